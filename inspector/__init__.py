@@ -1,0 +1,34 @@
+"""Review speech-recogniser output down to its tokens."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from inspector.backend.errors import InspectorError
+
+if TYPE_CHECKING:
+    from inspector.backend.formats.reading import open_transcript
+    from inspector.backend.tokenizer.base import Encoding, Tokenizer
+    from inspector.backend.tokenizer.loading import load_tokenizer
+    from inspector.backend.transcript.model import Transcript
+
+__version__ = "0.1.0"
+__all__ = ["Encoding", "InspectorError", "Tokenizer", "Transcript", "load_tokenizer", "open_transcript"]
+
+# Imported on first use: every worker process and every command imports this package.
+_HOMES = {
+    "Encoding": "tokenizer.base",
+    "Tokenizer": "tokenizer.base",
+    "Transcript": "transcript.model",
+    "load_tokenizer": "tokenizer.loading",
+    "open_transcript": "formats.reading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"inspector.backend.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,1 @@
+"""All the work, with no Qt. The command line and the window both call it."""

@@ -1,0 +1,85 @@
+"""Bytes, characters and graphemes, and how to show the ones that cannot be seen."""
+
+import unicodedata
+from itertools import accumulate
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+GRAPHEME = regex.compile(r"\X")
+# Scripts written without spaces between words. Script extensions bring in their own punctuation and length marks.
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Myanmar}\p{Khmer}\p{Tibetan}ー々〆、。]")
+_INVISIBLE = regex.compile(r"[\p{Cc}\p{Z}\p{Default_Ignorable_Code_Point}\udc80-\udcff\ufffc]")
+_LEADING_MARK = regex.compile(r"^(?=\p{M})")
+_SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
+_CONTROL_NAMES = {"\0": "NULL", "\t": "TAB", "\n": "LINE FEED", "\r": "CARRIAGE RETURN"}
+
+
+def inside_character(data: bytes) -> NDArray[np.bool_]:
+    """For each byte, whether it continues a character, as a UTF-8 decoder that replaces errors would see it."""
+    byte = np.frombuffer(b"\0\0\0" + data, np.uint8)
+    length = np.zeros(256, np.uint8)
+    length[0xC2:0xE0], length[0xE0:0xF0], length[0xF0:0xF5] = 2, 3, 4
+    # Four lead bytes allow only some second bytes, to rule out overlong forms and surrogates.
+    lowest, highest = np.full(256, 0x80, np.uint8), np.full(256, 0xBF, np.uint8)
+    lowest[0xE0], highest[0xED], lowest[0xF0], highest[0xF4] = 0xA0, 0x9F, 0x90, 0x8F
+    needs, follows, before = length[byte], (byte & 0xC0) == 0x80, np.roll(byte, 1)
+    second = (np.roll(needs, 1) >= 2) & (byte >= lowest[before]) & (byte <= highest[before])
+    third = follows & np.roll(second, 1) & (np.roll(needs, 2) >= 3)
+    fourth = follows & np.roll(third, 1) & (np.roll(needs, 3) == 4)
+    inside: NDArray[np.bool_] = (second | third | fourth)[3:]
+    return inside
+
+
+def is_whole(data: bytes) -> bool:
+    """Whether the bytes are complete characters."""
+    return data.decode("utf-8", "ignore").encode() == data
+
+
+def hex_bytes(data: bytes) -> str:
+    return data.hex(" ").upper()
+
+
+def visible(text: str, spaces: bool = True) -> str:
+    """Text in which every character shows. Bytes kept by `surrogateescape` appear in hex."""
+
+    def sign(match: regex.Match[str]) -> str:
+        character = match[0]
+        if character == " " and not spaces:
+            return character
+        if "\udc80" <= character <= "\udcff":
+            return f"‹{ord(character) - 0xDC00:02X}›"
+        return _SIGNS.get(character) or f"‹U+{ord(character):04X}›"
+
+    return _LEADING_MARK.sub("◌", _INVISIBLE.sub(sign, text))
+
+
+def readable(data: bytes) -> str:
+    """What a token stands for: its characters, and in hex each byte that is only part of one."""
+    return visible(data.decode("utf-8", "surrogateescape"))
+
+
+def code_point(character: str) -> str:
+    return f"U+{ord(character):04X}"
+
+
+def character_name(character: str) -> str:
+    return unicodedata.name(character, _CONTROL_NAMES.get(character, "(no name)"))
+
+
+def grapheme_edges(text: str) -> list[int]:
+    """The positions between graphemes, both ends included."""
+    return list(accumulate(map(len, GRAPHEME.findall(text)), initial=0))
+
+
+def utf16_positions(text: str) -> NDArray[np.int64]:
+    """Each position in the text, its end included, in the UTF-16 units that Qt counts."""
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.concatenate(([0], np.cumsum(1 + (points > 0xFFFF), dtype=np.int64)))
+
+
+def fold(text: str, case: bool = True, accents: bool = True) -> str:
+    """Text as it is compared in a search: NFC equals NFD, and case and accents are ignored if asked."""
+    text = unicodedata.normalize("NFD", text.casefold() if case else text)
+    return unicodedata.normalize("NFC", regex.sub(r"\p{Diacritic}(?<=\p{Mn})", "", text) if accents else text)

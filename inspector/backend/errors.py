@@ -1,0 +1,28 @@
+"""The errors that a user can cause and mend."""
+
+
+class InspectorError(Exception):
+    """Something a user can put right. The message names the file, the cause and what to do."""
+
+
+class EncodingNeededError(InspectorError):
+    """A file's bytes are not text in the encoding that was tried, so the user must name another."""
+
+
+class TokenizerNeededError(InspectorError):
+    """A file holds only ids, and does not show which tokenizer they belong to."""
+
+
+class TokenizerUnavailableError(InspectorError):
+    """A named tokenizer is not on this computer and could not be fetched."""
+
+
+class OptionNeededError(InspectorError):
+    """A tokenizer cannot load until the user picks a value for one of its options."""
+
+    def __init__(self, message: str, option: str, choices: tuple[str, ...]) -> None:
+        super().__init__(message, option, choices)
+        self.option, self.choices = option, choices
+
+    def __str__(self) -> str:
+        return str(self.args[0])

@@ -1,0 +1,73 @@
+"""Reading and writing files, with failures turned into messages."""
+
+import os
+import stat
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import webencodings
+
+from inspector.backend.errors import EncodingNeededError, InspectorError
+
+PathLike = str | os.PathLike[str]
+MAX_FILE_BYTES = 1 << 30
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise InspectorError(f"{path} is a folder. Choose a file inside it.")
+        if status.st_size > limit:
+            raise InspectorError(f"{path} is larger than the limit of {limit >> 20:,} MB. Split it into smaller files.")
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise InspectorError(f"{path} does not exist. Check its name and folder.") from None
+    except (OSError, ValueError) as error:
+        raise InspectorError(f"{path} cannot be read: {_cause(error)}.") from None
+
+
+def decode_text(data: bytes, name: str, encoding: str | None = None, errors: str = "strict") -> str:
+    """The one place where a file's bytes become text. Nothing is guessed: a wrong guess rewrites an orthography."""
+    try:
+        return str(webencodings.decode(data, encoding or "utf-8", errors)[0])
+    except LookupError:
+        raise InspectorError(f"{encoding!r} is not a known encoding. Try a name such as windows-1252.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise EncodingNeededError(
+            f"{name} is not {(encoding or error.encoding).upper()} text: line {line} has the byte "
+            f"{error.object[error.start]:02X}. Name the encoding that it was saved in, such as windows-1252."
+        ) from None
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    return decode_text(read_bytes(Path(path)), Path(path).name, encoding)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Leave either the old file or the whole new one, whatever happens on the way."""
+    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        with draft.open("xb") as out:
+            out.write(data)
+            out.flush()
+            os.fsync(out.fileno())
+        draft.replace(path)
+    except (OSError, ValueError) as error:
+        raise InspectorError(f"{path} cannot be written: {_cause(error)}. Choose another place.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise InspectorError(f"The folder {path} cannot be made: {_cause(error)}. Choose another place.") from None
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

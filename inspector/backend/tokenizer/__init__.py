@@ -1,0 +1,1 @@
+"""Loading tokenizers, and what can be learnt from them."""

@@ -1,0 +1,82 @@
+"""Tokenizer files from Hugging Face. This is the program's only use of the network."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import HfApi, errors, hf_hub_download, try_to_load_from_cache
+from tqdm import tqdm
+
+from inspector.backend import progress
+from inspector.backend.errors import TokenizerUnavailableError
+from inspector.backend.tokenizer.folder import CONFIG, MAX_TOKENIZER_BYTES, is_tokenizer_file, is_vocabulary_file
+
+TIMEOUT_S = 8
+
+
+def cached_folder(name: str) -> Path | None:
+    """The model's folder in the Hugging Face cache, if it holds a vocabulary."""
+    for marker in (CONFIG, "config.json", "tokenizer.json"):
+        found = try_to_load_from_cache(name, marker)
+        if isinstance(found, str) and any(is_vocabulary_file(path.name) for path in Path(found).parent.iterdir()):
+            return Path(found).parent
+    return None
+
+
+def hub_folder(name: str) -> Path:
+    """A folder with the model's tokenizer files. The network is used only if the cache lacks them."""
+    cached = cached_folder(name)
+    if cached and (cached / CONFIG).exists():
+        return cached
+    try:
+        return _download(name)
+    except TokenizerUnavailableError:
+        if cached:
+            return cached
+        raise
+
+
+def _download(name: str) -> Path:
+    progress.report(f"Looking for {name} on Hugging Face")
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        listing = HfApi().model_info(name, timeout=TIMEOUT_S, files_metadata=True).siblings or []
+        small = [entry.rfilename for entry in listing if (entry.size or 0) <= MAX_TOKENIZER_BYTES]
+        # The config comes last, so that its presence shows a finished download.
+        wanted = sorted(filter(is_tokenizer_file, small), key=lambda file: file == CONFIG)
+        paths = [hf_hub_download(name, file, tqdm_class=_reporter(f"Fetching {name}: {file}")) for file in wanted]
+    except (errors.HTTPError, errors.OfflineModeIsEnabled, OSError) as error:
+        raise TokenizerUnavailableError(_explain(name, error)) from None
+    if not any(map(is_vocabulary_file, wanted)):
+        raise TokenizerUnavailableError(f"{name} has no tokenizer files on Hugging Face. Try the model it is based on.")
+    return Path(paths[0]).parent
+
+
+def _explain(name: str, error: Exception) -> str:
+    if isinstance(error, errors.GatedRepoError):
+        return (
+            f"{name} is a gated model. Accept its terms at huggingface.co/{name}, "
+            "download its tokenizer files there, and open their folder."
+        )
+    status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
+    if status in (401, 403, 404):
+        return (
+            f"{name} is not a file or folder here, and Hugging Face offers no public model of that name. "
+            "Check the spelling; names look like openai/whisper-tiny."
+        )
+    cause = f"Hugging Face answered with error {status}" if status else "Hugging Face cannot be reached"
+    return f"{name} is not on this computer, and {cause}. Try again when online, or open a copy of its tokenizer files."
+
+
+def _reporter(activity: str) -> Any:
+    """A progress bar class for huggingface_hub that reports to us and prints nothing."""
+
+    class Reporter(tqdm):  # type: ignore[misc]
+        def __init__(self, total: int | None = None, initial: int = 0, **_: Any) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
+
+        def update(self, n: float = 1) -> None:
+            self.n += n
+            progress.report(activity, self.n / self.total if self.total else None)
+
+    return Reporter

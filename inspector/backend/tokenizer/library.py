@@ -1,0 +1,141 @@
+"""What the families that run on a `tokenizer.json` share."""
+
+import json
+import re
+from functools import cached_property, lru_cache
+from typing import Any
+
+import tokenizers
+
+from inspector.backend.characters import is_whole
+from inspector.backend.errors import InspectorError
+from inspector.backend.tokenizer import byte_level
+from inspector.backend.tokenizer.base import TEXT_KINDS, Cut, PieceKind, Step, Tokenizer
+
+FILE = "tokenizer.json"
+BYTE_PIECE = re.compile(r"<0x([0-9A-F]{2})>")
+_ID_LIMIT = 1 << 32  # the library's ids are unsigned 32-bit numbers
+
+
+@lru_cache(maxsize=4)
+def _parse(text: str, split_special_tokens: bool) -> Any:
+    """Shared, so that changing an option does not parse megabytes again."""
+    library = tokenizers.Tokenizer.from_str(text)
+    library.no_truncation()
+    library.no_padding()
+    library.encode_special_tokens = split_special_tokens
+    if getattr(library.model, "dropout", None):
+        library.model.dropout = None
+    return library
+
+
+def _component_types(component: Any) -> list[str]:
+    """The types of a normaliser, pre-tokenizer or decoder, and of those inside it."""
+    return re.findall(r'"type":\s*"(?!Sequence)(\w+)"', component.__getstate__().decode()) if component else []
+
+
+class LibraryTokenizer(Tokenizer):
+    def _load(self) -> None:
+        text = self.files.text(FILE)
+        try:
+            self._library = _parse(text, self.options.get("split_special_tokens", False))
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # a Rust panic is not an Exception
+            raise self.files.damaged(FILE, str(error)[:120]) from None
+        self._added: dict[int, Any] = self._library.get_added_tokens_decoder()
+        self._parts = {*_component_types(self._library.pre_tokenizer), *_component_types(self._library.decoder)}
+        self.vocab_size = self._library.get_vocab_size(with_added_tokens=False)
+        self.total_size = self._library.get_vocab_size(with_added_tokens=True)
+        self.all_special_ids = sorted(id for id, token in self._added.items() if token.special)
+
+    def get_vocab(self) -> dict[str, int]:
+        return dict(self._library.get_vocab(with_added_tokens=True))
+
+    def piece_to_id(self, piece: str) -> int | None:
+        id: int | None = self._library.token_to_id(piece)
+        return self.special_ids.get("unk") if id is None else id
+
+    def id_to_piece(self, id: int) -> str | None:
+        piece: str | None = self._library.id_to_token(id) if 0 <= id < _ID_LIMIT else None
+        return piece
+
+    def piece_kind(self, id: int) -> PieceKind:
+        if id in self._added:
+            return PieceKind.SPECIAL if self._added[id].special else PieceKind.ADDED
+        piece = self.id_to_piece(id)
+        if piece is None:
+            return PieceKind.OUT_OF_RANGE
+        if id in self.unknown_ids:
+            return PieceKind.SPECIAL
+        if "ByteLevel" in self._parts:
+            return PieceKind.NORMAL if is_whole(byte_level.bytes_of(piece)) else PieceKind.BYTE
+        return PieceKind.BYTE if "ByteFallback" in self._parts and BYTE_PIECE.fullmatch(piece) else PieceKind.NORMAL
+
+    def piece_bytes(self, id: int) -> bytes:
+        kind, piece = self.piece_kind(id), self.id_to_piece(id) or ""
+        if kind not in TEXT_KINDS:
+            return b""
+        if kind is PieceKind.ADDED:
+            return piece.encode()
+        if "ByteLevel" in self._parts:
+            return byte_level.bytes_of(piece)
+        if kind is PieceKind.BYTE:
+            return bytes.fromhex(piece[3:5])
+        prefix, suffix = self._affixes
+        return piece.removeprefix(prefix).removesuffix(suffix).replace("▁", " ").encode()
+
+    def steps(self, text: str) -> list[Step]:
+        normalizer = self._library.normalizer
+        if not (types := _component_types(normalizer)):
+            return []
+        normalised = normalizer.normalize_str(text)
+        if "▁" not in text:
+            normalised = normalised.removeprefix("▁").replace("▁", " ")
+        return [Step(f"the normaliser ({', '.join(dict.fromkeys(types))})", normalised)]
+
+    @property
+    def score_name(self) -> str | None:
+        return {"BPE": "Merge rank", "Unigram": "Score"}.get(type(self._library.model).__name__)
+
+    def scores(self) -> dict[int, float]:
+        if self.score_name == "Score":
+            return {id: score for id, (_, score) in enumerate(self._model["vocab"])}
+        return {self._library.token_to_id(piece): rank for piece, (rank, _) in self._merges.items()}
+
+    def merged_from(self, piece: str) -> tuple[str, str] | None:
+        return self._merges[piece][1] if piece in self._merges else None
+
+    @cached_property
+    def _affixes(self) -> tuple[str, str]:
+        """The marks for a piece inside a word (WordPiece's `##`) and for one that ends it."""
+        model = self._library.model
+        return getattr(model, "continuing_subword_prefix", None) or "", getattr(model, "end_of_word_suffix", None) or ""
+
+    @cached_property
+    def _model(self) -> dict[str, Any]:
+        """The library has no getter for merges or scores."""
+        return dict(json.loads(self._library.model.__getstate__()))
+
+    @cached_property
+    def _merges(self) -> dict[str, tuple[int, tuple[str, str]]]:
+        merges: dict[str, tuple[int, tuple[str, str]]] = {}
+        for rank, (left, right) in enumerate(self._model["merges"] if self.score_name == "Merge rank" else ()):
+            merges.setdefault(left + right.removeprefix(self._affixes[0]), (rank, (left, right)))
+        return merges
+
+    def _library_encode(self, text: str, pair: str | None = None, with_template: bool = False) -> Any:
+        try:
+            return self._library.encode(text, pair, add_special_tokens=with_template)
+        except Exception as error:  # the library has no error class of its own
+            raise InspectorError(f"{self.name} cannot encode this text: {error}.") from None
+
+    def _cut(self, text: str) -> Cut:
+        encoding = self._library_encode(text)
+        return Cut(encoding.ids, encoding.tokens, encoding.offsets)
+
+    def _decode(self, ids: list[int], skip_specials: bool, spaces: bool) -> str:
+        return str(self._library.decode([id for id in ids if 0 <= id < _ID_LIMIT], skip_special_tokens=skip_specials))
+
+    def _files_to_save(self) -> list[str]:
+        return [FILE]

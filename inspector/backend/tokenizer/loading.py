@@ -1,0 +1,44 @@
+"""From a file, a folder or a Hugging Face name to a tokenizer."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from inspector.backend import progress
+from inspector.backend.errors import InspectorError
+from inspector.backend.files import PathLike
+from inspector.backend.tokenizer.base import Tokenizer
+from inspector.backend.tokenizer.families import FAMILIES, family_class
+from inspector.backend.tokenizer.folder import TokenizerFiles
+from inspector.backend.tokenizer.recognition import recognise
+from inspector.backend.wording import listed
+
+_HUB_NAME = re.compile(
+    r"(?!.*(--|\.\.))(\w([\w.-]{0,94}\w)?/)?\w([\w.-]{0,94}\w)?(?<!\.json)(?<!\.model)(?<!\.git)", re.ASCII
+)
+
+
+def load_tokenizer(source: PathLike, family: str | None = None, **options: Any) -> Tokenizer:
+    """Load a tokenizer. The family is recognised unless it is given, and options have their upstream names."""
+    if family is not None and family not in FAMILIES:
+        raise InspectorError(f"There is no tokenizer family {family!r}. Use {listed(FAMILIES, most=20, last='or')}.")
+    files = _find(source)
+    progress.report(f"Loading {files.name}")
+    family, reason = (family, "you chose that family") if family else recognise(files)
+    return family_class(family)(files, options, reason)
+
+
+def _find(source: PathLike) -> TokenizerFiles:
+    if not isinstance(source, str | os.PathLike) or not os.fspath(source):
+        raise InspectorError(f"A tokenizer is a file, a folder or a Hugging Face name, not {source!r:.60}.")
+    path = Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100, PTH111  (cache links must stay links)
+    if os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
+        return TokenizerFiles.from_folder(path)
+    # A mistyped path is the user's own business, and must not be sent to the network as a name.
+    is_name = isinstance(source, str) and _HUB_NAME.fullmatch(source) and not path.exists()
+    if not is_name or ("/" in str(source) and path.parent.is_dir()):
+        return TokenizerFiles.from_file(path)
+    from inspector.backend.tokenizer.hub import hub_folder  # slow to import
+
+    return TokenizerFiles.from_folder(hub_folder(str(source)), str(source))

@@ -1,0 +1,28 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], most: int = 5, last: str = "and") -> str:
+    """`a, b and c`, cut short after `most` items."""
+    names = [str(item) for item in items]
+    if len(names) > most:
+        return f"{', '.join(names[:most])} and {len(names) - most:,} more"
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def shortened(text: str, most: int = 40) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def clock(seconds: float, decimals: int = 2) -> str:
+    """`1:02.50`, with hours only where there are any."""
+    whole, fraction = divmod(round(abs(seconds) * 10**decimals), 10**decimals)
+    minutes, second = divmod(whole, 60)
+    hours, minute = divmod(minutes, 60)
+    text = f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+    return "−" * (seconds < 0) + text + (f".{fraction:0{decimals}}" if decimals else "")

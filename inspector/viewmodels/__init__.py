@@ -1,0 +1,1 @@
+"""Qt item models and the state that the views share."""

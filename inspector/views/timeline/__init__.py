@@ -1,0 +1,1 @@
+"""The timeline: overview strip, ruler and lanes."""

@@ -1,0 +1,1 @@
+"""Icons, the demo recording and the sample tokenizer."""
