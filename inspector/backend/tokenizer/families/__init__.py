@@ -15,6 +15,15 @@ class Family(NamedTuple):
 
 FAMILIES = {
     "whisper": Family("WhisperTokenizer", "WhisperTokenizer", "whisper", ("tokenizer.json",)),
+    "cohere_asr": Family("CohereAsrTokenizer", "CohereAsrTokenizer", "cohere_asr", ("tokenizer.model",)),
+    "speech2text": Family(
+        "Speech2TextTokenizer", "Speech2TextTokenizer", "speech_to_text", ("sentencepiece.bpe.model", "vocab.json")
+    ),
+    "gpt_sw3": Family("GptSw3Tokenizer", "GPTSw3Tokenizer"),
+    "sai": Family("SaiTokenizer", "SAITokenizer"),
+    "ctc": Family("CtcTokenizer", "Wav2Vec2CTCTokenizer", "wav2vec2", ("vocab.json",)),
+    "sentencepiece": Family("SentencePieceTokenizer"),
+    "tokenizer_json": Family("JsonTokenizer"),
 }
 
 

@@ -1,0 +1,133 @@
+"""The character vocabularies of CTC models such as wav2vec2, whose ids come one to an audio frame."""
+
+import math
+from collections.abc import Iterable
+from itertools import groupby
+
+import regex
+
+from inspector.backend.errors import OptionNeededError
+from inspector.backend.tokenizer.added_tokens import AddedToken
+from inspector.backend.tokenizer.base import TEXT_KINDS, PieceKind, Span, Step, as_ids
+from inspector.backend.tokenizer.layered import (
+    CLEAN_UP,
+    SPLIT_SPECIALS,
+    LayeredTokenizer,
+    token_options,
+    vocabulary_file,
+)
+from inspector.backend.tokenizer.options import Option
+from inspector.backend.tokenizer.traced import Traced
+from inspector.backend.wording import listed
+
+Entry = tuple[str, int, int]  # text, first frame, frame after the last
+USUAL_FRAME_S = 0.02
+_CHANGES_CASE = regex.compile(r"\p{Changes_When_Uppercased}")
+
+
+class CtcTokenizer(LayeredTokenizer):
+    family = "ctc"
+    title = "CTC"
+    OPTIONS = (
+        Option(
+            "group_tokens", "flag", True, "Read ids as audio frames, so that repeats merge. Off: read them as labels."
+        ),
+        Option("target_lang", "choice", None, "The vocabulary to use, where the file has one for each language."),
+        Option(
+            "do_lower_case", "flag", False, "The vocabulary is upper case: raise the text, and lower it again after."
+        ),
+        Option("word_delimiter_token", "token", "|", "The piece that stands for a space."),
+        Option("replace_word_delimiter_char", "text", " ", "What the delimiter is decoded as."),
+        SPLIT_SPECIALS,
+        CLEAN_UP,
+        *token_options(bos="<s>", eos="</s>", unk="<unk>", pad="<pad>"),
+    )
+
+    def _load(self) -> None:
+        self.delimiter = AddedToken.parse(self.options["word_delimiter_token"] or " ", self.name).content
+        self.options["word_delimiter_token"] = self.delimiter
+        super()._load()
+        self.blank_id = self.special_ids["pad"]
+
+    @property
+    def frame_seconds(self) -> float | None:
+        """How long a frame lasts, if the model's own settings say."""
+        strides = self.files.json("config.json").get("conv_stride")
+        rate = self.files.json("preprocessor_config.json").get("sampling_rate", 16000)
+        if isinstance(strides, list) and strides and all(type(n) is int and 0 < n < 1e6 for n in [*strides[:20], rate]):
+            return float(math.prod(strides[:20]) / rate)
+        return None
+
+    def char_offsets(self, frame_ids: Iterable[int]) -> list[Entry]:
+        return self._entries(as_ids(frame_ids), self.options["group_tokens"])
+
+    def word_offsets(self, frame_ids: Iterable[int]) -> list[Entry]:
+        space = self.options["replace_word_delimiter_char"]
+        runs = groupby(self.char_offsets(frame_ids), lambda entry: entry[0] == space)
+        words = [list(run) for is_space, run in runs if not is_space]
+        return [("".join(entry[0] for entry in word), word[0][1], word[-1][2]) for word in words]
+
+    def decode_labels(self, ids: Iterable[int]) -> str:
+        return self._text(self._entries(as_ids(ids), merge=False))
+
+    def piece_bytes(self, id: int) -> bytes:
+        piece = self.id_to_piece(id) or ""
+        if piece == self.delimiter:
+            return b" "
+        if self.piece_kind(id) not in TEXT_KINDS:
+            return b""
+        return (piece.lower() if self._lower_cases else piece).encode()
+
+    def _base_vocabulary(self) -> dict[str, int]:
+        entries, language = self.files.json("vocab.json"), self.options["target_lang"]
+        option = self.option_specs["target_lang"]
+        if not entries or not all(isinstance(each, dict) for each in entries.values()):
+            self.option_specs["target_lang"] = option.ignored()
+            return vocabulary_file(self, entries)
+        languages = tuple(sorted(entries))
+        self.option_specs["target_lang"] = option = Option(option.name, "choice", None, option.help, languages)
+        if language is None:
+            choices = listed(languages, most=12, last="or")
+            message = f"{self.name} has a vocabulary for each language. Set target_lang to {choices}."
+            raise OptionNeededError(message, "target_lang", languages)
+        return vocabulary_file(self, entries[option.choose(language, self.name)])
+
+    def _base_kind(self, piece: str) -> PieceKind:
+        return PieceKind.NORMAL
+
+    def _base_units(self) -> dict[int, AddedToken]:
+        return {id: AddedToken(piece, lstrip=True, rstrip=True) for piece, id in self._base.items() if len(piece) > 1}
+
+    def _cut_stretch(self, stretch: Traced) -> tuple[list[str], list[Span]]:
+        if self._lower_cases:
+            stretch = stretch.rewrite(_CHANGES_CASE, str.upper)
+        stretch = stretch.rewrite(regex.compile(" "), lambda _: self.delimiter)
+        return list(stretch.text), list(zip(stretch.starts, stretch.ends, strict=True))
+
+    def _stretch_steps(self, stretch: str) -> list[Step]:
+        return [Step("upper-casing", stretch.upper())] if self._lower_cases else []
+
+    def _entries(self, ids: list[int], merge: bool, skip_specials: bool = False) -> list[Entry]:
+        """Repeats merge before blanks go. The other order, which upstream takes when skipping, loses double letters."""
+        strings = self._strings(ids, self._named.get("unk"))
+        runs = (
+            ((piece, len(list(run))) for piece, run in groupby(strings)) if merge else ((each, 1) for each in strings)
+        )
+        left_out = {self._named.get("pad"), *(self._specials if skip_specials else ())}
+        space = self.options["replace_word_delimiter_char"]
+        entries, frame = [], 0
+        for piece, length in runs:
+            if piece is not None and piece not in left_out:
+                entries.append((space if piece == self.delimiter else piece, frame, frame + length))
+            frame += length
+        return entries
+
+    def _text(self, entries: list[Entry]) -> str:
+        text = "".join(entry[0] for entry in entries).strip()
+        return self._cleaned(text.lower() if self._lower_cases else text)
+
+    def _decode(self, ids: list[int], skip_specials: bool, spaces: bool) -> str:
+        return self._text(self._entries(ids, self.options["group_tokens"], skip_specials))
+
+    def _files_to_save(self) -> list[str]:
+        return ["vocab.json", "config.json", "preprocessor_config.json"]
