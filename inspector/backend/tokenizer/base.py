@@ -94,7 +94,7 @@ class Tokenizer(ABC):
 
     def __init__(self, files: TokenizerFiles, given: dict[str, Any], reason: str) -> None:
         check_names(given, self.OPTIONS, self.family)
-        self.files, self.name, self.reason, self._given = files, files.name, reason, given
+        self.files, self.name, self.reason, self.given_options = files, files.name, reason, given
         self.notes: list[str] = []  # oddities of the family that are worth knowing
         self.warnings: list[str] = []  # what looks wrong in these files or options
         self.option_specs = {option.name: option for option in self.OPTIONS}
@@ -105,13 +105,13 @@ class Tokenizer(ABC):
         self._load()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.files, self._given, self.reason)
+        return type(self), (self.files, self.given_options, self.reason)
 
     def __repr__(self) -> str:
         return f"<{self.family} tokenizer {self.name}>"
 
     def with_options(self, **options: Any) -> Self:
-        return type(self)(self.files, {**self._given, **options}, self.reason)
+        return type(self)(self.files, {**self.given_options, **options}, self.reason)
 
     def encode(self, text: str, text_pair: str | None = None, add_special_tokens: bool = False) -> Encoding:
         for each in (text, "" if text_pair is None else text_pair):
@@ -179,6 +179,10 @@ class Tokenizer(ABC):
     def merged_from(self, piece: str) -> tuple[str, str] | None:
         """The two pieces that BPE joins to make this one."""
         return None
+
+    def decode_to_bytes(self, ids: list[int], skip_specials: bool, spaces: bool) -> bytes:
+        """The text for display, in UTF-8. A byte-level family keeps the bytes of broken characters."""
+        return self.decode(ids, skip_specials, spaces).encode()
 
     def decode_labels(self, ids: Iterable[int]) -> str:
         """The text of ids that `encode` gave, as a round trip would have it."""

@@ -17,7 +17,7 @@ class LayeredSentencePiece(LayeredTokenizer):
     def _load(self) -> None:
         self._model = load_model(self.files, self.MODEL_FILE)
         kwargs = self.options["sp_model_kwargs"] or {}
-        if "sp_model_kwargs" not in self._given:
+        if "sp_model_kwargs" not in self.given_options:
             if kwargs.get("enable_sampling"):
                 self.warnings.append(
                     "The files ask for random sampling. It is off, so that the same text gives the same ids."

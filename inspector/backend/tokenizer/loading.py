@@ -1,7 +1,10 @@
 """From a file, a folder or a Hugging Face name to a tokenizer."""
 
+import json
 import os
 import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +17,7 @@ from inspector.backend.tokenizer.folder import TokenizerFiles
 from inspector.backend.tokenizer.recognition import recognise
 from inspector.backend.wording import listed
 
+_CHOSEN = "you chose that family"
 _HUB_NAME = re.compile(
     r"(?!.*(--|\.\.))(\w([\w.-]{0,94}\w)?/)?\w([\w.-]{0,94}\w)?(?<!\.json)(?<!\.model)(?<!\.git)", re.ASCII
 )
@@ -25,8 +29,37 @@ def load_tokenizer(source: PathLike, family: str | None = None, **options: Any) 
         raise InspectorError(f"There is no tokenizer family {family!r}. Use {listed(FAMILIES, most=20, last='or')}.")
     files = _find(source)
     progress.report(f"Loading {files.name}")
-    family, reason = (family, "you chose that family") if family else recognise(files)
+    family, reason = (family, _CHOSEN) if family else recognise(files)
     return family_class(family)(files, options, reason)
+
+
+@dataclass(frozen=True)
+class TokenizerSpec:
+    """What to load. The window holds these, and only worker processes hold tokenizers."""
+
+    source: str
+    family: str | None = None
+    options_json: str = "{}"
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(json.loads(self.options_json))
+
+    def with_options(self, **options: Any) -> "TokenizerSpec":
+        return replace(self, options_json=json.dumps(self.options | options, sort_keys=True))
+
+    def load(self) -> Tokenizer:
+        return _load_once(self)
+
+
+@lru_cache(maxsize=8)
+def _load_once(spec: TokenizerSpec) -> Tokenizer:
+    return load_tokenizer(spec.source, spec.family, **spec.options)
+
+
+def spec_of(tokenizer: Tokenizer) -> TokenizerSpec:
+    family = tokenizer.family if tokenizer.reason == _CHOSEN else None
+    return TokenizerSpec(tokenizer.files.source, family).with_options(**tokenizer.given_options)
 
 
 def _find(source: PathLike) -> TokenizerFiles:

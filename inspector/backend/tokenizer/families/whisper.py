@@ -47,7 +47,7 @@ class WhisperTokenizer(LibraryTokenizer):
         self.special_ids = ids
         self.eot: int = ids["eot"]
         self.timestamp_begin: int = ids["no_timestamps"] + 1
-        if "multilingual" not in {**self._stored_options(), **self._given}:
+        if "multilingual" not in {**self._stored_options(), **self.given_options}:
             self.options["multilingual"] = self.eot != ENGLISH.eot
         self.language_code, self.language_id, self.task_id = "en", None, None
         if self.options["multilingual"]:
@@ -88,6 +88,15 @@ class WhisperTokenizer(LibraryTokenizer):
 
     def decode_with_timestamps(self, ids: Iterable[int]) -> str:
         return b"".join(self._spell(as_ids(ids))).decode("utf-8", "replace")
+
+    def decode_to_bytes(self, ids: list[int], skip_specials: bool, spaces: bool) -> bytes:
+        """Unlike `decode`, this writes the timestamps that the file does not list."""
+        controls = {
+            id: (self.id_to_piece(id) or "").encode() for id in set(ids) if self.piece_kind(id) not in TEXT_KINDS
+        }
+        if skip_specials:
+            controls = dict.fromkeys(controls, b"")
+        return b"".join(map(controls.get, ids, self._spell(ids)))
 
     def split_units(self, ids: Iterable[int]) -> tuple[list[str], list[list[int]]]:
         """The shortest runs of tokens that make whole characters."""

@@ -1,0 +1,13 @@
+"""The files that are installed with the program."""
+
+from importlib.resources import files
+from pathlib import Path
+
+
+def resource(*parts: str) -> Path:
+    return Path(str(files("inspector.resources")), *parts)
+
+
+DEMO = resource("demo", "openai-whisper.tiny.words.json")
+OFFLINE_DEMO = resource("demo", "whisper-cpp.tiny.full.json")  # its tokens carry their text
+SAMPLE_TOKENIZER = resource("sample-tokenizer")

@@ -1,0 +1,22 @@
+"""Labelled facts about something, as the details panes list them."""
+
+from typing import Any, NamedTuple
+
+from inspector.backend.characters import character_name, code_point, visible
+
+MOST_CHARACTERS = 60
+
+
+class Fact(NamedTuple):
+    label: str
+    value: str = ""
+    help: str = ""
+    link: Any = None  # what clicking it leads to
+    parts: tuple["Fact", ...] = ()
+
+
+def character_facts(text: str) -> Fact:
+    rows = [Fact(visible(each), f"{code_point(each)}  {character_name(each)}") for each in text[:MOST_CHARACTERS]]
+    if len(text) > MOST_CHARACTERS:
+        rows.append(Fact("…", f"{len(text) - MOST_CHARACTERS:,} more"))
+    return Fact("Characters", parts=tuple(rows))

@@ -1,0 +1,144 @@
+"""JSON that is parsed only as far as it is read, so that a long dump is never held whole as Python objects."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, TypeVar, overload
+
+import msgspec
+
+from inspector.backend.errors import InspectorError
+
+T = TypeVar("T")
+_LEVEL = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw] | str | float | bool | None)
+# Python's writers emit NaN and Infinity, and whisper.cpp raw control characters. Only this parser takes them.
+_LENIENT = json.JSONDecoder(strict=False)
+_SPACE = re.compile(r"\s*")
+
+
+class Json:
+    def __init__(self, node: Any, file: str, place: str = "") -> None:
+        self._node, self._file, self._place = node, file, place
+
+    @classmethod
+    def parse(cls, text: str, file: str) -> "Json":
+        """One document, or several in a row as in JSON lines, which are read as a list."""
+        try:
+            try:
+                return cls(_LEVEL.decode(text), file)
+            except (msgspec.DecodeError, UnicodeError):
+                documents = list(_documents(text))
+        except json.JSONDecodeError as error:
+            if not text[error.pos :].strip() or error.msg.startswith("Unterminated") or len(text) - error.pos < 6:
+                problem = f"is cut off: its JSON stops early, at line {error.lineno}. Copy or save the file again."
+            else:
+                problem = f"is damaged: its JSON breaks at line {error.lineno}, column {error.colno} ({error.msg})."
+            raise InspectorError(f"{file} {problem}") from None
+        except (RecursionError, ValueError):
+            raise InspectorError(
+                f"{file} is not a transcript: its JSON is nested too deeply or has a huge number."
+            ) from None
+        return cls(documents[0] if len(documents) == 1 else documents, file)
+
+    @cached_property
+    def _level(self) -> Any:
+        if not isinstance(self._node, msgspec.Raw):
+            return self._node
+        try:
+            return _LEVEL.decode(self._node)
+        except msgspec.DecodeError:
+            return self._leniently()
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self._level, list)
+
+    @property
+    def is_null(self) -> bool:
+        return self._level is None
+
+    def keys(self) -> list[str]:
+        return list(self._level) if isinstance(self._level, dict) else []
+
+    def has(self, *keys: str) -> bool:
+        return isinstance(self._level, dict) and all(key in self._level for key in keys)
+
+    def __getitem__(self, key: str | int) -> "Json":
+        """A member or an item. One that is not there is null, so that shapes can be probed in one expression."""
+        if isinstance(key, int):
+            present = self.is_list and -len(self._level) <= key < len(self._level)
+            return Json(self._level[key] if present else None, self._file, f"{self._place}[{key}]")
+        return Json(self._level[key] if self.has(key) else None, self._file, f"{self._place}.{key}")
+
+    def __len__(self) -> int:
+        return len(self._level) if self.is_list else 0
+
+    def __iter__(self) -> Iterator["Json"]:
+        return (self[index] for index in range(len(self)))
+
+    def as_list(self) -> "Json":
+        """JSON lines with one line look like a single object."""
+        return self if self.is_list else Json([self._node], self._file)
+
+    @overload
+    def read(self, shape: type[T]) -> T: ...
+    @overload
+    def read(self, shape: Any) -> Any: ...
+    def read(self, shape: Any) -> Any:
+        """The value as the given type. A value that its writer would never produce is refused."""
+        try:
+            if isinstance(self._node, msgspec.Raw):
+                try:
+                    return msgspec.json.decode(self._node, type=shape)
+                except msgspec.ValidationError:
+                    raise
+                except msgspec.DecodeError:
+                    return msgspec.convert(self._leniently(), shape)
+            if _holds_raw(self._node):
+                return Json(msgspec.Raw(msgspec.json.encode(self._node)), self._file, self._place).read(shape)
+            return msgspec.convert(self._node, shape)
+        except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
+            cause, _, inner = str(error).replace("`", "").partition(" - at $")
+            raise self.refusal(cause[:1].lower() + cause[1:], inner) from None
+
+    def each(self, shape: type[T]) -> Iterator[T]:
+        if not self.is_list and not self.is_null:
+            raise self.refusal("expected a list")
+        return (item.read(shape) for item in self)
+
+    def refusal(self, cause: str, inner: str = "") -> InspectorError:
+        place = (self._place + inner).removeprefix(".") or "the top"
+        return InspectorError(f"{self._file} is not as its recogniser writes it: at {place}, {cause}.")
+
+    def _leniently(self) -> Any:
+        try:
+            return _LENIENT.decode(bytes(self._node).decode())
+        except ValueError as error:
+            raise self.refusal(str(error)) from None
+
+
+def _holds_raw(node: Any) -> bool:
+    items = node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
+    first = next(iter(items), None)
+    return isinstance(first, msgspec.Raw) or (isinstance(node, list) and isinstance(first, dict) and _holds_raw(first))
+
+
+def _documents(text: str) -> Iterator[Any]:
+    at = 0
+    while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        document, at = _LENIENT.raw_decode(text, at)
+        yield document
+
+
+def embedded_objects(text: str, opening: re.Pattern[str], file: str) -> Json:
+    """The objects that a program printed among its log lines."""
+    found, done = [], 0
+    while match := opening.search(text, done):
+        try:
+            value, done = _LENIENT.raw_decode(text, match.start())
+        except (RecursionError, ValueError):
+            line = text.count("\n", 0, match.start()) + 1
+            raise InspectorError(f"{file} is damaged or cut off: the result at line {line} is not whole.") from None
+        found.append(value)
+    return Json(found, file)

@@ -1,0 +1,63 @@
+"""What the window knows about a tokenizer that a worker holds."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from inspector.backend import bundled
+from inspector.backend.characters import visible
+from inspector.backend.facts import Fact
+from inspector.backend.tokenizer.loading import TokenizerSpec
+from inspector.backend.tokenizer.options import Option
+from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
+
+
+@dataclass(frozen=True)
+class TokenizerSummary:
+    spec: TokenizerSpec
+    name: str
+    family: str
+    title: str
+    reason: str
+    option_specs: tuple[Option, ...]
+    options: dict[str, Any]
+    notes: tuple[str, ...]
+    warnings: tuple[str, ...]
+    facts: tuple[Fact, ...]
+    is_sampling: bool
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} · {self.title}"
+
+
+def summarise(spec: TokenizerSpec) -> TokenizerSummary:
+    tokenizer = spec.load()
+    name, title, notes = tokenizer.name, tokenizer.title, tuple(tokenizer.notes)
+    if Path(spec.source) == bundled.SAMPLE_TOKENIZER:
+        name, title = "Sample tokenizer", "not a real model's"
+        notes = ("This small sample has Whisper's shape but a made-up vocabulary. No recogniser uses it.", *notes)
+    elif layout := next(
+        (each for each in LAYOUTS if each.timestamp_begin == getattr(tokenizer, "timestamp_begin", 0)), None
+    ):
+        title = f"{title} {layout.title}"
+    named = [(role, id) for role, id in tokenizer.special_ids.items() if id is not None]
+    sizes = (
+        Fact("Family", tokenizer.title, f"Chosen because {tokenizer.reason}."),
+        Fact("Base pieces", f"{tokenizer.vocab_size:,}"),
+        Fact("With added", f"{tokenizer.total_size:,}"),
+    )
+    specials = tuple(Fact(role, f"{id}  {visible(tokenizer.id_to_piece(id) or '')}", link=id) for role, id in named)
+    return TokenizerSummary(
+        spec,
+        name,
+        tokenizer.family,
+        title,
+        tokenizer.reason,
+        tuple(tokenizer.option_specs.values()),
+        tokenizer.options,
+        notes,
+        tuple(tokenizer.warnings),
+        (Fact("Tokenizer", parts=sizes), Fact("Named special ids", parts=specials)),
+        tokenizer.is_sampling,
+    )

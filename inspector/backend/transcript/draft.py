@@ -1,0 +1,202 @@
+"""What a reader found, gathered into columns for the builder. Times here are seconds, and NaN where missing."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from itertools import chain, islice
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from inspector.backend.transcript.model import TokenizerChoice
+from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, TokenType, WindowScores
+
+T = TypeVar("T", bound=Hashable)
+_BATCH = 2000  # segments held as objects at a time
+
+
+class Word(Struct, gc=False):
+    text: str
+    start: float | None = None
+    end: float | None = None
+    confidence: float | None = None
+    speaker: str | int | None = None
+
+
+class Token(NamedTuple):
+    type: TokenType | int
+    start: float | None = None
+    end: float | None = None
+    confidence: float | None = None
+    estimated: bool = False
+
+
+class Window(NamedTuple):
+    start: float | None
+    scores: WindowScores = WindowScores()
+    estimated: bool = False
+
+
+class Segment(Struct, gc=False):
+    """A reader fills in what its file has. Text may be left to follow from the words or tokens."""
+
+    text: str | None = None
+    start: float | None = None
+    end: float | None = None
+    words: Sequence[Word] = ()
+    ids: Sequence[int] = ()  # tokens about which the file says no more
+    tokens: Sequence[Token] = ()
+    speaker: str | int | None = None
+    recording: str | None = None
+    window: Window | None = None
+    confidence: float | None = None
+    estimated: bool = False
+
+
+class Pool(dict[T, int], Generic[T]):
+    """Numbers each distinct value in the order of its first use."""
+
+    def __missing__(self, value: T) -> int:
+        self[value] = number = len(self)
+        return number
+
+    def numbers(self, values: Iterable[T]) -> Indexes:
+        return np.fromiter(map(self.__getitem__, values), np.int32)
+
+
+@dataclass
+class Rows:
+    label: Indexes
+    parent: Indexes  # the segment of a word or token, and the window of a segment
+    start: Floats
+    end: Floats
+    confidence: Floats
+    estimated: Mask
+    pieced: Mask  # joined from pieces, so that `confidence` is that of the weakest
+
+    @classmethod
+    def untimed(cls, label: Indexes, parent: Indexes) -> "Rows":
+        start, end, confidence = (np.full(len(label), np.nan) for _ in range(3))
+        return cls(label, parent, start, end, confidence, *np.zeros((2, len(label)), bool))
+
+    @classmethod
+    def of(cls, items: Sequence[Any], label: Indexes, parent: Indexes) -> "Rows":
+        start = np.array([item.start for item in items], float)
+        end = np.array([item.end for item in items], float)
+        confidence = np.array([item.confidence for item in items], float)
+        for column in (start, end, confidence):
+            column[np.isinf(column)] = np.nan
+        return cls(label, parent, start, end, confidence, *np.zeros((2, len(items)), bool))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Rows"]) -> "Rows":
+        parts = parts or [cls.untimed(np.zeros(0, np.int32), np.zeros(0, np.int32))]
+        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+
+    def __len__(self) -> int:
+        return len(self.label)
+
+    def take(self, rows: NDArray[Any]) -> "Rows":
+        return Rows(*(getattr(self, each.name)[rows] for each in fields(self)))
+
+    def by_parent(self) -> "Rows":
+        return self if (np.diff(self.parent) >= 0).all() else self.take(np.argsort(self.parent, kind="stable"))
+
+    def edges(self, parents: int) -> NDArray[np.int64]:
+        """Parent `n` has the rows from `edges[n]` up to `edges[n + 1]`."""
+        return np.searchsorted(self.parent, np.arange(parents + 1, dtype=np.int32))
+
+
+@dataclass
+class Draft:
+    format: str
+    texts: list[str | None]
+    segments: Rows  # `label` counts them
+    speaker: Indexes
+    recording: Indexes
+    words: Rows
+    word_texts: Pool[str]
+    tokens: Rows
+    types: list[TokenType]
+    windows: list[Window]
+    speakers: list[str]
+    recordings: list[str]
+    language: str | None = None
+    duration: float | None = None
+    choice: TokenizerChoice | None = None
+    words_lead_with_spaces: bool = False  # as Whisper's do, so that one without a space continues the last
+    warnings: list[str] = field(default_factory=list)
+
+    @classmethod
+    def gather(cls, format: str, segments: Iterable[Segment], **facts: Any) -> "Draft":
+        gatherer, stream = _Gatherer(), iter(segments)
+        while batch := list(islice(stream, _BATCH)):
+            gatherer.add(batch)
+        return cls(
+            format,
+            gatherer.texts,
+            Rows.joined(gatherer.segments),
+            np.array(gatherer.speaker, np.int32),
+            np.array(gatherer.recording, np.int32),
+            Rows.joined(gatherer.words),
+            gatherer.word_texts,
+            Rows.joined(gatherer.tokens).by_parent(),
+            [TokenType(each) if isinstance(each, int) else each for each in gatherer.types],
+            gatherer.windows,
+            list(gatherer.speakers),
+            list(gatherer.recordings),
+            **facts,
+        )
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def token_ids(self) -> NDArray[np.int64]:
+        """The id of each token, with -1 for one that has none or is absurd."""
+        ids = [each.id if each.id is not None and 0 <= each.id < 1 << 40 else -1 for each in self.types]
+        return np.array(ids, np.int64)[self.tokens.label]
+
+
+class _Gatherer:
+    def __init__(self) -> None:
+        self.texts: list[str | None] = []
+        self.segments: list[Rows] = []
+        self.words: list[Rows] = []
+        self.tokens: list[Rows] = []
+        self.windows: list[Window] = []
+        self.speaker: list[int] = []
+        self.recording: list[int] = []
+        self.speakers, self.recordings, self.word_texts = Pool[str](), Pool[str](), Pool[str]()
+        self.types = Pool[TokenType | int]()
+
+    def add(self, batch: list[Segment]) -> None:
+        numbers = np.arange(len(self.texts), len(self.texts) + len(batch), dtype=np.int32)
+        self.texts += [each.text for each in batch]
+        self.speaker += [_number(self.speakers, each.speaker) for each in batch]
+        self.recording += [_number(self.recordings, each.recording) for each in batch]
+        self.segments.append(Rows.of(batch, numbers, np.array([self._window(each) for each in batch], np.int32)))
+        self.segments[-1].estimated[:] = [each.estimated for each in batch]
+
+        words = list(chain.from_iterable(each.words for each in batch))
+        labels = self.word_texts.numbers([word.text for word in words])
+        self.words.append(Rows.of(words, labels, numbers.repeat([len(each.words) for each in batch])))
+
+        labels = self.types.numbers(chain.from_iterable(each.ids for each in batch))
+        self.tokens.append(Rows.untimed(labels, numbers.repeat([len(each.ids) for each in batch])))
+        tokens = list(chain.from_iterable(each.tokens for each in batch))
+        labels = self.types.numbers([token.type for token in tokens])
+        self.tokens.append(Rows.of(tokens, labels, numbers.repeat([len(each.tokens) for each in batch])))
+        self.tokens[-1].estimated[:] = [token.estimated for token in tokens]
+
+    def _window(self, segment: Segment) -> int:
+        if segment.window is None:
+            return NO_ROW
+        if not self.windows or segment.window != self.windows[-1]:
+            self.windows.append(segment.window)
+        return len(self.windows) - 1
+
+
+def _number(pool: Pool[str], name: str | int | None) -> int:
+    return NO_ROW if name is None or name == "" else pool[str(name).encode(errors="replace").decode()]

@@ -1,0 +1,179 @@
+"""A transcript: what was recognised, when, and from which tokens."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from inspector.backend.tokenizer.loading import TokenizerSpec
+from inspector.backend.transcript.tiers import (
+    NO_ROW,
+    SECOND,
+    Floats,
+    Mask,
+    NamedTier,
+    Segments,
+    Tier,
+    Timing,
+    Tokens,
+    Windows,
+    Words,
+    rows_under,
+)
+
+UNSURE_BELOW = 0.5
+UNSURE_SHARE = 0.2
+
+
+class TokenizerChoice(NamedTuple):
+    """The tokenizer that a transcript was read with, or that it needs."""
+
+    name: str
+    spec: TokenizerSpec
+    reason: str  # a clause that follows "because"
+    available: bool = True
+    fits: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Transcript:
+    path: Path
+    format: str
+    segments: Segments
+    words: Words
+    tokens: Tokens
+    windows: Windows
+    speakers: tuple[str, ...] = ()
+    recordings: tuple[str, ...] = ()
+    language: str | None = None
+    duration_us: int | None = None  # of the recording, where the file states it
+    choice: TokenizerChoice | None = None
+    warnings: list[str] = field(default_factory=list)
+    tiers: tuple[NamedTier, ...] = ()
+    has_own_tokens: bool = True  # false where a tokenizer cut the text of a file that has none
+
+    def __repr__(self) -> str:
+        return f"<Transcript {self.path.name}: {len(self.segments)} segments, {len(self.words)} words>"
+
+    @property
+    def original(self) -> "Transcript":
+        """The recogniser's output, before any correction."""
+        return self
+
+    @property
+    def tokenizer(self) -> str | None:
+        return self.choice.name if self.choice and self.choice.available else None
+
+    @cached_property
+    def is_timed(self) -> bool:
+        return bool((self.segments.timing != Timing.NONE).any())
+
+    @cached_property
+    def end_us(self) -> int:
+        """Where the last item ends, or the recording if that is later."""
+        ends = [
+            int(column.max()) for tier in (self.segments, self.words) for column in (tier.start, tier.end) if len(tier)
+        ]
+        return max([0, self.duration_us or 0, *ends])
+
+    @cached_property
+    def certainty(self) -> Floats:
+        """Each word's confidence or, where the file gives it none, that of its least certain token."""
+        lowest = np.full(len(self.words), np.nan)
+        scored = (self.tokens.word != NO_ROW) & ~np.isnan(self.tokens.confidence)
+        np.fmin.at(lowest, self.tokens.word[scored], self.tokens.confidence[scored])
+        return np.where(np.isnan(self.words.confidence), lowest, self.words.confidence)
+
+    @cached_property
+    def unsure(self) -> Mask:
+        """Words that are doubtful for this recording, so that a language the model barely knows is not all marked."""
+        known = self.certainty[~np.isnan(self.certainty)]
+        limit = np.quantile(known, UNSURE_SHARE) if len(known) else 0
+        unsure: Mask = (self.certainty < UNSURE_BELOW) & (self.certainty <= limit)
+        return unsure
+
+    def speaker(self, segment: int) -> str | None:
+        index = int(self.segments.speaker[segment])
+        return None if index == NO_ROW else self.speakers[index]
+
+    def recording(self, segment: int) -> str | None:
+        index = int(self.segments.recording[segment])
+        return None if index == NO_ROW else self.recordings[index]
+
+    def words_of(self, segment: int) -> range:
+        return rows_under(self.words.segment, segment, segment)
+
+    def tokens_of_word(self, word: int) -> list[int]:
+        segment = int(self.words.segment[word])
+        rows = rows_under(self.tokens.segment, segment, segment)
+        return list((np.flatnonzero(self.tokens.word[rows.start : rows.stop] == word) + rows.start).tolist())
+
+    def word_spans(self, segment: int) -> list[tuple[int, int]]:
+        """Where each of a segment's words stands in its text."""
+        text, spans, done = self.segments.text(segment), [], 0
+        for word in map(self.words.text, self.words_of(segment)):
+            parts = word.split()
+            start = max(text.find(parts[0], done), done)
+            for part in parts:
+                done = max(text.find(part, done), done) + len(part)
+            spans.append((start, done))
+        return spans
+
+    def to_dict(self) -> dict[str, Any]:
+        segments, words, tokens = self.segments, self.words, self.tokens
+        types = [tokens.types[label] for label in tokens.label.tolist()]
+        return {
+            "format": self.format,
+            "language": self.language,
+            "tokenizer": self.tokenizer,
+            "warnings": list(self.warnings),
+            "segments": _rows(
+                text=segments.texts(),
+                **_times(segments),
+                speaker=list(map(self.speaker, range(len(segments)))),
+                recording=list(map(self.recording, range(len(segments)))),
+                confidence=_confidences(segments),
+            ),
+            "words": _rows(
+                text=words.texts(),
+                **_times(words),
+                confidence=_or_none(words.confidence, np.isnan(words.confidence) | words.pieced),
+                segment=words.segment.tolist(),
+            ),
+            "tokens": _rows(
+                id=[each.id for each in types],
+                piece=[each.piece for each in types],
+                bytes=[None if each.data is None else each.data.hex().upper() for each in types],
+                kind=[each.kind.value for each in types],
+                **_times(tokens),
+                confidence=_confidences(tokens),
+                segment=_or_none(tokens.segment, tokens.segment == NO_ROW),
+                word=_or_none(tokens.word, tokens.word == NO_ROW),
+            ),
+            "tiers": [{"name": tier.name, "items": _rows(text=tier.texts(), **_times(tier))} for tier in self.tiers],
+        }
+
+
+def _rows(**columns: list[Any]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _or_none(column: Any, missing: Mask) -> list[Any]:
+    values = column.astype(object)
+    values[missing] = None
+    return list(values.tolist())
+
+
+def _confidences(tier: Tier) -> list[Any]:
+    return _or_none(tier.confidence, np.isnan(tier.confidence))
+
+
+def _times(tier: Tier) -> dict[str, list[Any]]:
+    untimed, names = tier.timing == Timing.NONE, [timing.name.lower() for timing in Timing]
+    return {
+        "start": _or_none(tier.start / SECOND, untimed),
+        "end": _or_none(tier.end / SECOND, untimed),
+        "timing": list(map(names.__getitem__, tier.timing.tolist())),
+    }

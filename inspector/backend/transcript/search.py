@@ -1,0 +1,59 @@
+"""Finding text in a transcript."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from inspector.backend.characters import GRAPHEME, fold
+from inspector.backend.patterns import TIME_LIMIT_S, compile_pattern, time_limited
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
+from inspector.backend.transcript.tiers import Indexes
+
+Hits = NDArray[np.int64]  # a row of segment, start and end for each
+
+
+@dataclass(frozen=True)
+class TextQuery:
+    text: str
+    is_regex: bool = False
+    match_case: bool = False
+    match_accents: bool = False
+
+    def folded(self, text: str) -> str:
+        return fold(text, case=False, accents=not self.match_accents)
+
+    def pattern(self) -> regex.Pattern[str]:
+        text = self.folded(self.text) or self.text
+        return compile_pattern(text if self.is_regex else regex.escape(text), self.match_case)
+
+
+def find_text(labels: tuple[str, ...], label_of_segment: Indexes, query: TextQuery) -> Hits:
+    """Takes the segments' two columns and not the transcript, so that little has to be sent to a worker."""
+    pattern, fold_grapheme = query.pattern(), cache(query.folded)
+    spans: dict[int, list[tuple[int, int]]] = {}
+    with time_limited():
+        for label, text in enumerate(labels):
+            folded = text if text.isascii() else query.folded(text)
+            if found := [each.span() for each in pattern.finditer(folded, timeout=TIME_LIMIT_S) if each[0]]:
+                if folded != text:
+                    graphemes = [each.span() for each in GRAPHEME.finditer(text) for _ in fold_grapheme(each[0])]
+                    found = [(graphemes[start][0], graphemes[end - 1][1]) for start, end in found]
+                spans[label] = found
+    hits = [
+        (segment, *span) for segment, label in enumerate(label_of_segment.tolist()) for span in spans.get(label, ())
+    ]
+    return np.array(hits, np.int64).reshape(-1, 3)
+
+
+def selection_of_hit(transcript: Transcript, segment: int, start: int, end: int) -> Selection:
+    spans = zip(transcript.words_of(segment), transcript.word_spans(segment), strict=True)
+    words = [word for word, (first, last) in spans if first < end and start < last]
+    return Selection(WORDS, words[0], words[-1]) if words else Selection.of(SEGMENTS, segment)
+
+
+def in_context(text: str, start: int, end: int, reach: int = 60) -> tuple[str, str, str]:
+    return text[max(start - reach, 0) : start], text[start:end], text[end : end + reach]

@@ -1,0 +1,114 @@
+"""A selection, and the segments, words and tokens that go with it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from inspector.backend.characters import is_whole
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import NO_ROW, Tier, TokenKind, rows_under
+from inspector.backend.transcript.words import join_words
+
+SEGMENTS, WORDS, TOKENS = "segments", "words", "tokens"
+TierKey = str | int  # one of the three, or the place of a tier among a TextGrid's or EAF's own
+
+
+class Selection(NamedTuple):
+    """Rows `first` to `last` of one tier."""
+
+    tier: TierKey
+    first: int
+    last: int
+
+    @classmethod
+    def of(cls, tier: TierKey, row: int) -> "Selection":
+        return cls(tier, int(row), int(row))
+
+    @property
+    def rows(self) -> range:
+        return range(self.first, self.last + 1)
+
+    def extended_to(self, other: "Selection") -> "Selection":
+        if other.tier != self.tier:
+            return other
+        return Selection(self.tier, min(self.first, other.first), max(self.last, other.last))
+
+
+def tier_of(transcript: Transcript, key: TierKey) -> Tier:
+    tier: Tier = transcript.tiers[key] if isinstance(key, int) else getattr(transcript, key)
+    return tier
+
+
+def segments_of(transcript: Transcript, selection: Selection) -> range:
+    if selection.tier == SEGMENTS:
+        return selection.rows
+    if selection.tier not in (WORDS, TOKENS) or not len(transcript.segments):
+        return range(0)
+    parents = (transcript.words if selection.tier == WORDS else transcript.tokens).segment
+    return range(parents[selection.first], parents[selection.last] + 1)
+
+
+def words_of(transcript: Transcript, selection: Selection) -> range:
+    if selection.tier == SEGMENTS:
+        return rows_under(transcript.words.segment, selection.first, selection.last)
+    if selection.tier == TOKENS:
+        words = transcript.tokens.word[selection.first : selection.last + 1]
+        words = words[words != NO_ROW]
+        return range(words[0], words[-1] + 1) if len(words) else range(0)
+    return selection.rows if selection.tier == WORDS else range(0)
+
+
+def tokens_of(transcript: Transcript, selection: Selection) -> range:
+    if selection.tier == TOKENS:
+        return selection.rows
+    if not (segments := segments_of(transcript, selection)):
+        return range(0)
+    rows = rows_under(transcript.tokens.segment, segments[0], segments[-1])
+    if selection.tier == SEGMENTS:
+        return rows
+    words = transcript.tokens.word[rows.start : rows.stop]
+    inside = np.flatnonzero((words >= selection.first) & (words <= selection.last)) + rows.start
+    return range(inside[0], inside[-1] + 1) if len(inside) else range(0)
+
+
+def related(transcript: Transcript, selection: Selection, tier: TierKey) -> range:
+    """The rows of a tier that hold the selection or lie in it."""
+    if tier == selection.tier:
+        return selection.rows
+    find = {SEGMENTS: segments_of, WORDS: words_of, TOKENS: tokens_of}.get(str(tier))
+    return find(transcript, selection) if find else range(0)
+
+
+def text_of(transcript: Transcript, selection: Selection) -> str:
+    """The selection as text, for copying. Tokens keep their leading space."""
+    if selection.tier == TOKENS:
+        types = map(transcript.tokens.type, selection.rows)
+        return b"".join(each.data or (each.piece or "").encode() for each in types).decode("utf-8", "replace")
+    texts = map(tier_of(transcript, selection.tier).text, selection.rows)
+    return join_words(texts) if selection.tier == WORDS else "\n".join(texts)
+
+
+def for_encoding(transcript: Transcript, selection: Selection) -> str | list[int]:
+    """What to put on the Encode page: text spaced as the recogniser had it, or ids where they are not whole text."""
+    types = [transcript.tokens.type(row) for row in tokens_of(transcript, selection)]
+    data = b"".join(each.data or b"" for each in types)
+    if selection.tier == TOKENS and not (
+        is_whole(data) and all(each.kind is TokenKind.TEXT and each.data for each in types)
+    ):
+        ids = [each.id for each in types if each.id is not None]
+        return ids or text_of(transcript, selection)
+    text = text_of(transcript, selection).replace("\n", " ")
+    return " " + text if data.startswith(b" ") and not text.startswith(" ") else text
+
+
+def uses_of_ids(transcript: Transcript) -> dict[int, int]:
+    tokens, uses = transcript.tokens, dict[int, int]()
+    for token, count in zip(tokens.types, np.bincount(tokens.label, minlength=len(tokens.types)).tolist(), strict=True):
+        if token.id is not None and count:
+            uses[token.id] = uses.get(token.id, 0) + count
+    return uses
+
+
+def rows_with_id(transcript: Transcript, id: int) -> list[int]:
+    tokens = transcript.tokens
+    return list(np.flatnonzero(np.array([each.id == id for each in tokens.types], bool)[tokens.label]).tolist())

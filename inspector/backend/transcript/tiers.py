@@ -1,0 +1,143 @@
+"""Tiers as immutable columns. An object for each token would not fit a hundred hours into an old laptop."""
+
+from dataclasses import dataclass, fields, replace
+from enum import IntEnum, StrEnum
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Times = NDArray[np.int64]  # microseconds on the recording's clock
+Indexes = NDArray[np.int32]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+SECOND = 1_000_000
+NO_TIME = np.iinfo(np.int64).min
+NO_ROW = -1
+
+
+class Timing(IntEnum):
+    """Where an item's times come from."""
+
+    NONE = 0
+    SOURCE = 1
+    ESTIMATED = 2
+    EDITED = 3
+
+
+class TokenKind(StrEnum):
+    TEXT = "text"
+    TIMESTAMP = "timestamp"
+    SPECIAL = "special"
+    UNKNOWN = "unknown"
+    OUT_OF_RANGE = "out_of_range"
+
+
+class TokenType(NamedTuple):
+    """What all uses of one token share."""
+
+    id: int | None
+    piece: str | None = None
+    data: bytes | None = None  # the text it stands for; None until a tokenizer says
+    kind: TokenKind = TokenKind.TEXT
+    fused: bool = False  # whisper.cpp wrote several tokens as one, and kept only the first id
+
+
+@dataclass(frozen=True, eq=False)
+class Tier:
+    row_id: Indexes  # stays with its row through edits
+    start: Times
+    end: Times
+    timing: NDArray[np.uint8]
+    confidence: Floats  # NaN where the file gives none
+    label: Indexes  # into `labels`
+    labels: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        for column in self.columns().values():
+            column.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.label)
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
+
+    def take(self, rows: NDArray[Any] | slice) -> Self:
+        changes: dict[str, Any] = {name: column[rows] for name, column in self.columns().items()}
+        return replace(self, **changes)
+
+    def text(self, row: int) -> str:
+        return self.labels[int(self.label[row])]
+
+    def texts(self) -> list[str]:
+        return list(map(self.labels.__getitem__, self.label.tolist()))
+
+    def seconds(self, row: int) -> tuple[float, float] | None:
+        if self.timing[row] == Timing.NONE:
+            return None
+        return int(self.start[row]) / SECOND, int(self.end[row]) / SECOND
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(Tier):
+    speaker: Indexes  # into the transcript's speakers, or NO_ROW
+    recording: Indexes
+    window: Indexes
+
+
+@dataclass(frozen=True, eq=False)
+class Words(Tier):
+    segment: Indexes  # never decreases
+    pieced: Mask  # joined from the engine's pieces, so that `confidence` is that of the weakest
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens(Tier):
+    """`label` also indexes `types`; the labels are the types as a person reads them."""
+
+    segment: Indexes  # never decreases; NO_ROW only in a transcript with no segments
+    word: Indexes
+    types: tuple[TokenType, ...]
+
+    def type(self, row: int) -> TokenType:
+        return self.types[int(self.label[row])]
+
+    def of_kind(self, *kinds: TokenKind) -> Mask:
+        return np.array([each.kind in kinds for each in self.types], bool)[self.label]
+
+
+@dataclass(frozen=True, eq=False)
+class NamedTier(Tier):
+    """One of a TextGrid's or EAF's own tiers."""
+
+    name: str
+
+
+class WindowScores(NamedTuple):
+    avg_logprob: float | None = None
+    no_speech_prob: float | None = None
+    compression_ratio: float | None = None
+    temperature: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Windows(Tier):
+    """The stretches of up to 30 seconds that Whisper decoded one at a time."""
+
+    scores: Floats  # a row of WindowScores for each
+
+    def scores_of(self, row: int) -> WindowScores:
+        return WindowScores(*map(finite, self.scores[row].tolist()))
+
+
+def finite(value: float) -> float | None:
+    return value if np.isfinite(value) else None
+
+
+def rows_under(parents: Indexes, first: int, last: int) -> range:
+    """The rows of a child tier whose parents are `first` to `last`."""
+    start, stop = parents.searchsorted(np.array([first, last + 1], parents.dtype))  # a wider type would copy the column
+    return range(start, stop)

@@ -1,0 +1,117 @@
+"""Runs backend functions in another process. Threads are not enough: `json` and `tokenizers` hold the GIL for seconds."""
+
+import io
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from inspector.backend import progress
+from inspector.backend.errors import InspectorError
+
+
+class UnexpectedError(InspectorError):
+    """A fault in the program. `details` locates it, and holds none of the user's text."""
+
+    def __init__(self, message: str, details: str = "") -> None:
+        super().__init__(message)
+        self.details = details
+
+    @classmethod
+    def of(cls, error: BaseException) -> "UnexpectedError":
+        name = type(error).__name__
+        details = "".join(traceback.format_tb(error.__traceback__)) + name
+        return cls(f"Something went wrong inside the program ({name}). Your files were not changed.", details)
+
+
+class Worker:
+    """One process, started on first use and again after it dies. `call` blocks, so it belongs on a thread."""
+
+    def __init__(self) -> None:
+        self._process: BaseProcess | None = None
+        self._connection: Any = None
+
+    def start(self) -> None:
+        if self._process is None or not self._process.is_alive():
+            self.close()
+            context = multiprocessing.get_context("spawn")
+            self._connection, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            process.start()
+            theirs.close()
+            self._process = process
+
+    def call(self, function: Callable[..., Any], args: tuple[Any, ...], listener: progress.Listener) -> Any:
+        self.start()
+        try:
+            _send(self._connection, (function, args))
+            while (reply := _receive(self._connection))[0] == "progress":
+                listener(*reply[1])
+        except (EOFError, OSError):
+            self.close()
+            raise InspectorError(
+                "The background work stopped unexpectedly, perhaps on a damaged file or for lack of memory. Try again."
+            ) from None
+        if reply[0] == "failed":
+            raise reply[1]
+        return reply[1]
+
+    def kill(self) -> None:
+        """May be called from any thread. The call in progress then fails."""
+        if process := self._process:
+            process.kill()
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            process.join()
+            self._connection.close()
+
+
+def _send(connection: Connection, message: Any) -> None:
+    """Arrays travel apart from the pickle, so that neither side copies a whole transcript while holding the GIL."""
+    buffers: list[pickle.PickleBuffer] = []
+    body = io.BytesIO()
+    pickle.dump(message, body, protocol=5, buffer_callback=buffers.append)
+    connection.send(len(buffers))
+    for part in (body.getbuffer(), *(buffer.raw() for buffer in buffers)):
+        connection.send_bytes(part)
+
+
+def _receive(connection: Connection) -> Any:
+    """Only this program's own processes write to the pipe; nothing from a file is ever unpickled."""
+    body, *buffers = (connection.recv_bytes() for _ in range(connection.recv() + 1))
+    return pickle.loads(body, buffers=buffers)
+
+
+def _serve(connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError), progress.listening(lambda *state: _send(connection, ("progress", state))):
+        while True:
+            _send(connection, _run(*_receive(connection)))
+
+
+def _run(function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[str, Any]:
+    try:
+        return "done", function(*args)
+    except InspectorError as error:
+        return "failed", error
+    except MemoryError:
+        return "failed", InspectorError("There is not enough memory for this. Close other programs, or split the file.")
+    except Exception as error:
+        return "failed", UnexpectedError.of(error)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

@@ -1,0 +1,67 @@
+"""The command line: thin commands over the backend, each importing only what it needs."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+import inspector
+from inspector.cli import tokenizers, transcripts, window
+from inspector.cli.common import complain, showing_progress
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+COMMANDS = {
+    "open": window.open_window,
+    "show": transcripts.show,
+    "encode": tokenizers.encode,
+    "decode": tokenizers.decode,
+    "vocab": tokenizers.vocab,
+}
+for _name, _command in COMMANDS.items():
+    # An id such as -100 is not an option.
+    app.command(_name, context_settings={"ignore_unknown_options": _name == "decode"})(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(inspector.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _describe(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print it.")
+    ] = False,
+) -> None:
+    """Review speech-recogniser output down to its tokens.
+
+    With files or with no argument, the window opens: `open` may be left out.
+
+    \b
+    Examples:
+      token-inspector --demo
+      token-inspector talk.json
+      token-inspector show talk.json
+    """
+
+
+def run(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help", "--version"):
+        arguments = ["open", *arguments]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        with showing_progress():
+            app(arguments, prog_name="token-inspector")
+    except inspector.InspectorError as error:
+        complain(error)
+        sys.exit(1)

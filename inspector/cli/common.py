@@ -1,0 +1,94 @@
+"""Options and output that the commands share."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import msgspec
+import typer
+
+from inspector.backend import progress
+from inspector.backend.files import decode_text
+
+_TOKENIZER = "A file, a folder or a Hugging Face name."
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+TokenizerSource = Annotated[str, typer.Option("--tokenizer", "-t", metavar="TOKENIZER", help=_TOKENIZER)]
+OptionalTokenizer = Annotated[
+    str | None, typer.Option("--tokenizer", "-t", metavar="TOKENIZER", help=f"{_TOKENIZER} Whisper dumps need none.")
+]
+Family = Annotated[str | None, typer.Option(help="The tokenizer's family, if it is not recognised rightly.")]
+Options = Annotated[list[str] | None, typer.Option("--option", "-O", metavar="NAME=VALUE", help="A family's option.")]
+TextEncoding = Annotated[str | None, typer.Option("--encoding", help="The file's encoding, if it is not UTF-8.")]
+
+_status: Any = None
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    try:
+        with progress.listening(_show_progress if sys.stderr.isatty() else lambda *_: None):
+            yield
+    finally:
+        end_progress()
+
+
+def _show_progress(activity: str, fraction: float | None) -> None:
+    global _status
+    from rich.console import Console
+    from rich.text import Text
+
+    text = Text(activity if fraction is None else f"{activity} ({fraction:.0%})")
+    if _status is None:
+        _status = Console(stderr=True).status(text)
+        _status.start()
+    _status.update(text)
+
+
+def end_progress() -> None:
+    global _status
+    if _status is not None:
+        _status.stop()
+        _status = None
+
+
+def say(text: str) -> None:
+    end_progress()
+    print(text)
+
+
+def complain(error: object, label: str = "error") -> None:
+    end_progress()
+    print(f"{label}: {error}", file=sys.stderr)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        complain(warning, "warning")
+
+
+def say_json(value: object) -> None:
+    say(msgspec.json.encode(value).decode())
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain columns. rich's tables take minutes over a large vocabulary."""
+    from inspector.backend.characters import visible
+
+    cells = [header, *([visible("" if cell is None else str(cell), spaces=False) for cell in row] for row in rows)]
+    widths = [min(max(map(_width, column)), 40) for column in zip(*cells, strict=True)]
+    padded = ((cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)) for row in cells)
+    say("\n".join("  ".join(row).rstrip() for row in padded))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def standard_input(encoding: str | None = None) -> str:
+    """Less the line end that `echo` and editors put last."""
+    return decode_text(sys.stdin.buffer.read(), "The standard input", encoding).removesuffix("\n").removesuffix("\r")

@@ -1,0 +1,45 @@
+"""The command that opens the window."""
+
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inspector.backend.errors import InspectorError
+from inspector.cli.common import OptionalTokenizer, TextEncoding
+
+
+class Page(StrEnum):
+    REVIEW = "review"
+    ENCODE = "encode"
+    VOCABULARY = "vocabulary"
+
+
+def open_window(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Transcripts and tokenizers.", readable=False)] = None,
+    tokenizer: OptionalTokenizer = None,
+    encoding: TextEncoding = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Open the bundled sample.")] = False,
+    page: Annotated[Page | None, typer.Option(case_sensitive=False, help="The page to start on.")] = None,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="OUT.png", help="Save the window once loaded, and quit.")
+    ] = None,
+) -> None:
+    """Open the window.
+
+    \b
+    Example:
+      token-inspector --demo --page encode --screenshot encode.png
+    """
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        if not screenshot:
+            raise InspectorError("There is no display for the window. Use --screenshot, or a command from --help.")
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    try:
+        from inspector import app
+    except ImportError as error:
+        raise InspectorError(f"Qt cannot start: {error}. Install the system libraries that the README lists.") from None
+    app.run(app.Launch(paths or [], tokenizer, encoding, demo, page and page.value, screenshot))
