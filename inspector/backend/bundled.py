@@ -10,4 +10,5 @@ def resource(*parts: str) -> Path:
 
 DEMO = resource("demo", "openai-whisper.tiny.words.json")
 OFFLINE_DEMO = resource("demo", "whisper-cpp.tiny.full.json")  # its tokens carry their text
+DEMO_TEXT = "Ñuqaqa t'antata mikhuni, paytaq saratam tarpun."  # the sentence that the recogniser skipped
 SAMPLE_TOKENIZER = resource("sample-tokenizer")

@@ -13,6 +13,8 @@ UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Mya
 _INVISIBLE = regex.compile(r"[\p{Cc}\p{Z}\p{Default_Ignorable_Code_Point}\udc80-\udcff\ufffc]")
 _LEADING_MARK = regex.compile(r"^(?=\p{M})")
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
+_JOINERS = "\u200c\u200d\u200e\u200f\ufe0f"  # part of ordinary spelling in Persian, Sinhala and others
+_FIRST_STRONG = regex.compile(r"(?P<rtl>[\p{Bidi_Class=R}\p{Bidi_Class=AL}])|\p{Bidi_Class=L}")
 _CONTROL_NAMES = {"\0": "NULL", "\t": "TAB", "\n": "LINE FEED", "\r": "CARRIAGE RETURN"}
 
 
@@ -41,12 +43,12 @@ def hex_bytes(data: bytes) -> str:
     return data.hex(" ").upper()
 
 
-def visible(text: str, spaces: bool = True) -> str:
+def visible(text: str, spaces: bool = True, joiners: bool = True) -> str:
     """Text in which every character shows. Bytes kept by `surrogateescape` appear in hex."""
 
     def sign(match: regex.Match[str]) -> str:
         character = match[0]
-        if character == " " and not spaces:
+        if (character == " " and not spaces) or (character in _JOINERS and not joiners):
             return character
         if "\udc80" <= character <= "\udcff":
             return f"‹{ord(character) - 0xDC00:02X}›"
@@ -55,9 +57,20 @@ def visible(text: str, spaces: bool = True) -> str:
     return _LEADING_MARK.sub("◌", _INVISIBLE.sub(sign, text))
 
 
+def from_visible(text: str) -> str:
+    """The reverse of `visible`."""
+    text = regex.sub(r"‹U\+(0?[0-9A-F]{4,5})›", lambda match: chr(int(match[1], 16)), text.removeprefix("◌"))
+    return text.translate({ord(sign): character for character, sign in _SIGNS.items()})
+
+
 def readable(data: bytes) -> str:
     """What a token stands for: its characters, and in hex each byte that is only part of one."""
     return visible(data.decode("utf-8", "surrogateescape"))
+
+
+def is_right_to_left(text: str) -> bool:
+    first = _FIRST_STRONG.search(text)
+    return bool(first and first["rtl"])
 
 
 def code_point(character: str) -> str:

@@ -12,6 +12,24 @@ from inspector.backend.errors import EncodingNeededError, InspectorError
 
 PathLike = str | os.PathLike[str]
 MAX_FILE_BYTES = 1 << 30
+ENCODINGS = {
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "windows-874": "Thai",
+    "macintosh": "old Mac files",
+    "shift_jis": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "euc-kr": "Korean",
+    "utf-16le": "Unicode with no byte-order mark",
+}
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

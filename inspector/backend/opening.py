@@ -7,6 +7,7 @@ from inspector.backend import bundled
 from inspector.backend.formats.reading import open_transcript
 from inspector.backend.tokenizer.folder import is_tokenizer_file, is_vocabulary_file
 from inspector.backend.tokenizer.loading import TokenizerSpec
+from inspector.backend.tokenizer.summary import TokenizerSummary, summarise
 from inspector.backend.transcript.lanes import Lanes, build_lanes
 from inspector.backend.transcript.model import Transcript
 
@@ -23,6 +24,7 @@ class Opened:
     request: OpenRequest
     transcript: Transcript
     lanes: Lanes
+    tokenizer: TokenizerSummary | None
 
     @property
     def is_demo(self) -> bool:
@@ -32,15 +34,33 @@ class Opened:
 def open_for_review(request: OpenRequest) -> Opened:
     tokenizer = request.tokenizer.load() if request.tokenizer else None
     transcript = open_transcript(request.path, tokenizer, request.encoding)
-    return Opened(request, transcript, build_lanes(transcript))
+    choice = transcript.choice
+    return Opened(
+        request, transcript, build_lanes(transcript), summarise(choice.spec) if choice and choice.available else None
+    )
 
 
 def open_demo() -> Opened:
     opened = open_for_review(OpenRequest(bundled.DEMO))
     if opened.transcript.tokenizer:
         return opened
-    transcript = open_transcript(bundled.OFFLINE_DEMO)
-    return Opened(OpenRequest(bundled.OFFLINE_DEMO), replace(transcript, warnings=[]), build_lanes(transcript))
+    offline = open_for_review(OpenRequest(bundled.OFFLINE_DEMO))
+    return replace(offline, transcript=replace(offline.transcript, warnings=[]))
+
+
+def demo_note(demo: Opened) -> str:
+    note = "This is the demo, and its voices are synthesised. The recogniser skipped a Quechua sentence at 17–21 s."
+    offline = " Whisper's tokenizer is not on this computer, so Encode and Vocabulary use a small sample instead."
+    return note if demo.tokenizer else note + offline
+
+
+def tokenizer_spec(source: str) -> TokenizerSpec:
+    """Picking a tokenizer's settings file means its folder."""
+    return TokenizerSpec(str(tokenizer_source(Path(source)) or source))
+
+
+def save_tokenizer(spec: TokenizerSpec, folder: Path) -> None:
+    spec.load().save(folder)
 
 
 def tokenizer_source(path: Path) -> Path | None:

@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -26,3 +27,9 @@ def clock(seconds: float, decimals: int = 2) -> str:
     hours, minute = divmod(minutes, 60)
     text = f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
     return "−" * (seconds < 0) + text + (f".{fraction:0{decimals}}" if decimals else "")
+
+
+def parse_clock(text: str) -> float | None:
+    """Seconds from `62.5`, `1:02.5` or `0:01:02,500`."""
+    match = re.fullmatch(r"(?:(?:(\d{1,6}):)?(\d{1,6}):)?(\d{1,10}(?:[.,]\d*)?)", text.strip(), re.ASCII)
+    return int(match[1] or 0) * 3600 + int(match[2] or 0) * 60 + float(match[3].replace(",", ".")) if match else None

@@ -37,16 +37,17 @@ class Worker:
     def __init__(self) -> None:
         self._process: BaseProcess | None = None
         self._connection: Any = None
+        self._killed = False
 
     def start(self) -> None:
-        if self._process is None or not self._process.is_alive():
+        if self._process is None or self._killed or not self._process.is_alive():
             self.close()
             context = multiprocessing.get_context("spawn")
             self._connection, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
             process.start()
             theirs.close()
-            self._process = process
+            self._process, self._killed = process, False
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...], listener: progress.Listener) -> Any:
         self.start()
@@ -66,6 +67,7 @@ class Worker:
     def kill(self) -> None:
         """May be called from any thread. The call in progress then fails."""
         if process := self._process:
+            self._killed = True
             process.kill()
 
     def close(self) -> None:

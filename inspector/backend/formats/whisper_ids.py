@@ -74,8 +74,9 @@ def _find(draft: Draft, evidence: Evidence) -> tuple[Tokenizer | None, Layout]:
                 evidence = first
     except TokenizerUnavailableError as error:
         name = evidence.layout.hub_name
-        draft.choice = TokenizerChoice(name, TokenizerSpec(name), evidence.reason, available=False)
-        draft.warn(str(error))
+        problem = f"The text and times are open, but the tokens need their tokenizer. {error}"
+        draft.choice = TokenizerChoice(name, TokenizerSpec(name), evidence.reason, False, problem)
+        draft.warn(problem)
         return None, evidence.layout
     reason = evidence.reason + (", and its ids spell its text" if _spells(tokenizer, draft) else "")
     draft.choice = TokenizerChoice(tokenizer.name, spec_of(tokenizer), reason)
@@ -100,10 +101,12 @@ def _check(draft: Draft, given: Tokenizer, evidence: Evidence) -> Layout:
             wanted = None
     elif own and spells is not False and evidence is NO_EVIDENCE:  # a model with a vocabulary of its own
         wanted = None
+    problem = ""
     if wanted:
         verb = "does not fit" if wanted.certain or spells is False else "probably does not fit"
-        draft.warn(f"{given.name} {verb} this file. Use {wanted.layout.hub_name}, because {wanted.reason}.")
-    draft.choice = TokenizerChoice(given.name, spec_of(given), "you chose it", fits=not wanted)
+        problem = f"{given.name} {verb} this file. Use {wanted.layout.hub_name}, because {wanted.reason}."
+        draft.warn(problem)
+    draft.choice = TokenizerChoice(given.name, spec_of(given), "you chose it", problem=problem)
     return own or evidence.layout
 
 

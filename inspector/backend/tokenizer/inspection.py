@@ -16,7 +16,7 @@ from inspector.backend.tokenizer.token_table import TEMPLATE, TokenTable, lay_ou
 from inspector.backend.wording import listed
 
 MAX_CHARACTERS = 10_000_000
-MOST_WORDS = 5000
+MOST_WORDS = 2000
 CopyForm = Literal["ids", "pieces", "json", "table"]
 TABLE_HEADER = ("id", "piece", "bytes", "text", "start", "end", "kind")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from inspector.backend.characters import from_visible, visible
 from inspector.backend.errors import InspectorError
 from inspector.backend.wording import listed
 
@@ -60,3 +61,14 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
         except ValueError:
             options[name.strip()] = value
     return options
+
+
+def shown_value(value: str | list[str] | None) -> str:
+    """A text or token option as it stands in a field, where a space could not be seen."""
+    return " ".join(map(visible, value)) if isinstance(value, list) else visible(value or "")
+
+
+def typed_value(option: Option, text: str) -> str | list[str] | None:
+    if option.kind == "tokens":
+        return list(map(from_visible, text.split()))
+    return from_visible(text) or (None if option.kind == "token" else "")

@@ -17,6 +17,7 @@ Mark = Literal["same", "added", "removed"]
 class Stage(NamedTuple):
     name: str
     runs: list[tuple[str, Mark]]
+    is_list: bool = False  # each run is a token
 
 
 class RoundTrip(NamedTuple):
@@ -40,8 +41,8 @@ def round_trip(tokenizer: Tokenizer, text: str) -> RoundTrip:
     if lacking := [f"“{visible(shortened(each, 20))}”" for each in lost if each and each not in unknown_pieces]:
         causes.append(f"the vocabulary has nothing for {listed(lacking)}")
     marks: list[Mark] = ["removed" if id in tokenizer.unknown_ids else "same" for id in encoding.ids]
-    stages.append(Stage("Pieces", list(zip(encoding.pieces, marks, strict=True))))
-    stages.append(Stage("Ids", list(zip(map(str, encoding.ids), marks, strict=True))))
+    stages.append(Stage("Pieces", list(zip(encoding.pieces, marks, strict=True)), is_list=True))
+    stages.append(Stage("Ids", list(zip(map(str, encoding.ids), marks, strict=True)), is_list=True))
     decoded = comparable = tokenizer.decode_labels(encoding.ids)
     stages.append(Stage("Decoded again", _difference(text, decoded)[0]))
     for piece in unknown_pieces if lacking else ():

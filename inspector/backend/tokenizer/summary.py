@@ -1,6 +1,6 @@
 """What the window knows about a tokenizer that a worker holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,16 @@ from inspector.backend.characters import visible
 from inspector.backend.facts import Fact
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.options import Option
-from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
+from inspector.backend.tokenizer.whisper_layouts import LAYOUTS, MULTILINGUAL
+
+
+SUGGESTED_NAMES = (
+    MULTILINGUAL.hub_name,
+    *(layout.hub_name for layout in LAYOUTS if layout is not MULTILINGUAL),
+    "facebook/wav2vec2-base-960h",
+    "FacebookAI/xlm-roberta-base",
+    "google-bert/bert-base-multilingual-cased",
+)
 
 
 @dataclass(frozen=True)
@@ -27,8 +36,21 @@ class TokenizerSummary:
     is_sampling: bool
 
     @property
+    def spaces_added_tokens(self) -> bool:
+        """Whether `spaces_between_special_tokens` means anything in this family."""
+        return "sp_model_kwargs" in self.options and "additional_special_tokens" in self.options
+
+    @property
     def label(self) -> str:
         return f"{self.name} · {self.title}"
+
+
+def summarise_default() -> TokenizerSummary:
+    """Whisper's tokenizer if it is on this computer, and otherwise the sample."""
+    from inspector.backend.tokenizer.hub import cached_folder  # slow to import
+
+    cached = cached_folder(MULTILINGUAL.hub_name)
+    return summarise(TokenizerSpec(MULTILINGUAL.hub_name if cached else str(bundled.SAMPLE_TOKENIZER)))
 
 
 def summarise(spec: TokenizerSpec) -> TokenizerSummary:
@@ -49,7 +71,7 @@ def summarise(spec: TokenizerSpec) -> TokenizerSummary:
     )
     specials = tuple(Fact(role, f"{id}  {visible(tokenizer.id_to_piece(id) or '')}", link=id) for role, id in named)
     return TokenizerSummary(
-        spec,
+        replace(spec, source=tokenizer.files.source),
         name,
         tokenizer.family,
         title,

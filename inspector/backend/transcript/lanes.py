@@ -35,7 +35,8 @@ class Lane:
     start: Times
     end: Times
     reach: Times  # the latest end so far
-    flagged: Times  # the starts of the items that deserve a listen
+    is_flagged: Mask  # deserves a listen
+    flagged: Times  # the starts of those items
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -151,16 +152,8 @@ def _lane(
     order = np.argsort(start, kind="stable")
     rows, start = rows[order], start[order]
     end = np.maximum(times[0][rows], times[1][rows])
-    return Lane(
-        role,
-        owner,
-        tier,
-        rows,
-        start,
-        end,
-        np.maximum.accumulate(end),
-        start[:0] if flags is None else start[flags[rows]],
-    )
+    flagged = np.zeros(len(rows), bool) if flags is None else flags[rows]
+    return Lane(role, owner, tier, rows, start, end, np.maximum.accumulate(end), flagged, start[flagged])
 
 
 def _order_as_times(transcript: Transcript, chosen: Mask) -> dict[str, tuple[Times, Times]]:

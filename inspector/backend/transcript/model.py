@@ -34,7 +34,7 @@ class TokenizerChoice(NamedTuple):
     spec: TokenizerSpec
     reason: str  # a clause that follows "because"
     available: bool = True
-    fits: bool = True
+    problem: str = ""  # the warning about it, if it is missing or does not fit
 
 
 @dataclass(frozen=True, eq=False)

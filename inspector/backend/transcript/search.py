@@ -11,7 +11,7 @@ from inspector.backend.characters import GRAPHEME, fold
 from inspector.backend.patterns import TIME_LIMIT_S, compile_pattern, time_limited
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
-from inspector.backend.transcript.tiers import Indexes
+from inspector.backend.transcript.tiers import NO_ROW, Indexes
 
 Hits = NDArray[np.int64]  # a row of segment, start and end for each
 
@@ -53,6 +53,14 @@ def selection_of_hit(transcript: Transcript, segment: int, start: int, end: int)
     spans = zip(transcript.words_of(segment), transcript.word_spans(segment), strict=True)
     words = [word for word, (first, last) in spans if first < end and start < last]
     return Selection(WORDS, words[0], words[-1]) if words else Selection.of(SEGMENTS, segment)
+
+
+def place_of_token(transcript: Transcript, token: int) -> tuple[int, int, int]:
+    """Its segment, and where its word stands in that segment's text."""
+    segment, word = int(transcript.tokens.segment[token]), int(transcript.tokens.word[token])
+    if word == NO_ROW:
+        return segment, 0, 0
+    return segment, *transcript.word_spans(segment)[word - transcript.words_of(segment).start]
 
 
 def in_context(text: str, start: int, end: int, reach: int = 60) -> tuple[str, str, str]:

@@ -112,3 +112,18 @@ def uses_of_ids(transcript: Transcript) -> dict[int, int]:
 def rows_with_id(transcript: Transcript, id: int) -> list[int]:
     tokens = transcript.tokens
     return list(np.flatnonzero(np.array([each.id == id for each in tokens.types], bool)[tokens.label]).tolist())
+
+
+def unsure_after(transcript: Transcript, word: int | None, step: int) -> Selection | None:
+    """The next unsure word in that direction, going round at the ends."""
+    rows = np.flatnonzero(transcript.unsure)
+    if not len(rows):
+        return None
+    place = (
+        -(step < 0)
+        if word is None
+        else rows.searchsorted(word, side="right")
+        if step > 0
+        else rows.searchsorted(word) - 1
+    )
+    return Selection.of(WORDS, rows[place % len(rows)])

@@ -1,0 +1,85 @@
+"""The one place that wires the window together."""
+
+import signal
+import sys
+import tempfile
+from pathlib import Path
+from types import TracebackType
+from typing import NamedTuple
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from inspector.backend.errors import InspectorError
+from inspector.backend.worker import UnexpectedError
+from inspector.viewmodels.preferences import Preferences
+from inspector.viewmodels.session import Session
+from inspector.views.main_window import MainWindow
+from inspector.views.theme import THEME, icon
+
+SCREENSHOT_SIZE = (1400, 860)
+
+
+class Launch(NamedTuple):
+    paths: list[Path]
+    tokenizer: str | None = None
+    encoding: str | None = None
+    demo: bool = False
+    page: str | None = None
+    screenshot: Path | None = None
+
+
+def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
+    session = Session(preferences)
+    # First, so that the worker starts up while the window is being built.
+    if launch.demo and not launch.paths:
+        session.open_demo()
+    if launch.paths or launch.tokenizer:
+        session.open_paths(launch.paths, launch.tokenizer, launch.encoding)
+    THEME.set_mode(preferences.text("theme", "system"))
+    window = MainWindow(session)
+    window.setWindowIcon(icon("app"))
+    if launch.page:
+        session.show_page(launch.page)
+    return window
+
+
+def run(launch: Launch) -> None:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Token Inspector")
+    application.setDesktopFileName("token-inspector")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop
+    with tempfile.TemporaryDirectory() as scratch:
+        # A screenshot neither shows nor changes what the user's own runs remember.
+        window = build_window(Preferences(Path(scratch, "settings.ini") if launch.screenshot else None), launch)
+        _report_faults(window.session)
+        if launch.screenshot:
+            _save_screenshot(application, window, launch.screenshot)
+        else:
+            window.show()
+            application.exec()
+
+
+def _report_faults(session: Session) -> None:
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        session.report(UnexpectedError.of(error))
+
+    sys.excepthook = report
+
+
+def _save_screenshot(application: QApplication, window: MainWindow, path: Path) -> None:
+    session = window.session
+    window.resize(*SCREENSHOT_SIZE)
+    window.show()
+    timer = QTimer(interval=20)
+    timer.timeout.connect(lambda: session.jobs.is_idle and application.exit())
+    timer.start()
+    application.exec()
+    application.processEvents()
+    saved = window.grab().save(str(path))
+    window.close()
+    if not saved:
+        raise InspectorError(f"{path} cannot be written. Give a name that ends in .png, in a folder that exists.")
+    if failure := session.notices.by_key.get("error"):
+        raise InspectorError(failure.lines[0])

@@ -1,0 +1,45 @@
+"""Facts as a tree of labels and values."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+
+from inspector.backend.facts import Fact
+from inspector.viewmodels.table import LINK_ROLE, TONE_ROLE, Index, plain_tip
+
+
+class FactModel(QStandardItemModel):
+    filled = Signal()
+    followed = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(0, 2, parent)
+        self._links: list[object] = []  # kept here, since Qt would turn a tuple into a list
+
+    def fill(self, facts: Iterable[Fact]) -> None:
+        self.removeRows(0, self.rowCount())
+        self._links.clear()
+        for fact in facts:
+            self.appendRow(self._row(fact, depth=0))
+        self.filled.emit()
+
+    def follow(self, index: Index) -> None:
+        if (number := index.data(LINK_ROLE)) is not None:
+            self.followed.emit(self._links[number])
+
+    def _row(self, fact: Fact, depth: int) -> list[QStandardItem]:
+        label, value = items = [QStandardItem(fact.label), QStandardItem(fact.value)]
+        for item in items:
+            item.setEditable(False)
+            item.setToolTip(plain_tip(fact.help or item.text()))
+            if fact.link is not None:
+                item.setData(len(self._links), LINK_ROLE)
+        if fact.link is not None:
+            self._links.append(fact.link)
+        label.setData("heading" if not depth else "link" if fact.link is not None else "muted", TONE_ROLE)
+        value.setSelectable(bool(depth))
+        label.setSelectable(bool(depth))
+        for part in fact.parts:
+            label.appendRow(self._row(part, depth + 1))
+        return items

@@ -1,0 +1,164 @@
+"""The one way to run backend work from the window."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from inspector.backend.errors import InspectorError
+from inspector.backend.worker import UnexpectedError, Worker
+
+T = TypeVar("T")
+
+
+class Queue(Enum):
+    """Each has its own process, so that none delays another."""
+
+    INTERACTIVE = auto()  # follows typing
+    SEARCH = auto()
+    BATCH = auto()
+    WRITES = auto()  # in order, and never superseded or cancelled
+
+
+@dataclass(eq=False)
+class _Job:
+    key: str
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+    done: Callable[[Any], object]
+    failed: Callable[[InspectorError], object]
+    wanted: bool = True
+    activity: str = ""
+    fraction: float | None = None
+
+
+class _Runner:
+    """Feeds one worker from its own thread."""
+
+    def __init__(self, progressed: Callable[..., None], finished: Callable[..., None]) -> None:
+        self.worker, self.waiting, self.wake = Worker(), list[_Job](), threading.Condition()
+        self.running: _Job | None = None
+        self.started, self.stopping = 0.0, False
+        self._progressed, self._finished = progressed, finished
+        self.thread = threading.Thread(target=self._run, daemon=True)
+        self.thread.start()
+
+    def _run(self) -> None:
+        while True:
+            with self.wake:
+                self.running = None
+                self.wake.wait_for(lambda: self.waiting or self.stopping)
+                if not self.waiting:
+                    break
+                self.running, self.started = self.waiting.pop(0), time.monotonic()
+            self._call(self.running)
+        self.worker.close()
+
+    def _call(self, job: _Job) -> None:
+        try:
+            self.worker.start()
+            result, error = (
+                job.wanted and self.worker.call(job.function, job.args, partial(self._progressed, job)),
+                None,
+            )
+        except Exception as failure:
+            result, error = None, failure if isinstance(failure, InspectorError) else UnexpectedError.of(failure)
+        with self.wake:
+            self.running = None
+        self._finished(job, result, error)
+
+
+class Jobs(QObject):
+    """A newer job supersedes an older one with the same key, whose result is then never delivered."""
+
+    STALE_S = 2.0  # a superseded job that has run this long is stopped, and not waited for
+
+    changed = Signal()
+    failed = Signal(object)
+    _progressed = Signal(object, str, object)
+    _finished = Signal(object, object, object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._runners: dict[Queue, _Runner] = {}
+        self._open: dict[_Job, Queue] = {}
+        self._progressed.connect(self._on_progress, Qt.ConnectionType.QueuedConnection)
+        self._finished.connect(self._on_finish, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._open
+
+    @property
+    def activity(self) -> tuple[str, float | None, bool] | None:
+        """What to tell the user: the work, how much of it is done, and whether it can be cancelled."""
+        told = (
+            (job.activity, job.fraction, queue is not Queue.WRITES) for job, queue in self._open.items() if job.activity
+        )
+        return next(told, None)
+
+    def submit(
+        self,
+        queue: Queue,
+        key: str,
+        function: Callable[..., T],
+        *args: Any,
+        done: Callable[[T], object],
+        failed: Callable[[InspectorError], object] | None = None,
+        activity: str = "",
+    ) -> None:
+        self.cancel(key, at_once=False)
+        job = _Job(key, function, args, done, failed or self.failed.emit, activity=activity)
+        self._open[job] = queue
+        if queue not in self._runners:
+            self._runners[queue] = _Runner(self._progressed.emit, self._finished.emit)
+        runner = self._runners[queue]
+        with runner.wake:
+            runner.waiting.append(job)
+            runner.wake.notify()
+        self.changed.emit()
+
+    def cancel(self, key: str | None = None, at_once: bool = True) -> None:
+        """Drop the jobs with this key, or all that the user has been told about."""
+        for job, queue in list(self._open.items()):
+            if queue is not Queue.WRITES and (job.key == key if key else job.activity):
+                self._drop(job, at_once)
+        self.changed.emit()
+
+    def close(self) -> None:
+        """Finish what is being written, and stop the rest."""
+        for job, queue in list(self._open.items()):
+            if queue is not Queue.WRITES:
+                self._drop(job, at_once=True)
+        for runner in self._runners.values():
+            with runner.wake:
+                runner.stopping = True
+                runner.wake.notify()
+        for runner in self._runners.values():
+            runner.thread.join()
+        self._runners.clear()
+
+    def _drop(self, job: _Job, at_once: bool) -> None:
+        runner, job.wanted = self._runners[self._open.pop(job)], False
+        with runner.wake:
+            if job in runner.waiting:
+                runner.waiting.remove(job)
+            elif runner.running is job and (at_once or time.monotonic() - runner.started > self.STALE_S):
+                runner.worker.kill()
+
+    def _on_progress(self, job: _Job, activity: str, fraction: float | None) -> None:
+        job.activity, job.fraction = activity, fraction
+        self.changed.emit()
+
+    def _on_finish(self, job: _Job, result: Any, error: InspectorError | None) -> None:
+        if self._open.pop(job, None):
+            if error:
+                job.failed(error)
+            else:
+                job.done(result)
+            self.changed.emit()

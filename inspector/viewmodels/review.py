@@ -1,0 +1,135 @@
+"""The open transcript, and the one selection that every view shares."""
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.backend.opening import Opened
+from inspector.backend.transcript import details
+from inspector.backend.transcript import selection as selections
+from inspector.backend.transcript.lanes import Lanes, build_lanes
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection, TierKey
+from inspector.backend.transcript.tiers import SECOND
+from inspector.viewmodels.fact_model import FactModel
+from inspector.viewmodels.viewport import AT_FIRST, Viewport
+
+
+class Review(QObject):
+    about_to_open = Signal()
+    opened = Signal()
+    lanes_changed = Signal()
+    selection_changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.file: Opened | None = None
+        self.lanes = Lanes()
+        self.selection: Selection | None = None
+        self.span: tuple[int, int] | None = None  # of the selection, on the timeline's axis
+        self.viewport, self.details = Viewport(self), FactModel(self)
+        self._related: dict[TierKey, range] = {}
+        self._anchor: Selection | None = None
+        self.details.followed.connect(self.select)
+
+    @property
+    def transcript(self) -> Transcript:
+        assert self.file, "only asked for while a file is open"
+        return self.file.transcript
+
+    def show(self, file: Opened | None) -> None:
+        same = bool(file and self.file and file.request.path == self.file.request.path)
+        self.select(None)
+        self.about_to_open.emit()
+        self.file = file
+        self._set_lanes(file.lanes if file else Lanes(), keep_view=same)
+        self.opened.emit()
+
+    def select(self, selection: Selection | None, extend: bool = False) -> None:
+        if selection and extend and self._anchor:
+            selection = self._anchor.extended_to(selection)
+        else:
+            self._anchor = selection
+        self.selection, self._related = selection, {}
+        if selection and (segments := self.related(SEGMENTS)):
+            self._show_recording(int(self.transcript.segments.recording[segments[0]]))
+        self.span = self.lanes.span(selection) if selection else None
+        if self.span:
+            self.viewport.reveal(*self.span)
+        self.details.fill(details.facts(self.transcript, selection) if selection else ())
+        self.selection_changed.emit()
+
+    def jump_to(self, selection: Selection) -> None:
+        """Select, and zoom in if the item would be too small to read."""
+        if self.viewport.length > 3 * AT_FIRST:
+            self.viewport.zoom(self.viewport.length / AT_FIRST)
+        self.select(selection)
+
+    def related(self, tier: TierKey) -> range:
+        if tier not in self._related:
+            self._related[tier] = (
+                selections.related(self.transcript, self.selection, tier) if self.selection else range(0)
+            )
+        return self._related[tier]
+
+    def step(self, by: int, extend: bool = False) -> None:
+        self.select(self.lanes.beside(self.selection, by) if self.selection else self._first_in_sight(), extend)
+
+    def climb(self, by: int) -> None:
+        found = self.lanes.above_or_below(self.transcript, self.selection, by) if self.selection else None
+        self.select(found or self.selection or self._first_in_sight())
+
+    def next_unsure(self, by: int = 1) -> None:
+        words = self.related(WORDS)
+        if found := selections.unsure_after(
+            self.transcript, (words[-1] if by > 0 else words[0]) if words else None, by
+        ):
+            self.jump_to(found)
+
+    def step_segment(self, by: int) -> None:
+        if count := len(self.transcript.segments):
+            rows = self.related(SEGMENTS)
+            self.select(Selection.of(SEGMENTS, min(max(rows[0] + by, 0), count - 1) if rows else 0))
+
+    def go_to(self, seconds: float) -> None:
+        self.go_to_time(round(seconds * SECOND))
+
+    def go_to_time(self, time: int) -> None:
+        self.select(self._word_near(time))
+        self.viewport.centre(time)
+
+    def zoom(self, factor: float) -> None:
+        middle = sum(self.span) / 2 if self.span else None
+        self.viewport.zoom(factor, middle if middle and self.viewport.start <= middle <= self.viewport.end else None)
+
+    def zoom_to_selection(self) -> None:
+        if self.span:
+            self.viewport.frame(*self.span)
+
+    def choose_recording(self, recording: int) -> None:
+        self.select(Selection.of(SEGMENTS, int((self.transcript.segments.recording == recording).argmax())))
+
+    def selected_text(self) -> str:
+        return selections.text_of(self.transcript, self.selection) if self.selection else ""
+
+    def selected_id(self) -> int | None:
+        """The id of the first selected token that has one, preferring text to timestamps."""
+        types = [self.transcript.tokens.type(row) for row in self.related(selections.TOKENS)[:8]]
+        known = sorted((each for each in types if each.id is not None), key=lambda each: not each.data)
+        return known[0].id if known else None
+
+    def _show_recording(self, recording: int) -> None:
+        if recording != self.lanes.recording:
+            self._set_lanes(build_lanes(self.transcript, recording))
+
+    def _set_lanes(self, lanes: Lanes, keep_view: bool = False) -> None:
+        self.lanes = lanes
+        self.lanes_changed.emit()
+        self.viewport.set_bounds(lanes.start, lanes.end, keep_view)
+
+    def _first_in_sight(self) -> Selection | None:
+        return self._word_near(self.viewport.start)
+
+    def _word_near(self, time: int) -> Selection | None:
+        lanes = [lane for lane in self.lanes.lanes if lane.role == "words"] or self.lanes.lanes
+        found = [(lane, lane.place_near(time)) for lane in lanes]
+        lane, place = min(found, key=lambda each: abs(each[0].start[each[1]] - time), default=(None, 0))
+        return Selection.of(lane.tier, lane.rows[place]) if lane else None

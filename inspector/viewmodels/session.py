@@ -1,0 +1,224 @@
+"""Everything that one window has open, and the links between its pages."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.backend import bundled, opening
+from inspector.backend.errors import EncodingNeededError, InspectorError, TokenizerNeededError
+from inspector.backend.opening import Opened, OpenRequest
+from inspector.backend.tokenizer.loading import TokenizerSpec
+from inspector.backend.tokenizer.summary import TokenizerSummary
+from inspector.backend.transcript import selection as selections
+from inspector.backend.worker import UnexpectedError
+from inspector.viewmodels.encoder import Encoder
+from inspector.viewmodels.jobs import Jobs, Queue
+from inspector.viewmodels.notices import Notice, Notices
+from inspector.viewmodels.preferences import Preferences
+from inspector.viewmodels.review import Review
+from inspector.viewmodels.search_model import SearchModel
+from inspector.viewmodels.shelf import Shelf
+from inspector.viewmodels.vocabulary_model import VocabularyModel
+
+PAGES = ("review", "encode", "vocabulary")
+Offer = tuple[str, Callable[[], object]]
+
+
+class Session(QObject):
+    page_changed = Signal()
+    uses_listed = Signal()
+    # Questions for the user. Each carries the function that takes the answer.
+    tokenizer_file_wanted = Signal(object)
+    tokenizer_name_wanted = Signal(object)
+    encoding_wanted = Signal(object)
+    copy_wanted = Signal(str)
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences, self.page = preferences, PAGES[0]
+        self.jobs, self.notices, self.review = Jobs(self), Notices(self), Review(self)
+        self.shelf = Shelf(self.jobs, self)
+        self.search = SearchModel(self.review, self.jobs)
+        self.encoder = Encoder(self.shelf, self.jobs, self)
+        self.vocabulary = VocabularyModel(self.shelf, self.review, self.jobs)
+        self.jobs.failed.connect(self.report)
+
+    def close(self) -> None:
+        self.jobs.close()
+        self.preferences.flush()
+
+    def show_page(self, page: str) -> None:
+        self.page = page
+        self.encoder.active, self.vocabulary.active = page == "encode", page == "vocabulary"
+        if page != "review" and self.jobs.is_idle:
+            self.shelf.ensure_one()
+        self.encoder.refresh()
+        self.vocabulary.refresh()
+        self.page_changed.emit()
+
+    def report(self, error: InspectorError, offers: Sequence[Offer] = ()) -> None:
+        if isinstance(error, UnexpectedError):
+            offers = [(self.tr("Copy details"), partial(self.copy_wanted.emit, error.details))]
+        self.notices.post("error", Notice("error", (str(error),), tuple(offers)))
+
+    def tell(self, text: str) -> None:
+        self.notices.post("done", Notice("info", (text,), page=self.page))
+
+    # Opening
+
+    def open_paths(self, paths: Sequence[Path], tokenizer: str | None = None, encoding: str | None = None) -> None:
+        """Transcripts and tokenizers in any mix. A lone tokenizer that comes with a transcript is used to read it."""
+        found = {path.absolute(): opening.tokenizer_source(path.absolute()) for path in paths}
+        sources = [*filter(None, [tokenizer]), *(str(source) for source in found.values() if source)]
+        if transcripts := [path for path, source in found.items() if not source]:
+            spec = TokenizerSpec(sources.pop(0)) if tokenizer or len(sources) == 1 else None
+            self.open(OpenRequest(transcripts[0], spec, encoding))
+            for path in transcripts[:0:-1]:
+                self.preferences.remember("recent", str(path))
+            if len(transcripts) > 1:
+                self.tell(self.tr("The first file is open. The others are under File, Open recent."))
+        for source in sources:
+            self.add_tokenizer(source, for_transcript=False if transcripts else None)
+
+    def open(self, request: OpenRequest) -> None:
+        self.notices.dismiss("error", "done")
+        self.show_page("review")
+        activity = self.tr("Opening {}").format(request.path.name)
+        failed = partial(self._not_opened, request)
+        self.jobs.submit(
+            Queue.BATCH, "open", opening.open_for_review, request, done=self._opened, failed=failed, activity=activity
+        )
+
+    def open_demo(self) -> None:
+        self.notices.dismiss("error", "done")
+        self.show_page("review")
+        self.jobs.submit(
+            Queue.BATCH, "open", opening.open_demo, done=self._opened, activity=self.tr("Opening the demo")
+        )
+
+    def close_transcript(self) -> None:
+        self.notices.dismiss("demo", "warnings", "tokenizer")
+        self.review.show(None)
+
+    def _opened(self, file: Opened) -> None:
+        self.notices.dismiss("demo", "warnings", "tokenizer")
+        self.review.show(file)
+        if file.tokenizer:
+            self.shelf.put(file.tokenizer)
+        elif self.page != "review":
+            self.shelf.ensure_one()
+        if file.is_demo:
+            self.encoder.put(self.encoder.text.text or bundled.DEMO_TEXT)
+            self.notices.post("demo", Notice("info", (opening.demo_note(file),), page="review"))
+        else:
+            self.preferences.remember("recent", str(file.request.path))
+        warnings, choice = list(file.transcript.warnings), file.transcript.choice
+        if choice and choice.problem in warnings:
+            warnings.remove(choice.problem)
+            offers = self._tokenizer_offers(file.request)[:1] if not choice.available else []
+            retry = self.tr("Use the one that fits") if choice.available else self.tr("Try again")
+            offers.append((retry, partial(self.open, replace(file.request, tokenizer=None))))
+            self.notices.post("tokenizer", Notice("warning", (choice.problem,), tuple(offers), "review"))
+        if warnings:
+            self.notices.post("warnings", Notice("warning", tuple(warnings), page="review"))
+
+    def _not_opened(self, request: OpenRequest, error: InspectorError) -> None:
+        offers: list[Offer] = []
+        if isinstance(error, EncodingNeededError):
+            answer = lambda encoding: self.open(replace(request, encoding=encoding))  # noqa: E731
+            offers = [(self.tr("Choose the encoding…"), partial(self.encoding_wanted.emit, answer))]
+        elif isinstance(error, TokenizerNeededError):
+            offers = self._tokenizer_offers(request)
+        if self.page != "review":
+            self.shelf.ensure_one()
+        self.report(error, offers)
+
+    def _tokenizer_offers(self, request: OpenRequest) -> list[Offer]:
+        def answer(source: str) -> None:
+            self.shelf.add(
+                opening.tokenizer_spec(source), lambda found: self.open(replace(request, tokenizer=found.spec))
+            )
+
+        return [
+            (self.tr("Locate the tokenizer…"), partial(self.tokenizer_file_wanted.emit, answer)),
+            (self.tr("Fetch by name…"), partial(self.tokenizer_name_wanted.emit, answer)),
+        ]
+
+    # Tokenizers
+
+    @property
+    def tokenizer_is_transcripts(self) -> bool:
+        """On the Review page the chooser speaks of the transcript's tokenizer, and elsewhere of the current one."""
+        return self.page == "review" and self.review.file is not None
+
+    def shown_tokenizer_row(self) -> int:
+        if not self.tokenizer_is_transcripts:
+            return self.shelf.current_row
+        choice = self.review.transcript.choice
+        return self.shelf.row_of(choice.spec.source if choice and choice.available else None)
+
+    def choose_tokenizer(self, row: int) -> None:
+        if self.tokenizer_is_transcripts and self.review.file and row != self.shown_tokenizer_row():
+            self.open(replace(self.review.file.request, tokenizer=self.shelf.items[row].spec))
+        self.shelf.choose(row)
+
+    def add_tokenizer(self, source: str, for_transcript: bool | None = None) -> None:
+        """Unless told, it goes to a transcript in view that has no tokenizer, and otherwise to the Encode page."""
+
+        def loaded(summary: TokenizerSummary) -> None:
+            self.preferences.remember("recent_tokenizers", summary.spec.source)
+            if for_transcript is None and self.tokenizer_is_transcripts and not self.review.transcript.tokenizer:
+                self.choose_tokenizer(self.shelf.current_row)
+            elif for_transcript is None and self.page == "review":
+                self.show_page("encode")
+
+        self.notices.dismiss("error")
+        self.shelf.add(opening.tokenizer_spec(source), loaded)
+
+    def save_tokenizer(self, folder: Path) -> None:
+        if self.shelf.current:
+            told = self.tr("The tokenizer and its options were saved in {}.").format(folder)
+            self.jobs.submit(
+                Queue.WRITES,
+                "save",
+                opening.save_tokenizer,
+                self.shelf.current.spec,
+                folder,
+                done=lambda _: self.tell(told),
+            )
+
+    # Links between the pages
+
+    def send_to_encode(self) -> None:
+        if selection := self.review.selection:
+            content = selections.for_encoding(self.review.transcript, selection)
+            self.encode(content if self._use_transcripts_tokenizer() else self.review.selected_text())
+
+    def encode(self, content: str | list[int]) -> None:
+        self.encoder.put(content)
+        self.show_page("encode")
+
+    def send_to_vocabulary(self) -> None:
+        if (id := self.review.selected_id()) is not None and self._use_transcripts_tokenizer():
+            self.look_up(id)
+
+    def look_up(self, id: int) -> None:
+        self.show_page("vocabulary")
+        self.vocabulary.reveal(id)
+
+    def list_uses(self, id: int) -> None:
+        if self.vocabulary.counts_apply and (rows := selections.rows_with_id(self.review.transcript, id)):
+            self.search.list_uses(id, rows)
+            self.show_page("review")
+            self.uses_listed.emit()
+
+    def _use_transcripts_tokenizer(self) -> bool:
+        choice = self.review.transcript.choice
+        if not (choice and choice.available and self.review.file and self.review.file.tokenizer):
+            return False
+        row = self.shelf.row_of(choice.spec.source)
+        self.shelf.put(self.shelf.items[row] if row >= 0 else self.review.file.tokenizer)
+        return True

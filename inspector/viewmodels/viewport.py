@@ -1,0 +1,62 @@
+"""The stretch of the recording that the timeline shows. Times are microseconds."""
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.backend.transcript.tiers import SECOND
+
+NARROWEST = SECOND // 50
+AT_FIRST = 12 * SECOND  # short enough for words to be read
+
+
+class Viewport(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.low, self.high = 0, SECOND
+        self.start, self.end = 0, SECOND
+
+    @property
+    def length(self) -> int:
+        return self.end - self.start
+
+    def set_bounds(self, low: int, high: int, keep_view: bool = False) -> None:
+        self.low, self.high = low, max(high, low + NARROWEST)
+        self.show(*((self.start, self.end) if keep_view else (low, low + AT_FIRST)))
+
+    def show(self, start: float, end: float) -> None:
+        length = min(max(round(end - start), NARROWEST), self.high - self.low)
+        self.start = min(
+            max(round((start + end - length) / 2) if length > end - start else round(start), self.low),
+            self.high - length,
+        )
+        self.end = self.start + length
+        self.changed.emit()
+
+    def show_all(self) -> None:
+        self.show(self.low, self.high)
+
+    def frame(self, start: int, end: int) -> None:
+        margin = max((end - start) // 8, SECOND // 20)
+        self.show(start - margin, end + margin)
+
+    def zoom(self, factor: float, about: float | None = None) -> None:
+        """Magnify, keeping the time `about` where it is on the screen."""
+        about = (self.start + self.end) / 2 if about is None else about
+        length = min(max(self.length / factor, NARROWEST), self.high - self.low)
+        start = about - (about - self.start) * length / self.length
+        self.show(start, start + length)
+
+    def pan(self, by: float) -> None:
+        self.show(self.start + by, self.end + by)
+
+    def centre(self, time: float) -> None:
+        self.pan(time - (self.start + self.end) / 2)
+
+    def reveal(self, start: int, end: int) -> None:
+        """Scroll only if the stretch is not already in sight."""
+        if end - start > self.length:
+            if end <= self.start or start >= self.end:
+                self.pan(start - self.start - self.length // 20)
+        elif start < self.start or end > self.end:
+            self.centre((start + end) / 2)

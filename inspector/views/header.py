@@ -1,0 +1,54 @@
+"""The bar above the pages: Open, the tokenizer, and the page tabs."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar, QToolButton
+
+from inspector.viewmodels.session import PAGES, Session
+from inspector.viewmodels.table import plain_tip
+from inspector.views.actions import Actions
+from inspector.views.theme import icon
+from inspector.views.widgets import button, icon_button, label, row
+
+
+class Header(QFrame):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self.setObjectName("header")
+        self._session = session
+        opener = button(self.tr("Open…"), actions["open"].trigger, self.tr("A transcript or a tokenizer"))
+        opener.setIcon(icon("open"))
+        self.chooser = QComboBox()
+        self.chooser.setPlaceholderText(self.tr("None"))
+        self.chooser.setModel(session.shelf)
+        self.chooser.setAccessibleName(self.tr("Tokenizer"))
+        self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.chooser.setMinimumContentsLength(38)
+        self.chooser.activated.connect(session.choose_tokenizer)
+        adder, menu = icon_button("add", self.tr("Add a tokenizer")), QMenu(self)
+        menu.addActions([actions[name] for name in ("tokenizer_file", "tokenizer_folder", "tokenizer_name")])
+        adder.setMenu(menu)
+        adder.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.tabs = QTabBar()
+        self.tabs.setDrawBase(False)
+        self.tabs.setUsesScrollButtons(False)
+        self.tabs.setAccessibleName(self.tr("Pages"))
+        for page in PAGES:
+            self.tabs.addTab(actions[f"page_{page}"].iconText())
+        self.tabs.currentChanged.connect(lambda at: session.show_page(PAGES[at]))
+        tokenizer = row(label(self.tr("Tokenizer"), "muted"), self.chooser, adder, margins=(12, 0, 0, 0), spacing=6)
+        layout = row(opener, tokenizer, None, margins=(12, 0, 8, 0))
+        layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)
+        self.setLayout(layout)
+        for signal in (session.page_changed, session.shelf.changed, session.review.opened, session.notices.changed):
+            signal.connect(self._follow)
+
+    def _follow(self) -> None:
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(PAGES.index(self._session.page))
+        self.chooser.setCurrentIndex(self._session.shown_tokenizer_row())
+        for_review = self.tr("The tokenizer with which this transcript is read")
+        self.chooser.setToolTip(
+            plain_tip(
+                for_review if self._session.tokenizer_is_transcripts else self.tr("The tokenizer that this page shows")
+            )
+        )

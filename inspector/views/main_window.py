@@ -1,0 +1,158 @@
+"""The window: it holds the pages and connects the commands."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
+
+from inspector.viewmodels.session import PAGES, Session
+from inspector.views.actions import Actions
+from inspector.views.banners import Banners
+from inspector.views.encode.page import EncodePage
+from inspector.views.header import Header
+from inspector.views.prompts import Prompts
+from inspector.views.review.page import ReviewPage
+from inspector.views.status_bar import StatusBar
+from inspector.views.theme import THEME
+from inspector.views.vocabulary_page import VocabularyPage
+from inspector.views.widgets import column, panel
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.commands, self.prompts = session, Actions(self), Prompts(self, session)
+        self.header, self.banners, self.status = Header(session, self.commands), Banners(session), StatusBar(session)
+        self.review, self.encode = ReviewPage(session, self.commands), EncodePage(session)
+        self.vocabulary = VocabularyPage(session)
+        self.pages = QStackedWidget()
+        for page in PAGES:
+            self.pages.addWidget(getattr(self, page))
+        self.setCentralWidget(panel(column(self.header, self.banners, self.pages, stretch=self.pages)))
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        for name, handler in self._handlers().items():
+            self.commands[name].triggered.connect(lambda _=False, handler=handler: handler())
+        self._fill_menus()
+        session.page_changed.connect(self._show_page)
+        for signal in (session.review.opened, session.review.selection_changed, session.shelf.changed):
+            signal.connect(self._follow)
+        self._restore_layout()
+        self._show_page()
+
+    def _handlers(self) -> dict[str, Callable[[], object]]:
+        session, review, prompts = self.session, self.session.review, self.prompts
+        return {
+            "open": prompts.open,
+            "demo": session.open_demo,
+            "close": session.close_transcript,
+            "quit": self.close,
+            "find": self._find,
+            "find_next": partial(self.review.search.step, 1),
+            "find_previous": partial(self.review.search.step, -1),
+            "to_encode": session.send_to_encode,
+            "to_vocabulary": session.send_to_vocabulary,
+            **{f"page_{page}": partial(session.show_page, page) for page in PAGES},
+            "zoom_in": partial(review.zoom, 2),
+            "zoom_out": partial(review.zoom, 0.5),
+            "zoom_selection": review.zoom_to_selection,
+            "zoom_all": review.viewport.show_all,
+            "previous": partial(review.step, -1),
+            "next": partial(review.step, 1),
+            "up": partial(review.climb, -1),
+            "down": partial(review.climb, 1),
+            "next_unsure": review.next_unsure,
+            "previous_unsure": partial(review.next_unsure, -1),
+            "go_to": prompts.go_to,
+            "tokenizer_file": prompts.tokenizer_file,
+            "tokenizer_folder": prompts.tokenizer_folder,
+            "tokenizer_name": prompts.tokenizer_name,
+            "tokenizer_save": prompts.save_tokenizer,
+            "tokenizer_remove": session.shelf.remove_current,
+            "keys": partial(prompts.keys, self.commands),
+            "about": prompts.about,
+        }
+
+    def _fill_menus(self) -> None:
+        menus, session = self.commands.menus, self.session
+        menus["recent"].aboutToShow.connect(
+            partial(self._list_recent, "recent", lambda path: session.open_paths([Path(path)]))
+        )
+        menus["recent_tokenizers"].aboutToShow.connect(
+            partial(self._list_recent, "recent_tokenizers", session.add_tokenizer)
+        )
+        themes = QActionGroup(self)
+        for mode, text in (
+            ("system", self.tr("As the &system")),
+            ("light", self.tr("&Light")),
+            ("dark", self.tr("&Dark")),
+        ):
+            action = menus["theme"].addAction(text, partial(self._set_theme, mode))
+            action.setCheckable(True)
+            action.setChecked(mode == THEME.mode)
+            themes.addAction(action)
+
+    def _list_recent(self, key: str, reopen: Callable[[str], object]) -> None:
+        menu = self.commands.menus[key]
+        menu.clear()
+        for item in self.session.preferences.texts(key):
+            menu.addAction(item.replace("&", "&&"), partial(reopen, item))
+        if menu.isEmpty():
+            menu.addAction(self.tr("Nothing yet")).setEnabled(False)
+
+    def _set_theme(self, mode: str) -> None:
+        self.session.preferences.put("theme", mode)
+        THEME.set_mode(mode)
+
+    def _find(self) -> None:
+        if self.session.page == "vocabulary":
+            self.vocabulary.take_focus()
+        elif self.session.review.file:
+            self.session.show_page("review")
+            self.review.start_search()
+
+    def _show_page(self) -> None:
+        page = getattr(self, self.session.page)
+        self.pages.setCurrentWidget(page)
+        if not self.header.tabs.hasFocus():
+            page.take_focus()
+        self._follow()
+
+    def _follow(self) -> None:
+        review, shelf = self.session.review, self.session.shelf
+        reviewing = bool(review.file) and self.session.page == "review"
+        self.commands.enable(
+            file=bool(review.file),
+            review=reviewing,
+            selection=reviewing and bool(review.selection),
+            token=reviewing and bool(review.transcript.tokenizer) and review.selected_id() is not None,
+            tokenizer=bool(shelf.items),
+            tokenizers=len(shelf.items) > 1 and not reviewing,
+        )
+        self.setWindowTitle(f"{review.transcript.path.name} – Token Inspector" if review.file else "Token Inspector")
+
+    def _restore_layout(self) -> None:
+        preferences = self.session.preferences
+        if not self.restoreGeometry(preferences.state("layout/window")):
+            self.resize(QSize(1360, 840).boundedTo(self.screen().availableSize()))
+        for split in self.findChildren(QSplitter):
+            split.restoreState(preferences.state(f"layout/{split.objectName()}"))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        preferences = self.session.preferences
+        preferences.put("layout/window", self.saveGeometry())
+        for split in self.findChildren(QSplitter):
+            preferences.put(f"layout/{split.objectName()}", split.saveState())
+        self.session.close()
+        super().closeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.session.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        event.acceptProposedAction()

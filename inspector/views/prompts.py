@@ -1,0 +1,109 @@
+"""What the window asks the user, and where each answer goes."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QWidget
+
+import inspector
+from inspector.backend.errors import InspectorError, OptionNeededError
+from inspector.backend.files import ENCODINGS
+from inspector.backend.tokenizer.summary import SUGGESTED_NAMES
+from inspector.backend.wording import parse_clock
+from inspector.viewmodels.session import Session
+from inspector.viewmodels.table import Column, RowsModel
+from inspector.views import dialogs
+from inspector.views.actions import Actions
+from inspector.views.widgets import Table, label
+
+Answer = Callable[[str], object]
+
+
+class Prompts(QObject):
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        session.tokenizer_file_wanted.connect(self.tokenizer_file)
+        session.tokenizer_name_wanted.connect(self.tokenizer_name)
+        session.encoding_wanted.connect(self.encoding)
+        session.shelf.option_needed.connect(self.option)
+        session.copy_wanted.connect(lambda text: QApplication.clipboard().setText(text))
+
+    def open(self) -> None:
+        recent = self._session.preferences.texts("recent")
+        folder = str(Path(recent[0]).parent) if recent else ""
+        dialogs.ask_for_files(self._window, self.tr("Open"), folder, self.tr("All files (*)"), self._session.open_paths)
+
+    def tokenizer_file(self, answer: Answer | None = None) -> None:
+        take = answer or self._session.add_tokenizer
+        filters = self.tr("Tokenizers (*.json *.model);;All files (*)")
+        dialogs.ask_for_files(
+            self._window, self.tr("Open a tokenizer"), "", filters, lambda paths: [take(str(each)) for each in paths]
+        )
+
+    def tokenizer_folder(self) -> None:
+        dialogs.ask_for_folder(
+            self._window, self.tr("Open a tokenizer's folder"), lambda path: self._session.add_tokenizer(str(path))
+        )
+
+    def tokenizer_name(self, answer: Answer | None = None) -> None:
+        question = self.tr("The model's name. Only its tokenizer files are fetched, and they are kept for use offline.")
+        dialogs.ask_for_text(
+            self._window,
+            self.tr("Fetch from Hugging Face"),
+            question,
+            answer or self._session.add_tokenizer,
+            SUGGESTED_NAMES,
+        )
+
+    def save_tokenizer(self) -> None:
+        dialogs.ask_for_folder(self._window, self.tr("Choose a folder for the tokenizer"), self._session.save_tokenizer)
+
+    def encoding(self, answer: Answer) -> None:
+        question = self.tr("The encoding that the file was saved in. Check its special letters once it is open.")
+        choices = [f"{name} – {use}" for name, use in ENCODINGS.items()]
+        dialogs.ask_for_text(
+            self._window, self.tr("Choose the encoding"), question, lambda text: answer(text.split()[0]), choices
+        )
+
+    def option(self, error: OptionNeededError, answer: Answer) -> None:
+        dialogs.ask_for_text(self._window, error.option, str(error), answer, error.choices, only_choices=True)
+
+    def go_to(self) -> None:
+        def go(text: str) -> None:
+            if (seconds := parse_clock(text)) is None:
+                self._session.report(InspectorError(self.tr("“{}” is not a time. Write 62.5 or 1:02.5.").format(text)))
+            else:
+                self._session.review.go_to(seconds)
+
+        dialogs.ask_for_text(
+            self._window, self.tr("Go to a time"), self.tr("Seconds, or minutes and seconds as in 1:02.5"), go
+        )
+
+    def keys(self, actions: Actions) -> None:
+        model = RowsModel([Column(self.tr("Action")), Column(self.tr("Keys"))])
+        native = QKeySequence.SequenceFormat.NativeText
+        rows = [
+            (each.iconText(), ",  ".join(key.toString(native) for key in each.shortcuts())) for each in actions.values()
+        ]
+        mouse = [
+            (self.tr("Zoom about the pointer"), self.tr("Ctrl and the wheel, or pinch")),
+            (self.tr("Move along the timeline"), self.tr("The wheel, or drag")),
+            (self.tr("Extend the selection"), self.tr("Shift and a click or an arrow key")),
+        ]
+        model.fill([each for each in rows if each[1]] + mouse)
+        table = Table(model, self.tr("Keys"), [38])
+        model.setParent(table)
+        dialogs.show_widget(self._window, self.tr("Keys"), table, (620, 560))
+
+    def about(self) -> None:
+        text = self.tr(
+            "Token Inspector {}\n\nReview speech-recogniser output down to its tokens.\n\n"
+            "Your files never leave this computer. The network is used only to fetch public tokenizer files.\n\n"
+            "MIT licence. Built with Qt for Python, SentencePiece and tokenizers."
+        )
+        dialogs.show_widget(
+            self._window, self.tr("About"), label(text.format(inspector.__version__), wrap=True), (440, 220)
+        )

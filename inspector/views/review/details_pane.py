@@ -1,0 +1,37 @@
+"""The details of the selection."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget
+
+from inspector.backend.transcript import details
+from inspector.viewmodels.review import Review
+from inspector.views.actions import Actions
+from inspector.views.theme import scaled_font
+from inspector.views.widgets import ElidedLabel, FactTree, button, column, label, panel, row
+
+
+class DetailsPane(QStackedWidget):
+    def __init__(self, review: Review, actions: Actions) -> None:
+        super().__init__()
+        self._review = review
+        hint = label(self.tr("Click a word to see its tokens,\nits characters and its times."), "muted")
+        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.heading = ElidedLabel()
+        self.heading.setFont(scaled_font(1.7))
+        self.to_vocabulary = button(
+            self.tr("Vocabulary"), actions["to_vocabulary"].trigger, actions["to_vocabulary"].toolTip()
+        )
+        self.to_encode = button(self.tr("Encode"), actions["to_encode"].trigger, actions["to_encode"].toolTip())
+        actions["to_vocabulary"].enabledChanged.connect(self.to_vocabulary.setEnabled)
+        self.facts = FactTree(review.details, self.tr("Details"), 18)
+        top = row(
+            self.heading, self.to_vocabulary, self.to_encode, margins=(13, 8, 12, 4), spacing=6, stretch=self.heading
+        )
+        self.addWidget(hint)
+        self.addWidget(panel(column(top, self.facts, stretch=self.facts)))
+        review.selection_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        selection = self._review.selection
+        self.setCurrentIndex(bool(selection))
+        self.heading.setText(details.heading(self._review.transcript, selection) if selection else "")

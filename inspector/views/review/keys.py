@@ -1,0 +1,32 @@
+"""The plain keys that move the selection while the timeline or the transcript has the focus."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication
+
+from inspector.viewmodels.review import Review
+
+
+def navigate(review: Review, event: QKeyEvent, vertical: Callable[[int], object], mirrored: bool = False) -> bool:
+    """True if the key was one of these. `mirrored` is for text that runs from right to left."""
+    extend, viewport = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), review.viewport
+    forward = -1 if mirrored else 1
+    moves: dict[int, Callable[[], object]] = {
+        Qt.Key.Key_Left: lambda: review.step(-forward, extend),
+        Qt.Key.Key_Right: lambda: review.step(forward, extend),
+        Qt.Key.Key_Up: lambda: vertical(-1),
+        Qt.Key.Key_Down: lambda: vertical(1),
+        Qt.Key.Key_PageUp: lambda: review.go_to_time(viewport.start - viewport.length // 2),
+        Qt.Key.Key_PageDown: lambda: review.go_to_time(viewport.end + viewport.length // 2),
+        Qt.Key.Key_Home: lambda: review.go_to_time(viewport.low),
+        Qt.Key.Key_End: lambda: review.go_to_time(viewport.high),
+    }
+    if event.matches(QKeySequence.StandardKey.Copy):
+        QApplication.clipboard().setText(review.selected_text())
+    elif event.key() in moves:
+        moves[event.key()]()
+    else:
+        return False
+    return True

@@ -1,0 +1,87 @@
+"""The Review page: the timeline above the transcript, its details and search."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QStackedWidget, QTabWidget
+
+from inspector.backend.transcript import summary
+from inspector.viewmodels.session import Session
+from inspector.viewmodels.transcript_model import TranscriptModel
+from inspector.views.actions import Actions
+from inspector.views.review.details_pane import DetailsPane
+from inspector.views.review.search_pane import SearchPane
+from inspector.views.review.transcript_view import TranscriptView
+from inspector.views.review.welcome import Welcome
+from inspector.views.theme import scaled_font
+from inspector.views.timeline.timeline import Timeline
+from inspector.views.widgets import ElidedLabel, action_button, column, label, panel, row, splitter
+
+
+class ReviewPage(QStackedWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._review = review = session.review
+        self.welcome = Welcome(session, actions)
+        self.timeline, self.transcript = Timeline(review), TranscriptView(TranscriptModel(review))
+        self.details, self.search = DetailsPane(review, actions), SearchPane(session.search)
+        self.side = QTabWidget()
+        self.side.addTab(self.details, self.tr("Details"))
+        self.side.addTab(self.search, self.tr("Search"))
+        self._no_speech = label(self.tr("The recogniser found no speech in this recording."), "muted")
+        self._no_speech.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        text = panel(column(self.transcript, self._no_speech), "pane")
+        below = splitter("review-below", Qt.Orientation.Horizontal, (text, 3), (panel(column(self.side), "pane"), 2))
+        below.setSizes([600, 400])
+        self._split = splitter("review", Qt.Orientation.Vertical, (self.timeline, 0), (below, 1))
+        self.addWidget(self.welcome)
+        self.addWidget(panel(column(self._title_bar(actions), self._split, stretch=self._split), "pane"))
+        for view in (self.timeline.lanes, self.transcript):
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+            view.addActions([actions[name] for name in ("to_vocabulary", "to_encode", "zoom_selection")])
+        review.opened.connect(self._show_file)
+        review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
+        self.timeline.height_wanted.connect(self._fit_timeline, Qt.ConnectionType.QueuedConnection)
+        session.uses_listed.connect(self._show_uses)
+
+    def _title_bar(self, actions: Actions) -> QBoxLayout:
+        self.name, self.contents, self.tokenizer = ElidedLabel(), ElidedLabel("muted"), ElidedLabel("muted")
+        self.name.setFont(scaled_font(1.1, bold=True))
+        self.recordings = QComboBox()
+        self.recordings.setAccessibleName(self.tr("Recording"))
+        self.recordings.setToolTip(self.tr("The recording that the timeline shows"))
+        self.recordings.setMaximumWidth(280)
+        self.recordings.activated.connect(self._review.choose_recording)
+        about = column(row(self.name, self.contents, None, spacing=12), self.tokenizer)
+        zooms = [action_button(actions[f"zoom_{name}"]) for name in ("out", "in", "selection", "all")]
+        return row(about, self.recordings, row(*zooms, spacing=0), margins=(12, 6, 8, 4), stretch=about)
+
+    def take_focus(self) -> None:
+        (self.timeline.lanes if self._review.file else self.welcome.opener).setFocus()
+
+    def start_search(self) -> None:
+        self.side.setCurrentWidget(self.search)
+        self.search.box.start()
+
+    def _show_uses(self) -> None:
+        self.side.setCurrentWidget(self.search)
+        self.search.show_uses()
+
+    def _show_file(self) -> None:
+        self.setCurrentIndex(bool(self._review.file))
+        if self._review.file:
+            transcript = self._review.transcript
+            self.name.setText(transcript.path.name)
+            self.contents.setText(summary.contents(transcript))
+            self.tokenizer.setText(summary.tokenizer_line(transcript))
+            self.recordings.clear()
+            self.recordings.addItems(transcript.recordings)
+            self.recordings.setVisible(len(transcript.recordings) > 1)
+            self.transcript.setVisible(len(transcript.segments) > 0)
+            self._no_speech.setVisible(not len(transcript.segments))
+        if self.isVisible():
+            self.take_focus()
+
+    def _fit_timeline(self) -> None:
+        """As tall as its lanes, up to a little over half of the page."""
+        total = max(self._split.height(), self.height() - 50)
+        height = min(self.timeline.sizeHint().height(), total * 3 // 5)
+        self._split.setSizes([height, self._split.height() - height - 1])

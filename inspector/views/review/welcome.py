@@ -1,0 +1,67 @@
+"""What the window says while nothing is open."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
+
+from inspector.backend.formats.reading import WHAT_WE_READ
+from inspector.backend.wording import shortened
+from inspector.viewmodels.session import Session
+from inspector.views.actions import Actions
+from inspector.views.theme import icon
+from inspector.views.widgets import button, column, label, row
+
+_RECENT = 4
+
+
+class Welcome(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._links = session, list[QPushButton]()
+        logo = QLabel()
+        logo.setPixmap(icon("app").pixmap(64, 64))
+        title = label(self.tr("Drop a recogniser's output here"), size=1.7, bold=True)
+        formats = label(
+            self.tr("We read {}. A tokenizer's file or folder can be dropped here too.").format(WHAT_WE_READ),
+            "muted",
+            wrap=True,
+        )
+        for each in (logo, title, formats):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.opener = button(self.tr("Open a file…"), actions["open"].trigger, style="primary")
+        self.demo = button(self.tr("Try the demo"), actions["demo"].trigger)
+        self._recent = column()
+        zone = QFrame()
+        zone.setObjectName("dropzone")
+        zone.setFixedWidth(600)
+        zone.setLayout(
+            column(
+                logo,
+                title,
+                formats,
+                row(None, self.opener, self.demo, None),
+                self._recent,
+                margins=(44, 36, 44, 24),
+                spacing=14,
+            )
+        )
+        self.setLayout(column(None, row(None, zone, None), None))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for link in self._links:
+            link.deleteLater()
+        paths = map(Path, self._session.preferences.texts("recent")[:_RECENT])
+        self._links = [
+            button(
+                shortened(f"{path.parent.name}/{path.name}", 70).replace("&", "&&"),
+                partial(self._session.open_paths, [path]),
+                str(path),
+                "link",
+            )
+            for path in paths
+        ]
+        for link in self._links:
+            self._recent.addWidget(link, alignment=Qt.AlignmentFlag.AlignCenter)

@@ -1,0 +1,144 @@
+"""One theme, in light and dark, that follows the system unless the user picks one."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from inspector.backend.bundled import resource
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    base: str
+    line: str
+    outline: str
+    text: str
+    muted: str
+    accent: str
+    accent_fill: str  # behind white text
+    selected: str
+    related: str
+    hover: str
+    item: str
+    item_edge: str
+    unsure: str
+    warning: str
+    alert: str
+    alert_fill: str
+    added_fill: str
+    tints: tuple[str, str, str, str]
+
+
+LIGHT = Colours(
+    window="#f3f4f6", base="#ffffff", line="#dcdfe4", outline="#b9bfc9", text="#1b1f27", muted="#59616e",
+    accent="#1a5bbd", accent_fill="#1f5fbf", selected="#c9defc", related="#e4eefd", hover="#e8ebef",
+    item="#eef0f4", item_edge="#98a1af", unsure="#ffe9ad", warning="#8a5a00", alert="#b3261e", alert_fill="#fde0dd",
+    added_fill="#d3f2dc", tints=("#cfe2fd", "#d5f0d8", "#eadcfb", "#cdeef0"),
+)  # fmt: skip
+DARK = Colours(
+    window="#22252b", base="#191b20", line="#353a43", outline="#4d5460", text="#e6e8ec", muted="#a2aab7",
+    accent="#86b7ff", accent_fill="#2f6fd0", selected="#2a4b7c", related="#22324a", hover="#30353e",
+    item="#2b3039", item_edge="#6b7585", unsure="#56430f", warning="#f2c45a", alert="#ff9a91", alert_fill="#562522",
+    added_fill="#1f4a2e", tints=("#29456e", "#2a4d35", "#483668", "#1f4c52"),
+)  # fmt: skip
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.colours, self.mode = LIGHT, "system"
+        self._following = False
+
+    def set_mode(self, mode: str) -> None:
+        """`light`, `dark` or `system`."""
+        self.mode = mode
+        hints = QApplication.styleHints()
+        if not self._following:
+            self._following = True
+            QApplication.setStyle("Fusion")
+            hints.colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    def _apply(self) -> None:
+        system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.colours = DARK if self.mode == "dark" or (self.mode != "light" and system_is_dark) else LIGHT
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.setPalette(_palette(self.colours))
+        sheet = Template(resource("theme", "style.qss").read_text("utf-8"))
+        application.setStyleSheet(sheet.substitute(asdict(self.colours), icons=resource("icons").as_posix()))
+        self.changed.emit()
+
+
+THEME = Theme()
+
+
+def colour(name: str, alpha: int = 255) -> QColor:
+    found = QColor(getattr(THEME.colours, name))
+    found.setAlpha(alpha)
+    return found
+
+
+def scaled_font(factor: float, bold: bool = False) -> QFont:
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * factor)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font
+
+
+def reading_font() -> QFont:
+    """Larger than the interface's, because tone marks must be told apart."""
+    return scaled_font(1.25)
+
+
+def icon(name: str, ink: str = "text") -> QIcon:
+    return QIcon(_ThemedIcon(name, ink))
+
+
+class _ThemedIcon(QIconEngine):
+    """Drawn afresh each time, so that it is sharp at any scale and follows the theme."""
+
+    def __init__(self, name: str, ink: str) -> None:
+        super().__init__()
+        self._name, self._ink = name, ink
+
+    def clone(self) -> QIconEngine:
+        return _ThemedIcon(self._name, self._ink)
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        ink = getattr(THEME.colours, "outline" if mode == QIcon.Mode.Disabled else self._ink)
+        drawing = resource("icons", f"{self._name}.svg").read_bytes().replace(b"currentColor", ink.encode())
+        QSvgRenderer(drawing).render(painter, rect)
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        pixmap = QPixmap(size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            self.paint(painter, pixmap.rect(), mode, state)
+        return pixmap
+
+
+def _palette(colours: Colours) -> QPalette:
+    role, palette = QPalette.ColorRole, QPalette(QColor(colours.window))
+    inks = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
+    fills = {
+        colours.window: (role.Window, role.Button, role.AlternateBase),
+        colours.base: (role.Base, role.ToolTipBase),
+        colours.text: inks,
+        colours.muted: (role.PlaceholderText,),
+        colours.selected: (role.Highlight,),
+        colours.accent: (role.Link, role.Accent),
+    }
+    for value, roles in fills.items():
+        for each in roles:
+            palette.setColor(each, QColor(value))
+    for each in inks:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.item_edge))
+    return palette

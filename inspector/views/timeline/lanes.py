@@ -1,0 +1,120 @@
+"""The lanes of segments, words, tokens and marks."""
+
+from bisect import bisect_right
+from itertools import accumulate
+
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from inspector.backend.transcript.selection import Selection
+from inspector.viewmodels.lane_model import LaneModel
+from inspector.views.review.keys import navigate
+from inspector.views.theme import colour, scaled_font
+from inspector.views.timeline.painting import paint_lane, paint_window_starts
+from inspector.views.timeline.scale import GUTTER
+from inspector.views.timeline.track import Track
+
+_REACH = 4  # pixels
+
+
+class LanesView(Track):
+    def __init__(self, model: LaneModel) -> None:
+        super().__init__(model.review, self.tr("Timeline"))
+        self.model, self._tops = model, [0]
+        self._fonts = {"marks": scaled_font(0.9), "name": self.font(), "item": scaled_font(1.1)}
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        model.modelReset.connect(self._lay_out)
+
+    def lane_area(self, number: int) -> QRect:
+        return QRect(GUTTER, self._tops[number], self.scale.width, self._tops[number + 1] - self._tops[number])
+
+    def item_at(self, point: QPoint) -> Selection | None:
+        number, scale = self._lane_at(point), self.scale
+        if number is None or point.x() < GUTTER - _REACH:
+            return None
+        return self.model.item_at(number, scale.time(point.x()), round(_REACH * scale.per_pixel))
+
+    def _lane_at(self, point: QPoint) -> int | None:
+        number = bisect_right(self._tops, point.y()) - 1
+        return number if 0 <= number < len(self.model.lanes) else None
+
+    def _lay_out(self) -> None:
+        line = self.fontMetrics().height()
+        self._tops = list(
+            accumulate((line + (8 if lane.role == "marks" else 16) for lane in self.model.lanes), initial=2)
+        )
+        self.setMinimumHeight(self._tops[-1] + 2)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale, review = self.scale, self.review
+        shown = [
+            at
+            for at in range(len(self.model.lanes))
+            if self.lane_area(at).intersects(event.rect().adjusted(0, 0, GUTTER, 0))
+        ]
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), colour("base"))
+            for at in shown:
+                lane, area = self.model.lanes[at], self.lane_area(at)
+                opens_group = lane.role == "segments" or (
+                    lane.role == "tier" and self.model.lanes[at - 1].role != "tier"
+                )
+                if at and opens_group:
+                    painter.fillRect(0, area.top(), self.width(), 1, colour("line"))
+                ink = "text" if lane.role == "segments" and lane.owner else "muted"
+                self.paint_name(painter, self.model.index(at).data(), area.top(), area.height(), ink)
+            painter.setClipRect(GUTTER - _REACH - 1, 0, scale.width + 2 * _REACH + 2, self.height())
+            self.paint_selection(painter, scale)
+            if review.lanes.windows is not None:
+                marks = [at for at, lane in enumerate(self.model.lanes) if lane.role == "marks"]
+                paint_window_starts(
+                    painter, review.lanes.windows, scale, self.height(), self._tops[marks[0]] - 1 if marks else 0
+                )
+            for at in shown:
+                lane = self.model.lanes[at]
+                painter.setFont(self._fonts.get(lane.role, self._fonts["item"]))
+                selected = bool(review.selection and review.selection.tier == lane.tier)
+                lit = review.related(lane.tier) if selected or lane.role != "segments" else range(0)
+                paint_lane(painter, lane, self.model.tier(lane), scale, self.lane_area(at), lit, selected)
+
+    def clicked(self, event: QMouseEvent) -> None:
+        extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self.review.select(self.item_at(event.position().toPoint()), extend)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        item = self.item_at(event.position().toPoint())
+        if event.button() == Qt.MouseButton.RightButton and item and item.first not in self.review.related(item.tier):
+            self.review.select(item)
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.review.zoom_to_selection()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Where the lanes do not all fit, the wheel scrolls them."""
+        parent, turn = self.parentWidget(), event.angleDelta()
+        if parent and parent.height() < self.height() and abs(turn.y()) > abs(turn.x()) and not event.modifiers():
+            event.ignore()
+        else:
+            super().wheelEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not navigate(self.review, event, vertical=self.review.climb):
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            item, number = self.item_at(event.pos()), self._lane_at(event.pos())
+            on_name = number is not None and event.pos().x() < GUTTER
+            tip = (
+                self.model.item_tip(item)
+                if item
+                else self.model.index(number or 0).data(Qt.ItemDataRole.ToolTipRole)
+                if on_name
+                else ""
+            )
+            QToolTip.showText(event.globalPos(), tip, self)
+            return True
+        return super().event(event)

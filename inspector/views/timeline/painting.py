@@ -1,0 +1,152 @@
+"""How a lane is drawn: boxes where they can be told apart, and one image where they cannot."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QStaticText, QTextOption
+
+from inspector.backend.characters import is_right_to_left, visible
+from inspector.backend.transcript.lanes import Lane
+from inspector.backend.transcript.tiers import Mask, Tier, Times, Timing
+from inspector.views.theme import colour
+from inspector.views.timeline.scale import GUTTER, Scale
+
+_NARROWEST_BOX = 5  # pixels, on average
+_NARROWEST_LABEL = 12
+_PADDING = 4
+
+
+def paint_strip(painter: QPainter, mask: Mask, ink: str, top: int, height: int) -> None:
+    """One pixel column for each entry of the mask."""
+    pixels = np.where(mask, np.uint32(colour(ink).rgba()), np.uint32(0)).tobytes()
+    image = QImage(pixels, len(mask), 1, QImage.Format.Format_ARGB32_Premultiplied)
+    painter.drawImage(QRect(GUTTER, top, len(mask), height), image)
+
+
+def occupied(times: Times, edges: Times) -> Mask:
+    """The pixel columns in which any of the sorted times falls, made two wide so that a lone one shows."""
+    mask: Mask = np.diff(times.searchsorted(edges)) > 0
+    mask[1:] |= mask[:-1].copy()
+    return mask
+
+
+def paint_lane(
+    painter: QPainter, lane: Lane, tier: Tier, scale: Scale, area: QRect, lit: range, selected: bool
+) -> None:
+    """`lit` are the rows that are selected, or that go with a selection in another lane."""
+    if lane.count_starting(scale.start, scale.end) * _NARROWEST_BOX * (1 + (lane.role == "marks")) > scale.width:
+        edges = scale.pixel_edges()
+        inset = area.height() // 4
+        paint_strip(painter, lane.covered(edges), "outline", area.top() + inset, area.height() - 2 * inset)
+        paint_strip(painter, occupied(lane.flagged, edges), "warning", area.bottom() - inset - 3, 6)
+        return
+    places = lane.between(scale.start, scale.end)[-scale.width :]
+    rows = lane.rows[places]
+    left = np.rint(scale.x(lane.start[places]))
+    right = np.rint(scale.x(lane.end[places]))
+    if lane.role == "marks" or (len(places) and (lane.start[places] == lane.end[places]).all() and lane.role == "tier"):
+        _paint_marks(painter, tier, rows.tolist(), left.tolist(), area, lit if selected else range(0))
+        return
+    widths = np.maximum(right - left - 2, 2)
+    flagged = lane.is_flagged[places].tolist()
+    estimated = (tier.timing[rows] != Timing.SOURCE).tolist()
+    boxes: defaultdict[tuple[str, str, bool], list[QRectF]] = defaultdict(list)
+    bars, top, height = [], area.top() + 3.5, area.height() - 7
+    for row, x, width, flag, guessed in zip(
+        rows.tolist(), left.tolist(), widths.tolist(), flagged, estimated, strict=True
+    ):
+        fill = (
+            ("selected" if selected else "related")
+            if row in lit
+            else "unsure"
+            if flag
+            else "base"
+            if guessed
+            else "item"
+        )
+        boxes[fill, "accent" if row in lit else "item_edge", guessed].append(QRectF(x + 0.5, top, width, height))
+        if flag:
+            bars.append(QRectF(x + 1, top + height - 2.5, width, 3))
+    for (fill, edge, guessed), rects in sorted(boxes.items(), key=lambda each: each[0][1] == "accent"):
+        painter.setBrush(colour(fill))
+        painter.setPen(QPen(colour(edge), 1, Qt.PenStyle.DashLine if guessed else Qt.PenStyle.SolidLine))
+        painter.drawRects(rects)
+    for bar in bars:
+        painter.fillRect(bar, colour("warning"))
+    painter.setPen(colour("text"))
+    left, right = np.maximum(left, GUTTER), np.minimum(right, scale.right)
+    for at in np.flatnonzero(right - left >= _NARROWEST_LABEL).tolist():
+        text = tier.text(rows[at])
+        _paint_label(
+            painter, text.removeprefix("␣") or text, left[at], right[at] - 1, area, centred=lane.role != "segments"
+        )
+
+
+def _paint_label(painter: QPainter, text: str, left: float, right: float, area: QRect, centred: bool) -> None:
+    room = right - left
+    font = painter.font()
+    label, width, height = _shaped(text, font, None)
+    if width > room - 2:
+        if room < 3 * _NARROWEST_LABEL:
+            label, width, height = _shaped(text, _condensed(font), None)
+        if width > room - 2:
+            label, width, height = _shaped(text, font, int(room - 2 - _PADDING * (not centred)) // 4 * 4)
+        else:
+            painter.setFont(_condensed(font))
+    x = left + (room - width) / 2 if centred else left + min(_PADDING, room - width)
+    painter.drawStaticText(QPointF(x, area.top() + (area.height() - height) / 2), label)
+    painter.setFont(font)
+
+
+@lru_cache(maxsize=8)
+def _condensed(font: QFont) -> QFont:
+    smaller = QFont(font)
+    smaller.setPointSizeF(font.pointSizeF() * 0.78)
+    return smaller
+
+
+@lru_cache(maxsize=8192)
+def _shaped(text: str, font: QFont, width: int | None) -> tuple[QStaticText, float, float]:
+    """Shaping is the dearest part of a frame, so labels are kept."""
+    shown = visible(text[:400].replace("\n", " "), spaces=False, joiners=False)
+    if width is not None:
+        shown = QFontMetricsF(font).elidedText(shown, Qt.TextElideMode.ElideRight, width)
+    label, option = QStaticText("" if shown == "…" else shown), QTextOption()
+    option.setTextDirection(
+        Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
+    )
+    option.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setTextOption(option)
+    label.prepare(font=font)
+    return label, label.size().width(), label.size().height()
+
+
+def _paint_marks(painter: QPainter, tier: Tier, rows: list[int], xs: list[float], area: QRect, lit: range) -> None:
+    middle, font = area.center().y() + 1, painter.font()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for row, x, following in zip(rows, xs, [*xs[1:], area.right()], strict=False):
+        ink = colour("accent" if row in lit else "muted")
+        painter.setPen(ink)
+        painter.setBrush(ink if tier.timing[row] == Timing.SOURCE else colour("base"))
+        painter.drawPolygon(QPolygonF([QPointF(x + dx, middle + dy) for dx, dy in ((0, -4), (4, 0), (0, 4), (-4, 0))]))
+        if following - x > 3 * _NARROWEST_LABEL:
+            label, width, height = _shaped(tier.text(row), font, None)
+            if x + width + 14 < following:
+                painter.drawStaticText(QPointF(x + 8, middle - height / 2), label)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+
+
+def paint_window_starts(painter: QPainter, starts: Times, scale: Scale, height: int, flag_top: int) -> None:
+    first, stop = starts.searchsorted([scale.start, scale.end])
+    if (stop - first) * 24 > scale.width:
+        return
+    painter.setPen(QPen(colour("item_edge"), 1, Qt.PenStyle.DotLine))
+    xs = np.rint(scale.x(starts[first:stop])).tolist()
+    painter.drawLines([QLineF(x, 0, x, height) for x in xs])
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour("accent"))
+    for x in xs:
+        painter.drawPolygon(QPolygonF([QPointF(x, flag_top), QPointF(x + 8, flag_top + 3), QPointF(x, flag_top + 7)]))

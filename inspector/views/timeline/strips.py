@@ -1,0 +1,70 @@
+"""The overview of the whole recording, and the ruler."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+
+from inspector.viewmodels.review import Review
+from inspector.views.theme import colour, scaled_font
+from inspector.views.timeline.painting import occupied, paint_strip
+from inspector.views.timeline.scale import GUTTER, Scale
+from inspector.views.timeline.track import Track
+
+
+class Overview(Track):
+    def __init__(self, review: Review) -> None:
+        super().__init__(review, self.tr("Overview"))
+        self.setFixedHeight(28)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setToolTip(
+            self.tr("The whole recording. Bars are text, and ticks are unsure words. Click or drag to move.")
+        )
+
+    @property
+    def scale(self) -> Scale:
+        return Scale.across(self.review.viewport.low, self.review.viewport.high, self.width())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale, viewport = self.scale, self.review.viewport
+        edges = scale.pixel_edges()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour("base"))
+            self.paint_name(painter, self.tr("Overview"), 0, self.height())
+            painter.fillRect(GUTTER, 6, scale.width, 17, colour("window"))
+            for lane in self.review.lanes.lanes:
+                if lane.role == "segments":
+                    paint_strip(painter, lane.covered(edges), "outline", 9, 9)
+                elif len(lane.flagged):
+                    paint_strip(painter, occupied(lane.flagged, edges), "warning", 17, 5)
+            if span := self.review.span:
+                painter.fillRect(round(float(scale.x(span[0]))), 6, 2, 17, colour("accent"))
+            left, right = float(scale.x(viewport.start)), float(scale.x(viewport.end))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colour("accent"))
+            painter.setBrush(colour("accent", 30))
+            painter.drawRoundedRect(QRectF(round(left) + 0.5, 3.5, max(round(right - left) - 1, 4), 22), 3, 3)
+
+    def clicked(self, event: QMouseEvent) -> None:
+        self.review.viewport.centre(self.scale.time(event.position().x()))
+
+    def dragged(self, pixels: float, event: QMouseEvent) -> None:
+        self.clicked(event)
+
+
+class Ruler(Track):
+    def __init__(self, review: Review) -> None:
+        super().__init__(review, self.tr("Ruler"))
+        self.setFont(scaled_font(0.9))
+        self.setFixedHeight(self.fontMetrics().height() + 6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale, timed, height = self.scale, self.review.lanes.timed, self.height()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour("base"))
+            painter.fillRect(0, height - 1, self.width(), 1, colour("line"))
+            self.paint_name(painter, "" if timed else self.tr("Word number"), 0, height)
+            painter.setClipRect(GUTTER, 0, scale.width + 1, height)
+            self.paint_selection(painter, scale)
+            for x, text in scale.ticks(timed):
+                painter.fillRect(round(x), height - 9, 1, 9, colour("item_edge"))
+                if x + 4 + self.fontMetrics().horizontalAdvance(text) < scale.right:
+                    painter.drawText(QPointF(x + 4, height - 6), text)
