@@ -6,17 +6,29 @@ from typing import TYPE_CHECKING, Any
 from inspector.backend.errors import InspectorError
 
 if TYPE_CHECKING:
+    from inspector.backend.fit.report import FitReport, fit_tokenizers
     from inspector.backend.formats.reading import open_transcript
     from inspector.backend.tokenizer.base import Encoding, Tokenizer
     from inspector.backend.tokenizer.loading import load_tokenizer
     from inspector.backend.transcript.model import Transcript
 
 __version__ = "0.1.0"
-__all__ = ["Encoding", "InspectorError", "Tokenizer", "Transcript", "load_tokenizer", "open_transcript"]
+__all__ = [
+    "Encoding",
+    "FitReport",
+    "InspectorError",
+    "Tokenizer",
+    "Transcript",
+    "fit_tokenizers",
+    "load_tokenizer",
+    "open_transcript",
+]
 
 # Imported on first use: every worker process and every command imports this package.
 _HOMES = {
     "Encoding": "tokenizer.base",
+    "FitReport": "fit.report",
+    "fit_tokenizers": "fit.report",
     "Tokenizer": "tokenizer.base",
     "Transcript": "transcript.model",
     "load_tokenizer": "tokenizer.loading",

@@ -11,6 +11,7 @@ GRAPHEME = regex.compile(r"\X")
 # Scripts written without spaces between words. Script extensions bring in their own punctuation and length marks.
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Myanmar}\p{Khmer}\p{Tibetan}ー々〆、。]")
 _INVISIBLE = regex.compile(r"[\p{Cc}\p{Z}\p{Default_Ignorable_Code_Point}\udc80-\udcff\ufffc]")
+_BYTE_AFTER_BYTE = regex.compile(r"(?<=‹[0-9A-F]{2})›‹(?=[0-9A-F]{2}›)")
 _LEADING_MARK = regex.compile(r"^(?=\p{M})")
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 _JOINERS = "\u200c\u200d\u200e\u200f\ufe0f"  # part of ordinary spelling in Persian, Sinhala and others
@@ -65,7 +66,12 @@ def from_visible(text: str) -> str:
 
 def readable(data: bytes) -> str:
     """What a token stands for: its characters, and in hex each byte that is only part of one."""
-    return visible(data.decode("utf-8", "surrogateescape"))
+    return _BYTE_AFTER_BYTE.sub(" ", visible(data.decode("utf-8", "surrogateescape")))
+
+
+def without_isolates(text: str) -> str:
+    """Messages wrap the user's text in these, to keep right-to-left letters in their place on screen."""
+    return text.replace("\u2068", "").replace("\u2069", "")
 
 
 def is_right_to_left(text: str) -> bool:

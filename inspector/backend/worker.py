@@ -1,4 +1,4 @@
-"""Runs backend functions in another process. Threads are not enough: `json` and `tokenizers` hold the GIL for seconds."""
+"""Runs backend functions in another process, since `json` and `tokenizers` hold the GIL for seconds."""
 
 import io
 import multiprocessing

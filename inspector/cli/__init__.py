@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -16,12 +17,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "show": transcripts.show,
     "encode": tokenizers.encode,
     "decode": tokenizers.decode,
     "vocab": tokenizers.vocab,
+    "fit": tokenizers.fit,
 }
 for _name, _command in COMMANDS.items():
     # An id such as -100 is not an option.

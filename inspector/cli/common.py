@@ -73,9 +73,12 @@ def say_json(value: object) -> None:
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Plain columns. rich's tables take minutes over a large vocabulary."""
-    from inspector.backend.characters import visible
+    from inspector.backend.characters import visible, without_isolates
 
-    cells = [header, *([visible("" if cell is None else str(cell), spaces=False) for cell in row] for row in rows)]
+    cells = [
+        header,
+        *([visible("" if cell is None else without_isolates(str(cell)), spaces=False) for cell in row] for row in rows),
+    ]
     widths = [min(max(map(_width, column)), 40) for column in zip(*cells, strict=True)]
     padded = ((cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)) for row in cells)
     say("\n".join("  ".join(row).rstrip() for row in padded))

@@ -1,25 +1,43 @@
 """The commands about tokenizers."""
 
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from inspector.backend.errors import InspectorError
-from inspector.cli.common import Family, Json, Options, TokenizerSource, say, say_json, say_table, standard_input, warn
+from inspector.cli.common import (
+    Family,
+    Json,
+    Options,
+    TextEncoding,
+    TokenizerSource,
+    say,
+    say_json,
+    say_table,
+    standard_input,
+    warn,
+)
 
 if TYPE_CHECKING:
     from inspector.backend.tokenizer.loading import TokenizerSpec
 
+_LISTED = 30
 
-def _spec(source: str, family: str | None, assignments: list[str] | None) -> "TokenizerSpec":
-    from inspector.backend.tokenizer.loading import TokenizerSpec
+
+def _options(assignments: list[str] | None) -> dict[str, Any]:
     from inspector.backend.tokenizer.options import parse_assignments
 
     try:
-        options = parse_assignments(assignments or [])
+        return parse_assignments(assignments or [])
     except InspectorError as error:
         raise typer.BadParameter(str(error)) from None
-    spec = TokenizerSpec(source, family).with_options(**options)
+
+
+def _spec(source: str, family: str | None, assignments: list[str] | None) -> "TokenizerSpec":
+    from inspector.backend.tokenizer.loading import TokenizerSpec
+
+    spec = TokenizerSpec(source, family).with_options(**_options(assignments))
     warn(spec.load().warnings)
     return spec
 
@@ -122,3 +140,74 @@ def vocab(
         say_json([row._asdict() for row in rows])
     else:
         say_table(Row._fields, rows)
+
+
+def fit(
+    file: Annotated[
+        str, typer.Argument(metavar="TEXTFILE", help="A text, a word list or an alphabet; - for the standard input.")
+    ],
+    tokenizers: Annotated[
+        list[str], typer.Option("--tokenizer", "-t", metavar="TOKENIZER", help="Once for each tokenizer.")
+    ],
+    more: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
+    option: Options = None,
+    kind: Annotated[
+        str | None, typer.Option("--as", help="text, alphabet or pronunciations, if it is taken wrongly.")
+    ] = None,
+    alphabet: Annotated[str, typer.Option(help="Letters of several characters, such as 'kʷ ngb'.")] = "",
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Save the report as .csv or .html.")] = None,
+    encoding: TextEncoding = None,
+    json: Json = False,
+) -> None:
+    """Report how well each tokenizer can write a language.
+
+    An option goes to each tokenizer whose family has it.
+
+    \b
+    Example:
+      token-inspector fit -t openai/whisper-tiny -t FacebookAI/xlm-roberta-base story.txt
+    """
+    from inspector.backend.files import read_text
+    from inspector.backend.fit import report
+    from inspector.backend.tokenizer.loading import load_each
+
+    sources = [*tokenizers, file, *(more or [])]  # `-t A B FILE` works as well as `-t A -t B FILE`
+    file = sources.pop()
+    if output and output.resolve() == Path(file).resolve():
+        raise InspectorError(f"{output} is the sample itself. Save the report under another name.")
+    text = standard_input(encoding) if file == "-" else read_text(file, encoding)
+    loaded = load_each(sources, _options(option))
+    warn(f"{each.name}: {warning}" for each in loaded for warning in each.warnings)
+    found = report.fit_tokenizers(text, loaded, kind, alphabet)  # type: ignore[arg-type]
+    if output:
+        found.save(output)
+    if json:
+        say_json(found.to_dict())
+        return
+    say(
+        "\n".join(
+            [
+                found.sample_line,
+                "",
+                *(f"{each['verdict']} {each['normalisation']}" for each in found.to_dict()["tokenizers"]),
+                "",
+            ]
+        )
+    )
+    rows = ([each.tokenizer, *(measure.text(each) for measure in report.MEASURES)] for each in found.fits)
+    say_table(["Tokenizer", *(measure.title for measure in report.MEASURES)], rows)
+    flawed = [
+        letter for letter in found.graphemes if any(report.severity(each, letter) != "whole" for each in found.fits)
+    ]
+    if flawed:
+        say(f"\nGraphemes that are not one token ({min(len(flawed), _LISTED)} of {len(flawed)})")
+        rows = (
+            [letter, str(found.graphemes[letter]), *(each.letters[letter].describe() for each in found.fits)]
+            for letter in flawed[:_LISTED]
+        )
+        say_table(["Grapheme", "Count", *(each.tokenizer for each in found.fits)], rows)
+    if collapses := [
+        [each.tokenizer, report.cause(one), report.forms(one)] for each in found.fits for one in each.collapses[:8]
+    ]:
+        say("\nContrasts that collapse (the first of each tokenizer)")
+        say_table(["Tokenizer", "Why", "Same ids"], collapses)

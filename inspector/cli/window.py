@@ -16,6 +16,7 @@ class Page(StrEnum):
     REVIEW = "review"
     ENCODE = "encode"
     VOCABULARY = "vocabulary"
+    FIT = "fit"
 
 
 def open_window(

@@ -15,6 +15,7 @@ from inspector.backend.tokenizer.summary import TokenizerSummary
 from inspector.backend.transcript import selection as selections
 from inspector.backend.worker import UnexpectedError
 from inspector.viewmodels.encoder import Encoder
+from inspector.viewmodels.fit import Fitter
 from inspector.viewmodels.jobs import Jobs, Queue
 from inspector.viewmodels.notices import Notice, Notices
 from inspector.viewmodels.preferences import Preferences
@@ -23,7 +24,7 @@ from inspector.viewmodels.search_model import SearchModel
 from inspector.viewmodels.shelf import Shelf
 from inspector.viewmodels.vocabulary_model import VocabularyModel
 
-PAGES = ("review", "encode", "vocabulary")
+PAGES = ("review", "encode", "vocabulary", "fit")
 Offer = tuple[str, Callable[[], object]]
 
 
@@ -44,6 +45,8 @@ class Session(QObject):
         self.search = SearchModel(self.review, self.jobs)
         self.encoder = Encoder(self.shelf, self.jobs, self)
         self.vocabulary = VocabularyModel(self.shelf, self.review, self.jobs)
+        self.fitter = Fitter(self.shelf, self.jobs, self)
+        self.fitter.encode_wanted.connect(self._encode_with)
         self.jobs.failed.connect(self.report)
 
     def close(self) -> None:
@@ -52,11 +55,11 @@ class Session(QObject):
 
     def show_page(self, page: str) -> None:
         self.page = page
-        self.encoder.active, self.vocabulary.active = page == "encode", page == "vocabulary"
         if page != "review" and self.jobs.is_idle:
             self.shelf.ensure_one()
-        self.encoder.refresh()
-        self.vocabulary.refresh()
+        for name, state in (("encode", self.encoder), ("vocabulary", self.vocabulary), ("fit", self.fitter)):
+            state.active = page == name
+            state.refresh()
         self.page_changed.emit()
 
     def report(self, error: InspectorError, offers: Sequence[Offer] = ()) -> None:
@@ -73,7 +76,10 @@ class Session(QObject):
         """Transcripts and tokenizers in any mix. A lone tokenizer that comes with a transcript is used to read it."""
         found = {path.absolute(): opening.tokenizer_source(path.absolute()) for path in paths}
         sources = [*filter(None, [tokenizer]), *(str(source) for source in found.values() if source)]
-        if transcripts := [path for path, source in found.items() if not source]:
+        transcripts = [path for path, source in found.items() if not source]
+        if transcripts and self.page == "fit" and transcripts[0].suffix.lower() in (".txt", ".tsv"):
+            self.open_sample(transcripts[0], encoding)
+        elif transcripts:
             spec = TokenizerSpec(sources.pop(0)) if tokenizer or len(sources) == 1 else None
             self.open(OpenRequest(transcripts[0], spec, encoding))
             for path in transcripts[:0:-1]:
@@ -111,7 +117,9 @@ class Session(QObject):
         elif self.page != "review":
             self.shelf.ensure_one()
         if file.is_demo:
-            self.encoder.put(self.encoder.text.text or bundled.DEMO_TEXT)
+            if not self.encoder.text.text:
+                self.encoder.put(bundled.DEMO_TEXT)
+            self.fitter.put(self.fitter.sample.text or bundled.DEMO_SAMPLE)
             self.notices.post("demo", Notice("info", (opening.demo_note(file),), page="review"))
         else:
             self.preferences.remember("recent", str(file.request.path))
@@ -126,15 +134,16 @@ class Session(QObject):
             self.notices.post("warnings", Notice("warning", tuple(warnings), page="review"))
 
     def _not_opened(self, request: OpenRequest, error: InspectorError) -> None:
-        offers: list[Offer] = []
-        if isinstance(error, EncodingNeededError):
-            answer = lambda encoding: self.open(replace(request, encoding=encoding))  # noqa: E731
-            offers = [(self.tr("Choose the encoding…"), partial(self.encoding_wanted.emit, answer))]
-        elif isinstance(error, TokenizerNeededError):
+        offers = self._encoding_offers(error, lambda encoding: self.open(replace(request, encoding=encoding)))
+        if isinstance(error, TokenizerNeededError):
             offers = self._tokenizer_offers(request)
         if self.page != "review":
             self.shelf.ensure_one()
         self.report(error, offers)
+
+    def _encoding_offers(self, error: InspectorError, answer: Callable[[str], object]) -> list[Offer]:
+        offer = self.tr("Choose the encoding…"), partial(self.encoding_wanted.emit, answer)
+        return [offer] if isinstance(error, EncodingNeededError) else []
 
     def _tokenizer_offers(self, request: OpenRequest) -> list[Offer]:
         def answer(source: str) -> None:
@@ -200,6 +209,21 @@ class Session(QObject):
     def encode(self, content: str | list[int]) -> None:
         self.encoder.put(content)
         self.show_page("encode")
+
+    def _encode_with(self, row: int, text: str) -> None:
+        self.shelf.choose(row)
+        self.encode(text)
+
+    def open_sample(self, path: Path, encoding: str | None = None) -> None:
+        self.notices.dismiss("error")
+        self.fitter.load(
+            path,
+            encoding,
+            lambda error: self.report(error, self._encoding_offers(error, partial(self.open_sample, path))),
+        )
+
+    def fit_transcript(self) -> None:
+        self.fitter.put("\n".join(self.review.transcript.segments.texts()))
 
     def send_to_vocabulary(self) -> None:
         if (id := self.review.selected_id()) is not None and self._use_transcripts_tokenizer():

@@ -66,7 +66,7 @@ class Shelf(QAbstractListModel):
         """So that every page works at once, with no network."""
         if not self.items:
             self._jobs.submit(
-                Queue.BATCH, "default", summarise_default, done=lambda found: self.items or self.put(found)
+                Queue.BATCH, "default", summarise_default, done=lambda found: self.put(found, choose=False)
             )
 
     def put(self, summary: TokenizerSummary, choose: bool = True) -> None:

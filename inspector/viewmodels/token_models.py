@@ -86,7 +86,9 @@ class SideBySideModel(TableModel):
         if not column:
             return visible(self.found.stretches[row])
         cell = self.found.cells[column - 1][row]
-        return " │ ".join(cell.pieces) or (self.tr("dropped") if cell.lost else "")
+        if set(cell.pieces) - {"␣"} == {"⁇"}:
+            return self.tr("unknown")
+        return " \u200e│ ".join(cell.pieces) or (self.tr("dropped") if cell.lost else "")
 
     def tone(self, row: int, column: int) -> Tone:
         return "alert" if column and self.found.cells[column - 1][row].lost else None

@@ -43,6 +43,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("page_review", _("&Review"), ("Ctrl+1",)),
         Command("page_encode", _("&Encode"), ("Ctrl+2",)),
         Command("page_vocabulary", _("&Vocabulary"), ("Ctrl+3",)),
+        Command("page_fit", _("&Fit"), ("Ctrl+4",)),
         None,
         Command("zoom_in", _("Zoom &in"), ("Ctrl+=", "Ctrl++", "Ctrl+I"), "review", "zoom-in"),
         Command("zoom_out", _("Zoom &out"), ("Ctrl+-",), "review", "zoom-out"),

@@ -12,6 +12,7 @@ from inspector.viewmodels.session import PAGES, Session
 from inspector.views.actions import Actions
 from inspector.views.banners import Banners
 from inspector.views.encode.page import EncodePage
+from inspector.views.fit_page import FitPage
 from inspector.views.header import Header
 from inspector.views.prompts import Prompts
 from inspector.views.review.page import ReviewPage
@@ -27,7 +28,7 @@ class MainWindow(QMainWindow):
         self.session, self.commands, self.prompts = session, Actions(self), Prompts(self, session)
         self.header, self.banners, self.status = Header(session, self.commands), Banners(session), StatusBar(session)
         self.review, self.encode = ReviewPage(session, self.commands), EncodePage(session)
-        self.vocabulary = VocabularyPage(session)
+        self.vocabulary, self.fit = VocabularyPage(session), FitPage(session, self.commands)
         self.pages = QStackedWidget()
         for page in PAGES:
             self.pages.addWidget(getattr(self, page))

@@ -188,6 +188,11 @@ class Table(QTableView):
         header.setSelectionModel(QItemSelectionModel(model, header))  # or it walks every row to draw itself
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.set_widths(widths)
+
+    def set_widths(self, widths: Sequence[int]) -> None:
+        """In characters."""
         for at, width in enumerate(widths):
             self.setColumnWidth(at, width * self.fontMetrics().horizontalAdvance("0") + 20)
 

@@ -60,7 +60,7 @@ def token_seconds(draft: Draft, layout: Layout) -> Floats:
         min((each.id or 0) - layout.timestamp_begin, 1000 * WINDOW_STEPS) if each.kind is TokenKind.TIMESTAMP else None
         for each in draft.types
     ]
-    return (np.array(steps, float) * STEP_S)[draft.tokens.label]
+    return np.take(np.array(steps, float) * STEP_S, draft.tokens.label)
 
 
 def _find(draft: Draft, evidence: Evidence) -> tuple[Tokenizer | None, Layout]:

@@ -1,9 +1,11 @@
 """Tokenizer files from Hugging Face. This is the program's only use of the network."""
 
 import logging
+import threading
 from pathlib import Path
 from typing import Any
 
+import httpx2
 from huggingface_hub import HfApi, errors, hf_hub_download, try_to_load_from_cache
 from tqdm import tqdm
 
@@ -45,7 +47,7 @@ def _download(name: str) -> Path:
         # The config comes last, so that its presence shows a finished download.
         wanted = sorted(filter(is_tokenizer_file, small), key=lambda file: file == CONFIG)
         paths = [hf_hub_download(name, file, tqdm_class=_reporter(f"Fetching {name}: {file}")) for file in wanted]
-    except (errors.HTTPError, errors.OfflineModeIsEnabled, OSError) as error:
+    except (httpx2.HTTPError, errors.OfflineModeIsEnabled, OSError) as error:
         raise TokenizerUnavailableError(_explain(name, error)) from None
     if not any(map(is_vocabulary_file, wanted)):
         raise TokenizerUnavailableError(f"{name} has no tokenizer files on Hugging Face. Try the model it is based on.")
@@ -79,4 +81,5 @@ def _reporter(activity: str) -> Any:
             self.n += n
             progress.report(activity, self.n / self.total if self.total else None)
 
+    Reporter.set_lock(threading.RLock())  # its own is a system semaphore, which a killed worker would leak
     return Reporter

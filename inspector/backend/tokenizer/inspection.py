@@ -38,14 +38,14 @@ class Inspection:
 
 
 def inspect_text(spec: TokenizerSpec, text: str, pair: str | None, template: bool) -> Inspection:
-    _check_size(text + (pair or ""))
+    check_size(text + (pair or ""))
     tokenizer = spec.load()
     encoding = tokenizer.encode(text, pair, template)
     return _inspection(tokenizer, lay_out(tokenizer, encoding, (text,) if pair is None else (text, pair)))
 
 
 def inspect_ids(spec: TokenizerSpec, ids_text: str, skip_specials: bool = False, spaces: bool = True) -> Inspection:
-    _check_size(ids_text)
+    check_size(ids_text)
     tokenizer, ids = spec.load(), parse_ids(ids_text)
     data = tokenizer.decode_to_bytes(ids, skip_specials, spaces)
     table = lay_out(tokenizer, locate(tokenizer, ids, data), (data.decode("utf-8", "replace"),))
@@ -56,7 +56,7 @@ def trace(spec: TokenizerSpec, text: str) -> RoundTrip:
     return round_trip(spec.load(), text)
 
 
-def _check_size(text: str) -> None:
+def check_size(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise InspectorError(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters. Take a part of it.")
 

@@ -195,7 +195,8 @@ class LayeredTokenizer(Tokenizer):
     def _groups(self, run: list[str]) -> Iterator[tuple[bool, list[str]]]:
         """Each special alone, and the groups of other strings between them."""
         for special, strings in groupby(run, self._specials.__contains__):
-            yield from ((True, [each]) for each in strings) if special else [(False, list(strings))]
+            group = list(strings)
+            yield from ((True, [each]) for each in group) if special else [(False, group)]
 
     def _cleaned(self, text: str) -> str:
         for spaced in _CLEAN_UPS if self._effective("clean_up_tokenization_spaces") else ():

@@ -92,7 +92,8 @@ class LibraryTokenizer(Tokenizer):
         normalised = normalizer.normalize_str(text)
         if "▁" not in text:
             normalised = normalised.removeprefix("▁").replace("▁", " ")
-        return [Step(f"the normaliser ({', '.join(dict.fromkeys(types))})", normalised)]
+        names = ", ".join(dict.fromkeys(types)).replace("Precompiled", "SentencePiece's rules")
+        return [Step(f"the normaliser ({names})", normalised)]
 
     @property
     def score_name(self) -> str | None:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -31,6 +32,18 @@ def load_tokenizer(source: PathLike, family: str | None = None, **options: Any) 
     progress.report(f"Loading {files.name}")
     family, reason = (family, _CHOSEN) if family else recognise(files)
     return family_class(family)(files, options, reason)
+
+
+def load_each(sources: Iterable[PathLike], options: dict[str, Any]) -> list[Tokenizer]:
+    """Several tokenizers, each with those of the options that its family has."""
+    found = [(files, *recognise(files)) for files in map(_find, sources)]
+    known = [{option.name for option in family_class(family).OPTIONS} for _, family, _ in found]
+    if unused := options.keys() - set().union(*known):
+        raise InspectorError(f"None of these tokenizers has the option {listed(sorted(unused), last='or')}.")
+    return [
+        family_class(family)(files, {name: options[name] for name in names & options.keys()}, reason)
+        for (files, family, reason), names in zip(found, known, strict=True)
+    ]
 
 
 @dataclass(frozen=True)

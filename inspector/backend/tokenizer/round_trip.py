@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from inspector.backend.characters import GRAPHEME, code_point, visible
+from inspector.backend.characters import GRAPHEME, code_point, fold, visible
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.wording import listed, shortened
 
 MOST_TRACED = 12_000  # characters; comparing two texts takes the product of their lengths
-Mark = Literal["same", "added", "removed"]
+Mark = Literal["same", "added", "removed", "unknown"]
 
 
 class Stage(NamedTuple):
@@ -40,7 +40,7 @@ def round_trip(tokenizer: Tokenizer, text: str) -> RoundTrip:
     unknown_pieces = {tokenizer.id_to_piece(id) or "⁇" for id in tokenizer.unknown_ids}
     if lacking := [f"“{visible(shortened(each, 20))}”" for each in lost if each and each not in unknown_pieces]:
         causes.append(f"the vocabulary has nothing for {listed(lacking)}")
-    marks: list[Mark] = ["removed" if id in tokenizer.unknown_ids else "same" for id in encoding.ids]
+    marks: list[Mark] = ["unknown" if id in tokenizer.unknown_ids else "same" for id in encoding.ids]
     stages.append(Stage("Pieces", list(zip(encoding.pieces, marks, strict=True)), is_list=True))
     stages.append(Stage("Ids", list(zip(map(str, encoding.ids), marks, strict=True)), is_list=True))
     decoded = comparable = tokenizer.decode_labels(encoding.ids)
@@ -51,7 +51,26 @@ def round_trip(tokenizer: Tokenizer, text: str) -> RoundTrip:
         causes.append(f"decoding {_describe(changes)}")
     if decoded == text:
         return RoundTrip(stages, True, "The text comes back unchanged.")
-    return RoundTrip(stages, False, f"The text comes back changed: {'; '.join(causes) or 'decoding respaces it'}.")
+    verdict = f"The text comes back changed: {'; '.join(causes) or 'decoding respaces it'}."
+    return RoundTrip(stages, False, verdict + _twins(tokenizer, text, decoded))
+
+
+def _twins(tokenizer: Tokenizer, text: str, decoded: str) -> str:
+    """Words that the model cannot tell from what they became."""
+    old, new = text.split(), decoded.split()
+    changed = [
+        pair
+        for pair in dict.fromkeys(zip(old, new, strict=False))
+        if fold(pair[0], accents=False) != fold(pair[1], accents=False)
+    ]
+    same = [
+        (a, b)
+        for a, b in changed[:4]
+        if tokenizer.encode(a).ids == tokenizer.encode(b).ids
+        and not tokenizer.unknown_ids.intersection(tokenizer.encode(a).ids)
+    ]
+    pairs = "; ".join(f"“{shortened(a, 20)}” and “{shortened(b, 20)}”" for a, b in same)
+    return f" These get the same ids: {pairs}." if same else ""
 
 
 def _difference(before: str, after: str) -> tuple[list[tuple[str, Mark]], list[tuple[str, str]]]:

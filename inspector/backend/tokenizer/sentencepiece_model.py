@@ -1,6 +1,5 @@
 """A SentencePiece model, with the offsets, bytes and facts that the library leaves to its callers."""
 
-import math
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from typing import Any
@@ -24,7 +23,7 @@ def check_kwargs(kwargs: Mapping[str, Any], owner: str) -> None:
         if name not in (*ENCODING_FLAGS, *_SAMPLING):
             known = listed((*ENCODING_FLAGS, *_SAMPLING), most=10)
             raise InspectorError(f"{owner}: sp_model_kwargs has no setting {name!r}. It has {known}.")
-        if not isinstance(value, {"nbest_size": int, "alpha": int | float}.get(name, bool)) or not math.isfinite(value):
+        if type(value) not in {"nbest_size": [int], "alpha": [int, float]}.get(name, [bool]) or not abs(value) < 1e9:
             raise InspectorError(f"{owner}: {name} in sp_model_kwargs cannot be {value!r:.60}.")
 
 

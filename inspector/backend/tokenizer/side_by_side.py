@@ -45,7 +45,7 @@ def side_by_side(specs: list[TokenizerSpec], text: str) -> SideBySide:
 
 
 def _cell(entries: list[Entry], stretch: str) -> Cell:
-    pieces = ["unknown" if each.unknown else _label(each) for each in entries]
+    pieces = ["⁇" if each.unknown else _label(each) for each in entries]
     return Cell(pieces, any(each.unknown for each in entries) or (not entries and not stretch.isspace()))
 
 

@@ -11,7 +11,6 @@ from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.options import Option
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS, MULTILINGUAL
 
-
 SUGGESTED_NAMES = (
     MULTILINGUAL.hub_name,
     *(layout.hub_name for layout in LAYOUTS if layout is not MULTILINGUAL),

@@ -97,7 +97,7 @@ def lay_out(tokenizer: Tokenizer, encoding: Encoding, texts: tuple[str, ...]) ->
 
 
 def locate(tokenizer: Tokenizer, ids: list[int], data: bytes) -> Encoding:
-    """Where each id stands in the decoded text, given as UTF-8. Decoders add and drop spaces, so each is sought nearby."""
+    """Where each id stands in the decoded UTF-8. Decoders add and drop spaces, so each is sought nearby."""
     pieces = {id: tokenizer.id_to_piece(id) or "" for id in set(ids)}
     spellings = {id: _spellings(tokenizer, id, piece) for id, piece in pieces.items()}
     merges = tokenizer.options.get("group_tokens", False)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
@@ -93,11 +93,15 @@ class _Index:
             "bytes": _lines([each.decode("latin-1") for each in data]),
         }
         self._haystacks: dict[tuple[str, bool, bool], _Haystack] = {}
-        keys = {"piece": pieces, "text": [text.lstrip().casefold() for text in texts], "bytes": data}
+        keys: dict[str, list[Any]] = {
+            "piece": pieces,
+            "text": [text.lstrip().casefold() for text in texts],
+            "bytes": data,
+        }
         self.orders = {
             name: np.array(sorted(range(len(key)), key=key.__getitem__), np.intp) for name, key in keys.items()
         }
-        numbers = {
+        numbers: dict[str, Any] = {
             "id": vocabulary.ids,
             "kind": vocabulary.kind,
             "score": vocabulary.score,

@@ -80,7 +80,7 @@ def _corresponding(spelt: bytes, written: bytes) -> NDArray[np.int64]:
     if max(len(spelt), len(written)) > _LONGEST_ALIGNED:
         return np.arange(len(spelt)) * len(written) // len(spelt) - (not written)
     found = np.full(len(spelt), -1)
-    for tag, start, end, to, _ in Levenshtein.opcodes(spelt, written):
-        if tag in ("equal", "replace"):
-            found[start:end] = np.arange(to, to + end - start)
+    for block in Levenshtein.opcodes(spelt, written):
+        if block.tag in ("equal", "replace"):
+            found[block.src_start : block.src_end] = np.arange(block.dest_start, block.dest_end)
     return found

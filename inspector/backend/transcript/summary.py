@@ -1,5 +1,7 @@
 """A transcript in a few lines."""
 
+from collections.abc import Sized
+
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND
 from inspector.backend.wording import clock, counted
@@ -14,7 +16,7 @@ def contents(transcript: Transcript) -> str:
         parts.append(counted(len(transcript.recordings), "recording"))
     else:
         parts.append(clock(transcript.end_us / SECOND, 0) if transcript.is_timed else "no times")
-    sizes = {
+    sizes: dict[str, Sized] = {
         "speaker": transcript.speakers,
         "segment": transcript.segments,
         "word": transcript.words,

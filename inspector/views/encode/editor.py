@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 
 from inspector.viewmodels.encoder import Tint
 from inspector.viewmodels.paged_text import PART, PagedText
-from inspector.views.theme import THEME, colour
+from inspector.views.theme import THEME, colour, reading_font
 from inspector.views.widgets import button, column, icon_button, label, panel, row
 
 
@@ -56,6 +56,7 @@ class TokenEdit(QTextEdit):
         self.setAcceptRichText(False)
         self.setTabChangesFocus(True)
         self.setMouseTracking(True)
+        self.setFont(reading_font())
         self.document().setDocumentMargin(8)
         self._highlighter, self._shown = _Highlighter(self.document()), ""
         self.textChanged.connect(self._edited)

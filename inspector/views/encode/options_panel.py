@@ -124,7 +124,9 @@ class OptionsPanel(QScrollArea):
         line = QLineEdit()
         line.setAccessibleName(option.name)
         line.textEdited.connect(lambda text: change(typed_value(option, text)))
-        self._updates.append(lambda now: line.hasFocus() or line.setText(shown_value(now.options[option.name])))
+        self._updates.append(
+            lambda now: None if line.hasFocus() else line.setText(shown_value(now.options[option.name]))
+        )
         self.controls[option.name] = line
         return line
 

@@ -25,7 +25,6 @@ class EncodePage(QWidget):
         whole.setSizes([1000, 290])
         self.setLayout(column(whole))
         for edit in self._edits:
-            edit.setFont(scaled_font(1.5))
             edit.pointed_at.connect(partial(self._point_at_text, edit))
             edit.cursorPositionChanged.connect(partial(self._follow_caret, edit))
             edit.paged.part_changed.connect(self._tint)
@@ -46,7 +45,7 @@ class EncodePage(QWidget):
             self.tr("When decoding, print the text alone."),
         )
         tip = self.tr("When decoding, put spaces around added tokens (spaces_between_special_tokens).")
-        self.spaces = check_box(self.tr("Space added"), partial(encoder.set, "spaces"), tip, checked=True)
+        self.spaces = check_box(self.tr("Spaces between specials"), partial(encoder.set, "spaces"), tip, checked=True)
         self.text = EditorBox(
             encoder.text, self.tr("Text"), self.tr("Type or paste a text"), self.with_pair, self.with_template
         )
@@ -58,7 +57,8 @@ class EncodePage(QWidget):
             self.spaces,
             self.skip,
         )
-        self.ids.edit.setFont(scaled_font(1.1))
+        for box, size in ((self.text, 1.6), (self.pair, 1.6), (self.ids, 1.1)):
+            box.edit.setFont(scaled_font(size))
         self._edits: tuple[TokenEdit, ...] = (self.text.edit, self.pair.edit)
         self.pair.hide()
         self.with_pair.toggled.connect(self.pair.setVisible)

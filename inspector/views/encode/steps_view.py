@@ -40,6 +40,7 @@ class StepsView(QTextBrowser):
         styles = {
             "same": f"background:{colours.item}" if stage.is_list else "",
             "added": f"background:{colours.added_fill}; text-decoration:underline",
+            "unknown": f"background:{colours.alert_fill}; color:{colours.alert}; font-weight:600",
             "removed": f"background:{colours.alert_fill}; color:{colours.alert}; text-decoration:line-through",
         }
         spans, room = [], _LONGEST
@@ -51,7 +52,9 @@ class StepsView(QTextBrowser):
                 break
         body = (" \u200e" if stage.is_list else "").join(spans)
         direction = "rtl" if not stage.is_list and stage.runs and is_right_to_left(stage.runs[0][0]) else "ltr"
+        name_style = f"color:{colours.muted}; padding-top:8px"
+        text_style = f"white-space:pre-wrap; font-size:{reading_font().pointSizeF()}pt"
         return (
-            f"<tr><td width='{self._label_width}' style='color:{colours.muted}; padding-top:8px'>{html.escape(stage.name)}</td>"
-            f"<td><p dir='{direction}' style='white-space:pre-wrap; font-size:{reading_font().pointSizeF()}pt'>{body}</p></td></tr>"
+            f"<tr><td width='{self._label_width}' style='{name_style}'>{html.escape(stage.name)}</td>"
+            f"<td><p dir='{direction}' style='{text_style}'>{body}</p></td></tr>"
         )

@@ -79,6 +79,8 @@ def paint_lane(
     left, right = np.maximum(left, GUTTER), np.minimum(right, scale.right)
     for at in np.flatnonzero(right - left >= _NARROWEST_LABEL).tolist():
         text = tier.text(rows[at])
+        if lane.role == "tokens" and right[at] - left[at] < 6 * _NARROWEST_LABEL:
+            text = text.replace("‹", "").replace("›", "") or text  # bytes need the room more than their brackets
         _paint_label(
             painter, text.removeprefix("␣") or text, left[at], right[at] - 1, area, centred=lane.role != "segments"
         )

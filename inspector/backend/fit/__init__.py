@@ -1,0 +1,1 @@
+"""Can this tokenizer write my language?"""

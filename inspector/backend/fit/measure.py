@@ -1,0 +1,247 @@
+"""How well one tokenizer writes a sample."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from inspector.backend import progress
+from inspector.backend.characters import code_point, visible
+from inspector.backend.fit.sample import Sample
+from inspector.backend.tokenizer.base import PieceKind, Tokenizer
+from inspector.backend.wording import counted, listed
+
+MOST_COLLAPSES = 500
+_MOST_PER_COLLAPSE = 12
+_NORMALISED_WORDS = 2000  # the commonest that have two forms
+
+
+class Fate(StrEnum):
+    """From best to worst."""
+
+    WHOLE = "whole"
+    SPLIT = "split"
+    BYTES = "bytes"
+    REWRITTEN = "rewritten"
+    DROPPED = "dropped"
+    UNKNOWN = "unknown"
+
+
+class LetterFit(NamedTuple):
+    fate: Fate
+    ids: tuple[int, ...]
+    becomes: str  # what the round trip gives
+    is_lost: bool  # more than its case or its Unicode form
+
+    def describe(self) -> str:
+        if self.fate is Fate.REWRITTEN:
+            return f"rewritten to \u2068{visible(self.becomes)}\u2069" + " (same letter)" * (not self.is_lost)
+        counts = {Fate.SPLIT: f"split in {len(self.ids)}", Fate.BYTES: f"bytes only ({len(self.ids)})"}
+        return counts.get(self.fate, self.fate.value)
+
+
+class Collapse(NamedTuple):
+    """Different spellings that the model cannot tell apart."""
+
+    level: str  # grapheme or word
+    forms: tuple[str, ...]
+    more: int  # further forms, not listed
+    ids: tuple[int, ...]
+    cause: str  # unknown, rewritten or case
+    attested: bool  # at least two of the forms are in the sample
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fit:
+    tokenizer: str
+    tokens_per_word: float
+    tokens_per_grapheme: float
+    unknown_share: float  # of the tokens
+    round_trip_share: float  # of the words
+    letters: dict[str, LetterFit]
+    collapses: list[Collapse]
+    words_with_two_forms: int  # that are spelt differently in NFC and NFD
+    words_whose_ids_differ: int
+    normalisation: str
+    verdict: str
+
+
+class _Writer:
+    """Encodes a word as it would stand in running text, after a space."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        if tokenizer.is_sampling:
+            tokenizer = tokenizer.with_options(sp_model_kwargs={})
+        self.tokenizer, self.unknown = tokenizer, tokenizer.unknown_ids
+        first = tokenizer.encode("a").ids[:1]
+        self._lead = "" if first and tokenizer.piece_bytes(first[0]).startswith(b" ") else " "
+        self.ids = cache(self._ids)
+
+    def _ids(self, word: str) -> tuple[int, ...]:
+        return tuple(self.tokenizer.encode(self._lead + word).ids)
+
+    def decoded(self, ids: Iterable[int]) -> str:
+        return self.tokenizer.decode_labels(ids).strip(" ")
+
+    def letter(self, letter: str, example: str | None) -> LetterFit:
+        tokenizer = self.tokenizer
+        ids = tuple(id for id in tokenizer.encode(letter).ids if tokenizer.piece_bytes(id) != b" ")
+        becomes = self.decoded(ids)
+        if self.unknown.intersection(ids) and example and self.decoded(self.ids(example)) == example:
+            # WordPiece may know a letter only inside a word.
+            found, at = tokenizer.encode(example), example.find(letter)
+            spans = zip(found.ids, found.offsets, strict=True)
+            ids, becomes = tuple(id for id, (a, b) in spans if a < at + len(letter) and at < b), letter
+        if self.unknown.intersection(ids):
+            return LetterFit(Fate.UNKNOWN, ids, becomes, True)
+        if not becomes:
+            return LetterFit(Fate.DROPPED, ids, "", not letter.isspace())
+        if becomes != letter:
+            return LetterFit(Fate.REWRITTEN, ids, becomes, _plain(becomes) != _plain(letter))
+        in_bytes = any(tokenizer.piece_kind(id) is PieceKind.BYTE for id in ids)
+        return LetterFit(Fate.BYTES if in_bytes else Fate.SPLIT if len(ids) > 1 else Fate.WHOLE, ids, letter, False)
+
+
+def _nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _plain(text: str) -> str:
+    return _nfc(text.casefold())
+
+
+def measure(tokenizer: Tokenizer, sample: Sample) -> Fit:
+    writer = _Writer(tokenizer)
+    tokens = unknown = survived = 0
+    changed: dict[str, str] = {}
+    for number, (word, count) in enumerate(sample.words.items()):
+        if number % 5000 == 4999:
+            progress.report(f"Trying the sample in {tokenizer.name}", number / len(sample.words))
+        ids = writer.ids(word)
+        tokens += len(ids) * count
+        unknown += sum(map(writer.unknown.__contains__, ids)) * count
+        if _nfc(decoded := writer.decoded(ids)) == _nfc(word):
+            survived += count
+        else:
+            changed[word] = decoded
+    letters = {letter: writer.letter(letter, sample.example.get(letter)) for letter, _ in sample.letters.most_common()}
+    collapses = _collapses(writer, sample, letters, changed)
+    two_forms, differ, normalisation = _normalisation(writer, sample)
+    words = sample.words.total()
+    rates = tokens / words, tokens / sample.letters_in_words, unknown / max(tokens, 1), survived / words
+    verdict = _verdict(writer, sample, letters, rates[3], rates[1])
+    return Fit(tokenizer.name, *rates, letters, collapses, two_forms, differ, normalisation, verdict)
+
+
+def _collapses(
+    writer: _Writer, sample: Sample, letters: dict[str, LetterFit], changed: dict[str, str]
+) -> list[Collapse]:
+    """A spelling that is rewritten collapses with what it becomes, whether or not the sample has that too."""
+    by_letter: defaultdict[tuple[int, ...], dict[str, str]] = defaultdict(dict)
+    by_word: defaultdict[tuple[int, ...], dict[str, str]] = defaultdict(dict)
+    for letter, fit in letters.items():
+        if not letter.isspace():
+            by_letter[fit.ids].setdefault(_nfc(letter), letter)
+    for word, _ in sample.words.most_common() if sample.kind != "alphabet" else ():
+        by_word[writer.ids(word)].setdefault(_nfc(word), word)
+    found = []
+    for level, groups in (("grapheme", by_letter), ("word", by_word)):
+        for ids, spellings in groups.items():
+            forms, unknown = list(spellings.values()), bool(writer.unknown.intersection(ids))
+            becomes = letters[forms[0]].becomes if level == "grapheme" else changed.get(forms[0], forms[0])
+            attested = len(forms) > 1
+            if not attested:
+                if (
+                    unknown
+                    or not becomes
+                    or _plain(becomes) == _plain(forms[0])
+                    or writer.ids(becomes) != writer.ids(forms[0])
+                ):
+                    continue
+                forms.append(becomes)
+            cause = (
+                "unknown"
+                if unknown
+                else "case"
+                if len(set(map(_plain, forms))) == 1
+                else "rewritten"
+                if ids
+                else "dropped"
+            )
+            shown = tuple(forms[:_MOST_PER_COLLAPSE])
+            examples = tuple(
+                sample.example[each] for each in shown if level == "grapheme" and sample.example.get(each, each) != each
+            )
+            found.append(Collapse(level, shown, len(forms) - len(shown), ids, cause, attested, examples))
+    found.sort(key=lambda each: (each.cause == "case", not each.attested, each.level == "word"))
+    return found[:MOST_COLLAPSES]
+
+
+def _normalisation(writer: _Writer, sample: Sample) -> tuple[int, int, str]:
+    pairs = ((_nfc(word), unicodedata.normalize("NFD", word)) for word, _ in sample.words.most_common())
+    forms = [pair for pair in dict.fromkeys(pairs) if pair[0] != pair[1]][:_NORMALISED_WORDS]
+    differ = [composed for composed, decomposed in forms if writer.ids(composed) != writer.ids(decomposed)]
+    if not forms:
+        return 0, 0, "NFC and NFD spell this sample alike."
+    if not differ:
+        return len(forms), 0, "NFC and NFD input get the same ids."
+    words = f"{len(differ):,} of {counted(len(forms), 'word')} with two forms"
+    return (
+        len(forms),
+        len(differ),
+        f"NFC and NFD input get different ids in {words}, such as \u2068{differ[0][:30]}\u2069.",
+    )
+
+
+def percent(share: float) -> str:
+    """Never rounded to all or none."""
+    return "<0.1%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 else f"{share:.1%}".replace(".0%", "%")
+
+
+def _named(letter: str) -> str:
+    """A lone hyphen or quotation mark would be lost in the sentence."""
+    shown = f"\u2068{visible(letter)}\u2069"
+    return f"{shown} ({code_point(letter)})" if len(letter) == 1 and unicodedata.category(letter)[0] == "P" else shown
+
+
+def _verdict(
+    writer: _Writer, sample: Sample, letters: dict[str, LetterFit], survived: float, per_grapheme: float
+) -> str:
+    """About the letters of words. Lost punctuation shows in the table only."""
+    name = writer.tokenizer.name
+    lost = {
+        letter: fit
+        for letter, fit in letters.items()
+        if fit.is_lost and (letter in sample.example or not sample.letters[letter])
+    }
+
+    def some(*fates: Fate) -> str:
+        return listed((_named(each) for each, fit in lost.items() if fit.fate in fates), most=4)
+
+    unit = "letters" if sample.kind == "alphabet" else "phrases" if sample.is_unspaced else "words"
+    whole = f"{percent(survived)} of the {unit} come back unchanged"
+    if lost:
+        faults = (
+            ("has no token for", some(Fate.UNKNOWN)),
+            ("drops", some(Fate.DROPPED)),
+            ("rewrites", some(Fate.REWRITTEN)),
+        )
+        said = ", and ".join(f"{verb} {which}" for verb, which in faults if which)
+        raised = [each for each in lost if not writer.unknown.intersection(writer.ids(each.upper()))]
+        hint = (
+            " (it knows capitals only, so try do_lower_case)"
+            if "a" in raised and "do_lower_case" in writer.tokenizer.options
+            else ""
+        )
+        return f"{name} cannot write {'all of ' * (survived >= 0.5)}this: it {said}{hint}, so {whole}."
+    if survived < 1:
+        return f"{name} has every letter, but changes case or spacing, so {whole}."
+    in_bytes = sum(count for letter, count in sample.letters.items() if letters[letter].fate is Fate.BYTES)
+    cost = f"{per_grapheme:.2f} tokens for each grapheme"
+    if in_bytes:
+        return f"{name} loses nothing, but has only bytes for {percent(in_bytes / sample.letters.total())} of the graphemes, and needs {cost}."
+    return f"{name} writes all of this with nothing lost, using {cost}."
