@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from inspector.backend import bundled
+from inspector.backend.errors import TokenizerUnavailableError
 from inspector.backend.formats.reading import open_transcript
 from inspector.backend.tokenizer.folder import is_tokenizer_file, is_vocabulary_file
 from inspector.backend.tokenizer.loading import TokenizerSpec
@@ -17,6 +18,7 @@ class OpenRequest:
     path: Path
     tokenizer: TokenizerSpec | None = None
     encoding: str | None = None
+    tier: str | None = None
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,13 @@ class Opened:
 
 def open_for_review(request: OpenRequest) -> Opened:
     tokenizer = request.tokenizer.load() if request.tokenizer else None
-    transcript = open_transcript(request.path, tokenizer, request.encoding)
+    transcript = open_transcript(request.path, tokenizer, request.encoding, request.tier)
     choice = transcript.choice
-    return Opened(
-        request, transcript, build_lanes(transcript), summarise(choice.spec) if choice and choice.available else None
-    )
+    try:
+        summary = summarise(choice.spec) if choice and choice.available else None
+    except TokenizerUnavailableError:  # our own JSON names a tokenizer, but opens without it
+        summary = None
+    return Opened(request, transcript, build_lanes(transcript), summary)
 
 
 def open_demo() -> Opened:

@@ -26,7 +26,7 @@ def clock(seconds: float, decimals: int = 2) -> str:
     minutes, second = divmod(whole, 60)
     hours, minute = divmod(minutes, 60)
     text = f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
-    return "−" * (seconds < 0) + text + (f".{fraction:0{decimals}}" if decimals else "")
+    return ("−" if seconds < 0 else "") + text + (f".{fraction:0{decimals}}" if decimals else "")
 
 
 def parse_clock(text: str) -> float | None:

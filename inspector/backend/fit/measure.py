@@ -243,5 +243,6 @@ def _verdict(
     in_bytes = sum(count for letter, count in sample.letters.items() if letters[letter].fate is Fate.BYTES)
     cost = f"{per_grapheme:.2f} tokens for each grapheme"
     if in_bytes:
-        return f"{name} loses nothing, but has only bytes for {percent(in_bytes / sample.letters.total())} of the graphemes, and needs {cost}."
+        share = percent(in_bytes / sample.letters.total())
+        return f"{name} loses nothing, but has only bytes for {share} of the graphemes, and needs {cost}."
     return f"{name} writes all of this with nothing lost, using {cost}."

@@ -58,6 +58,13 @@ class Json:
     def is_null(self) -> bool:
         return self._level is None
 
+    @property
+    def is_number(self) -> bool:
+        return type(self._level) in (int, float)
+
+    def is_text(self, *texts: str) -> bool:
+        return isinstance(self._level, str) and self._level in texts
+
     def keys(self) -> list[str]:
         return list(self._level) if isinstance(self._level, dict) else []
 
@@ -76,6 +83,12 @@ class Json:
 
     def __iter__(self) -> Iterator["Json"]:
         return (self[index] for index in range(len(self)))
+
+    def items(self) -> Iterator["Json"]:
+        """Unlike plain iteration, this refuses what is neither a list nor absent."""
+        if not self.is_list and not self.is_null:
+            raise self.refusal("expected a list")
+        return iter(self)
 
     def as_list(self) -> "Json":
         """JSON lines with one line look like a single object."""
@@ -102,10 +115,23 @@ class Json:
             cause, _, inner = str(error).replace("`", "").partition(" - at $")
             raise self.refusal(cause[:1].lower() + cause[1:], inner) from None
 
+    def number(self) -> float | None:
+        """Cloud services write some numbers as strings."""
+        value = self.read(float | str | None)
+        try:
+            return None if value in (None, "") else float(value)
+        except ValueError:
+            raise self.refusal(f"expected a number, got {value!r:.30}") from None
+
+    def with_plain_keys(self) -> "Json":
+        """With keys in lower case and without underscores, for services whose clients spell them in several ways."""
+        try:
+            return Json(_plain_keys(self.read(Any)), self._file, self._place)
+        except RecursionError:
+            raise self.refusal("it is nested too deeply") from None
+
     def each(self, shape: type[T]) -> Iterator[T]:
-        if not self.is_list and not self.is_null:
-            raise self.refusal("expected a list")
-        return (item.read(shape) for item in self)
+        return (item.read(shape) for item in self.items())
 
     def refusal(self, cause: str, inner: str = "") -> InspectorError:
         place = (self._place + inner).removeprefix(".") or "the top"
@@ -116,6 +142,12 @@ class Json:
             return _LENIENT.decode(bytes(self._node).decode())
         except ValueError as error:
             raise self.refusal(str(error)) from None
+
+
+def _plain_keys(node: Any) -> Any:
+    if isinstance(node, dict):
+        return {key.lower().replace("_", ""): _plain_keys(value) for key, value in node.items()}
+    return list(map(_plain_keys, node)) if isinstance(node, list) else node
 
 
 def _holds_raw(node: Any) -> bool:
@@ -131,14 +163,14 @@ def _documents(text: str) -> Iterator[Any]:
         yield document
 
 
-def embedded_objects(text: str, opening: re.Pattern[str], file: str) -> Json:
-    """The objects that a program printed among its log lines."""
-    found, done = [], 0
+def embedded_objects(text: str, opening: re.Pattern[str], file: str) -> Iterator[tuple[str, Json]]:
+    """The objects that a program printed among its log lines, each with the lines before it."""
+    done = 0
     while match := opening.search(text, done):
+        before = text[done : match.start()]
         try:
             value, done = _LENIENT.raw_decode(text, match.start())
         except (RecursionError, ValueError):
             line = text.count("\n", 0, match.start()) + 1
             raise InspectorError(f"{file} is damaged or cut off: the result at line {line} is not whole.") from None
-        found.append(value)
-    return Json(found, file)
+        yield before, Json(value, file)

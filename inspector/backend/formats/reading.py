@@ -1,52 +1,107 @@
 """Opening a transcript: recognise the file by its content, read it, and build the tiers."""
 
-from collections.abc import Callable
+import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Protocol
 
 from inspector.backend import progress
 from inspector.backend.errors import InspectorError
 from inspector.backend.files import PathLike
-from inspector.backend.formats import whisper_cpp, whisper_json
+from inspector.backend.formats.cloud import amazon, assemblyai, azure, deepgram, google, rev, speechmatics
+from inspector.backend.formats.engines import (
+    ctc_offsets,
+    id_dump,
+    nemo,
+    pipeline,
+    pocketsphinx,
+    sherpa,
+    vosk,
+    whisper_cpp,
+    whisper_cpp_text,
+    whisper_json,
+)
+from inspector.backend.formats.exchange import eaf, nist, own_json, plain_text, subtitles, tables, textgrid
 from inspector.backend.formats.source import Source
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import load_tokenizer
 from inspector.backend.transcript.builder import build
+from inspector.backend.transcript.cutting import with_cut_tokens
 from inspector.backend.transcript.draft import Draft
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.wording import listed, shortened
 
 
-class Reader(NamedTuple):
-    recognises: Callable[[Source], bool]
-    read: Callable[[Source], Draft]
-    keeps_bytes: bool = False  # its writer leaves half characters in the file
+class Reader(Protocol):
+    def recognises(self, source: Source) -> bool: ...
+    def read(self, source: Source) -> Draft: ...
 
 
-# The first that recognises a file reads it.
-READERS = (
-    Reader(whisper_cpp.recognises, whisper_cpp.read, keeps_bytes=True),
-    Reader(whisper_json.recognises, whisper_json.read),
+# The first that recognises a file reads it, so the particular come before the general.
+READERS: tuple[Reader, ...] = (
+    textgrid,
+    eaf,
+    sherpa,
+    own_json,
+    nemo,
+    whisper_cpp,
+    vosk,
+    rev,
+    amazon,
+    deepgram,
+    google,
+    speechmatics,
+    azure,
+    assemblyai,
+    ctc_offsets,
+    pocketsphinx,
+    pipeline,
+    id_dump,
+    whisper_json,
+    tables,
+    subtitles,
+    whisper_cpp_text,
+    nist,
+    plain_text,
 )
-WHAT_WE_READ = "the JSON of openai-whisper and whisper.cpp"
+WHAT_WE_READ = (
+    "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud services, "
+    "token ids, TextGrid, EAF, subtitles, CTM, STM, TRN, CSV and .txt"
+)
+# whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
+_MAY_CUT_CHARACTERS = (subtitles, tables, whisper_cpp_text)
 
 
 def open_transcript(
-    path: PathLike, tokenizer: Tokenizer | PathLike | None = None, encoding: str | None = None
+    path: PathLike, tokenizer: Tokenizer | PathLike | None = None, encoding: str | None = None, tier: str | None = None
 ) -> Transcript:
-    """Read a file. A Whisper dump finds its own tokenizer; text is UTF-8 unless marked or named otherwise."""
+    """Read a file of any format that we know.
+
+    A Whisper dump finds its own tokenizer. Text is UTF-8 unless it is marked or named otherwise. `tier` names the tier
+    of a TextGrid or EAF that holds the speech.
+    """
     path = Path(path)
-    progress.report(f"Reading {path.name}")
     if tokenizer is not None and not isinstance(tokenizer, Tokenizer):
         tokenizer = load_tokenizer(tokenizer)
-    draft = _read(Source(path, encoding, tokenizer))
+    progress.report(f"Reading {path.name}")
+    draft = _read(Source(path, encoding, tokenizer, tier))
     progress.report(f"Matching the words and tokens of {path.name}")
-    return build(draft, path)
+    transcript = build(draft, path)
+    return with_cut_tokens(transcript, tokenizer) if tokenizer and not len(transcript.tokens) else transcript
 
 
 def _read(source: Source) -> Draft:
-    reader = next((reader for reader in READERS if reader.recognises(source)), None)
-    if not (reader and reader.keeps_bytes):
+    try:
+        reader = next((reader for reader in READERS if reader.recognises(source)), None)
+    except InspectorError:
+        source.require_valid_text()  # the wrong encoding is the likelier cause
+        raise
+    if reader in _MAY_CUT_CHARACTERS and source.has_undecoded_bytes:
+        draft = reader.read(source)
+        if not any("\ufffd" in (text or "") for text in draft.texts) and not any(
+            "?" in name for name in draft.speakers
+        ):
+            return draft
+    if reader is not whisper_cpp:
         source.require_valid_text()
     if reader is None:
         raise InspectorError(
@@ -56,12 +111,15 @@ def _read(source: Source) -> Draft:
 
 
 def _looks(source: Source) -> str:
+    if source.json.has("model", "added_tokens"):
+        return "it is a tokenizer"
     if keys := source.json.keys() or source.json[0].keys():
-        return f"it is JSON with the fields {listed(map(shortened, keys))}"
+        return f"it is JSON with the fields {listed(shortened(key.encode(errors='replace').decode()) for key in keys)}"
     if source.json.is_list:
         return "it is a JSON list of another kind"
-    return (
-        f"it is text that starts “{shortened(source.text.split(maxsplit=1)[0])}”"
-        if source.text.strip()
-        else "it is empty"
-    )
+    if element := re.match(r"(?s)\s*(?:<[?!][^>]*>\s*)*<([\w:.-]+)", source.head):
+        return f"it is XML or HTML that starts with <{shortened(element[1])}>"
+    first = next((line.strip() for line in source.head.split("\n") if line.strip()), None)
+    if first and source.suffix in (".csv", ".tsv"):
+        return f"it is a table with no header that names start, end and text; its first line is “{shortened(first)}”"
+    return f"it is text that starts “{shortened(first)}”" if first else "it is empty"

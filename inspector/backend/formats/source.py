@@ -11,6 +11,7 @@ from inspector.backend.tokenizer.base import Tokenizer
 
 _NPY = b"\x93NUMPY"
 _STARTS_AS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"]|\[\s*-?\d+\s*[,\]])')
+_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!(?i:utf))([\w-]+)""")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BINARY = {
     "a recording": re.compile(rb"RIFF|fLaC|OggS|ID3|\xff[\xfb\xf3\xf2]|.{4}ftyp|\x1a\x45\xdf\xa3|FORM", re.DOTALL),
@@ -23,9 +24,11 @@ _BINARY = {
 
 
 class Source:
-    def __init__(self, path: Path, encoding: str | None = None, tokenizer: Tokenizer | None = None) -> None:
+    def __init__(
+        self, path: Path, encoding: str | None = None, tokenizer: Tokenizer | None = None, tier: str | None = None
+    ) -> None:
         self.path, self.name, self.suffix = path, path.name, path.suffix.lower()
-        self.tokenizer, self._encoding = tokenizer, encoding
+        self.tokenizer, self.tier, self._encoding = tokenizer, tier, encoding
         data = read_bytes(path)
         self.array_data = data if data.startswith(_NPY) else None
         self.text = "" if self.array_data else self._decode(data)
@@ -34,6 +37,8 @@ class Source:
         for kind, signature in _BINARY.items():
             if signature.match(data) and (b"\0" in data[:4096] or not data[:4096].isascii()):
                 raise InspectorError(f"{self.name} is not a transcript: it looks like {kind}.")
+        if not self._encoding and (declared := _XML_ENCODING.match(data)):
+            self._encoding = declared[1].decode()
         # Undecodable bytes are kept for now, since whisper.cpp writes half characters on purpose.
         text = decode_text(data, self.name, self._encoding, "surrogateescape")
         if re.match(r"(?s)(\0[^\0]){4}|([^\0]\0){4}", text):
@@ -45,8 +50,12 @@ class Source:
             raise InspectorError(f"{self.name} is not a transcript: it holds binary data, not text.")
         return text
 
+    @cached_property
+    def has_undecoded_bytes(self) -> bool:
+        return not self.text.isascii() and bool(_UNDECODED.search(self.text))
+
     def require_valid_text(self) -> None:
-        if not self.text.isascii() and _UNDECODED.search(self.text):
+        if self.has_undecoded_bytes:
             decode_text(read_bytes(self.path), self.name, self._encoding)
 
     @cached_property
@@ -55,8 +64,21 @@ class Source:
         if _STARTS_AS_JSON.match(self.text) or (
             self.suffix in (".json", ".jsonl") and self.text.lstrip()[:1] in ("{", "[")
         ):
-            return Json.parse(self.text, self.name)
+            try:
+                return Json.parse(self.text, self.name)
+            except InspectorError:
+                # A text may start with "[1]", and numpy prints a list without commas.
+                if self.suffix in (".json", ".jsonl") or re.match(r"[\s\[]*\{", self.text):
+                    raise
         return Json(None, self.name)
+
+    def line_error(self, number: int, problem: str) -> InspectorError:
+        return InspectorError(f"{self.name}, line {number + 1}: {problem}")
+
+    @cached_property
+    def head(self) -> str:
+        """Enough to recognise a format by."""
+        return self.text[:200_000].replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def lines(self) -> list[str]:

@@ -15,6 +15,7 @@ from inspector.backend.wording import listed
 SPACE = "▁"
 ENCODING_FLAGS = ("add_bos", "add_eos", "reverse", "emit_unk_piece")
 _SAMPLING = ("enable_sampling", "nbest_size", "alpha")
+_NUMBERS: dict[str, tuple[type, ...]] = {"nbest_size": (int,), "alpha": (int, float)}
 SP_MODEL_KWARGS = Option("sp_model_kwargs", "settings", None, "Settings passed to the SentencePiece model.")
 
 
@@ -23,7 +24,7 @@ def check_kwargs(kwargs: Mapping[str, Any], owner: str) -> None:
         if name not in (*ENCODING_FLAGS, *_SAMPLING):
             known = listed((*ENCODING_FLAGS, *_SAMPLING), most=10)
             raise InspectorError(f"{owner}: sp_model_kwargs has no setting {name!r}. It has {known}.")
-        if type(value) not in {"nbest_size": [int], "alpha": [int, float]}.get(name, [bool]) or not abs(value) < 1e9:
+        if type(value) not in _NUMBERS.get(name, (bool,)) or not abs(value) < 1e9:
             raise InspectorError(f"{owner}: {name} in sp_model_kwargs cannot be {value!r:.60}.")
 
 

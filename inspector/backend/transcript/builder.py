@@ -58,6 +58,9 @@ def build(draft: Draft, path: Path) -> Transcript:
         round(draft.duration * SECOND) if draft.duration else None,
         draft.choice,
         draft.warnings,
+        draft.tiers,
+        draft.document,
+        draft.has_own_tokens,
     )
 
 
@@ -81,12 +84,16 @@ def _check_times(draft: Draft, path: Path) -> None:
     if draft.duration is not None and not 0 < draft.duration <= MAX_SECONDS:
         draft.duration = None
     for rows in (draft.segments, draft.words, draft.tokens):
-        for column in (rows.start, rows.end):
-            if (absurd := np.abs(column) > MAX_SECONDS).any():
-                raise InspectorError(
-                    f"{path.name} has a time of {column[absurd][0]:g} seconds, past the limit of {MAX_SECONDS:,.0f}. "
-                    "The file is damaged, or its times are not in the unit that its format uses."
-                )
+        check_limit(rows, path.name)
+
+
+def check_limit(rows: Rows, file: str) -> None:
+    for column in (rows.start, rows.end):
+        if (absurd := np.abs(column) > MAX_SECONDS).any():
+            raise InspectorError(
+                f"{file} has a time of {column[absurd][0]:g} seconds, past the limit of {MAX_SECONDS:,.0f}. "
+                "The file is damaged, or its times are not in the unit that its format uses."
+            )
 
 
 def _segment_texts(draft: Draft) -> list[str]:
@@ -122,7 +129,7 @@ def _fill_times(draft: Draft, texts: list[str], word_of: Indexes, spelling: Spel
     timing.inherit(segments, words, words.parent)
     if bounded := timing.bound_segments(segments, words, texts, draft.recording, draft.duration):
         draft.warn(f"The file lacks a start or end for {counted(bounded, 'segment')}, so that time is estimated.")
-    if lacking.any() and not lacking.all():
+    if lacking.any() and not lacking.all() and not draft.times_some_words:
         draft.warn(f"The file lacks times for {counted(int(lacking.sum()), 'word')}, so those are estimated.")
     lengths = np.array([len(text) for text in draft.word_texts], np.int64)[words.label]
     timing.spread(words, lengths, words.parent, segments.start, segments.end)
@@ -155,6 +162,12 @@ def _warn_about_text(draft: Draft, texts: list[str], misspelt: list[int]) -> Non
         )
     if ids := [each.id for each in draft.types if each.kind is TokenKind.OUT_OF_RANGE]:
         draft.warn(f"Some ids are outside the tokenizer's vocabulary: {listed(ids)}.")
+    if unknown := int(
+        np.array([each.kind is TokenKind.UNKNOWN for each in draft.types], bool)[draft.tokens.label].sum()
+    ):
+        draft.warn(
+            f"The recogniser wrote its unknown token {counted(unknown, 'time')}, for something it has no piece for."
+        )
     if broken := [segment for segment, text in enumerate(texts) if "\ufffd" in text]:
         labels = draft.tokens.label[draft.tokens.parent == broken[0]].tolist()
         spelt = b"".join(draft.types[label].data or b"" for label in labels).decode("utf-8", "surrogateescape")

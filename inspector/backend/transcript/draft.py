@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from inspector.backend.transcript.model import TokenizerChoice
-from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, TokenType, WindowScores
+from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, NamedTier, TokenType, WindowScores
 
 T = TypeVar("T", bound=Hashable)
 _BATCH = 2000  # segments held as objects at a time
@@ -22,6 +22,7 @@ class Word(Struct, gc=False):
     end: float | None = None
     confidence: float | None = None
     speaker: str | int | None = None
+    estimated: bool = False
 
 
 class Token(NamedTuple):
@@ -87,7 +88,8 @@ class Rows:
         confidence = np.array([item.confidence for item in items], float)
         for column in (start, end, confidence):
             column[np.isinf(column)] = np.nan
-        return cls(label, parent, start, end, confidence, *np.zeros((2, len(items)), bool))
+        estimated = np.array([item.estimated for item in items], bool)
+        return cls(label, parent, start, end, confidence, estimated, np.zeros(len(items), bool))
 
     @classmethod
     def joined(cls, parts: Sequence["Rows"]) -> "Rows":
@@ -126,7 +128,11 @@ class Draft:
     duration: float | None = None
     choice: TokenizerChoice | None = None
     words_lead_with_spaces: bool = False  # as Whisper's do, so that one without a space continues the last
+    times_some_words: bool = False  # so that the others lacking times is no surprise
     warnings: list[str] = field(default_factory=list)
+    tiers: tuple[NamedTier, ...] = ()
+    document: object = None
+    has_own_tokens: bool = True
 
     @classmethod
     def gather(cls, format: str, segments: Iterable[Segment], **facts: Any) -> "Draft":
@@ -177,7 +183,6 @@ class _Gatherer:
         self.speaker += [_number(self.speakers, each.speaker) for each in batch]
         self.recording += [_number(self.recordings, each.recording) for each in batch]
         self.segments.append(Rows.of(batch, numbers, np.array([self._window(each) for each in batch], np.int32)))
-        self.segments[-1].estimated[:] = [each.estimated for each in batch]
 
         words = list(chain.from_iterable(each.words for each in batch))
         labels = self.word_texts.numbers([word.text for word in words])
@@ -188,7 +193,6 @@ class _Gatherer:
         tokens = list(chain.from_iterable(each.tokens for each in batch))
         labels = self.types.numbers([token.type for token in tokens])
         self.tokens.append(Rows.of(tokens, labels, numbers.repeat([len(each.tokens) for each in batch])))
-        self.tokens[-1].estimated[:] = [token.estimated for token in tokens]
 
     def _window(self, segment: Segment) -> int:
         if segment.window is None:

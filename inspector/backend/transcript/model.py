@@ -52,6 +52,7 @@ class Transcript:
     choice: TokenizerChoice | None = None
     warnings: list[str] = field(default_factory=list)
     tiers: tuple[NamedTier, ...] = ()
+    document: object = None  # a TextGrid or EAF source whole, so that it can be written again with nothing lost
     has_own_tokens: bool = True  # false where a tokenizer cut the text of a file that has none
 
     def __repr__(self) -> str:
@@ -128,6 +129,7 @@ class Transcript:
             "format": self.format,
             "language": self.language,
             "tokenizer": self.tokenizer,
+            "own_tokens": self.has_own_tokens,
             "warnings": list(self.warnings),
             "segments": _rows(
                 text=segments.texts(),

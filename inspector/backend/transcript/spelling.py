@@ -72,7 +72,7 @@ def link_tokens(tokens: Spelling, token_segment: Indexes, words: Spelling) -> tu
 
 
 def _letters(data: bytes) -> str:
-    return "".join(without_markers(data.decode("utf-8", "replace")).replace("\ufffd", "").split())
+    return re.sub(r"[\s\ufffd⁇]", "", without_markers(data.decode("utf-8", "replace"))).casefold()
 
 
 def _corresponding(spelt: bytes, written: bytes) -> NDArray[np.int64]:

@@ -114,6 +114,8 @@ class NamedTier(Tier):
     """One of a TextGrid's or EAF's own tiers."""
 
     name: str
+    points: bool = False  # Praat's TextTier
+    speaker: str | None = None
 
 
 class WindowScores(NamedTuple):

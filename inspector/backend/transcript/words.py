@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 import regex
+from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
 from inspector.backend.characters import GRAPHEME, UNSPACED
@@ -83,7 +84,14 @@ def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> None:
     for segment in redone:
         rows, text, before = range(edges[segment], edges[segment + 1]), texts[segment], len(new)
         given = [
-            Word(labels[words.label[row]], words.start[row], words.end[row], words.confidence[row]) for row in rows
+            Word(
+                labels[words.label[row]],
+                words.start[row],
+                words.end[row],
+                words.confidence[row],
+                estimated=words.estimated[row],
+            )
+            for row in rows
         ]
         if not given:
             new += map(Word, _cut(text, tokens, segment))
@@ -134,10 +142,7 @@ def _respelt(given: Sequence[Word], text: str) -> list[Word]:
         space = text.rfind(" ", after, before)
         cuts.append(before if space < 0 else space)
     spans = pairwise([*cuts, len(text)])
-    words = [
-        Word(text[a:b].strip(), word.start, word.end, word.confidence)
-        for word, (a, b) in zip(lettered, spans, strict=True)
-    ]
+    words = [replace(word, text=text[a:b].strip()) for word, (a, b) in zip(lettered, spans, strict=True)]
     return [word for word in words if word.text]
 
 
@@ -148,4 +153,5 @@ def carry_over(given: Sequence[Word], text: str) -> list[Word]:
     for old, new, size in Levenshtein.editops(*keys).as_matching_blocks():
         for source, word in zip(given[old : old + size], words[new : new + size], strict=True):
             word.start, word.end, word.confidence = source.start, source.end, source.confidence
+            word.estimated = source.estimated
     return words

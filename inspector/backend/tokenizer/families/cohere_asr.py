@@ -28,7 +28,7 @@ class CohereAsrTokenizer(LayeredSentencePiece):
         self.notes += [
             "The model receives ids only, with no attention mask.",
             "The class defines a template for pairs, which is shown here, but upstream's ordinary call refuses pairs.",
-            "The template is not the recogniser's prompt, which also has context, emotion, language and punctuation tags.",
+            "The template is not the recogniser's prompt, which also has language, emotion and other tags.",
         ]
 
     def _is_language_tag(self, piece: str) -> bool:

@@ -21,7 +21,6 @@ from inspector.backend.tokenizer.traced import Traced
 from inspector.backend.wording import listed
 
 Entry = tuple[str, int, int]  # text, first frame, frame after the last
-USUAL_FRAME_S = 0.02
 _CHANGES_CASE = regex.compile(r"\p{Changes_When_Uppercased}")
 
 

@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from inspector.backend.errors import TokenizerUnavailableError
-from inspector.backend.formats.whisper_evidence import NO_EVIDENCE, Evidence
+from inspector.backend.formats.engines.whisper_evidence import NO_EVIDENCE, Evidence
 from inspector.backend.tokenizer import byte_level
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import TokenizerSpec, spec_of

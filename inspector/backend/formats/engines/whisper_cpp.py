@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct, field
 
 from inspector.backend.characters import UNSPACED, inside_character
-from inspector.backend.formats import whisper_evidence, whisper_ids
+from inspector.backend.formats.engines import whisper_evidence, whisper_ids
 from inspector.backend.formats.source import Source
 from inspector.backend.transcript.draft import Draft, Segment, Token, Window, Word
 from inspector.backend.transcript.spelling import without_markers
@@ -85,14 +85,18 @@ def _time_zero(segments: Iterable[_Segment]) -> int | None:
     return next((id - int(match[1] or 0) for id, match in spelt if match), None)
 
 
-def join_pieces(segments: list[Segment]) -> Iterator[Segment]:
-    """`-ml 1` cuts segments inside words and even inside characters. They are joined again here."""
+def join_pieces(segments: list[Segment], needs_spaces: bool = False) -> Iterator[Segment]:
+    """`-ml 1` cuts segments inside words and even inside characters. They are joined again here.
+
+    `needs_spaces` is for formats that others write too, where only whisper.cpp leads its words with a space.
+    """
     texts = [_bytes(each.text or "") for each in segments]
     edges = np.cumsum([0, *map(len, texts)])[:-1]
     continues = np.append(inside_character(b"".join(texts)), False)[edges]
     word_sized = (
         len(texts) > 3 and all(len(text.split()) <= 1 for text in texts) and sum(map(len, texts)) < 20 * len(texts)
     )
+    word_sized &= not needs_spaces or sum(text[:1] == b" " for text in texts) * 3 > len(texts)
     groups: list[list[int]] = []
     for at in range(len(segments)):
         if groups and (continues[at] or (word_sized and _continues_word(texts[at - 1], texts[at]))):
@@ -105,7 +109,7 @@ def join_pieces(segments: list[Segment]) -> Iterator[Segment]:
         segment.end = segments[group[-1]].end
         segment.tokens = [token for at in group for token in segments[at].tokens]
         if word_sized and not segment.tokens:
-            segment.words = [Word(segment.text, segment.start, segment.end)]
+            segment.words = [Word(segment.text, segment.start, segment.end, estimated=segment.estimated)]
         yield segment
 
 

@@ -1,0 +1,43 @@
+"""Amazon Transcribe."""
+
+from inspector.backend.formats.json_tree import Json
+from inspector.backend.formats.source import Source
+from inspector.backend.transcript.draft import Draft, Segment, Word
+from inspector.backend.transcript.segmenting import add_punctuation, segments_from
+
+
+def recognises(source: Source) -> bool:
+    return source.json["results"].has("transcripts")
+
+
+def read(source: Source) -> Draft:
+    results = source.json["results"]
+    channels = list(results["channel_labels"]["channels"].items())
+    # Older files name the speaker, and all name the channel, only in lists that repeat the items.
+    by_channel = {
+        _key(item): each["channel_label"].read(str)
+        for each in channels
+        if len(channels) > 1
+        for item in each["items"].items()
+    }
+    by_start = {
+        item["start_time"].number(): item["speaker_label"].read(str | None)
+        for turn in results["speaker_labels"]["segments"].items()
+        for item in turn["items"].items()
+    }
+    words: list[Word] = []
+    for item in results["items"].items():
+        start, end, text = key = _key(item)
+        if item["type"].read(str | None) == "punctuation":
+            add_punctuation(words, text)
+        else:
+            speaker = item["speaker_label"].read(str | None) or by_start.get(start) or by_channel.get(key)
+            words.append(Word(text, start, end, item["alternatives"][0]["confidence"].number(), speaker))
+    segments = segments_from(words) or [
+        Segment(each["transcript"].read(str)) for each in results["transcripts"].items()
+    ]
+    return Draft.gather("amazon", segments, language=results["language_code"].read(str | None))
+
+
+def _key(item: Json) -> tuple[float | None, float | None, str]:
+    return item["start_time"].number(), item["end_time"].number(), item["alternatives"][0]["content"].read(str)

@@ -1,0 +1,33 @@
+"""AssemblyAI. Its `audio_url` may be a signed link, and is never kept or followed."""
+
+from inspector.backend.errors import InspectorError
+from inspector.backend.formats.source import Source
+from inspector.backend.transcript.draft import Draft, Segment, Word
+from inspector.backend.transcript.segmenting import segments_from
+
+
+class _Word(Word):
+    channel: str | int | None = None
+
+
+def recognises(source: Source) -> bool:
+    return source.json.has("audio_url", "words")
+
+
+def read(source: Source) -> Draft:
+    root = source.json
+    if (status := root["status"].read(str | None)) not in (None, "completed"):
+        raise InspectorError(f"{source.name} holds no transcript: AssemblyAI gives its status as {status!r:.30}.")
+    words = list(root["words"].each(_Word))
+    several_channels = len({word.channel for word in words}) > 1
+    for word in words:
+        word.start, word.end = (None if time is None else time / 1000 for time in (word.start, word.end))
+        if word.speaker is None and several_channels:
+            word.speaker = f"channel {word.channel}"
+    segments = segments_from(words) or [Segment(root["text"].read(str | None) or "")]
+    return Draft.gather(
+        "assemblyai",
+        segments,
+        language=root["language_code"].read(str | None),
+        duration=root["audio_duration"].number(),
+    )

@@ -1,0 +1,36 @@
+"""Deepgram."""
+
+from msgspec import Struct
+
+from inspector.backend.formats.source import Source
+from inspector.backend.transcript.draft import Draft, Segment, Word
+from inspector.backend.transcript.segmenting import segments_from
+
+
+class _Word(Struct):
+    word: str
+    start: float | None = None
+    end: float | None = None
+    confidence: float | None = None
+    speaker: int | str | None = None
+    punctuated_word: str | None = None
+
+
+def recognises(source: Source) -> bool:
+    return source.json["results"].has("channels")
+
+
+def read(source: Source) -> Draft:
+    channels = list(source.json["results"]["channels"].items())
+    segments: list[Segment] = []
+    for number, channel in enumerate(channels):
+        best = channel["alternatives"][0]
+        words = [
+            Word(each.punctuated_word or each.word, each.start, each.end, each.confidence, each.speaker)
+            for each in best["words"].each(_Word)
+        ]
+        for word in words if len(channels) > 1 else ():  # speakers are numbered afresh in each channel
+            word.speaker = f"channel {number}" + ("" if word.speaker is None else f" speaker {word.speaker}")
+        segments += segments_from(words) or [Segment(best["transcript"].read(str | None) or "")]
+    language = channels[0]["detected_language"].read(str | None) if channels else None
+    return Draft.gather("deepgram", segments, language=language, duration=source.json["metadata"]["duration"].number())

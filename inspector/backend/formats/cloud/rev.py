@@ -1,0 +1,39 @@
+"""Rev AI."""
+
+from msgspec import Struct
+
+from inspector.backend.formats.source import Source
+from inspector.backend.transcript.draft import Draft, Word
+from inspector.backend.transcript.segmenting import add_punctuation, segments_from
+from inspector.backend.wording import counted
+
+
+class _Element(Struct):
+    type: str
+    value: str
+    ts: float | None = None
+    end_ts: float | None = None
+    confidence: float | None = None
+
+
+def recognises(source: Source) -> bool:
+    return source.json["monologues"].is_list
+
+
+def read(source: Source) -> Draft:
+    words, unheard = list[Word](), 0
+    for monologue in source.json["monologues"].items():
+        speaker = monologue["speaker_info"]["display_name"].read(str | None) or monologue["speaker"].read(
+            int | str | None
+        )
+        for each in monologue["elements"].read(list[_Element]):
+            if each.type == "text":
+                words.append(Word(each.value, each.ts, each.end_ts, each.confidence, speaker))
+            elif each.type == "punct":
+                add_punctuation(words, each.value)
+            else:
+                unheard += 1
+    warnings = [
+        f"Rev AI could not make out {counted(unheard, 'stretch', 'stretches')}, which have no text here."
+    ] * bool(unheard)
+    return Draft.gather("rev-ai", segments_from(words), warnings=warnings)

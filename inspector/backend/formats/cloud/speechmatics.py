@@ -1,0 +1,81 @@
+"""Speechmatics: batch and real-time replies, and the layout of its first version."""
+
+from bisect import bisect_right
+
+from inspector.backend.formats.json_tree import Json
+from inspector.backend.formats.source import Source
+from inspector.backend.transcript.draft import Draft, Word
+from inspector.backend.transcript.segmenting import add_punctuation, segments_from
+from inspector.backend.transcript.words import letters
+
+
+def recognises(source: Source) -> bool:
+    root, first = source.json, source.json.as_list()[0]
+    return (
+        root.has("job", "words")
+        or root.has("job", "results")
+        or first["results"][0]["alternatives"][0].has("content")
+        or first["message"].is_text("RecognitionStarted", "AddTranscript", "AddPartialTranscript")
+    )
+
+
+def read(source: Source) -> Draft:
+    root = source.json
+    if root.has("words"):
+        words, language = _first_version(root), root["job"]["lang"]
+    else:
+        finals = (each for each in root.as_list() if not each["message"].is_text("AddPartialTranscript"))
+        words = _words([item for each in finals for item in each["results"].items()])
+        language = root["metadata"]["transcription_config"]["language"]
+    return Draft.gather(
+        "speechmatics",
+        segments_from(words),
+        language=language.read(str | None),
+        duration=root["job"]["duration"].number(),
+    )
+
+
+def _words(items: list[Json]) -> list[Word]:
+    """An entity is read in its written form, which is its own first alternative."""
+    several_channels = len({item["channel"].read(str | None) for item in items}) > 1
+    words, opening = list[Word](), ""
+    for item in filter(lambda each: len(each["alternatives"]), items):
+        best = item["alternatives"][0]
+        text, speaker = best["content"].read(str), best["speaker"].read(str | None)
+        if not item["type"].is_text("punctuation"):
+            speaker = (
+                speaker
+                if speaker not in (None, "UU")
+                else item["channel"].read(str | None)
+                if several_channels
+                else None
+            )
+            words.append(
+                Word(
+                    opening + text,
+                    item["start_time"].number(),
+                    item["end_time"].number(),
+                    best["confidence"].number(),
+                    speaker,
+                )
+            )
+            opening = ""
+        elif item["attaches_to"].is_text("next"):
+            opening += text
+        else:
+            add_punctuation(words, text)
+    return words
+
+
+def _first_version(root: Json) -> list[Word]:
+    turns = sorted((each["time"].number() or 0, each["name"].read(str)) for each in root["speakers"].items())
+    starts, words = [start for start, _ in turns], list[Word]()
+    for item in root["words"].items():
+        text, start, length = item["name"].read(str), item["time"].number(), item["duration"].number()
+        if not letters(text):
+            add_punctuation(words, text)
+            continue
+        speaker = turns[max(bisect_right(starts, start or 0) - 1, 0)][1] if turns else None
+        end = None if start is None or length is None else start + length
+        words.append(Word(text, start, end, item["confidence"].number(), None if speaker == "UU" else speaker))
+    return words

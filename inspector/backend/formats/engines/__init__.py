@@ -1,0 +1,1 @@
+"""What recognisers that run on the user's own machine write."""

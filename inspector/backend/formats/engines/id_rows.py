@@ -1,0 +1,122 @@
+"""Rows of ids, however they were saved: JSON, JSON lines, plain text or `.npy`."""
+
+import io
+import math
+import re
+from tokenize import TokenError
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from inspector.backend.errors import InspectorError
+from inspector.backend.formats.json_tree import Json
+from inspector.backend.formats.source import Source
+from inspector.backend.tokenizer.id_lists import parse_ids
+
+_KEYS = ("sequences", "ids", "input_ids", "token_ids", "predicted_ids", "pred_ids", "labels", "tokens", "logits")
+_PRINTED = re.compile(
+    r"\s*(?:[\w.]*(?:[Tt]ensor|array)\()?[-\d\s,;\[\]]+(?:[.…\d\s,\[\]]+)?(?:(?:dtype|device)=[^\n]*)?\)?\s*"
+)
+_FEWEST_BARE = 6  # fewer numbers than this, with no tokenizer named, are somebody counting
+
+
+class GeneratedSegment(Struct):
+    tokens: list[int]
+    start: float | None = None
+    end: float | None = None
+    token_timestamps: list[float | None] | None = None
+
+
+class IdRow(NamedTuple):
+    ids: list[int]
+    times: list[float | None] | None = None  # of each id's end, from the start of its window
+    segments: list[GeneratedSegment] | None = None
+
+
+def holds_ids(source: Source) -> bool:
+    if source.array_data:
+        return True
+    if source.json.is_list or source.json.keys():
+        first = _member(source.json.as_list()[0])
+        for _ in range(3):
+            first = first[0] if first.is_list else first
+        return first.is_number or (source.json[0].is_list and not len(source.json[0]))
+    if not _PRINTED.fullmatch(source.head[:2000]) or not (numbers := re.findall(r"\d+", source.head[:2000])):
+        return False
+    return bool(source.tokenizer) or len(numbers) >= _FEWEST_BARE or "[" in source.head or max(map(len, numbers)) == 5
+
+
+def read_rows(source: Source) -> list[IdRow]:
+    if source.array_data:
+        return _from_array(_load_array(source.array_data, source.name), source.name)
+    root = source.json
+    if not (root.is_list or root.keys()):
+        return _from_text(source)
+    holders = list(root.as_list()) if root.as_list()[0].keys() else [root]
+    return [row for holder in holders for row in _from_json(holder, source.name)]
+
+
+def _member(holder: Json) -> Json:
+    # `tokens` beside `text` is a Whisper segment.
+    keys = [key for key in _KEYS if holder.has(key) and not (key == "tokens" and holder.has("text"))]
+    return holder[keys[0]] if keys else holder
+
+
+def _from_json(holder: Json, file: str) -> list[IdRow]:
+    found = _member(holder)
+    batched = found[0].is_list
+    if found[0][0].is_list or (batched and any(isinstance(each, float) for each in found[0].read(list[Any])[:50])):
+        try:
+            return _from_array(np.array(found.read(Any), float), file)
+        except (ValueError, TypeError):
+            raise found.refusal("expected rows of numbers, all of one length") from None
+    times, segments = holder["token_timestamps"], holder["segments"]
+    return [
+        IdRow(
+            row.read(list[int]),
+            (times[at] if batched else times).read(list[float | None] | None),
+            (segments[at] if batched else segments).read(list[GeneratedSegment] | None),
+        )
+        for at, row in enumerate(found if batched else [found])
+    ]
+
+
+def _from_text(source: Source) -> list[IdRow]:
+    """Brackets make the rows, or else lines do. One number on each line is a single row."""
+    parts = re.findall(r"\[([^\[\]]*)\]", source.text) or source.lines
+    try:
+        rows = list(filter(None, map(parse_ids, parts)))
+    except InspectorError as error:
+        raise InspectorError(f"{source.name}: {error}") from None
+    return [IdRow([row[0] for row in rows])] if all(len(row) == 1 for row in rows) else list(map(IdRow, rows))
+
+
+def _load_array(data: bytes, file: str) -> np.ndarray:
+    """The header is checked against the size first, since numpy would allocate whatever it claims."""
+    stream, npy = io.BytesIO(data), np.lib.format
+    try:
+        read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+        shape, _, dtype = read_header(stream)
+        if dtype.kind not in "iuf":
+            kind = "pickled objects, which are never opened" if dtype.hasobject else f"{dtype}, not numbers"
+            raise InspectorError(f"{file} holds {kind}. Save the ids as an array of integers, or as JSON.")
+        if math.prod(shape) * dtype.itemsize > len(data) - stream.tell() or max(shape, default=0) > len(data):
+            raise InspectorError(f"{file} is cut off: its header promises an array of shape {shape}. Save it again.")
+        return np.asarray(np.load(io.BytesIO(data), allow_pickle=False))
+    except (ValueError, EOFError, SyntaxError, TypeError, TokenError) as error:
+        raise InspectorError(f"{file} is a damaged .npy file ({str(error)[:80]}). Save it again.") from None
+
+
+def _from_array(array: np.ndarray, file: str) -> list[IdRow]:
+    if (
+        array.dtype.kind == "f"
+        and array.size
+        and not (array.ndim < 3 and (array == np.rint(array)).all() and np.abs(array).max() < 2**53)
+    ):
+        if array.ndim not in (2, 3):
+            raise InspectorError(f"{file} holds fractions of shape {array.shape}, which are neither ids nor logits.")
+        array = np.nan_to_num(array, nan=-np.inf).argmax(axis=-1)
+    if array.ndim not in (1, 2):
+        raise InspectorError(f"{file} holds an array of shape {array.shape}. Ids have one axis, or two in a batch.")
+    return list(map(IdRow, np.atleast_2d(array).astype(np.int64).tolist()))

@@ -1,0 +1,144 @@
+"""ELAN's EAF. pympi is not used: it loses what it does not model, and cannot time unaligned or nested annotations."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, ParseError
+
+import numpy as np
+from defusedxml import DefusedXmlException, ElementTree
+
+from inspector.backend.errors import InspectorError
+from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
+from inspector.backend.formats.source import Source
+from inspector.backend.transcript.draft import Draft
+
+_DECLARATION = re.compile(r"\A\s*(?:<\?xml[^>]*\?>\s*)?")
+
+
+class Eaf(NamedTuple):
+    xml: str  # without its declaration
+    extras: list[str]  # what it holds beyond named tiers of timed text
+
+
+def recognises(source: Source) -> bool:
+    return source.head.lstrip()[:1] == "<" and "<ANNOTATION_DOCUMENT" in source.head[:5000]
+
+
+def read(source: Source) -> Draft:
+    xml = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), source.text)
+    try:
+        root = ElementTree.fromstring(xml, forbid_dtd=True)
+    except ParseError as error:
+        raise InspectorError(f"{source.name} is damaged or cut off: {error}. Save it again in ELAN.") from None
+    except DefusedXmlException:
+        raise InspectorError(
+            f"{source.name} defines XML entities or a document type, which ELAN never writes and we never expand."
+        ) from None
+    try:
+        tiers = _tiers(root)
+    except (KeyError, ValueError) as error:
+        raise InspectorError(
+            f"{source.name} is damaged: it refers to {error}, which is missing or not a time."
+        ) from None
+    return draft_from_tiers(source, "eaf", tiers, Eaf(xml.lstrip(), _extras(root)))
+
+
+def _tiers(root: Element) -> list[SourceTier]:
+    header, media = root.find("HEADER"), root.find("HEADER/MEDIA_DESCRIPTOR")
+    if header is not None and (unit := header.get("TIME_UNITS", "milliseconds")) != "milliseconds":
+        raise ValueError(f"the time unit {unit}")
+    origin = float(media.get("TIME_ORIGIN") or 0) if media is not None else 0
+    slots = {each.attrib["TIME_SLOT_ID"]: each.get("TIME_VALUE") for each in root.iter("TIME_SLOT")}
+    stated = {slot: (float(value) + origin) / 1000 for slot, value in slots.items() if value}
+    elements = root.findall("TIER")
+    aligned = [
+        [
+            (each, each.attrib["TIME_SLOT_REF1"], each.attrib["TIME_SLOT_REF2"])
+            for each in tier.iter("ALIGNABLE_ANNOTATION")
+        ]
+        for tier in elements
+    ]
+    times = _with_unaligned(stated, list(slots), [[(first, last) for _, first, last in tier] for tier in aligned])
+    items = {
+        each.attrib["ANNOTATION_ID"]: Item(
+            _value(each), times[first], times[last], first not in stated or last not in stated
+        )
+        for tier in aligned
+        for each, first, last in tier
+    }
+    _add_references(items, [list(tier.iter("REF_ANNOTATION")) for tier in elements])
+    found = []
+    for tier, own in zip(elements, aligned, strict=True):
+        listed = [items[each.attrib["ANNOTATION_ID"]] for each in tier.iterfind("ANNOTATION/*")]
+        listed.sort(key=lambda item: item.start or 0)
+        found.append(
+            SourceTier(tier.get("TIER_ID", ""), listed, bool(own), speaker=tier.get("PARTICIPANT", "").strip() or None)
+        )
+    return found
+
+
+def _value(annotation: Element) -> str:
+    return annotation.findtext("ANNOTATION_VALUE") or ""
+
+
+def _with_unaligned(
+    stated: dict[str, float], order: list[str], tiers: list[list[tuple[str, str]]]
+) -> dict[str, float | None]:
+    """Slots with no time are spread evenly along the chain of annotations that leads through them."""
+    times: dict[str, float | None] = dict(stated)
+    for spans in tiers if len(stated) < len(order) else ():
+        following = dict(spans)
+        for first, last in spans:
+            if first in times and last not in times:
+                chain = [last]
+                while chain[-1] not in times and chain[-1] in following:
+                    chain.append(following.pop(chain[-1]))
+                if (start := times[first]) is not None and (end := times.get(chain[-1])) is not None:
+                    times.update(
+                        {slot: start + (end - start) * at / len(chain) for at, slot in enumerate(chain[:-1], 1)}
+                    )
+    known = [(at, time) for at, slot in enumerate(order) if (time := times.get(slot)) is not None]
+    between = np.interp(range(len(order)), *zip(*known, strict=True)).tolist() if known else [None] * len(order)
+    return dict(zip(order, between, strict=True)) | times
+
+
+def _add_references(items: dict[str, Item], tiers: list[list[Element]]) -> None:
+    """An annotation with no times shares its parent's with its siblings. That is an estimate, not its own timing."""
+    children: defaultdict[str, defaultdict[int, list[Element]]] = defaultdict(lambda: defaultdict(list))
+    for number, tier in enumerate(tiers):
+        for each in tier:
+            children[each.attrib["ANNOTATION_REF"]][number].append(each)
+    waiting = list(items)
+    while waiting:
+        parent = items[name := waiting.pop()]
+        for siblings in children.pop(name, {}).values():
+            for at, each in enumerate(_in_order(siblings)):
+                start, end = parent.start, parent.end
+                if start is not None and end is not None:
+                    start, end = (start + (end - start) * edge / len(siblings) for edge in (at, at + 1))
+                items[each.attrib["ANNOTATION_ID"]] = Item(_value(each), start, end, True)
+                waiting.append(each.attrib["ANNOTATION_ID"])
+    if children:
+        raise KeyError(next(iter(children)))
+
+
+def _in_order(siblings: list[Element]) -> list[Element]:
+    after, ordered, previous = {each.get("PREVIOUS_ANNOTATION"): each for each in siblings}, list[Element](), None
+    while (each := after.pop(previous, None)) is not None:
+        ordered.append(each)
+        previous = each.get("ANNOTATION_ID")
+    return ordered if len(ordered) == len(siblings) else siblings
+
+
+def _extras(root: Element) -> list[str]:
+    paths = {
+        "which tier depends on which": "TIER[@PARENT_REF]",
+        "tier types": "LINGUISTIC_TYPE",
+        "controlled vocabularies": "CONTROLLED_VOCABULARY",
+        "media links": "HEADER/MEDIA_DESCRIPTOR",
+        "linked files": "HEADER/LINKED_FILE_DESCRIPTOR",
+        "annotators": "TIER[@ANNOTATOR]",
+    }
+    participants = ["participants"] * any(tier.get("PARTICIPANT") for tier in root.findall("TIER"))
+    return [name for name, path in paths.items() if root.find(path) is not None] + participants

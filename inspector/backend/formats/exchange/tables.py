@@ -1,0 +1,202 @@
+"""CSV and TSV: Whisper's, whisper.cpp's, and ours by segment, word or token."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from inspector.backend.errors import InspectorError
+from inspector.backend.formats.engines.whisper_cpp import join_pieces
+from inspector.backend.formats.source import Source
+from inspector.backend.spreadsheets import unguarded
+from inspector.backend.transcript.draft import Draft, Segment, Token, Word
+from inspector.backend.transcript.segmenting import segments_from
+from inspector.backend.transcript.tiers import TokenKind, TokenType
+from inspector.backend.wording import parse_clock, shortened
+
+_TIME = re.compile(r"(start|end)(?:[ _]?time)?(?:[ _]?\(?(s|ms)\)?)?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[,.' \u00a0\u202f]\d{3})+")
+_FASTEST = 200  # characters a second; beyond it the times cannot be milliseconds
+
+
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: list[str]
+    unit: str | None
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: dict[str, str]
+
+    def get(self, name: str) -> str:
+        return self.cells.get(name, "").strip()
+
+
+def _header(source: Source) -> _Header | None:
+    """The first line that names a start, an end and a text, whatever stands above it."""
+    for number, line in enumerate(source.head.split("\n")[:30]):
+        for delimiter in "\t,;|" if "start" in line[:2000].lower() else "":
+            cells = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
+            times = [_TIME.fullmatch(cell) for cell in cells]
+            names = [time[1] if time else cell for cell, time in zip(cells, times, strict=True)]
+            if {"start", "end"} <= set(names) and {"text", "word"} & set(names):
+                return _Header(number, delimiter, names, next((time[2] for time in times if time and time[2]), None))
+    return None
+
+
+def recognises(source: Source) -> bool:
+    return _header(source) is not None
+
+
+def read(source: Source) -> Draft:
+    header = _header(source)
+    assert header
+    if twice := [name for name in header.names if name and header.names.count(name) > 1]:
+        raise source.line_error(header.line, f"there are two columns called {twice[0]}. Rename or remove one.")
+    rows = list(_rows(source, header))
+    times = _Times(source, header, rows)
+    if "word" not in header.names:
+        segments = [
+            Segment(
+                row.cells.get("text", ""),
+                *times.span(row),
+                speaker=_speaker(row),
+                recording=_text(row, "recording"),
+                confidence=times.number(row, "confidence"),
+                estimated=_estimated(row),
+            )
+            for row in rows
+        ]
+        return Draft.gather("table", join_pieces(segments, needs_spaces=True), times_some_words=True)
+    found: list[Segment] = []
+    for (number, recording, speaker), group in groupby(
+        rows, lambda row: (row.get("segment"), _text(row, "recording"), _speaker(row))
+    ):
+        part = list(group)
+        if "piece" in header.names:
+            words = [
+                Word(next(same).get("word"))
+                for key, same in groupby((row for row in part if row.get("word")), lambda row: row.get("word_number"))
+            ]
+            tokens = [
+                Token(_type(source, row), *times.span(row), times.number(row, "confidence"), _estimated(row))
+                for row in part
+                if row.get("kind")
+            ]
+            found.append(Segment(None, words=words, tokens=tokens, speaker=speaker, recording=recording))
+        else:
+            words = [
+                Word(row.get("word"), *times.span(row), times.number(row, "confidence"), speaker, _estimated(row))
+                for row in part
+            ]
+            found += (
+                [Segment(words=words, speaker=speaker, recording=recording)]
+                if number
+                else segments_from(words, recording)
+            )
+    return Draft.gather("table", found)
+
+
+def _rows(source: Source, header: _Header) -> Iterator[_Row]:
+    body, ours = source.lines[header.line + 1 :], header.unit == "s"
+    # Whisper's TSV quotes nothing, so a quotation mark there is text, unless a spreadsheet has saved it since.
+    unquoted = (
+        header.delimiter == "\t"
+        and not ours
+        and not all(re.fullmatch(r'[^"]*|"(?:[^"]|"")*"', cell) for line in body for cell in line.split("\t"))
+    )
+    text = "\n".join(body)
+    if header.names[-1] == "text" and not ours and header.delimiter == ",":
+        text = re.sub(r'\\"(?=.)', '""', text)  # how older whisper.cpp escapes a quotation mark
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=header.delimiter,
+        quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
+        strict=True,
+    )
+    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
+    try:
+        for cells in reader:
+            line = header.line + reader.line_num
+            if (
+                not any(map(str.strip, cells))
+                or [cell.strip().lower() for cell in cells[:2]]
+                == source.lines[header.line].lower().split(header.delimiter)[:2]
+            ):
+                continue
+            if any(map(str.strip, cells[len(header.names) :])):
+                raise source.line_error(
+                    line,
+                    f"there are {len(cells)} cells, and the header has {len(header.names)}. Put quotation marks around a text or number that holds the separator.",
+                )
+            yield _Row(line, dict(zip(header.names, map(unguarded, cells), strict=False)))
+    except csv.Error as error:
+        raise source.line_error(header.line + reader.line_num, f"a quotation mark is out of place ({error}).") from None
+
+
+class _Times:
+    """Whisper writes whole milliseconds, and people write seconds. The header or the figures must say which."""
+
+    def __init__(self, source: Source, header: _Header, rows: list[_Row]) -> None:
+        self._source = source
+        values = [value for row in rows for value in (row.get("start"), row.get("end")) if value]
+        whole = [bool(re.fullmatch(r"-?\d+(?:[.,]0+)?", value)) for value in values]
+        # 10,500 is the same time in both units, so only the plain figures beside it decide.
+        grouped = any(map(_GROUPED.fullmatch, values)) and all(
+            _GROUPED.fullmatch(value) or re.fullmatch(r"-?\d{1,3}", value) for value in values
+        )
+        self._in_ms = header.unit == "ms" or (header.unit is None and (all(whole) or grouped))
+        self._grouped = self._in_ms and grouped
+        if self._in_ms and header.unit is None and rows:
+            spans = [self.span(row) for row in rows]
+            seconds = sum(abs(end - start) for start, end in spans if start is not None and end is not None)
+            if seconds and sum(len(row.get("text") or row.get("word")) for row in rows) > _FASTEST * seconds:
+                raise InspectorError(
+                    f"{source.name} has times that are too short for its text as milliseconds, which is what Whisper writes. Name the unit in the header: start_s and end_s, or start_ms and end_ms."
+                )
+
+    def span(self, row: _Row) -> tuple[float | None, float | None]:
+        return self._seconds(row, "start"), self._seconds(row, "end")
+
+    def _seconds(self, row: _Row, name: str) -> float | None:
+        value = row.get(name)
+        if ":" in value and (seconds := parse_clock(value)) is not None:
+            return seconds
+        found = float(re.sub(r"[^-\d]", "", value)) if self._grouped and value else self.number(row, name)
+        return found / 1000 if found is not None and self._in_ms else found
+
+    def number(self, row: _Row, name: str) -> float | None:
+        value = row.get(name).replace("−", "-")
+        if value.upper() in ("", "NA", "N/A", "NULL", "NONE", "NAN", "-"):
+            return None
+        if not re.fullmatch(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?", value):
+            raise self._source.line_error(
+                row.line,
+                f"{name} is “{shortened(value, 20)}”, which is not a plain number. Write it as 1234.5, or remove the line.",
+            )
+        return float(value.replace(",", "."))
+
+
+def _text(row: _Row, name: str) -> str | None:
+    return row.get(name) or None
+
+
+def _speaker(row: _Row) -> str | None:
+    return row.get("speaker").strip("?") or None
+
+
+def _estimated(row: _Row) -> bool:
+    return row.get("timing").lower() == "estimated"
+
+
+def _type(source: Source, row: _Row) -> TokenType:
+    try:
+        kind = TokenKind(row.get("kind").lower())
+        data = bytes.fromhex(row.get("bytes").replace("0x", "")) if row.get("piece") or row.get("bytes") else None
+        return TokenType(int(row.get("id")) if row.get("id") else None, row.cells.get("piece") or None, data, kind)
+    except ValueError:
+        raise source.line_error(row.line, "its id, bytes or kind is not as it was exported.") from None

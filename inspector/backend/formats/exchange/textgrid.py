@@ -1,0 +1,100 @@
+"""Praat's TextGrid, long and short. praatio is not used: it renames repeated tiers and refuses overlaps."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from inspector.backend.errors import InspectorError
+from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
+from inspector.backend.formats.source import Source
+from inspector.backend.transcript.draft import Draft
+
+# Both forms are the same values in the same order. The rest is labels, indexes in brackets, and comments.
+_VALUE = re.compile(r'"((?:[^"]++|"")*+)"|\[[^\]\n"]*\]|![^\n]*|(?<![^\s=])([-+]?\.?\d[^\s"]*|<exists>|<absent>)')
+
+
+class GridTier(NamedTuple):
+    name: str
+    points: bool
+    start: float
+    end: float
+    items: list[tuple[float, float, str]]  # the empty intervals too
+
+
+class Grid(NamedTuple):
+    start: float
+    end: float
+    tiers: list[GridTier]
+
+
+def recognises(source: Source) -> bool:
+    return bool(re.search(r'(?is)"ooTextFile[^"]*".{0,80}?"TextGrid"', source.head[:600]))
+
+
+class _Values:
+    def __init__(self, source: Source) -> None:
+        self._source, self._text = source, "\n".join(source.lines)
+        start = re.search(r'(?i)"TextGrid"', self._text)
+        self._matches: Iterator[re.Match[str]] = (
+            each for each in _VALUE.finditer(self._text, start.end() if start else 0) if each.lastindex
+        )
+
+    def _next(self, group: int, wanted: str) -> re.Match[str]:
+        if (match := next(self._matches, None)) is None:
+            raise InspectorError(
+                f"{self._source.name} is cut off: it ends where {wanted} should follow. Save it again in Praat."
+            )
+        if match[group] is None:
+            raise self._error(match, wanted)
+        return match
+
+    def _error(self, match: re.Match[str], wanted: str) -> InspectorError:
+        return self._source.line_error(
+            self._text.count("\n", 0, match.start()),
+            f"{match[0][:30]} stands where {wanted} should. A count may be wrong, or a quotation mark missing.",
+        )
+
+    def text(self) -> str:
+        return self._next(1, "a label")[1].replace('""', '"')
+
+    def flag(self) -> bool:
+        return self._next(2, "<exists>")[2] == "<exists>"
+
+    def number(self) -> float:
+        match = self._next(2, "a number")
+        try:
+            value = float(match[2].replace(",", "."))
+        except ValueError:
+            raise self._error(match, "a number") from None
+        if not abs(value) < 1e15:
+            raise self._error(match, "a number of a possible size")
+        return value
+
+    def finish(self) -> None:
+        if extra := next(self._matches, None):
+            raise self._error(extra, "the end of the file")
+
+
+def read(source: Source) -> Draft:
+    values = _Values(source)
+    grid = Grid(values.number(), values.number(), [])
+    for _ in range(int(values.number()) if values.flag() else 0):
+        points = values.text().lower() == "texttier"
+        tier = GridTier(values.text(), points, values.number(), values.number(), [])
+        for _ in range(int(values.number())):
+            start = values.number()
+            tier.items.append((start, start if points else values.number(), values.text()))
+        grid.tiers.append(tier)
+    values.finish()
+    tiers = [
+        SourceTier(
+            each.name,
+            [Item(text, start, end) for start, end, text in each.items if text.strip() or each.points],
+            not each.points,
+            each.points,
+        )
+        for each in grid.tiers
+    ]
+    draft = draft_from_tiers(source, "textgrid", tiers, grid)
+    draft.duration = grid.end
+    return draft
