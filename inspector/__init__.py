@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from inspector.backend.errors import InspectorError
 
 if TYPE_CHECKING:
+    from inspector.backend.export.writing import export_transcript
     from inspector.backend.fit.report import FitReport, fit_tokenizers
     from inspector.backend.formats.reading import open_transcript
     from inspector.backend.tokenizer.base import Encoding, Tokenizer
@@ -19,6 +20,7 @@ __all__ = [
     "InspectorError",
     "Tokenizer",
     "Transcript",
+    "export_transcript",
     "fit_tokenizers",
     "load_tokenizer",
     "open_transcript",
@@ -27,6 +29,7 @@ __all__ = [
 # Imported on first use: every worker process and every command imports this package.
 _HOMES = {
     "Encoding": "tokenizer.base",
+    "export_transcript": "export.writing",
     "FitReport": "fit.report",
     "fit_tokenizers": "fit.report",
     "Tokenizer": "tokenizer.base",

@@ -35,6 +35,17 @@ def inside_character(data: bytes) -> NDArray[np.bool_]:
     return inside
 
 
+def shared_characters(tokens: list[bytes]) -> list[str]:
+    """For each token that is only part of something, what it helps to write, such as `ʰ (1 of 2)`."""
+    inside, shares, first = np.append(inside_character(b"".join(tokens)), False), list[str](), 0
+    for stop, edge in enumerate(accumulate(map(len, tokens)), 1):
+        if not inside[edge]:
+            size, text = stop - first, visible(b"".join(tokens[first:stop]).decode("utf-8", "replace").strip(" "))
+            shares += [f"\u2068{text}\u2069 ({at} of {size})" * (size > 1) for at in range(1, size + 1)]
+            first = stop
+    return shares
+
+
 def is_whole(data: bytes) -> bool:
     """Whether the bytes are complete characters."""
     return data.decode("utf-8", "ignore").encode() == data

@@ -53,9 +53,13 @@ def open_demo() -> Opened:
 
 
 def demo_note(demo: Opened) -> str:
-    note = "This is the demo, and its voices are synthesised. The recogniser skipped a Quechua sentence at 17–21 s."
-    offline = " Whisper's tokenizer is not on this computer, so Encode and Vocabulary use a small sample instead."
-    return note if demo.tokenizer else note + offline
+    note = "This is the demo, and its voices are synthesised. "
+    if demo.tokenizer:
+        return note + "The recogniser skipped a Quechua sentence at 17–21 s."
+    return note + (
+        "The recogniser skipped a Quechua sentence at 17–21 s, and stretched the next one over it. "
+        "Whisper's tokenizer is not on this computer, so the other pages use a small sample instead."
+    )
 
 
 def tokenizer_spec(source: str) -> TokenizerSpec:

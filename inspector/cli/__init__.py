@@ -20,6 +20,7 @@ app = typer.Typer(
 COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "show": transcripts.show,
+    "export": transcripts.export,
     "encode": tokenizers.encode,
     "decode": tokenizers.decode,
     "vocab": tokenizers.vocab,

@@ -178,7 +178,7 @@ def fit(
     text = standard_input(encoding) if file == "-" else read_text(file, encoding)
     loaded = load_each(sources, _options(option))
     warn(f"{each.name}: {warning}" for each in loaded for warning in each.warnings)
-    found = report.fit_tokenizers(text, loaded, kind, alphabet)  # type: ignore[arg-type]
+    found = report.fit_tokenizers(text, loaded, kind, alphabet, Path(file).name.strip("-"))  # type: ignore[arg-type]
     if output:
         found.save(output)
     if json:
@@ -195,7 +195,7 @@ def fit(
         )
     )
     rows = ([each.tokenizer, *(measure.text(each) for measure in report.MEASURES)] for each in found.fits)
-    say_table(["Tokenizer", *(measure.title for measure in report.MEASURES)], rows)
+    say_table(["Tokenizer", *map(found.title, report.MEASURES)], rows)
     flawed = [
         letter for letter in found.graphemes if any(report.severity(each, letter) != "whole" for each in found.fits)
     ]

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 import inspector
-from inspector.cli.common import Json, OptionalTokenizer, TextEncoding, say, say_json, warn
+from inspector.cli.common import Json, OptionalTokenizer, TextEncoding, complain, say, say_json, warn
 
+Tier = Annotated[str | None, typer.Option(help="The tier of a TextGrid or EAF that holds the speech.")]
 _FIRST_SEGMENTS = 5
 
 
@@ -15,6 +16,7 @@ def show(
     file: Annotated[Path, typer.Argument(help="A recogniser's output.", readable=False)],
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,
+    tier: Tier = None,
     json: Json = False,
 ) -> None:
     """Summarise a transcript, or with --json print all of it.
@@ -27,7 +29,7 @@ def show(
     from inspector.backend.transcript.summary import contents, tokenizer_line
     from inspector.backend.wording import clock, shortened
 
-    transcript = inspector.open_transcript(file, tokenizer, encoding)
+    transcript = inspector.open_transcript(file, tokenizer, encoding, tier)
     warn(transcript.warnings)
     if json:
         say_json(transcript.to_dict())
@@ -39,3 +41,68 @@ def show(
         say(f"  {clock(seconds[0]) if seconds else '':>8}  {shortened(visible(segments.text(row), spaces=False), 100)}")
     if len(segments) > _FIRST_SEGMENTS:
         say(f"  {'':>8}  … and {len(segments) - _FIRST_SEGMENTS:,} more")
+
+
+def export(
+    files: Annotated[list[Path], typer.Argument(help="Transcripts of any format that we read.", readable=False)],
+    output: Annotated[str, typer.Option("--output", "-o", metavar="OUT", help="A file, or a folder for several.")],
+    to: Annotated[
+        str | None, typer.Option(metavar="FORMAT", help="eaf, textgrid, srt, vtt, ctm, csv, tsv, txt or json.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", "--force", help="Replace outputs that exist.")] = False,
+    level: Annotated[str, typer.Option(help="A table's rows: segment, word or token.")] = "segment",
+    words: Annotated[bool, typer.Option(help="A tier of words.")] = True,
+    tokens: Annotated[bool, typer.Option("--tokens", help="A tier of tokens.")] = False,
+    confidence: Annotated[bool, typer.Option("--confidence", help="A tier of the words' confidence.")] = False,
+    tier_name: Annotated[list[str] | None, typer.Option(metavar="ROLE=NAME", help="Such as utterances=tx.")] = None,
+    preset: Annotated[str | None, typer.Option(help="mfa: utterance tiers only, for Montreal Forced Aligner.")] = None,
+    recording: Annotated[str | None, typer.Option(help="The one to write, of a file with several.")] = None,
+    tokenizer: OptionalTokenizer = None,
+    encoding: TextEncoding = None,
+    tier: Tier = None,
+    json: Json = False,
+) -> None:
+    """Write transcripts for ELAN, Praat, a player or a spreadsheet.
+
+    \b
+    Examples:
+      token-inspector export talk.json -o talk.eaf
+      token-inspector export day1/*.json -o grids --to textgrid
+    """
+    from inspector.backend.characters import visible
+    from inspector.backend.export import writing
+    from inspector.backend.export.options import ExportOptions
+
+    out = Path(output)
+    to_folder = len(files) > 1 or out.is_dir() or output.endswith(("/", "\\")) or bool(to and not out.suffix)
+    if to_folder and not to:
+        raise typer.BadParameter("OUT is a folder here, so name the format with --to.")
+    try:
+        names = tuple((role, name) for role, _, name in (each.partition("=") for each in tier_name or ()))
+        options = ExportOptions(level, words, tokens, confidence, names, preset, recording)  # type: ignore[arg-type]
+        format = writing.find_format(to or out.suffix)
+    except inspector.InspectorError as error:
+        raise typer.BadParameter(str(error)) from None
+    loaded = inspector.load_tokenizer(tokenizer) if tokenizer else None
+
+    def read(path: Path) -> "inspector.Transcript":
+        transcript = inspector.open_transcript(path, loaded, encoding, tier)
+        warn(f"{path.name}: {warning}" for warning in transcript.warnings)
+        return transcript
+
+    if to_folder:
+        results = writing.export_files(files, read, out, format, options, overwrite)
+    else:
+        results = iter(
+            [writing.Exported(files[0], out, writing.export(read(files[0]), out, format, options, overwrite))]
+        )
+    report = []
+    for source, path, repairs, problem in results:
+        report.append({"source": str(source), "output": path and str(path), "repairs": repairs, "error": problem})
+        if problem:
+            complain(problem)
+        elif not json:
+            say("\n".join([f"{source} → {path}", *(f"  {visible(each, spaces=False)}" for each in repairs)]))
+    if json:
+        say_json(report)
+    raise typer.Exit(int(any(each["error"] for each in report)))

@@ -35,6 +35,7 @@ class Tint(NamedTuple):
 class Encoder(QObject):
     inspected = Signal()
     traced = Signal()
+    started_afresh = Signal()
 
     def __init__(self, shelf: Shelf, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -59,7 +60,9 @@ class Encoder(QObject):
         self.refresh()
 
     def put(self, content: str | list[int]) -> None:
-        """Text or ids sent from another page."""
+        """Text or ids sent from another page, to be seen alone."""
+        self.has_pair = self.template = False
+        self.started_afresh.emit()
         self.from_ids = not isinstance(content, str)
         (self.ids if self.from_ids else self.text).replace(
             content if isinstance(content, str) else " ".join(map(str, content))
@@ -207,13 +210,24 @@ class Encoder(QObject):
     def _follow_up(self) -> None:
         """The slower views come second, and cover only the part in sight."""
         assert self.shelf.current
-        spec, part = self.shelf.current.spec, self.text.part
+        spec, part, pair = (
+            self.shelf.current.spec,
+            self.text.part,
+            self.pair.part * (self.has_pair and not self.from_ids),
+        )
         self._jobs.submit(
-            Queue.INTERACTIVE, "trace", inspection.trace, spec, part, done=self._show_trip, failed=self._fail
+            Queue.INTERACTIVE, "trace", inspection.trace, spec, part, pair, done=self._show_trip, failed=self._fail
         )
         if self.comparing:
             specs = [item.spec for item in self.shelf.items]
-            self._jobs.submit(Queue.SEARCH, "compare", side_by_side, specs, part, done=self.comparison.show)
+            self._jobs.submit(
+                Queue.SEARCH,
+                "compare",
+                side_by_side,
+                specs,
+                f"{part}\n{pair}" if pair else part,
+                done=self.comparison.show,
+            )
 
     def _show_trip(self, trip: RoundTrip) -> None:
         self.trip = trip

@@ -37,7 +37,8 @@ class FactModel(QStandardItemModel):
                 item.setData(len(self._links), LINK_ROLE)
         if fact.link is not None:
             self._links.append(fact.link)
-        label.setData("heading" if not depth else "link" if fact.link is not None else "muted", TONE_ROLE)
+        tones = ("glyph", "link") if fact.is_glyph else ("muted", "jump")
+        label.setData(tones[fact.link is not None] if depth else "heading", TONE_ROLE)
         value.setSelectable(bool(depth))
         label.setSelectable(bool(depth))
         for part in fact.parts:

@@ -70,7 +70,10 @@ class _ReportTable(TableModel):
 
 class MeasuresModel(_ReportTable):
     def arrange(self) -> None:
-        self.columns = [Column(self.tr("Tokenizer")), *(Column(each.title, each.help) for each in MEASURES)]
+        self.columns = [
+            Column(self.tr("Tokenizer")),
+            *(Column(self.report.title(each), each.help) for each in MEASURES if self.report),
+        ]
 
     def size(self) -> int:
         return len(self.report.fits) if self.report else 0
@@ -180,6 +183,7 @@ class Fitter(QObject):
             CollapsesModel((), self),
         )
         self._asked: tuple[str, list[TokenizerSpec], SampleKind | None, str] | None = None
+        self._named = "", ""  # a sample that came from a file, and that file's name
         self._shown_specs: list[TokenizerSpec] = []
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.refresh)
@@ -188,12 +192,15 @@ class Fitter(QObject):
         self.tokenizers.dataChanged.connect(self.refresh)
         self._show(None)
 
-    def put(self, text: str) -> None:
+    def put(self, text: str, name: str = "") -> None:
+        self._named = text, name
         self.sample.replace(text)
         self.refresh()
 
     def load(self, path: Path, encoding: str | None, failed: Callable[[InspectorError], object]) -> None:
-        self._jobs.submit(Queue.BATCH, "sample", read_text, path, encoding, done=self.put, failed=failed)
+        self._jobs.submit(
+            Queue.BATCH, "sample", read_text, path, encoding, done=lambda text: self.put(text, path.name), failed=failed
+        )
 
     def set_kind(self, kind: SampleKind | None) -> None:
         self.kind = kind
@@ -218,11 +225,13 @@ class Fitter(QObject):
             self._show(found)
 
         self._asked = None
+        name = self._named[1] if self._named[0] == self.sample.text else ""
         self._jobs.submit(
             Queue.BATCH,
             "fit",
             report.fit_specs,
             *asked,
+            name,
             done=done,
             failed=self._fail,
             activity=self.tr("Trying the sample"),

@@ -13,6 +13,7 @@ class Notice(NamedTuple):
     lines: tuple[str, ...]
     offers: tuple[tuple[str, Callable[[], object]], ...] = ()  # buttons
     page: str | None = None  # the one page on which it matters
+    more: str = ""  # the button that shows the lines after the first
 
 
 class Notices(QObject):

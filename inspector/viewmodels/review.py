@@ -18,6 +18,7 @@ class Review(QObject):
     opened = Signal()
     lanes_changed = Signal()
     selection_changed = Signal()
+    picked = Signal()  # the user clicked the item itself
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -56,6 +57,11 @@ class Review(QObject):
             self.viewport.reveal(*self.span)
         self.details.fill(details.facts(self.transcript, selection) if selection else ())
         self.selection_changed.emit()
+
+    def pick(self, selection: Selection | None, extend: bool = False) -> None:
+        self.select(selection, extend)
+        if selection:
+            self.picked.emit()
 
     def jump_to(self, selection: Selection) -> None:
         """Select, and zoom in if the item would be too small to read."""

@@ -15,6 +15,7 @@ from inspector.backend.tokenizer.summary import TokenizerSummary
 from inspector.backend.transcript import selection as selections
 from inspector.backend.worker import UnexpectedError
 from inspector.viewmodels.encoder import Encoder
+from inspector.viewmodels.exporter import Exporter
 from inspector.viewmodels.fit import Fitter
 from inspector.viewmodels.jobs import Jobs, Queue
 from inspector.viewmodels.notices import Notice, Notices
@@ -45,6 +46,7 @@ class Session(QObject):
         self.search = SearchModel(self.review, self.jobs)
         self.encoder = Encoder(self.shelf, self.jobs, self)
         self.vocabulary = VocabularyModel(self.shelf, self.review, self.jobs)
+        self.exporter = Exporter(self.review, self.jobs, self.notices, preferences)
         self.fitter = Fitter(self.shelf, self.jobs, self)
         self.fitter.encode_wanted.connect(self._encode_with)
         self.jobs.failed.connect(self.report)
@@ -105,6 +107,13 @@ class Session(QObject):
             Queue.BATCH, "open", opening.open_demo, done=self._opened, activity=self.tr("Opening the demo")
         )
 
+    def choose_tier(self, place: int) -> None:
+        """Take the speech from another of a TextGrid's or EAF's tiers, or with -1 let it be worked out."""
+        if self.review.file:
+            self.open(
+                replace(self.review.file.request, tier=self.review.transcript.tiers[place].name if place >= 0 else None)
+            )
+
     def close_transcript(self) -> None:
         self.notices.dismiss("demo", "warnings", "tokenizer")
         self.review.show(None)
@@ -119,7 +128,8 @@ class Session(QObject):
         if file.is_demo:
             if not self.encoder.text.text:
                 self.encoder.put(bundled.DEMO_TEXT)
-            self.fitter.put(self.fitter.sample.text or bundled.DEMO_SAMPLE)
+            if not self.fitter.sample.text:
+                self.fitter.put(bundled.DEMO_SAMPLE)
             self.notices.post("demo", Notice("info", (opening.demo_note(file),), page="review"))
         else:
             self.preferences.remember("recent", str(file.request.path))
@@ -223,7 +233,7 @@ class Session(QObject):
         )
 
     def fit_transcript(self) -> None:
-        self.fitter.put("\n".join(self.review.transcript.segments.texts()))
+        self.fitter.put("\n".join(self.review.transcript.segments.texts()), self.review.transcript.path.name)
 
     def send_to_vocabulary(self) -> None:
         if (id := self.review.selected_id()) is not None and self._use_transcripts_tokenizer():

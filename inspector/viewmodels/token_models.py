@@ -23,7 +23,12 @@ class TokenModel(TableModel):
             Column(self.tr("Text"), self.tr("What it writes, alone or together with its neighbours")),
             Column(self.tr("Span"), self.tr("Its place in the text, in code points from 0")),
             Column(self.tr("Kind"), self.tr("A byte token holds only part of a character.")),
-            Column(self.tr("Masks"), self.tr("attention_mask, special_tokens_mask, special_id_mask and type_ids")),
+            Column(
+                self.tr("Attention"), self.tr("attention_mask: 1 where the model attends, which is everywhere here")
+            ),
+            Column(self.tr("Template"), self.tr("special_tokens_mask: 1 where the template put the token in")),
+            Column(self.tr("Special"), self.tr("special_id_mask: 1 where the id is a special token's, typed or not")),
+            Column(self.tr("Type"), self.tr("type_ids: which text of a pair the model takes it for")),
         ]
 
     def show(self, table: TokenTable | None) -> None:
@@ -56,14 +61,16 @@ class TokenModel(TableModel):
             )
         if column == KIND:
             return self.tr("unknown") if entry.unknown else entry.kind.value + self.tr(", template") * int(template)
-        return f"1  {template:d}  {entry.special:d}  {table.type_id[row]}"
+        return str(int((1, template, entry.special, table.type_id[row])[column - MASKS]))
 
     def tone(self, row: int, column: int) -> Tone:
         assert self.table
         entry = self.table.entry_at(row)
         if entry.unknown or entry.kind is entry.kind.OUT_OF_RANGE:
             return "alert"
-        return "muted" if column in (SPAN, MASKS) or (column == KIND and entry.kind is TEXT_KINDS[0]) else None
+        return (
+            "muted" if column == SPAN or column >= MASKS or (column == KIND and entry.kind is TEXT_KINDS[0]) else None
+        )
 
 
 class SideBySideModel(TableModel):

@@ -66,6 +66,8 @@ class VocabularyModel(TableModel):
         if COLUMNS[column] == "count":
             return f"{self.query.uses[found.id]:,}" if found.id in self.query.uses else ""
         value = found[column]
+        if COLUMNS[column] == "text" and found.kind == "byte":
+            return found.text
         return "" if value is None else visible(str(value), spaces=COLUMNS[column] in ("piece", "text"))
 
     def tone(self, row: int, column: int) -> Tone:

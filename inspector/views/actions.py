@@ -28,6 +28,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("recent", _("Open &recent"), kind="menu"),
         Command("demo", _("Open the &demo")),
         None,
+        Command("export", _("&Export…"), ("Ctrl+Shift+E",), "file", "export"),
         Command("close", _("&Close the transcript"), ("Ctrl+W",), "file"),
         Command("quit", _("&Quit"), ("Ctrl+Q",)),
     ],

@@ -1,5 +1,6 @@
-"""Notices, in banners above the page."""
+"""Notices, in banners beside the page."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -13,9 +14,9 @@ from inspector.views.widgets import button, column, icon_button, label, row
 
 
 class Banners(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, shows: Callable[[str], bool]) -> None:
         super().__init__()
-        self._session, self._column = session, column()
+        self._session, self._shows, self._column = session, shows, column()
         self.setLayout(self._column)
         self.banners: list[Banner] = []
         for signal in (session.notices.changed, session.page_changed, THEME.changed):
@@ -25,7 +26,7 @@ class Banners(QWidget):
         for banner in self.banners:
             banner.hide()
             banner.deleteLater()
-        notices = self._session.notices.by_key.items()
+        notices = [(key, each) for key, each in self._session.notices.by_key.items() if self._shows(key)]
         self.banners = [
             Banner(self._session, key, each) for key, each in notices if each.page in (None, self._session.page)
         ]
@@ -46,7 +47,7 @@ class Banner(QFrame):
         self.buttons: list[QPushButton] = [button(text, act) for text, act in notice.offers]
         if len(notice.lines) > 1:
             show_all = partial(dialogs.show_lines, self, self.tr("Details"), notice.lines)
-            self.buttons.append(button(self.tr("{:,} more…").format(len(notice.lines) - 1), show_all))
+            self.buttons.append(button(notice.more or self.tr("{:,} more…").format(len(notice.lines) - 1), show_all))
         close = icon_button("close", self.tr("Dismiss"), partial(session.notices.dismiss, key))
         close.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(row(sign, self.message, *self.buttons, close, margins=(12, 3, 6, 3), stretch=self.message))

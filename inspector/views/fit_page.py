@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from inspector.backend.fit.report import MEASURES
 from inspector.backend.fit.sample import SAMPLE_KINDS
 from inspector.viewmodels.fit import MeasuresModel
 from inspector.viewmodels.session import Session
@@ -43,7 +44,7 @@ class BarDelegate(ToneDelegate):
             track.setHeight(10)
             painter.fillRect(track, colour("item"))
             track.setWidth(track.width() * model.bar(index.row(), index.column()))
-            painter.fillRect(track, colour("accent"))
+            painter.fillRect(track, colour("accent" if MEASURES[index.column() - 1].more_is_better else "item_edge"))
 
 
 class FitPage(QWidget):
@@ -70,7 +71,7 @@ class FitPage(QWidget):
         self.sample = EditorBox(
             fitter.sample,
             self.tr("Sample"),
-            self.tr("Type or paste a text, a word list or an alphabet"),
+            self.tr("A text, words or an alphabet"),
             self.from_transcript,
             opener,
         )
@@ -173,10 +174,9 @@ class FitPage(QWidget):
         self.measures.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         rows = min(count, 6) * self.measures.verticalHeader().defaultSectionSize()
         self.measures.setFixedHeight(self.measures.horizontalHeader().sizeHint().height() + rows + 8)
-        self.graphemes.set_widths([8, 14, 5, 12])
-        for at in range(count):
-            self.graphemes.horizontalHeader().setSectionResizeMode(4 + at, QHeaderView.ResizeMode.Stretch)
-        self.collapses.set_widths([26, 30, 30])
+        self.graphemes.set_widths([10, 14, 6, 12])
+        self.graphemes.share_width(first=4)
+        self.collapses.set_widths([28, 26, 42])
         text = self.verdicts.document().clone(self)
         text.setTextWidth(self._stack.width() - 4)
         wanted = min(round(text.size().height()) + self.measures.height() + 44, self._stack.height() * 3 // 5)

@@ -17,12 +17,17 @@ class Header(QFrame):
         self._session = session
         opener = button(self.tr("Open…"), actions["open"].trigger, self.tr("A transcript or a tokenizer"))
         opener.setIcon(icon("open"))
+        self.export = button(
+            self.tr("Export…"), actions["export"].trigger, self.tr("For ELAN, Praat, a player or a spreadsheet")
+        )
+        self.export.setIcon(icon("export"))
+        actions["export"].enabledChanged.connect(self.export.setEnabled)
         self.chooser = QComboBox()
         self.chooser.setPlaceholderText(self.tr("None"))
         self.chooser.setModel(session.shelf)
         self.chooser.setAccessibleName(self.tr("Tokenizer"))
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.chooser.setMinimumContentsLength(38)
+        self.chooser.setMinimumContentsLength(48)
         self.chooser.activated.connect(session.choose_tokenizer)
         adder, menu = icon_button("add", self.tr("Add a tokenizer")), QMenu(self)
         menu.addActions([actions[name] for name in ("tokenizer_file", "tokenizer_folder", "tokenizer_name")])
@@ -35,8 +40,10 @@ class Header(QFrame):
         for page in PAGES:
             self.tabs.addTab(actions[f"page_{page}"].iconText())
         self.tabs.currentChanged.connect(lambda at: session.show_page(PAGES[at]))
-        tokenizer = row(label(self.tr("Tokenizer"), "muted"), self.chooser, adder, margins=(12, 0, 0, 0), spacing=6)
-        layout = row(opener, tokenizer, None, margins=(12, 0, 8, 0))
+        self._role = label(self.tr("Tokenizer"), "muted")
+        self._role.setMinimumWidth(self._role.fontMetrics().horizontalAdvance(self.tr("Read with")) + 4)
+        tokenizer = row(self._role, self.chooser, adder, margins=(12, 0, 0, 0), spacing=6)
+        layout = row(opener, self.export, tokenizer, None, margins=(12, 0, 8, 0))
         layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)
         self.setLayout(layout)
         for signal in (session.page_changed, session.shelf.changed, session.review.opened, session.notices.changed):
@@ -46,6 +53,7 @@ class Header(QFrame):
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(PAGES.index(self._session.page))
         self.chooser.setCurrentIndex(self._session.shown_tokenizer_row())
+        self._role.setText(self.tr("Read with") if self._session.tokenizer_is_transcripts else self.tr("Tokenizer"))
         for_review = self.tr("The tokenizer with which this transcript is read")
         self.chooser.setToolTip(
             plain_tip(

@@ -12,6 +12,7 @@ from inspector.viewmodels.session import PAGES, Session
 from inspector.views.actions import Actions
 from inspector.views.banners import Banners
 from inspector.views.encode.page import EncodePage
+from inspector.views.export_dialog import ExportDialog
 from inspector.views.fit_page import FitPage
 from inspector.views.header import Header
 from inspector.views.prompts import Prompts
@@ -21,18 +22,25 @@ from inspector.views.theme import THEME
 from inspector.views.vocabulary_page import VocabularyPage
 from inspector.views.widgets import column, panel
 
+_FRAME = QSize(16, 48)  # room for the title bar and borders
+
 
 class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.commands, self.prompts = session, Actions(self), Prompts(self, session)
-        self.header, self.banners, self.status = Header(session, self.commands), Banners(session), StatusBar(session)
+        self.header, self.status = Header(session, self.commands), StatusBar(session)
+        # News of finished work goes below, so that the buttons just used stay under the pointer.
+        self.banners, self.news = (
+            Banners(session, lambda key: key != "done"),
+            Banners(session, lambda key: key == "done"),
+        )
         self.review, self.encode = ReviewPage(session, self.commands), EncodePage(session)
         self.vocabulary, self.fit = VocabularyPage(session), FitPage(session, self.commands)
         self.pages = QStackedWidget()
         for page in PAGES:
             self.pages.addWidget(getattr(self, page))
-        self.setCentralWidget(panel(column(self.header, self.banners, self.pages, stretch=self.pages)))
+        self.setCentralWidget(panel(column(self.header, self.banners, self.pages, self.news, stretch=self.pages)))
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         for name, handler in self._handlers().items():
@@ -49,6 +57,7 @@ class MainWindow(QMainWindow):
         return {
             "open": prompts.open,
             "demo": session.open_demo,
+            "export": lambda: ExportDialog(self, session).open(),
             "close": session.close_transcript,
             "quit": self.close,
             "find": self._find,
@@ -138,7 +147,7 @@ class MainWindow(QMainWindow):
     def _restore_layout(self) -> None:
         preferences = self.session.preferences
         if not self.restoreGeometry(preferences.state("layout/window")):
-            self.resize(QSize(1360, 840).boundedTo(self.screen().availableSize()))
+            self.resize(QSize(1360, 840).boundedTo(self.screen().availableSize() - _FRAME))
         for split in self.findChildren(QSplitter):
             split.restoreState(preferences.state(f"layout/{split.objectName()}"))
 

@@ -162,9 +162,11 @@ class ToneDelegate(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         if tone := index.data(TONE_ROLE):
-            ink = colour({"link": "accent", "heading": "text"}.get(tone, tone))
+            ink = colour({"link": "accent", "heading": "text", "glyph": "text", "jump": "accent"}.get(tone, tone))
             option.palette.setColor(QPalette.ColorRole.Text, ink)
             option.font.setBold(tone == "heading")
+            if tone in ("link", "glyph"):  # tokens and letters, whose marks must be told apart
+                option.font.setPointSizeF(option.font.pointSizeF() * 1.25)
 
 
 class Table(QTableView):
@@ -195,6 +197,15 @@ class Table(QTableView):
         """In characters."""
         for at, width in enumerate(widths):
             self.setColumnWidth(at, width * self.fontMetrics().horizontalAdvance("0") + 20)
+
+    def share_width(self, first: int = 0) -> None:
+        """The columns from `first` on share what is left, but none is narrower than its title."""
+        header, count = self.horizontalHeader(), self.model().columnCount()
+        room = self.window().width() * 2 // 3 if not self.isVisible() else self.viewport().width() - 12
+        share = (room - sum(map(self.columnWidth, range(first)))) // max(count - first, 1)
+        for at in range(first, count):
+            titles = self.model().headerData(at, Qt.Orientation.Horizontal).split("\n")
+            self.setColumnWidth(at, max(share, *(header.fontMetrics().horizontalAdvance(each) + 28 for each in titles)))
 
     def go_to_row(self, number: int) -> None:
         index = self.model().index(number, 0)

@@ -186,14 +186,15 @@ def _normalisation(writer: _Writer, sample: Sample) -> tuple[int, int, str]:
     forms = [pair for pair in dict.fromkeys(pairs) if pair[0] != pair[1]][:_NORMALISED_WORDS]
     differ = [composed for composed, decomposed in forms if writer.ids(composed) != writer.ids(decomposed)]
     if not forms:
-        return 0, 0, "NFC and NFD spell this sample alike."
+        return 0, 0, "The sample has no accents that can be typed in two ways (NFC and NFD)."
     if not differ:
-        return len(forms), 0, "NFC and NFD input get the same ids."
-    words = f"{len(differ):,} of {counted(len(forms), 'word')} with two forms"
+        return len(forms), 0, "Composed and decomposed accents (NFC and NFD) get the same ids."
+    words = f"{len(differ):,} of {counted(len(forms), 'accented word')}"
     return (
         len(forms),
         len(differ),
-        f"NFC and NFD input get different ids in {words}, such as \u2068{differ[0][:30]}\u2069.",
+        f"Composed and decomposed accents (NFC and NFD) get different ids in {words}, such as "
+        f"\u2068{differ[0][:30]}\u2069.",
     )
 
 
@@ -223,7 +224,7 @@ def _verdict(
         return listed((_named(each) for each, fit in lost.items() if fit.fate in fates), most=4)
 
     unit = "letters" if sample.kind == "alphabet" else "phrases" if sample.is_unspaced else "words"
-    whole = f"{percent(survived)} of the {unit} come back unchanged"
+    changed = f"{percent(1 - survived)} of the {unit} come back changed"
     if lost:
         faults = (
             ("has no token for", some(Fate.UNKNOWN)),
@@ -237,12 +238,12 @@ def _verdict(
             if "a" in raised and "do_lower_case" in writer.tokenizer.options
             else ""
         )
-        return f"{name} cannot write {'all of ' * (survived >= 0.5)}this: it {said}{hint}, so {whole}."
+        return f"{name} cannot write {'all of ' * (survived >= 0.5)}this: it {said}{hint}, so {changed}."
     if survived < 1:
-        return f"{name} has every letter, but changes case or spacing, so {whole}."
+        return f"{name} has every letter, but changes case or spacing, so {changed}."
     in_bytes = sum(count for letter, count in sample.letters.items() if letters[letter].fate is Fate.BYTES)
     cost = f"{per_grapheme:.2f} tokens for each grapheme"
     if in_bytes:
         share = percent(in_bytes / sample.letters.total())
-        return f"{name} loses nothing, but has only bytes for {share} of the graphemes, and needs {cost}."
+        return f"{name} loses nothing, but must spell {share} of the graphemes in raw bytes, and needs {cost}."
     return f"{name} writes all of this with nothing lost, using {cost}."

@@ -23,6 +23,7 @@ class Measure(NamedTuple):
     title: str
     help: str
     is_share: bool
+    more_is_better: bool = False
 
     def text(self, fit: Fit) -> str:
         value = getattr(fit, self.name)
@@ -35,7 +36,9 @@ MEASURES = (
     ),
     Measure("tokens_per_grapheme", "Per grapheme", "Above 1, letters are being spelt out in bytes or marks.", False),
     Measure("unknown_share", "Unknown", "The share of tokens that say only “something else”.", True),
-    Measure("round_trip_share", "Words unchanged", "The share of words that survive encoding and decoding.", True),
+    Measure(
+        "round_trip_share", "Words unchanged", "The share of words that survive encoding and decoding.", True, True
+    ),
 )
 _CAUSES = {
     "unknown": "all unknown",
@@ -59,6 +62,11 @@ class FitReport:
     examples: dict[str, str]
     is_unspaced: bool
     fits: list[Fit]
+    name: str = ""  # of the sample
+
+    def title(self, measure: Measure) -> str:
+        unit = "letter" if self.kind == "alphabet" else "phrase" if self.is_unspaced else "word"
+        return measure.title.replace("word", unit).replace("Word", unit.capitalize())
 
     @property
     def sample_line(self) -> str:
@@ -67,7 +75,7 @@ class FitReport:
         if self.kind != "alphabet":
             sizes = f"{counted(self.words, 'word')} and {sizes}"
         return (
-            f"Read as {read_as[self.kind]}: {sizes}."
+            f"{f'{self.name}, read' if self.name else 'Read'} as {read_as[self.kind]}: {sizes}."
             + " Its script has no spaces, so a “word” here is a phrase." * self.is_unspaced
         )
 
@@ -77,7 +85,12 @@ class FitReport:
         return float(getattr(fit, measure.name) / (longest or 1))
 
     def to_dict(self) -> dict[str, Any]:
-        return {"kind": self.kind, "words": self.words, "tokenizers": list(map(self._fit_dict, self.fits))}
+        return {
+            "sample": self.name,
+            "kind": self.kind,
+            "words": self.words,
+            "tokenizers": list(map(self._fit_dict, self.fits)),
+        }
 
     def _fit_dict(self, fit: Fit) -> dict[str, Any]:
         letters = ((each, count, fit.letters[each]) for each, count in self.graphemes.items())
@@ -108,6 +121,7 @@ class FitReport:
         )
 
     def _csv_rows(self) -> Iterator[Sequence[object]]:
+        yield "", "summary", "sample", "", self.words, self.sample_line, "", ""
         for fit in self.fits:
             summary = [
                 ("verdict", without_isolates(fit.verdict)),
@@ -170,7 +184,7 @@ class FitReport:
             f"<!doctype html><html lang='en'><meta charset='utf-8'><title>Tokenizer fit</title><style>{_STYLE}</style>",
             f"<h1>Can these tokenizers write this language?</h1><p>{e(self.sample_line)}</p>",
             *(f"<p>{e(fit.verdict)} {e(fit.normalisation)}</p>" for fit in self.fits),
-            _table(["Tokenizer", *(each.title for each in MEASURES)], summary),
+            _table(["Tokenizer", *map(self.title, MEASURES)], summary),
             "<h2>Contrasts that collapse</h2>",
             _table(["Tokenizer", "Same ids", "Why", "In words such as"], collapses),
             "<h2>Graphemes</h2>",
@@ -180,7 +194,11 @@ class FitReport:
 
 
 def fit_tokenizers(
-    text: str, tokenizers: Iterable[Tokenizer | PathLike], kind: SampleKind | None = None, alphabet: str = ""
+    text: str,
+    tokenizers: Iterable[Tokenizer | PathLike],
+    kind: SampleKind | None = None,
+    alphabet: str = "",
+    name: str = "",
 ) -> FitReport:
     """How well each tokenizer writes a text, a word list or an alphabet."""
     check_text(text)
@@ -189,12 +207,12 @@ def fit_tokenizers(
     chosen = [tokenizers] if isinstance(tokenizers, str | Tokenizer) else tokenizers
     fits = [measure(each if isinstance(each, Tokenizer) else load_tokenizer(each), sample) for each in chosen]
     return FitReport(
-        sample.kind, sample.words.total(), _worst_first(sample, fits), sample.example, sample.is_unspaced, fits
+        sample.kind, sample.words.total(), _worst_first(sample, fits), sample.example, sample.is_unspaced, fits, name
     )
 
 
-def fit_specs(text: str, specs: list[TokenizerSpec], kind: SampleKind | None, alphabet: str) -> FitReport:
-    return fit_tokenizers(text, [spec.load() for spec in specs], kind, alphabet)
+def fit_specs(text: str, specs: list[TokenizerSpec], kind: SampleKind | None, alphabet: str, name: str) -> FitReport:
+    return fit_tokenizers(text, [spec.load() for spec in specs], kind, alphabet, name)
 
 
 def _worst_first(sample: Sample, fits: list[Fit]) -> dict[str, int]:

@@ -64,11 +64,12 @@ READERS: tuple[Reader, ...] = (
     plain_text,
 )
 WHAT_WE_READ = (
-    "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud services, "
+    "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud "
+    "services, "
     "token ids, TextGrid, EAF, subtitles, CTM, STM, TRN, CSV and .txt"
 )
 # whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
-_MAY_CUT_CHARACTERS = (subtitles, tables, whisper_cpp_text)
+_MAY_CUT_CHARACTERS: tuple[Reader, ...] = (subtitles, tables, whisper_cpp_text)
 
 
 def open_transcript(
@@ -95,7 +96,7 @@ def _read(source: Source) -> Draft:
     except InspectorError:
         source.require_valid_text()  # the wrong encoding is the likelier cause
         raise
-    if reader in _MAY_CUT_CHARACTERS and source.has_undecoded_bytes:
+    if reader and reader in _MAY_CUT_CHARACTERS and source.has_undecoded_bytes:
         draft = reader.read(source)
         if not any("\ufffd" in (text or "") for text in draft.texts) and not any(
             "?" in name for name in draft.speakers

@@ -52,8 +52,14 @@ def inspect_ids(spec: TokenizerSpec, ids_text: str, skip_specials: bool = False,
     return _inspection(tokenizer, table)
 
 
-def trace(spec: TokenizerSpec, text: str) -> RoundTrip:
-    return round_trip(spec.load(), text)
+def trace(spec: TokenizerSpec, text: str, pair: str = "") -> RoundTrip:
+    first = round_trip(spec.load(), text)
+    if not pair:
+        return first
+    second = round_trip(spec.load(), pair)
+    stages = [stage._replace(name=f"Second text: {stage.name.lower()}") for stage in second.stages]
+    verdict = first.verdict + " " + second.verdict.replace("The text", "The second text", 1)
+    return RoundTrip(first.stages + stages, first.unchanged and second.unchanged, verdict)
 
 
 def check_size(text: str) -> None:
@@ -89,7 +95,10 @@ def id_warnings(tokenizer: Tokenizer, ids: list[int]) -> list[str]:
         fate = "read as unknown" if tokenizer.family in ("speech2text", "ctc") else "left out of the text"
         warnings.append(f"Out of range for {tokenizer.name}, and {fate}: {listed(outside)}.")
     if isinstance(tokenizer, WhisperTokenizer) and (late := list(filter(tokenizer.is_past_window, distinct))):
-        warnings.append(f"Past the 30 seconds of a window: {listed(map(tokenizer.id_to_piece, late))}.")
+        warnings.append(
+            f"No Whisper model writes {listed(late)}. Its rule reads every id past the vocabulary as a time, "
+            f"here {listed(map(tokenizer.id_to_piece, late))}, which is past the 30 seconds of a window."
+        )
     spelt = b"".join(map({id: tokenizer.piece_bytes(id) for id in distinct}.__getitem__, ids))
     if lone := bytes(
         ord(each) - 0xDC00 for each in spelt.decode(errors="surrogateescape") if "\udc80" <= each <= "\udcff"

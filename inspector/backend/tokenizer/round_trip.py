@@ -92,6 +92,8 @@ def _difference(before: str, after: str) -> tuple[list[tuple[str, Mark]], list[t
 
 
 def _describe(changes: list[tuple[str, str]]) -> str:
+    if all(old != new and old.casefold() == new.casefold() for old, new in changes) and len(changes) > 2:
+        return "changes the case of its letters"
     ranked = [change for change, _ in Counter(changes).most_common()]
     rewritten = [f"{_quote(old, new)} into {_quote(new, old)}" for old, new in ranked if old and new]
     removed = [_quote(old, new) for old, new in ranked if not new]

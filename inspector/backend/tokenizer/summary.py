@@ -9,7 +9,7 @@ from inspector.backend.characters import visible
 from inspector.backend.facts import Fact
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.options import Option
-from inspector.backend.tokenizer.whisper_layouts import LAYOUTS, MULTILINGUAL
+from inspector.backend.tokenizer.whisper_layouts import LAYOUTS, MULTILINGUAL, WINDOW_STEPS
 
 SUGGESTED_NAMES = (
     MULTILINGUAL.hub_name,
@@ -54,20 +54,25 @@ def summarise_default() -> TokenizerSummary:
 
 def summarise(spec: TokenizerSpec) -> TokenizerSummary:
     tokenizer = spec.load()
-    name, title, notes = tokenizer.name, tokenizer.title, tuple(tokenizer.notes)
+    name, title, warnings = tokenizer.name, tokenizer.title, tuple(tokenizer.warnings)
     if Path(spec.source) == bundled.SAMPLE_TOKENIZER:
         name, title = "Sample tokenizer", "not a real model's"
-        notes = ("This small sample has Whisper's shape but a made-up vocabulary. No recogniser uses it.", *notes)
+        warnings = (
+            "This is a small sample with a made-up vocabulary. It does not cut text as Whisper does.",
+            *warnings,
+        )
     elif layout := next(
         (each for each in LAYOUTS if each.timestamp_begin == getattr(tokenizer, "timestamp_begin", 0)), None
     ):
         title = f"{title} {layout.title}"
     named = [(role, id) for role, id in tokenizer.special_ids.items() if id is not None]
-    sizes = (
+    sizes: tuple[Fact, ...] = (
         Fact("Family", tokenizer.title, f"Chosen because {tokenizer.reason}."),
         Fact("Base pieces", f"{tokenizer.vocab_size:,}"),
         Fact("With added", f"{tokenizer.total_size:,}"),
     )
+    if getattr(tokenizer, "timestamp_begin", 0) >= tokenizer.total_size:
+        sizes += (Fact("Timestamps", f"{WINDOW_STEPS + 1:,} more, not in the file"),)
     specials = tuple(Fact(role, f"{id}  {visible(tokenizer.id_to_piece(id) or '')}", link=id) for role, id in named)
     return TokenizerSummary(
         replace(spec, source=tokenizer.files.source),
@@ -77,8 +82,8 @@ def summarise(spec: TokenizerSpec) -> TokenizerSummary:
         tokenizer.reason,
         tuple(tokenizer.option_specs.values()),
         tokenizer.options,
-        notes,
-        tuple(tokenizer.warnings),
+        tuple(tokenizer.notes),
+        warnings,
         (Fact("Tokenizer", parts=sizes), Fact("Named special ids", parts=specials)),
         tokenizer.is_sampling,
     )

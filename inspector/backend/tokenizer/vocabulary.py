@@ -130,5 +130,5 @@ def _merges(tokenizer: Tokenizer, piece: str, depth: int = 0) -> tuple[Fact, ...
     for part in (tokenizer.merged_from(piece) or ()) if depth < 8 else ():
         id = tokenizer.piece_to_id(part)
         label = visible(part) if id is None or id in tokenizer.unknown_ids else readable(tokenizer.piece_bytes(id))
-        facts.append(Fact(label, f"id {id}", link=id, parts=_merges(tokenizer, part, depth + 1)))
+        facts.append(Fact(label, f"id {id}", link=id, parts=_merges(tokenizer, part, depth + 1), is_glyph=True))
     return tuple(facts)

@@ -13,6 +13,7 @@ from inspector.backend.transcript.draft import Draft, Pool, Rows
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.spelling import Spelling, link_tokens, squeezed, without_markers
 from inspector.backend.transcript.tiers import (
+    NO_ROW,
     NO_TIME,
     SECOND,
     Indexes,
@@ -136,6 +137,7 @@ def _fill_times(draft: Draft, texts: list[str], word_of: Indexes, spelling: Spel
     timing.spread(tokens, spelling.lengths, word_of, words.start, words.end)
     # Tokens that no tokenizer could spell share their segment evenly; control tokens take no time.
     unspelt = np.array([each.data is None for each in draft.types], np.int64)[tokens.label]
+    timing.spread(tokens, unspelt, np.where(unspelt, tokens.parent, NO_ROW), segments.start, segments.end)
     timing.spread(tokens, unspelt, tokens.parent, segments.start, segments.end)
 
 

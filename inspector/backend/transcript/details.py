@@ -2,7 +2,7 @@
 
 import math
 
-from inspector.backend.characters import hex_bytes, is_whole, visible
+from inspector.backend.characters import hex_bytes, is_right_to_left, is_whole, shared_characters, visible
 from inspector.backend.facts import Fact, character_facts
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import (
@@ -73,7 +73,9 @@ def facts(transcript: Transcript, selection: Selection) -> list[Fact]:
     word = words_of(transcript, selection)
     whole = Selection.of(WORDS, word[0]) if selection.tier == TOKENS and len(word) == 1 else selection
     if tokens := tokens_of(transcript, whole):
-        rows = tuple(_token_row(transcript, row) for row in tokens[:MOST_TOKENS])
+        shown = tokens[:MOST_TOKENS]
+        shares = shared_characters([transcript.tokens.type(row).data or b"" for row in shown])
+        rows = tuple(_token_row(transcript, row, share) for row, share in zip(shown, shares, strict=True))
         title = "Tokens" if whole is selection else "Tokens of its word"
         title += "" if transcript.has_own_tokens else " (not the recogniser's)"
         sections += (
@@ -109,16 +111,18 @@ def _token_facts(transcript: Transcript, row: int) -> list[Fact]:
     return found
 
 
-def _token_row(transcript: Transcript, row: int) -> Fact:
+def _token_row(transcript: Transcript, row: int, share: str) -> Fact:
     token, confidence = transcript.tokens.type(row), float(transcript.tokens.confidence[row])
-    parts = [] if token.id is None else [f"id {token.id}"]
+    parts = [share] * bool(share) + ([] if token.id is None else [f"id {token.id}"])
     if token.kind is TokenKind.TEXT:
         parts += [f"\u2068{visible(token.piece)}\u2069"] if token.piece else []
         parts += [hex_bytes(token.data)] if token.data else []
     else:
         parts.append(token.kind.value.replace("_", " "))
     parts += [] if math.isnan(confidence) else [f"p {confidence:.2f}"]
-    return Fact(transcript.tokens.text(row), " · ".join(parts), link=Selection.of(TOKENS, row))
+    text = transcript.tokens.text(row)
+    text = text.replace("␣", "␣ ") if is_right_to_left(text) else text  # or it looks like one more joined letter
+    return Fact(text, " · ".join(parts), link=Selection.of(TOKENS, row), is_glyph=True)
 
 
 def _confidence(transcript: Transcript, selection: Selection) -> str:

@@ -1,6 +1,7 @@
 """A transcript: what was recognised, when, and from which tokens."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -102,6 +103,29 @@ class Transcript:
     def recording(self, segment: int) -> str | None:
         index = int(self.segments.recording[segment])
         return None if index == NO_ROW else self.recordings[index]
+
+    def spoken_recordings(self) -> list[str]:
+        """Those that have any text, in the file's order."""
+        return [self.recordings[each] for each in dict.fromkeys(self.segments.recording.tolist()) if each != NO_ROW]
+
+    def only_recording(self, recording: int) -> "Transcript":
+        kept = self.segments.recording == recording
+        words, tokens = kept[self.words.segment], np.append(kept, False)[self.tokens.segment]
+        segment_row, word_row = (np.append(np.cumsum(each) - 1, NO_ROW).astype(np.int32) for each in (kept, words))
+        return replace(
+            self,
+            segments=self.segments.take(kept),
+            words=replace(self.words.take(words), segment=segment_row[self.words.segment[words]]),
+            tokens=replace(
+                self.tokens.take(tokens),
+                segment=segment_row[self.tokens.segment[tokens]],
+                word=word_row[self.tokens.word[tokens]],
+            ),
+        )
+
+    def by_recording(self) -> Iterator[tuple[str | None, "Transcript"]]:
+        for each in dict.fromkeys(self.segments.recording.tolist()):
+            yield None if each == NO_ROW else self.recordings[each], self.only_recording(each)
 
     def words_of(self, segment: int) -> range:
         return rows_under(self.words.segment, segment, segment)

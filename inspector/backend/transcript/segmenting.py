@@ -56,7 +56,7 @@ def share_words(segments: list[Segment], words: Sequence[Word]) -> list[Segment]
         return segments_from(words)
     written, spelt = [letters(each.text or "") for each in segments], [letters(word.text) for word in words]
     shared: list[list[Word]] = [[] for _ in segments]
-    outside = []
+    outside: list[Word] = []
     if all(written) and all(spelt) and "".join(written) == "".join(spelt):
         edges = list(accumulate(map(len, written)))
         for word, place in zip(words, accumulate(map(len, spelt), initial=0), strict=False):

@@ -95,15 +95,20 @@ class OptionsPanel(QScrollArea):
                 lambda now: _set_checked(box, now.options[option.name]),
                 partial(self._title, option.name, box),
             ]
-            return box
+            return column(box, self._help(option, indent=22))
         title = label(option.name)
         title.setToolTip(plain_tip(option.help))
         self._updates.append(partial(self._title, option.name, title))
         if option.kind == "settings":
-            return column(title, self._model_settings(option), spacing=4)
+            return column(title, self._help(option), self._model_settings(option), spacing=4)
         field = self._chooser(option, change) if option.kind == "choice" else self._line(option, change)
         field.setToolTip(plain_tip(option.help))
-        return column(title, field, spacing=2)
+        return column(title, field, *[self._help(option)] * (option.kind not in ("token", "tokens")), spacing=2)
+
+    def _help(self, option: Option, indent: int = 0) -> QWidget:
+        explanation = label(option.help, "muted", wrap=True, size=0.9)
+        explanation.setIndent(indent)
+        return explanation
 
     def _title(self, name: str, widget: Any, now: TokenizerSummary) -> None:
         ignored = next(each.no_effect for each in now.option_specs if each.name == name)
@@ -113,7 +118,8 @@ class OptionsPanel(QScrollArea):
     def _chooser(self, option: Option, change: Callable[[Any], None]) -> QComboBox:
         names = LANGUAGE_NAMES if option.name == "language" else {}
         choices = [
-            (f"{names[each]} ({each})" if each in names else each or self.tr("none"), each) for each in option.choices
+            (f"{names[each]} ({each})" if each in names else each or self.tr("not set"), each)
+            for each in option.choices
         ]
         box = self._combo(option.name, sorted(choices) if names else choices)
         box.activated.connect(lambda: change(box.currentData()))

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QTabWidget, QWidget
 
 from inspector.viewmodels.session import Session
 from inspector.views.encode.editor import EditorBox, TokenEdit
@@ -30,6 +30,8 @@ class EncodePage(QWidget):
             edit.paged.part_changed.connect(self._tint)
         self._encoder.inspected.connect(self._show)
         self._encoder.traced.connect(self._show_message)
+        self._encoder.started_afresh.connect(self._start_afresh)
+        self._encoder.comparison.modelReset.connect(self.comparison.share_width)
         THEME.changed.connect(self._tint)
 
     def _editors(self) -> QWidget:
@@ -64,13 +66,13 @@ class EncodePage(QWidget):
         self.with_pair.toggled.connect(self.pair.setVisible)
         self.message = label(tone="muted", wrap=True)
         boxes = row(spacing=12)
-        for box, share in ((self.text, 3), (self.pair, 3), (self.ids, 2)):
-            boxes.addWidget(box, share)
+        boxes.addLayout(column(self.text, self.pair, spacing=6), 3)  # stacked, so that no switch moves
+        boxes.addWidget(self.ids, 2)
         return panel(column(boxes, self.message, margins=(12, 10, 12, 8), spacing=6, stretch=boxes))
 
     def _results(self) -> QWidget:
         encoder = self._encoder
-        self.table = Table(encoder.tokens, self.tr("Tokens"), [7, 18, 20, 18, 10, 16])
+        self.table = Table(encoder.tokens, self.tr("Tokens"), [6, 15, 18, 14, 8, 14, 8, 8, 6, 4])
         self.table.setMouseTracking(True)
         self.table.entered.connect(lambda index: self._light(index.row()))
         self.table.selectionModel().currentRowChanged.connect(self._choose_row)
@@ -85,7 +87,6 @@ class EncodePage(QWidget):
         self._readings_tab = splitter("encode-readings", Qt.Orientation.Horizontal, (self.readings, 3), (self.words, 2))
         self._readings_tab.setSizes([600, 380])
         self.comparison = Table(encoder.comparison, self.tr("Side by side"))
-        self.comparison.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self._only_one = label(
             self.tr("Add another tokenizer with the + above, and it appears here beside this one."), "muted", wrap=True
         )
@@ -120,6 +121,11 @@ class EncodePage(QWidget):
 
     def take_focus(self) -> None:
         self.text.edit.setFocus()
+
+    def _start_afresh(self) -> None:
+        self.with_pair.setChecked(False)
+        self.with_template.setChecked(False)
+        self.tabs.setCurrentWidget(self.table)
 
     def _show(self) -> None:
         encoder, current = self._encoder, self._encoder.shelf.current

@@ -38,7 +38,7 @@ class StepsView(QTextBrowser):
     def _row(self, stage: Stage) -> str:
         colours = THEME.colours
         styles = {
-            "same": f"background:{colours.item}" if stage.is_list else "",
+            "same": "",
             "added": f"background:{colours.added_fill}; text-decoration:underline",
             "unknown": f"background:{colours.alert_fill}; color:{colours.alert}; font-weight:600",
             "removed": f"background:{colours.alert_fill}; color:{colours.alert}; text-decoration:line-through",
@@ -50,7 +50,7 @@ class StepsView(QTextBrowser):
             if (room := room - len(text) - stage.is_list) <= 0:
                 spans.append("…")
                 break
-        body = (" \u200e" if stage.is_list else "").join(spans)
+        body = (f"<span style='color:{colours.outline}'>\u200e│</span>" if stage.is_list else "").join(spans)
         direction = "rtl" if not stage.is_list and stage.runs and is_right_to_left(stage.runs[0][0]) else "ltr"
         name_style = f"color:{colours.muted}; padding-top:8px"
         text_style = f"white-space:pre-wrap; font-size:{reading_font().pointSizeF()}pt"

@@ -14,7 +14,12 @@ class DetailsPane(QStackedWidget):
     def __init__(self, review: Review, actions: Actions) -> None:
         super().__init__()
         self._review = review
-        hint = label(self.tr("Click a word to see its tokens,\nits characters and its times."), "muted")
+        text = self.tr(
+            "Click a word to see its tokens, characters and times.\n\n"
+            "Amber and underlined: the recogniser was unsure.\n"
+            "Dashed outline: the times are our estimate."
+        )
+        hint = label(text, "muted")
         hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.heading = ElidedLabel()
         self.heading.setFont(scaled_font(1.7))
@@ -23,7 +28,7 @@ class DetailsPane(QStackedWidget):
         )
         self.to_encode = button(self.tr("Encode"), actions["to_encode"].trigger, actions["to_encode"].toolTip())
         actions["to_vocabulary"].enabledChanged.connect(self.to_vocabulary.setEnabled)
-        self.facts = FactTree(review.details, self.tr("Details"), 18)
+        self.facts = FactTree(review.details, self.tr("Details"), 17)
         top = row(
             self.heading, self.to_vocabulary, self.to_encode, margins=(13, 8, 12, 4), spacing=6, stretch=self.heading
         )

@@ -33,26 +33,35 @@ class ReviewPage(QStackedWidget):
         below.setSizes([600, 400])
         self._split = splitter("review", Qt.Orientation.Vertical, (self.timeline, 0), (below, 1))
         self.addWidget(self.welcome)
-        self.addWidget(panel(column(self._title_bar(actions), self._split, stretch=self._split), "pane"))
+        self.addWidget(panel(column(self._title_bar(session, actions), self._split, stretch=self._split), "pane"))
         for view in (self.timeline.lanes, self.transcript):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
             view.addActions([actions[name] for name in ("to_vocabulary", "to_encode", "zoom_selection")])
         review.opened.connect(self._show_file)
+        review.picked.connect(lambda: self.side.setCurrentWidget(self.details))
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
         self.timeline.height_wanted.connect(self._fit_timeline, Qt.ConnectionType.QueuedConnection)
         session.uses_listed.connect(self._show_uses)
 
-    def _title_bar(self, actions: Actions) -> QBoxLayout:
+    def _title_bar(self, session: Session, actions: Actions) -> QBoxLayout:
         self.name, self.contents, self.tokenizer = ElidedLabel(), ElidedLabel("muted"), ElidedLabel("muted")
         self.name.setFont(scaled_font(1.1, bold=True))
         self.recordings = QComboBox()
         self.recordings.setAccessibleName(self.tr("Recording"))
         self.recordings.setToolTip(self.tr("The recording that the timeline shows"))
+        self.recordings.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.recordings.setMaxVisibleItems(16)
         self.recordings.setMaximumWidth(280)
         self.recordings.activated.connect(self._review.choose_recording)
+        self.tiers = QComboBox()
+        self.tiers.setAccessibleName(self.tr("The tier that holds the speech"))
+        self.tiers.setToolTip(self.tiers.accessibleName())
+        self.tiers.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.tiers.setMaximumWidth(280)
+        self.tiers.activated.connect(lambda at: session.choose_tier(at - 1))
         about = column(row(self.name, self.contents, None, spacing=12), self.tokenizer)
         zooms = [action_button(actions[f"zoom_{name}"]) for name in ("out", "in", "selection", "all")]
-        return row(about, self.recordings, row(*zooms, spacing=0), margins=(12, 6, 8, 4), stretch=about)
+        return row(about, self.tiers, self.recordings, row(*zooms, spacing=0), margins=(12, 6, 8, 4), stretch=about)
 
     def take_focus(self) -> None:
         (self.timeline.lanes if self._review.file else self.welcome.opener).setFocus()
@@ -75,6 +84,13 @@ class ReviewPage(QStackedWidget):
             self.recordings.clear()
             self.recordings.addItems(transcript.recordings)
             self.recordings.setVisible(len(transcript.recordings) > 1)
+            names, chosen = [tier.name for tier in transcript.tiers], self._review.file.request.tier
+            self.tiers.clear()
+            self.tiers.addItems(
+                [self.tr("Speech: the usual tiers"), *(self.tr("Speech: {}").format(name) for name in names)]
+            )
+            self.tiers.setCurrentIndex(names.index(chosen) + 1 if chosen in names else 0)
+            self.tiers.setVisible(len(names) > 1)
             self.transcript.setVisible(len(transcript.segments) > 0)
             self._no_speech.setVisible(not len(transcript.segments))
         if self.isVisible():

@@ -130,7 +130,7 @@ class TranscriptView(Table):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         item = self.item_at(event.position().toPoint())
         if event.button() != Qt.MouseButton.RightButton or not (item and item.first in self.review.related(item.tier)):
-            self.review.select(item, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            self.review.pick(item, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         item, selection = self.item_at(event.position().toPoint()), self.review.selection

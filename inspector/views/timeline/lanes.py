@@ -81,7 +81,7 @@ class LanesView(Track):
 
     def clicked(self, event: QMouseEvent) -> None:
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        self.review.select(self.item_at(event.position().toPoint()), extend)
+        self.review.pick(self.item_at(event.position().toPoint()), extend)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         item = self.item_at(event.position().toPoint())

@@ -37,7 +37,8 @@ def read(source: Source) -> Draft:
             len(ids) > 40 and (ids[1:] == ids[:-1]).mean() > 0.3
         )
         raise TokenizerNeededError(
-            f"{source.name} holds only ids, and does not show which tokenizer they belong to.{frames} Name the tokenizer of the model that wrote them."
+            f"{source.name} holds only ids, and does not show which tokenizer they belong to.{frames} Name the "
+            "tokenizer of the model that wrote them."
         )
     types = {id: type_of(tokenizer, id) for id in {id for row in rows for id in row.ids}}
     warnings: list[str] = []

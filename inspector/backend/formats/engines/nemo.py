@@ -31,7 +31,8 @@ def read(source: Source) -> Draft:
     frame = _frame_seconds(lines)
     if frame:
         warnings.append(
-            f"The file counts frames without saying how long they are. {frame * 1000:.0f} ms fits its durations, so the times are estimates."
+            f"The file counts frames without saying how long they are. {frame * 1000:.0f} ms fits its durations, so "
+            "the times are estimates."
         )
     segments = [each for line in lines for each in _segments(line, hypothesis or "text", frame or 0)]
     return Draft.gather("nemo", segments, warnings=warnings)

@@ -37,11 +37,13 @@ def read(source: Source, rows: list[IdRow], names: list[str | None], evidence: E
     whisper_ids.settle(draft, given, evidence)
     if draft.choice and not draft.choice.available:
         raise TokenizerNeededError(
-            f"{source.name} holds only ids, and needs {draft.choice.name}, which cannot be fetched now. Try again when online, or name a copy of it."
+            f"{source.name} holds only ids, and needs {draft.choice.name}, which cannot be fetched now. Try again when "
+            "online, or name a copy of it."
         )
     if not given and evidence and not evidence.certain:
         draft.warn(
-            f"The file has no text to check the ids against. If the words are nonsense, {layout.hub_name} is the wrong tokenizer."
+            f"The file has no text to check the ids against. If the words are nonsense, {layout.hub_name} is the wrong "
+            "tokenizer."
         )
     if any(segment.estimated for segment in segments):
         draft.warn(

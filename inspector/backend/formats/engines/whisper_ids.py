@@ -78,7 +78,7 @@ def _find(draft: Draft, evidence: Evidence) -> tuple[Tokenizer | None, Layout]:
         draft.choice = TokenizerChoice(name, TokenizerSpec(name), evidence.reason, False, problem)
         draft.warn(problem)
         return None, evidence.layout
-    reason = evidence.reason + (", and its ids spell its text" if _spells(tokenizer, draft) else "")
+    reason = evidence.reason + (" and its ids decode to the file's own text" if _spells(tokenizer, draft) else "")
     draft.choice = TokenizerChoice(tokenizer.name, spec_of(tokenizer), reason)
     return tokenizer, evidence.layout
 

@@ -11,6 +11,7 @@ from msgspec import Struct, defstruct, field
 from inspector.backend.formats.engines import whisper_evidence, whisper_ids
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source import Source
+from inspector.backend.tokenizer.whisper_layouts import WINDOW_S
 from inspector.backend.transcript.draft import Draft, Segment, Window, Word
 from inspector.backend.transcript.segmenting import share_words
 from inspector.backend.transcript.tiers import Floats, WindowScores
@@ -157,4 +158,6 @@ def _has_two_clocks(draft: Draft, times: Floats) -> bool:
     edges = draft.tokens.edges(len(draft.segments))
     late = (draft.segments.end - times[edges[1:] - 1])[edges[1:] > edges[:-1]]
     late = late[~np.isnan(late)]
-    return bool(len(late)) and bool(late[-3:].min() > (0.5 if len(draft.words) else 0.1) or late[-1] > 2)
+    if len(draft.words) and len(late) < 2:  # an invention over silence is timed anywhere in its window
+        return bool(len(late) and late[0] > WINDOW_S)
+    return bool(len(late) and late[-2:].min() > (0.5 if len(draft.words) else 0.1))

@@ -99,7 +99,8 @@ def _with_unaligned(
                         {slot: start + (end - start) * at / len(chain) for at, slot in enumerate(chain[:-1], 1)}
                     )
     known = [(at, time) for at, slot in enumerate(order) if (time := times.get(slot)) is not None]
-    between = np.interp(range(len(order)), *zip(*known, strict=True)).tolist() if known else [None] * len(order)
+    places, values = [at for at, _ in known], [time for _, time in known]
+    between = np.interp(np.arange(len(order)), places, values).tolist() if known else [None] * len(order)
     return dict(zip(order, between, strict=True)) | times
 
 

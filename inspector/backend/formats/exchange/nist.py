@@ -20,10 +20,16 @@ class _Kind(NamedTuple):
 
 
 _KINDS = {
-    "ctm": _Kind(re.compile(rf"(\S+)\s+(\S+)\s+({_NUMBER}|\*)\s+({_NUMBER}|\*)\s+(\S+)((?:\s+\S+){{0,4}})"), "recording, channel, start, duration, word"),
-    "stm": _Kind(re.compile(rf"(\S+)\s+(\S+)\s+(\S+)\s+({_NUMBER})\s+({_NUMBER})(?:\s+(.*))?"), "recording, channel, speaker, start, end, text"),
+    "ctm": _Kind(
+        re.compile(rf"(\S+)\s+(\S+)\s+({_NUMBER}|\*)\s+({_NUMBER}|\*)\s+(\S+)((?:\s+\S+){{0,4}})"),
+        "recording, channel, start, duration, word",
+    ),
+    "stm": _Kind(
+        re.compile(rf"(\S+)\s+(\S+)\s+(\S+)\s+({_NUMBER})\s+({_NUMBER})(?:\s+(.*))?"),
+        "recording, channel, speaker, start, end, text",
+    ),
     "trn": _Kind(re.compile(r"(.*)\(([^()\s]+)(?: -?\d+)?\)"), "text, then an id in round brackets"),
-}  # fmt: skip
+}
 _LABELS = re.compile(r"^<(?:[^<>\s]*,[^<>\s]*|[A-Z0-9]*|o|_)>\s*")
 
 

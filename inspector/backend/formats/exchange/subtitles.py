@@ -16,6 +16,7 @@ WORD_JOINER = "\u2060"  # SRT has no escapes, so our writer breaks what would re
 _TIMING = re.compile(r"\s*(\d[\d:.,]*)\s*-->\s*(\d[\d:.,]*)(?:\s.*)?")
 _BROKEN_TIMING = re.compile(r"\s*-?\d+:\d\S*\s*-+>|\s*\S*\s*-->\s*-?\d+:\d")
 _MARKUP = re.compile(r"(?i)</?(?:[bius]|font(?:\s[^<>]*)?|(?:c|v|lang|ruby|rt)(?:[.\s][^<>]*)?)>|\{\\[^{}]*\}")
+MARKUP_OPENING = re.compile(r"(?i)(?<=<)(?=/?(?:[biuscv]|font|lang|ruby|rt)[\s.>]|\d+:)|(?<=\{)(?=\\)|(?<=-)(?=>)")
 _CLOCK_TAG = re.compile(r"<(\d+:[\d:.]+)>")
 _VOICE = re.compile(r"<v(?:\.\S+)?\s+([^<>]+)>")
 _HIGHLIGHT = re.compile(r"(?is)<(u|b|font)(?:\s[^<>]*)?>(.*?)</\1>")
@@ -89,7 +90,8 @@ def _cues(source: Source, vtt: bool, warnings: list[str]) -> Iterator[_Cue]:
         and (skipped := [line for line in lines[: timings[0][0]] if line.strip() and not line.strip().isdigit()])
     ):
         warnings.append(
-            f"{counted(len(skipped), 'line')} before the first cue, from “{shortened(skipped[0])}”, is not part of the transcript."
+            f"{counted(len(skipped), 'line')} before the first cue, from “{shortened(skipped[0])}”, is not part of the "
+            "transcript."
         )
     numbered = bool(timings) and any(line.strip().isdigit() for line in lines[: timings[0][0]][-3:])
     for (at, start, end), (following, _, _) in pairwise([*timings, (len(lines), 0, 0)]):

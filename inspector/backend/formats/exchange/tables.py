@@ -131,7 +131,8 @@ def _rows(source: Source, header: _Header) -> Iterator[_Row]:
             if any(map(str.strip, cells[len(header.names) :])):
                 raise source.line_error(
                     line,
-                    f"there are {len(cells)} cells, and the header has {len(header.names)}. Put quotation marks around a text or number that holds the separator.",
+                    f"there are {len(cells)} cells, and the header has {len(header.names)}. Put quotation marks around "
+                    "a text or number that holds the separator.",
                 )
             yield _Row(line, dict(zip(header.names, map(unguarded, cells), strict=False)))
     except csv.Error as error:
@@ -156,7 +157,8 @@ class _Times:
             seconds = sum(abs(end - start) for start, end in spans if start is not None and end is not None)
             if seconds and sum(len(row.get("text") or row.get("word")) for row in rows) > _FASTEST * seconds:
                 raise InspectorError(
-                    f"{source.name} has times that are too short for its text as milliseconds, which is what Whisper writes. Name the unit in the header: start_s and end_s, or start_ms and end_ms."
+                    f"{source.name} has times that are too short for its text as milliseconds, which is what Whisper "
+                    "writes. Name the unit in the header: start_s and end_s, or start_ms and end_ms."
                 )
 
     def span(self, row: _Row) -> tuple[float | None, float | None]:
@@ -176,7 +178,8 @@ class _Times:
         if not re.fullmatch(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?", value):
             raise self._source.line_error(
                 row.line,
-                f"{name} is “{shortened(value, 20)}”, which is not a plain number. Write it as 1234.5, or remove the line.",
+                f"{name} is “{shortened(value, 20)}”, which is not a plain number. Write it as 1234.5, or remove the "
+                "line.",
             )
         return float(value.replace(",", "."))
 

@@ -27,7 +27,7 @@ class CohereAsrTokenizer(LayeredSentencePiece):
         super()._load()
         self.notes += [
             "The model receives ids only, with no attention mask.",
-            "The class defines a template for pairs, which is shown here, but upstream's ordinary call refuses pairs.",
+            "The class defines a template for pairs, which is shown here, but transformers refuses to encode one.",
             "The template is not the recogniser's prompt, which also has language, emotion and other tags.",
         ]
 

@@ -39,7 +39,7 @@ class Speech2TextTokenizer(LayeredSentencePiece):
                 self.warnings.append(
                     f"The template starts with {self.language_id}, the SentencePiece model's id for {tag}. vocab.json "
                     f"gives that tag {self.piece_to_id(tag)}, and reads {self.language_id} as "
-                    f"{self.id_to_piece(self.language_id)}. Upstream does the same."
+                    f"{self.id_to_piece(self.language_id)}. transformers does the same."
                 )
         else:
             self.option_specs["tgt_lang"] = self.option_specs["tgt_lang"].ignored()

@@ -1,0 +1,146 @@
+"""The tiers of a TextGrid or EAF, before either format's syntax."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from inspector.backend.export.options import ExportOptions
+from inspector.backend.export.repair import (
+    MILLISECOND,
+    Run,
+    Track,
+    changes,
+    in_sequence,
+    repair,
+    rounded,
+    split_overlaps,
+)
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import NO_ROW, NamedTier, Times, Timing
+from inspector.backend.wording import counted, listed
+
+
+class OutTier(NamedTuple):
+    name: str
+    start: Times
+    end: Times
+    texts: list[str]
+    speaker: str | None = None
+    parent: int | None = None  # the place of the parent tier, which comes earlier
+    relation: Literal["root", "included", "associated"] = "root"  # associated: one item for each of the parent's
+
+
+def lay_out(transcript: Transcript, options: ExportOptions, resolution: int, repairs: list[str]) -> list[OutTier]:
+    if transcript.tiers and not options.chooses_tiers:
+        return [each for tier in transcript.tiers for each in own_tier(tier, resolution, repairs)]
+    if transcript.tiers:
+        repairs.append(
+            "Only the speech was written, and not the file's other tiers: "
+            f"{listed((each.name for each in transcript.tiers), 12)}."
+        )
+    nothing = Run(np.zeros(0, np.intp), np.zeros(0, np.int64), np.zeros(0, np.int64))
+    tiers: list[OutTier] = []
+    for track in repair(transcript, resolution, repairs) or [Track(None, 1, nothing, nothing)]:
+        tiers += _speaker_tiers(transcript, track, options, resolution, len(tiers))
+        if track.number > 1:
+            repairs.append(
+                f"{counted(len(track.segments.rows), 'segment')} overlapped others, and went to a further tier for "
+                f"{_owner(track)}."
+            )
+    if options.tokens and not len(transcript.tokens):
+        repairs.append("The file has no tokens, so there is no tier of them. Give it a tokenizer to have one.")
+    return tiers
+
+
+def _owner(track: Track) -> str:
+    return " ".join(filter(None, [track.speaker, f"overlap {track.number - 1}" * (track.number > 1)]))
+
+
+def _speaker_tiers(
+    transcript: Transcript, track: Track, options: ExportOptions, resolution: int, first: int
+) -> Iterator[OutTier]:
+    def name(role: str) -> str:
+        return " - ".join(filter(None, [_owner(track), options.tier_name(role)]))
+
+    segments, words = track.segments, track.words
+    # The aligner reads every tier as a speaker, and takes the tier's name for the speaker's.
+    title = _owner(track) or name("utterances") if options.preset else name("utterances")
+    yield OutTier(title, segments.start, segments.end, transcript.segments.take(segments.rows).texts(), track.speaker)
+    if options.preset or not (options.words or options.tokens or options.confidence):
+        return
+    yield OutTier(
+        name("words"),
+        words.start,
+        words.end,
+        transcript.words.take(words.rows).texts(),
+        track.speaker,
+        first,
+        "included",
+    )
+    if options.tokens and len(transcript.tokens):
+        title = name("tokens") + ("" if transcript.has_own_tokens else f" as {transcript.tokenizer} would cut them")
+        yield OutTier(title, *_tokens(transcript, words, resolution), track.speaker, first + 1, "included")
+    if options.confidence:
+        texts = ["" if np.isnan(value) else f"{value:.2f}" for value in transcript.certainty[words.rows].tolist()]
+        yield OutTier(name("confidence"), words.start, words.end, texts, track.speaker, first + 1, "associated")
+
+
+def _tokens(transcript: Transcript, words: Run, resolution: int) -> tuple[Times, Times, list[str]]:
+    """Each word is shared among its tokens. In a word too short for that, they stand together."""
+    tokens, owned = transcript.tokens, dict[int, list[int]]()
+    for row in np.flatnonzero((tokens.word != NO_ROW) & np.isin(tokens.word, words.rows)).tolist():
+        owned.setdefault(int(tokens.word[row]), []).append(row)
+    own_start = rounded(tokens.start, resolution).tolist()
+    items: list[tuple[int, int, str]] = []
+    for start, end, word in words.items():
+        texts = [tokens.text(row) for row in owned.get(word, ())]
+        if end - start < len(texts) * MILLISECOND:
+            texts = [" ".join(texts)]
+        edges = [start]
+        for at in range(1, len(texts)):
+            edges.append(
+                min(max(own_start[owned[word][at]], edges[-1] + MILLISECOND), end - (len(texts) - at) * MILLISECOND)
+            )
+        items += zip(edges, [*edges[1:], end], texts, strict=False)
+    return (
+        np.array([each[0] for each in items], np.int64),
+        np.array([each[1] for each in items], np.int64),
+        [each[2] for each in items],
+    )
+
+
+def own_tier(tier: NamedTier, resolution: int, repairs: list[str]) -> Iterator[OutTier]:
+    start = rounded(tier.start, resolution)
+    end = np.maximum(rounded(tier.end, resolution), start + MILLISECOND * tier.points)
+    if tier.points:
+        repairs.append(f"“{tier.name}” is a tier of points. Each was given a length of 1 ms.")
+    if guessed := int((tier.timing == Timing.ESTIMATED).sum()):
+        repairs.append(
+            f"In “{tier.name}”, {counted(guessed, 'annotation')} had no times of their own, and were given estimated "
+            "ones."
+        )
+    rows = np.argsort(start, kind="stable")
+    for number, lane in enumerate(split_overlaps(rows, start, end) or [rows]):
+        run = Run(lane, *in_sequence(start[lane], end[lane])) if len(lane) else Run(lane, start, end)
+        repairs += [] if tier.points else changes(tier, run, f"In “{tier.name}”,", resolution)
+        name = f"{tier.name} overlap {number}" if number else tier.name
+        repairs += [f"{counted(len(lane), 'annotation')} overlapped others, and went to the tier “{name}”."] * bool(
+            number
+        )
+        yield OutTier(name, run.start, run.end, tier.take(lane).texts(), tier.speaker)
+
+
+def with_distinct_names(tiers: list[OutTier], repairs: list[str]) -> list[OutTier]:
+    taken, seen, named = {tier.name for tier in tiers}, Counter[str](), []
+    for tier in tiers:
+        name = tier.name
+        seen[name] += 1
+        if seen[name] > 1 or not name.strip():
+            stem = name.strip() or "tier"
+            name = next(each for number in range(2, len(tiers) + 3) if (each := f"{stem} {number}") not in taken)
+            taken.add(name)
+            repairs.append(f"ELAN needs a different name for each tier, so “{tier.name}” became “{name}”.")
+        named.append(tier._replace(name=name))
+    return named

@@ -1,0 +1,38 @@
+"""What a user can choose about an export."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from inspector.backend.errors import InspectorError
+
+Level = Literal["segment", "word", "token"]
+LEVELS: tuple[Level, ...] = ("segment", "word", "token")
+TIER_ROLES = ("utterances", "words", "tokens", "confidence")
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    level: Level = "segment"  # the rows of a table
+    words: bool = True  # the tiers of a TextGrid or EAF, beside the utterances
+    tokens: bool = False
+    confidence: bool = False
+    tier_names: tuple[tuple[str, str], ...] = ()  # a role from TIER_ROLES, and its name
+    preset: Literal["mfa"] | None = None
+    recording: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.level not in LEVELS:
+            raise InspectorError(f"A table has a row for each segment, word or token, not for each {self.level!r}.")
+        if self.preset not in (None, "mfa"):
+            raise InspectorError(f"There is no preset {self.preset!r}. Use mfa, for Montreal Forced Aligner.")
+        for role, name in self.tier_names:
+            if role not in TIER_ROLES or not name.strip():
+                raise InspectorError(f"A tier is named as in words=Wörter, for one of: {', '.join(TIER_ROLES)}.")
+
+    @property
+    def chooses_tiers(self) -> bool:
+        """If so, a TextGrid or EAF source is laid out afresh, and not written as it came."""
+        return replace(self, level="segment", recording=None) != ExportOptions()
+
+    def tier_name(self, role: str) -> str:
+        return dict(self.tier_names).get(role, role)

@@ -1,0 +1,19 @@
+"""Characters that a format cannot hold."""
+
+import re
+
+from inspector.backend.characters import code_point
+from inspector.backend.wording import listed
+
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_IN_PRAAT = re.compile("[\0\ufffe\uffff]")
+
+
+def pictured(text: str, forbidden: re.Pattern[str], repairs: list[str]) -> str:
+    """Each becomes its Unicode picture, such as ␀, so that it is still seen to be there."""
+    if found := sorted(set(forbidden.findall(text))):
+        repairs.append(
+            f"This format cannot hold {listed(map(code_point, found))}, which became a visible sign such as ␀."
+        )
+        return forbidden.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
+    return text

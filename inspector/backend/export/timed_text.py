@@ -1,0 +1,110 @@
+"""The formats with a line or a cue for each item: SRT, WebVTT, CTM and plain text."""
+
+import html
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from inspector.backend.export.options import ExportOptions
+from inspector.backend.export.repair import MILLISECOND, repair
+from inspector.backend.export.safe_text import NOT_IN_XML, pictured
+from inspector.backend.formats.exchange.subtitles import MARKUP_OPENING, WORD_JOINER
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.wording import counted
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s*[\r\n\x85\u2028\u2029]\s*", " ", text)
+
+
+def _cues(transcript: Transcript, separator: str, repairs: list[str]) -> Iterator[tuple[str, str, str | None]]:
+    """A timing line, a text and a speaker. The words' own times are not written, so their repairs are not listed."""
+    found: list[str] = []
+    tracks = repair(transcript, MILLISECOND, found)
+    repairs += [each for each in found if not each.startswith("Word")]
+    cues = [(*item, track.speaker) for track in tracks for item in track.segments.items()]
+    for start, end, row, speaker in sorted(cues, key=lambda cue: cue[:3]):
+        yield (
+            f"{_stamp(start, separator)} --> {_stamp(end, separator)}",
+            _one_line(transcript.segments.text(row)),
+            speaker,
+        )
+
+
+def _stamp(time: int, separator: str) -> str:
+    seconds, milliseconds = divmod(time // MILLISECOND, 1000)
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{separator}{milliseconds:03}"
+
+
+def _note_lost_speakers(transcript: Transcript, format: str, repairs: list[str]) -> None:
+    if transcript.speakers:
+        repairs.append(f"{format} has no place for speakers, so their names were left out.")
+
+
+def write_srt(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    blocks, guarded = [], 0
+    for number, (timing, text, _) in enumerate(_cues(transcript, ",", repairs), 1):
+        text, count = MARKUP_OPENING.subn(WORD_JOINER, text)
+        guarded += count
+        blocks.append(f"{number}\n{timing}\n{text}\n\n")
+    if guarded:
+        repairs.append(
+            "SRT has no escapes, so an invisible U+2060 keeps text from reading as markup in "
+            f"{counted(guarded, 'place')}."
+        )
+    _note_lost_speakers(transcript, "SRT", repairs)
+    return pictured("".join(blocks), NOT_IN_XML, repairs).encode()
+
+
+def write_vtt(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    blocks = ["WEBVTT\n\n"]
+    for timing, text, speaker in _cues(transcript, ".", repairs):
+        voice = f"<v {html.escape(_one_line(speaker), quote=False)}>" if speaker and speaker.strip() else ""
+        blocks.append(f"{timing}\n{voice}{html.escape(text, quote=False)}\n\n")
+    return pictured("".join(blocks), NOT_IN_XML, repairs).encode()
+
+
+def write_ctm(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    lines = []
+    for name, part in transcript.by_recording():
+        words, found = part.words, list[str]()
+        tracks = repair(part, MILLISECOND, found)
+        repairs += [each for each in found if not each.startswith("Segment")]
+        rows = [(*item, track.speaker) for track in tracks for item in track.words.items()]
+        for start, end, row, speaker in sorted(rows, key=lambda each: each[:3]):
+            text, confidence = _field(words.text(row)), words.confidence[row]
+            if text != words.text(row):
+                repairs.append(f"CTM parts its columns with spaces, so “{words.text(row)}” became “{text}”.")
+            rest = [
+                "NA" if np.isnan(confidence) or words.pieced[row] else f"{confidence:.4g}",
+                "lex",
+                _field(speaker or ""),
+            ]
+            rest = rest if speaker else [each for each in rest[:1] if each != "NA"]
+            lines.append(
+                " ".join(
+                    [
+                        _field(name or transcript.path.stem).lstrip(";") or "_",
+                        "1",
+                        f"{start / 1e6:.3f}",
+                        f"{(end - start) / 1e6:.3f}",
+                        text,
+                        *rest,
+                    ]
+                )
+                + "\n"
+            )
+    return pictured("".join(lines), NOT_IN_XML, repairs).encode()
+
+
+def _field(text: str) -> str:
+    return "_".join(text.split()) or "_"
+
+
+def write_text(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    _note_lost_speakers(transcript, "Plain text", repairs)
+    return pictured(
+        "".join(f"{_one_line(text)}\n" for text in transcript.segments.texts()), NOT_IN_XML, repairs
+    ).encode()

@@ -1,0 +1,55 @@
+"""Exporting the open transcript."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from inspector.backend.export import writing
+from inspector.backend.export.options import ExportOptions
+from inspector.backend.export.writing import FORMATS, Format
+from inspector.backend.wording import counted
+from inspector.viewmodels.jobs import Jobs, Queue
+from inspector.viewmodels.notices import Notice, Notices
+from inspector.viewmodels.preferences import Preferences
+from inspector.viewmodels.review import Review
+
+
+class Exporter(QObject):
+    def __init__(self, review: Review, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
+        super().__init__(review)
+        self._review, self._jobs, self._notices, self._preferences = review, jobs, notices, preferences
+        self.options = ExportOptions()  # as last chosen
+
+    @property
+    def format(self) -> Format:
+        return FORMATS.get(self._preferences.text("export format"), FORMATS["eaf"])
+
+    def recording_for(self, format: Format) -> str | None:
+        """A format with a single clock gets the recording that the timeline shows."""
+        transcript = self._review.transcript
+        several = format.one_recording and len(transcript.recordings) > 1
+        return transcript.recordings[self._review.lanes.recording] if several else None
+
+    def suggested_path(self, format: Format) -> Path:
+        file = self._review.file
+        assert file
+        folder = Path.home() if file.is_demo else file.request.path.parent  # nothing is written inside the installation
+        return folder / writing.free_name(
+            file.request.path, self.recording_for(format), format.suffix, {file.request.path.name.casefold()}
+        )
+
+    def export(self, path: Path, format: Format, options: ExportOptions) -> None:
+        """The save dialog has already asked about replacing a file."""
+
+        def done(repairs: list[str]) -> None:
+            told = self.tr("Exported to {}.").format(path)
+            if repairs:
+                told += " " + self.tr("{} had to be changed or left out.").format(counted(len(repairs), "thing"))
+            self._notices.post("done", Notice("info", (told, *repairs), more=self.tr("List them…")))
+
+        self.options = options
+        self._preferences.put("export format", next(key for key, each in FORMATS.items() if each is format))
+        self._notices.dismiss("error", "done")
+        arguments = self._review.transcript, path, format, replace(options, recording=self.recording_for(format)), True
+        self._jobs.submit(Queue.WRITES, "export", writing.export, *arguments, done=done, activity=self.tr("Exporting"))

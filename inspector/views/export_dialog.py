@@ -1,0 +1,111 @@
+"""The choices for an export, before the place is asked for."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QGridLayout, QLayout, QLineEdit, QWidget
+
+from inspector.backend.export.options import LEVELS, TIER_ROLES, ExportOptions
+from inspector.backend.export.writing import FORMATS, Format
+from inspector.viewmodels.session import Session
+from inspector.views import dialogs
+from inspector.views.widgets import check_box, column, label, panel, row
+
+
+class ExportDialog(QDialog):
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._exporter, self._transcript = window, session.exporter, session.review.transcript
+        self.setWindowTitle(self.tr("Export"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        last, self._formats = self._exporter.options, list(FORMATS.values())
+        self.format = QComboBox()
+        self.format.setAccessibleName(self.tr("Format"))
+        self.format.addItems([f"{each.title} ({each.suffix})" for each in self._formats])
+        self.format.setCurrentIndex(self._formats.index(self._exporter.format))
+        self.format.setMinimumWidth(340)
+        self.level = QComboBox()
+        self.level.setAccessibleName(self.tr("Rows"))
+        self.level.addItems(
+            [self.tr("Segment"), self.tr("Word"), self.tr("Token")][: 2 + bool(len(self._transcript.tokens))]
+        )
+        self.level.setCurrentIndex(min(LEVELS.index(last.level), self.level.count() - 1))
+        self._levels = panel(row(label(self.tr("A row for each")), self.level, stretch=self.level))
+        tip = self.tr("The aligner reads every tier as a speaker, so it gets utterance tiers only.")
+        self.aligner = check_box(self.tr("For Montreal Forced Aligner"), self._follow, tip)
+        self.own_tiers = check_box(self.tr("Keep the file's own tiers as they are"), self._follow)
+        self._tiers, self.note = self._tier_choices(last), label(tone="muted", wrap=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.go = buttons.addButton(self.tr("Export…"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.go.setProperty("primary", True)
+        self.go.setDefault(True)
+        buttons.accepted.connect(self._ask_where)
+        buttons.rejected.connect(self.reject)
+        top = row(label(self.tr("Format")), self.format, stretch=self.format)
+        layout = column(
+            top,
+            self._levels,
+            self.own_tiers,
+            self._tiers,
+            self.aligner,
+            self.note,
+            buttons,
+            margins=(18, 18, 18, 14),
+            spacing=12,
+        )
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+        self.format.currentIndexChanged.connect(self._follow)
+        self.own_tiers.setChecked(bool(self._transcript.tiers))
+        self.aligner.setChecked(bool(last.preset))
+        self._follow()
+
+    def _tier_choices(self, last: ExportOptions) -> QWidget:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(label(self.tr("Tier"), "muted"), 0, 0)
+        grid.addWidget(label(self.tr("Its name"), "muted"), 0, 1)
+        titles = (self.tr("Utterances"), self.tr("Words"), self.tr("Tokens"), self.tr("Confidence"))
+        self.ticks: dict[str, QCheckBox] = {}
+        self.names: dict[str, QLineEdit] = {}
+        for at, (role, title) in enumerate(zip(TIER_ROLES, titles, strict=True), 1):
+            self.ticks[role] = check_box(title, self._follow, checked=getattr(last, role, True))
+            self.names[role] = QLineEdit(last.tier_name(role))
+            self.names[role].setAccessibleName(title)
+            grid.addWidget(self.ticks[role], at, 0)
+            grid.addWidget(self.names[role], at, 1)
+        self.ticks["utterances"].setEnabled(False)
+        self.ticks["tokens"].setEnabled(len(self._transcript.tokens) > 0)
+        return panel(grid)
+
+    def _chosen(self) -> tuple[Format, ExportOptions]:
+        format, level = self._formats[self.format.currentIndex()], LEVELS[self.level.currentIndex()]
+        if not format.has_tiers or self.own_tiers.isChecked():
+            return format, ExportOptions(level)
+        wanted = [self.ticks[role].isChecked() and self.ticks[role].isEnabled() for role in TIER_ROLES[1:]]
+        names = tuple((role, line.text().strip() or role) for role, line in self.names.items())
+        return format, ExportOptions(
+            level, wanted[0], wanted[1], wanted[2], names, "mfa" if self.aligner.isChecked() else None
+        )
+
+    def _follow(self, *_: object) -> None:
+        format = self._formats[self.format.currentIndex()]
+        chooses = format.has_tiers and not self.own_tiers.isChecked()
+        self._levels.setVisible(format.has_levels)
+        self.own_tiers.setVisible(format.has_tiers and bool(self._transcript.tiers))
+        self._tiers.setVisible(chooses)
+        self._tiers.setEnabled(not self.aligner.isChecked())
+        self.aligner.setVisible(chooses)
+        recording = self._exporter.recording_for(format)
+        self.note.setText(
+            self.tr("This format holds one recording, so it gets the one on the timeline: {}.").format(recording)
+        )
+        self.note.setVisible(recording is not None)
+
+    def _ask_where(self) -> None:
+        format, options = self._chosen()
+        answer = partial(self._exporter.export, format=format, options=options)
+        self.accept()
+        dialogs.ask_where_to_save(
+            self._window, self.tr("Export"), self._exporter.suggested_path(format), format.title, answer
+        )
