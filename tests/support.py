@@ -1,0 +1,64 @@
+import functools
+import json
+from pathlib import Path
+
+import pytest
+
+import inspector
+from inspector.backend import bundled
+from inspector.backend.errors import TokenizerUnavailableError
+
+DATA = Path(__file__).parent / "data"
+RECORDINGS = DATA / "recordings"
+WHISPER, WHISPER_EN, WHISPER_V3 = "openai/whisper-tiny", "openai/whisper-tiny.en", "openai/whisper-large-v3-turbo"
+WAV2VEC2, XLMR = "facebook/wav2vec2-base-960h", "FacebookAI/xlm-roberta-base"
+
+
+def stand_in(name):
+    return bundled.SAMPLE_TOKENIZER if name == "whisper" else DATA / "tokenizers" / name / "tokenizer"
+
+
+@functools.cache
+def _fetch(name):
+    try:
+        return inspector.load_tokenizer(name)
+    except TokenizerUnavailableError:
+        return None
+
+
+def published(name):
+    return _fetch(name) or pytest.skip(f"needs {name} from Hugging Face, which is neither cached nor reachable")
+
+
+def public(name):
+    """Other people's files, which cannot be kept in this repository."""
+    path = Path(__file__).parents[2] / "shared" / "public" / name
+    return path if path.exists() else pytest.skip(f"needs the third-party sample {name}, kept outside the repository")
+
+
+def written(folder, name, content):
+    data = (
+        content
+        if isinstance(content, bytes)
+        else (content if isinstance(content, str) else json.dumps(content)).encode()
+    )
+    (folder / name).write_bytes(data)
+    return folder / name
+
+
+def read(path, *args, **options):
+    return inspector.open_transcript(path, *args, **options).to_dict()
+
+
+def spans(items):
+    return [(each["text"], each["start"], each["end"]) for each in items]
+
+
+def texts(items):
+    return [each["text"] for each in items]
+
+
+def close_to(expected, tolerance=1e-5):
+    return [
+        (text, pytest.approx(start, abs=tolerance), pytest.approx(end, abs=tolerance)) for text, start, end in expected
+    ]
