@@ -1,0 +1,33 @@
+"""The real window, for benchmarks to drive."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from inspector.app import SCREENSHOT_SIZE, Launch, build_window
+from inspector.viewmodels.preferences import Preferences
+from inspector.views.main_window import MainWindow
+from tests.benchmarks.measure import wait_until
+
+
+@contextmanager
+def shown_window(folder: Path) -> Iterator[MainWindow]:
+    application = QApplication.instance() or QApplication([])
+    window = build_window(Preferences(folder / "settings.ini"), Launch([]))
+    window.resize(*SCREENSHOT_SIZE)
+    window.show()
+    application.processEvents()
+    try:
+        yield window
+    finally:
+        window.session.close()
+
+
+def settle(window: MainWindow) -> None:
+    """Until the background work is done and painted. A failure must not pass for a quick result."""
+    wait_until(lambda: window.session.jobs.is_idle)
+    QApplication.processEvents()
+    if failure := window.session.notices.by_key.get("error"):
+        raise RuntimeError(failure.lines[0])
