@@ -1,0 +1,135 @@
+"""Which recording belongs to a transcript."""
+
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from defusedxml import ElementTree
+
+from inspector.backend.formats.exchange.eaf import Eaf
+from inspector.backend.transcript.model import Transcript
+
+# Best first: of one recording in several formats, the lossless one is used.
+SUFFIXES = (
+    ".wav", ".flac", ".aiff", ".aif", ".w64", ".rf64", ".bwf", ".caf", ".au", ".sph",
+    ".opus", ".ogg", ".oga", ".mp3",
+    ".m4a", ".aac", ".wma", ".amr", ".3gp", ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".mts",
+)  # fmt: skip
+
+
+class _Link(NamedTuple):
+    paths: list[str]
+    origin_us: int
+
+
+def is_recording(path: Path) -> bool:
+    """Going by its name alone."""
+    return path.suffix.lower() in SUFFIXES
+
+
+def find_recording(transcript: Transcript, recording: str | None = None, chosen: Path | None = None) -> Path | None:
+    """`recording` picks one of several that a file covers, and `chosen` is what the user answered last time."""
+    return next((path for path in _candidates(transcript, recording, chosen) if path and _exists(path)), None)
+
+
+def origin_us(transcript: Transcript, path: Path) -> int:
+    """The time in this recording at which the transcript's clock starts.
+
+    An EAF's times are read on the clock of its first medium, so only another medium can differ."""
+    links = _links(transcript)
+    for link in links:
+        if _folded(path.name) in (_folded(_last_part(each)) for each in link.paths):
+            return link.origin_us - links[0].origin_us
+    return 0
+
+
+def _candidates(transcript: Transcript, recording: str | None, chosen: Path | None) -> Iterator[Path | None]:
+    folder, is_one = transcript.path.absolute().parent, len(transcript.recordings) <= 1
+    if is_one:
+        recording = recording or next(iter(transcript.recordings), None)
+    if transcript.audio and (is_one or (recording and _named([transcript.audio], _last_part(recording)))):
+        yield transcript.audio
+    yield chosen
+    links = _links(transcript)
+    # Sound before video, which has to be decoded first.
+    for link in sorted(links, key=lambda each: min((_rank(Path(path)) for path in each.paths), default=0)):
+        yield from (_resolved(folder, path) for path in link.paths)
+    beside = _recordings_in(folder)
+    yield from (_named(beside, _last_part(path)) for link in links for path in link.paths)
+    if recording:
+        yield _resolved(folder, recording)
+        yield _named(beside, _last_part(recording))
+    if is_one:
+        name = transcript.path.name
+        while name := name.rpartition(".")[0]:
+            yield _named(beside, name)
+        if len({_folded(path.stem) for path in beside}) == 1:
+            yield beside[0]
+
+
+def _links(transcript: Transcript) -> list[_Link]:
+    links = []
+    if isinstance(transcript.document, Eaf):
+        for _, element in ElementTree.iterparse(io.StringIO(transcript.document.xml), forbid_dtd=True):
+            if element.tag == "MEDIA_DESCRIPTOR":
+                urls = filter(None, map(element.get, ("RELATIVE_MEDIA_URL", "MEDIA_URL")))
+                origin = 0
+                with suppress(ValueError, OverflowError):
+                    origin = round(float(element.get("TIME_ORIGIN") or 0) * 1000)
+                links.append(_Link([path for url in urls for path in _paths_of(url)], origin))
+            elif element.tag in ("HEADER", "TIME_SLOT"):
+                break
+    return links
+
+
+def _paths_of(url: str) -> list[str]:
+    """ELAN escapes nothing in its links, and other programs do."""
+    path = re.sub(r"^file:(//(localhost)?(?=/))?(/(?=[A-Za-z]:))?", "", url)
+    return list(dict.fromkeys([path, unquote(path)]))
+
+
+def _resolved(folder: Path, named: str) -> Path | None:
+    """A file from a stranger must not make us contact another computer, as a UNC path would."""
+    named = named.replace("\\", "/")
+    return Path(os.path.normpath(folder / named)) if is_recording(Path(named)) and named[:2] != "//" else None
+
+
+def _named(recordings: list[Path], name: str) -> Path | None:
+    """The one with this very name, or else the same recording in another format."""
+    stem = Path(name).stem if is_recording(Path(name)) else name
+    exact = (path for path in recordings if _folded(path.name) == _folded(name))
+    return next(exact, None) or next((path for path in recordings if _folded(path.stem) == _folded(stem)), None)
+
+
+def _recordings_in(folder: Path) -> list[Path]:
+    try:
+        found = [path for path in folder.iterdir() if is_recording(path) and not path.name.startswith(".")]
+    except OSError:
+        return []
+    return sorted(found, key=lambda path: (_rank(path), path.name))
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def _rank(path: Path) -> int:
+    return SUFFIXES.index(path.suffix.lower()) if is_recording(path) else len(SUFFIXES)
+
+
+def _last_part(path: str) -> str:
+    return re.split(r"[/\\]", path)[-1]
+
+
+def _folded(name: str) -> str:
+    """macOS decomposes the accents in file names."""
+    return unicodedata.normalize("NFC", name).casefold()

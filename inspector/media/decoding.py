@@ -1,0 +1,117 @@
+"""The sound of m4a and video files. Qt's decoder cannot seek, so it is decoded once, into the cache."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer, QUrl
+
+from inspector.backend import progress
+from inspector.backend.audio import cache
+from inspector.backend.audio.samples import BLOCK, DecodingNeededError, Samples, probe
+from inspector.backend.errors import InspectorError
+from inspector.backend.transcript.tiers import SECOND
+from inspector.media.loading import load_multimedia
+
+_PATIENCE_MS = 30_000
+_GAP_S = 0.02  # more than a container's rounding of times
+_LONGEST_GAP_S = 3600
+_MOST_CHANNELS = 8  # in FLAC
+_SAMPLE_TYPES = {"UInt8": ("u1", 128, 128), "Int16": ("i2", 0, 2**15), "Int32": ("i4", 0, 2**31), "Float": ("f4", 0, 1)}
+
+
+def readable_path(path: Path) -> Path:
+    """The file itself if soundfile reads it, and otherwise its decoded copy. Needs no display, and blocks."""
+    try:
+        probe(path)
+    except DecodingNeededError:
+        return cache.copy_of(path) or _decode(path)
+    return path
+
+
+def _decode(path: Path) -> Path:
+    import soundfile
+
+    try:
+        load_multimedia()
+    except InspectorError as error:
+        raise InspectorError(f"{path.name} cannot be decoded, because {error}") from None
+    place = cache.place_for(path)
+    with closing(_buffers(path)) as buffers:
+        if (first := next(buffers, None)) is None:
+            raise _refusal(path)
+        rate, channels = first[0], min(first[2].shape[1], _MOST_CHANNELS)
+        with (
+            cache.adding(place) as draft,
+            soundfile.SoundFile(draft, "w", rate, channels, "PCM_16", format="FLAC", compression_level=0) as out,
+        ):
+            for block in _joined(chain([first], buffers), rate, channels):
+                out.write(np.clip(block, -1, 1))
+    return place
+
+
+def _joined(buffers: Iterator[tuple[int, int, Samples]], rate: int, channels: int) -> Iterator[Samples]:
+    """In large blocks. A video's sound may start late or drop out, and silence keeps it on the video's clock."""
+    waiting, written, done = list[Samples](), 0, 0
+    for _, start, frames in buffers:
+        gap = round(start * rate / SECOND) - done
+        if _GAP_S * rate < gap < _LONGEST_GAP_S * rate:
+            yield from waiting
+            yield from (np.zeros((min(BLOCK, gap - at), channels), np.float32) for at in range(0, gap, BLOCK))
+            waiting, written = [], (done := done + gap)
+        waiting.append(frames if frames.shape[1] == channels else frames[:, np.arange(channels) % frames.shape[1]])
+        done += len(frames)
+        if done - written >= BLOCK:
+            yield np.concatenate(waiting)
+            waiting, written = [], done
+    yield from waiting
+
+
+def _buffers(path: Path) -> Generator[tuple[int, int, Samples], None, None]:
+    """The rate, the start and the frames of each piece that the decoder gives."""
+    from PySide6.QtMultimedia import QAudioDecoder
+
+    if not QCoreApplication.instance():
+        QCoreApplication([])
+    decoder, loop, patience = QAudioDecoder(), QEventLoop(), QTimer(singleShot=True, interval=_PATIENCE_MS)
+    if not decoder.isSupported():
+        raise InspectorError(
+            f"{path.name} cannot be decoded, because QtMultimedia's decoder cannot load. "
+            "Install the system libraries that the README lists, or convert the recording to WAV."
+        )
+    ended: list[bool] = []
+    decoder.finished.connect(lambda: ended.append(True))
+    for signal in (decoder.bufferReady, decoder.finished, decoder.isDecodingChanged, patience.timeout):
+        signal.connect(loop.quit)
+    decoder.setSource(QUrl.fromLocalFile(str(path.absolute())))
+    decoder.start()
+    activity, told = f"Decoding the sound of {path.name}", -1
+    try:
+        while decoder.bufferAvailable() or not ended:
+            if decoder.error() != QAudioDecoder.Error.NoError:
+                raise _refusal(path)
+            if not decoder.bufferAvailable():
+                patience.start()
+                loop.exec()
+                if not patience.isActive():
+                    raise _refusal(path)
+            elif (buffer := decoder.read()).frameCount():
+                if (percent := buffer.startTime() // 10 // max(decoder.duration(), 1)) != told:
+                    progress.report(activity, (told := percent) / 100 if 0 <= percent <= 100 else None)
+                yield buffer.format().sampleRate(), buffer.startTime(), _frames(buffer)
+    finally:
+        decoder.stop()
+
+
+def _frames(buffer: Any) -> Samples:
+    dtype, middle, scale = _SAMPLE_TYPES[buffer.format().sampleFormat().name]
+    values = np.frombuffer(buffer.constData(), dtype, buffer.sampleCount()).astype(np.float32)
+    frames: Samples = ((values - middle) / scale).reshape(buffer.frameCount(), -1)
+    return frames
+
+
+def _refusal(path: Path) -> InspectorError:
+    return InspectorError(f"{path.name} is damaged, or has no sound that can be decoded. Choose another recording.")
