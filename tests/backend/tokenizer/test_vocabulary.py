@@ -38,7 +38,7 @@ def test_ids_ranges_code_points_and_bytes():
 
 
 def test_a_regular_expression_stays_within_one_piece():
-    assert [row.text for row in found("^ brea.$", is_regex=True, match_case=True)] == [" break", " bread"]
+    assert [row.text for row in found("^ brea.$", is_regex=True, match_case=True)] == [" break", " breat", " bread"]
     assert found(r'^![^a]"$', is_regex=True, match_case=True) == [
         row for row in found("!") if len(row.text) == 3 and row.text[::2] == '!"'
     ]

@@ -40,8 +40,8 @@ class SentencePieceTokenizer(Tokenizer):
         return {piece: id for id, piece in enumerate(self._pieces)}
 
     def piece_to_id(self, piece: str) -> int:
-        if self._fairseq and piece in ("<pad>", "<mask>"):
-            return 1 if piece == "<pad>" else self.total_size - 1
+        if self._fairseq and piece in (*_FAIRSEQ_SPECIALS, "<mask>"):  # the model's own first ids may be other pieces
+            return self.total_size - 1 if piece == "<mask>" else _FAIRSEQ_SPECIALS.index(piece)
         return self._from_model(self._model.processor.piece_to_id(piece))
 
     def id_to_piece(self, id: int) -> str | None:
