@@ -93,7 +93,10 @@ def test_every_help_has_an_example(command):
 
 
 def test_the_package_and_its_commands_load_no_qt():
-    script = "import sys, inspector, inspector.cli; [getattr(inspector, n) for n in inspector.__all__]; print('PySide6' in sys.modules)"
+    script = (
+        "import sys, inspector, inspector.cli; [getattr(inspector, n) for n in inspector.__all__]; "
+        "print('PySide6' in sys.modules)"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 

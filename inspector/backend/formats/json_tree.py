@@ -30,7 +30,8 @@ class Json:
             except (msgspec.DecodeError, UnicodeError):
                 documents = list(_documents(text))
         except json.JSONDecodeError as error:
-            if not text[error.pos :].strip() or error.msg.startswith("Unterminated") or len(text) - error.pos < 6:
+            rest = text[error.pos :].strip()  # at a cut, no more than the start of a word such as "false"
+            if error.msg.startswith("Unterminated") or (len(rest) < 6 and not rest.endswith(("}", "]"))):
                 problem = f"is cut off: its JSON stops early, at line {error.lineno}. Copy or save the file again."
             else:
                 problem = f"is damaged: its JSON breaks at line {error.lineno}, column {error.colno} ({error.msg})."
@@ -92,7 +93,7 @@ class Json:
 
     def as_list(self) -> "Json":
         """JSON lines with one line look like a single object."""
-        return self if self.is_list else Json([self._node], self._file)
+        return self if self.is_list else _OneLine([self._node], self._file, self._place)
 
     @overload
     def read(self, shape: type[T]) -> T: ...
@@ -142,6 +143,13 @@ class Json:
             return _LENIENT.decode(bytes(self._node).decode())
         except ValueError as error:
             raise self.refusal(str(error)) from None
+
+
+class _OneLine(Json):
+    """A lone value read as a list. The file has no list, so a refusal must not name a place in one."""
+
+    def __getitem__(self, key: str | int) -> Json:
+        return Json(self._node[0] if key in (0, -1) else None, self._file, self._place)
 
 
 def _plain_keys(node: Any) -> Any:

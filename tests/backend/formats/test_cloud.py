@@ -53,7 +53,7 @@ REAL = {
 @pytest.mark.parametrize("name", REAL)
 def test_every_word_of_a_real_reply_has_its_times(name, tmp_path):
     root = json.loads(public(name).read_bytes())
-    root = root["original_response"] if "original_response" in root else root
+    root = root.get("original_response", root) if isinstance(root, dict) else root
     words = [word for word in read(written(tmp_path, "reply.json", root))["words"] if word["timing"] == "source"]
     assert [(letters(text), start, end) for text, start, end in spans(words)] == close_to(
         (letters(text), start, end) for text, start, end in REAL[name](root)

@@ -12,9 +12,14 @@ from tests.support import RECORDINGS, close_to, public, read, spans, texts, writ
 
 LONG = RECORDINGS / "en-silence-long"
 SRT = "1\n00:00:01,000 --> 00:00:02,500\nɛ́ one\n\n2\n00:00:03,000 --> 00:00:04,000\n12\n\n"
-GRID = '''File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n4\n<exists>\n2\n"IntervalTier"\n"tx"\n0\n4\n4\n0\n1\n""\n1\n2.5\n"ɛ́ one"\n2.5\n3\n""\n3\n4\n"12"\n"TextTier"\n"tone"\n0\n4\n1\n1.25\n"say ""H"""\n'''
+GRID = (
+    'File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n4\n<exists>\n2\n'
+    '"IntervalTier"\n"tx"\n0\n4\n4\n0\n1\n""\n1\n2.5\n"ɛ́ one"\n2.5\n3\n""\n3\n4\n"12"\n'
+    '"TextTier"\n"tone"\n0\n4\n1\n1.25\n"say ""H"""\n'
+)
 EAF = """<?xml version="1.0" encoding="UTF-8"?>
-<ANNOTATION_DOCUMENT><HEADER><MEDIA_DESCRIPTOR MEDIA_URL="file:///a.wav" RELATIVE_MEDIA_URL="./a.wav" TIME_ORIGIN="1000"/></HEADER>
+<ANNOTATION_DOCUMENT><HEADER>
+<MEDIA_DESCRIPTOR MEDIA_URL="file:///a.wav" RELATIVE_MEDIA_URL="./a.wav" TIME_ORIGIN="1000"/></HEADER>
 <TIME_ORDER><TIME_SLOT TIME_SLOT_ID="t1" TIME_VALUE="0"/><TIME_SLOT TIME_SLOT_ID="t2"/>
 <TIME_SLOT TIME_SLOT_ID="t3" TIME_VALUE="1500"/><TIME_SLOT TIME_SLOT_ID="t4" TIME_VALUE="2000"/>
 <TIME_SLOT TIME_SLOT_ID="t5" TIME_VALUE="3000"/></TIME_ORDER>
@@ -34,11 +39,16 @@ EAF = """<?xml version="1.0" encoding="UTF-8"?>
 SAME = {
     "a.srt": SRT,
     "loose.srt": "Story\n\n0:00:01 --> 0:00:02.5 X1:4\n<i>ɛ́</i>\none\n2\n00:00:03,00-->00:00:04,000\n12",
-    "a.vtt": "WEBVTT\n\nNOTE a\n\nintro\n00:01.000 --> 00:02.500 align:start\nɛ́ one\n\nNOTE b\n\nnext\n3.0 --> 4.0\n12\n",
+    "a.vtt": "WEBVTT\n\nNOTE a\n\nintro\n00:01.000 --> 00:02.500 align:start\nɛ́ one\n\n"
+    "NOTE b\n\nnext\n3.0 --> 4.0\n12\n",
     "a.tsv": "start\tend\ttext\n1000\t2500\tɛ́ one\n3000\t4000\t12\n",
     "a.csv": 'Day one;;\n\nSTART;End ;Text\n1,0;2,5;"ɛ́ one"\n;;\n3;4;12\n',
     "grouped.csv": 'start,end,text\n"1,000","2,500",ɛ́ one\n"3,000","4,000",12\n',
-    "a.stm": ";; comment\nrec 1 7 1 2,5 <o,f0,male> ɛ́ one\nrec 1 7 2.5 3 IGNORE_TIME_SEGMENT_IN_SCORING\nrec 1 7 3 4 12\n",
+    "exponents.tsv": "start\tend\ttext\n1E+03\t2.5E+03\tɛ́ one\n3000\t4000.0\t12\n",
+    "gaps.tsv": "start\tend\ttext\n-\tNA\t\n1000\t2500\tɛ́ one\n3000\t4000\t12\n",
+    "console.txt": "log\n  [00:01.000\u00a0-->\u00a000:02.500]\u00a0 ɛ́ one\n[00:03.000 --> 00:04.000]  12\n",
+    "a.stm": ";; comment\nrec 1 7 1 2,5 <o,f0,male> ɛ́ one\n"
+    "rec 1 7 2.5 3 IGNORE_TIME_SEGMENT_IN_SCORING\nrec 1 7 3 4 12\n",
     "a.TextGrid": GRID,
     "a.eaf": EAF,
 }
@@ -50,6 +60,19 @@ SAVED = {
     "bare CR": lambda text: text.replace("\n", "\r").encode(),
     "blank lines": lambda text: ("\n\n" + text + "\n\n").encode(),
 }
+
+
+def pympi_spans(eaf, name):
+    """pympi's own lookup takes every dependent tier for a symbolic one, so it fails under a tier of timed words."""
+    aligned = {id: each for tier in eaf.tiers.values() for id, each in tier[0].items()}
+    parents = {id: each[0] for tier in eaf.tiers.values() for id, each in tier[1].items()}
+
+    def span(id):
+        return span(parents[id]) if id in parents else [eaf.timeslots[slot] / 1000 for slot in aligned[id][:2]]
+
+    own, referring = eaf.tiers[name][:2]
+    values = {id: each[2] for id, each in own.items()} | {id: each[1] for id, each in referring.items()}
+    return sorted(((text, *span(id)) for id, text in values.items()), key=lambda each: each[1:])
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -97,6 +120,20 @@ def test_rolling_captions_are_read_once_but_a_loop_is_kept(tmp_path):
     assert texts(read(written(tmp_path, "a.srt", loop))["segments"]) == ["Thank you."] * 3
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("bare.srt", "1.0 --> 2.0\n2\n\n3.0 --> 4.0\nb\n", ["2", "b"]),
+        ("one-unnumbered.srt", "1\n1.0 --> 2.0\n12\n\n3.0 --> 4.0\nb\n", ["12", "b"]),
+        ("renumbered.srt", "1.0 --> 2.0\na\n\n17\n3.0 --> 4.0\nb\n", ["a", "b"]),
+        ("empty-cue.vtt", "WEBVTT\n\n1.0 --> 2.0\n\nNOTE c\n\n2.0 --> 3.0\n\nname\n3.0 --> 4.0\nb\n", ["b"]),
+        ("placed.srt", "1.0 --> 2.0\n{\\an8}a\n", ["a"]),
+    ],
+)
+def test_labels_and_markup_are_told_from_text(tmp_path, name, content, said):
+    assert texts(read(written(tmp_path, name, content))["segments"]) == said
+
+
 def test_real_subtitles_agree_with_pysubs2():
     path = public("srt/crlf.srt")
     assert spans(read(path)["segments"]) == [
@@ -107,6 +144,18 @@ def test_real_subtitles_agree_with_pysubs2():
 def test_a_quotation_mark_in_whispers_tsv_is_text(tmp_path):
     path = written(tmp_path, "a.tsv", 'start\tend\ttext\n0\t1000\t"Yes, she\n1000\t2000\tsaid."\n')
     assert texts(read(path)["segments"]) == ['"Yes, she', 'said."']
+
+
+def test_a_token_table_survives_a_spreadsheet(tmp_path):
+    table = "Start S;End S;Word;Word Number;Id;Piece;Bytes;Kind\n0;1;a;1;7.0;a;0x61;text\n1;2;a;2;7,0;Ġa;0x2061;text\n"
+    got = read(written(tmp_path, "a.csv", table))
+    assert (spans(got["words"]), [each["id"] for each in got["tokens"]]) == ([("a", 0, 1), ("a", 1, 2)], [7, 7])
+
+
+def test_a_score_file_may_have_a_title_and_decimal_commas(tmp_path):
+    got = read(written(tmp_path, "a.txt", "Day one\n\n[_BEG_]\t0,9\n Hel\t5E-01\t\nlo\t0,25\n[_TT_50]\t0,1\n"))
+    assert (texts(got["words"]), [each["confidence"] for each in got["tokens"][1:3]]) == (["Hello"], [0.5, 0.25])
+    assert "“Day one”" in got["warnings"][0]
 
 
 def test_ctm_has_durations_channels_and_alternatives(tmp_path):
@@ -155,7 +204,7 @@ def test_eaf_times_its_unaligned_and_symbolic_annotations(tmp_path):
 
 def test_another_tier_can_hold_the_speech(tmp_path):
     assert texts(read(written(tmp_path, "a.eaf", EAF), tier="wd")["segments"]) == ["ɛ́", "one"]
-    with pytest.raises(InspectorError, match="no tier “ft”. It has “tx”, “wd” and “mb”"):
+    with pytest.raises(InspectorError, match=r"no tier “ft”\. It has “tx”, “wd” and “mb”"):
         read(tmp_path / "a.eaf", tier="ft")
 
 
@@ -169,10 +218,13 @@ def test_a_real_eaf_agrees_with_pympi():
     path = public("eaf/japanese-english.eaf")
     theirs = pympi.Eaf(str(path), suppress_version_warning=True)
     for tier in read(path)["tiers"]:
-        assert spans(tier["items"]) == [
-            (each[2], each[0] / 1000, each[1] / 1000)
-            for each in sorted(theirs.get_annotation_data_for_tier(tier["name"]))
-        ]
+        ours, expected = spans(tier["items"]), pympi_spans(theirs, tier["name"])
+        assert sorted(text for text, _, _ in ours) == sorted(text for text, _, _ in expected)
+        if tier["items"] and all(item["timing"] == "source" for item in tier["items"]):
+            assert ours == expected
+        assert all(
+            any(text == same and a <= start and end <= b for same, a, b in expected) for text, start, end in ours
+        )
 
 
 @pytest.mark.parametrize(
@@ -188,6 +240,14 @@ def test_a_real_eaf_agrees_with_pympi():
         ("page.txt", "<!doctype html><html></html>", "XML or HTML"),
         ("bare.tsv", "0\t1\tword\n", "no header"),
         ("seconds.csv", "start,end,text\n0,5,a sentence of some length\n", "Name the unit"),
+        ("millis.csv", "start,end,text\n0,5000.5,a sentence of some length\n", "too long.*Name the unit"),
+        ("comma.json", '{"text": "a", "segments": [],\n}', "is damaged: its JSON breaks at line [12]"),
+        ("null.json", {"sequences": [[None, 50259, 50359, 50363, 400, 370]]}, r"at sequences\[0\]\[0\], expected int"),
+        ("nan.json", "[[NaN, 50259, 50359, 50363, 400, 370]]", "nan among its ids"),
+        ("counts.json", '{"n": ["a b c 1 2 d"]}', "JSON with the fields n"),
+        ("rev.json", {"monologues": [{"elements": [{"type": "Text", "value": "a"}]}]}, r"elements\[0\]\.type"),
+        ("console.txt", "[00:00.000 --> 00:01.000] a\n[00:01.000 -> 00:02.000] b\n", "line 2"),
+        ("a.score.txt", "[_BEG_]\t0.9\n a\t0.5\n b\n", "line 3"),
         ("words.csv", "start,end,text\n0,soon,a\n", "line 2: end is “soon”"),
         ("broken.srt", SRT.replace("00:00:04,000", "later"), "line 6"),
         ("short.ctm", "r 1 0 1 a\nr 1 1 1 b\nr 1 2\n", "line 3"),

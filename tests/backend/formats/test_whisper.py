@@ -220,7 +220,10 @@ def test_no_speech_is_an_empty_transcript():
 
 
 def test_bare_nan_is_a_missing_value(tmp_path):
-    text = '{"text": "", "segments": [{"text": " a", "start": 0, "end": 1, "avg_logprob": -Infinity, "words": [{"word": " a", "start": 0, "end": 1, "probability": NaN}]}]}'
+    text = (
+        '{"text": "", "segments": [{"text": " a", "start": 0, "end": 1, "avg_logprob": -Infinity, '
+        '"words": [{"word": " a", "start": 0, "end": 1, "probability": NaN}]}]}'
+    )
     assert read(written(tmp_path, "a.json", text))["words"][0]["confidence"] is None
 
 

@@ -1,5 +1,7 @@
 """Rev AI."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from inspector.backend.formats.source import Source
@@ -9,7 +11,7 @@ from inspector.backend.wording import counted
 
 
 class _Element(Struct):
-    type: str
+    type: Literal["text", "punct", "unknown"]
     value: str
     ts: float | None = None
     end_ts: float | None = None

@@ -39,9 +39,12 @@ def holds_ids(source: Source) -> bool:
         return True
     if source.json.is_list or source.json.keys():
         first = _member(source.json.as_list()[0])
-        for _ in range(3):
-            first = first[0] if first.is_list else first
-        return first.is_number or (source.json[0].is_list and not len(source.json[0]))
+        for _ in range(2):
+            first = first[0] if first[0].is_list else first
+        # Past the first item too, so that one bad id is refused by its place and not as a file of another kind.
+        return any(each.is_number for each in (first, first[0], first[1])) or (
+            source.json[0].is_list and not len(source.json[0])
+        )
     if not _PRINTED.fullmatch(source.head[:2000]) or not (numbers := re.findall(r"\d+", source.head[:2000])):
         return False
     return bool(source.tokenizer) or len(numbers) >= _FEWEST_BARE or "[" in source.head or max(map(len, numbers)) == 5
@@ -109,6 +112,8 @@ def _load_array(data: bytes, file: str) -> np.ndarray:
 
 
 def _from_array(array: np.ndarray, file: str) -> list[IdRow]:
+    if array.ndim < 3 and (gaps := ~np.isfinite(array)).any() and (gaps | (array == np.rint(array))).all():
+        raise InspectorError(f"{file} has {array[gaps][0]} among its ids. Ids are whole numbers.")
     if (
         array.dtype.kind == "f"
         and array.size

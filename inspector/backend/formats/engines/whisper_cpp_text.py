@@ -7,37 +7,50 @@ from inspector.backend.formats.exchange.subtitles import split_speaker
 from inspector.backend.formats.source import Source
 from inspector.backend.transcript.draft import Draft, Segment, Token
 from inspector.backend.transcript.tiers import TokenKind, TokenType
-from inspector.backend.wording import parse_clock
+from inspector.backend.wording import parse_clock, shortened
 
-_CONSOLE = re.compile(r"(?m)^\[(\d[\d:.,]+) --> (\d[\d:.,]+)\] {0,2}(.*)$")
-_LYRIC = re.compile(r"(?m)^\[(\d+:\d\d[.,]\d+)\](.*)$")
-_SCORED = re.compile(r"(?m)^(.*)\t([01](?:\.\d+)?(?:e-\d+)?)$")
+_GAP = r"[^\S\n]"
+_CONSOLE = re.compile(rf"(?m)^{_GAP}*\[(\d[\d:.,]+){_GAP}*-->{_GAP}*(\d[\d:.,]+)\]{_GAP}{{0,2}}(.*)$")
+_LYRIC = re.compile(rf"(?m)^{_GAP}*\[(\d+:\d\d[.,]\d+)()\](.*)$")
+_OPENS_WITH_TIME = re.compile(r"\s*\[\d+:\d")
+_SCORED = re.compile(r"(.*)\t *(\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)\s*")
+_SCORED_MARKER = re.compile(r"(?m)^\[_(?:BEG_|TT_\d+)\]\t")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def recognises(source: Source) -> bool:
     head = source.head
     return bool(
-        _CONSOLE.search(head) or (head.lstrip()[:1] == "[" and _LYRIC.search(head)) or head.startswith("[_BEG_]\t")
+        _CONSOLE.search(head) or (head.lstrip()[:1] == "[" and _LYRIC.search(head)) or _SCORED_MARKER.search(head)
     )
 
 
 def read(source: Source) -> Draft:
-    text = _COLOUR.sub("", "\n".join(source.lines))
-    if text.startswith("[_BEG_]\t"):
-        return Draft.gather("whisper.cpp-scores", _scored(text))
-    rows = _CONSOLE.findall(text) or [(start, "", line) for start, line in _LYRIC.findall(text)]
-    segments = []
-    for start, end, line in rows:
-        speaker, said = split_speaker(line)
-        segments.append(Segment(said, parse_clock(start), parse_clock(end), speaker=speaker))
-    return Draft.gather("whisper-console" if rows[0][1] else "lrc", join_pieces(segments))
+    lines = [_COLOUR.sub("", line) for line in source.lines]
+    if _SCORED_MARKER.search(source.head):
+        warnings: list[str] = []
+        return Draft.gather("whisper.cpp-scores", _scored(source, lines, warnings), warnings=warnings)
+    shape, segments = _CONSOLE if _CONSOLE.search(source.head) else _LYRIC, []
+    for number, line in enumerate(lines):
+        if match := shape.match(line):
+            speaker, said = split_speaker(match[3])
+            segments.append(Segment(said, parse_clock(match[1]), parse_clock(match[2]), speaker=speaker))
+        elif _OPENS_WITH_TIME.match(line):  # other lines are the program's log, but this one held speech
+            raise source.line_error(number, f"“{shortened(line.strip())}” is not timed as the other lines are.")
+    return Draft.gather("whisper-console" if shape is _CONSOLE else "lrc", join_pieces(segments))
 
 
-def _scored(text: str) -> list[Segment]:
+def _scored(source: Source, lines: list[str], warnings: list[str]) -> list[Segment]:
     """A token and its probability to a line. A closing timestamp ends a segment."""
     rows: list[list[Token]] = [[]]
-    for piece, probability in _SCORED.findall(text):
+    for number, line in enumerate(lines):
+        if not (match := _SCORED.fullmatch(line)):
+            if line.strip() and rows[0]:
+                raise source.line_error(number, f"“{shortened(line.strip())}” is not a token, a tab and a probability.")
+            if line.strip():
+                warnings.append(f"“{shortened(line.strip())}” at the top was taken for a title, and left out.")
+            continue
+        piece, probability = match[1], match[2].replace(",", ".")
         data = piece.encode("utf-8", "surrogateescape")
         shown = data.decode("utf-8", "backslashreplace")
         found = (

@@ -11,7 +11,7 @@ from inspector.backend.transcript.draft import Draft, Segment, Word
 from inspector.backend.transcript.segmenting import segments_from
 from inspector.backend.wording import counted, shortened
 
-_NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 
 
 class _Kind(NamedTuple):
@@ -54,7 +54,7 @@ def _kind(source: Source) -> str | None:
 
 
 def recognises(source: Source) -> bool:
-    return _kind(source) is not None
+    return source.json.is_null and _kind(source) is not None
 
 
 def read(source: Source) -> Draft:

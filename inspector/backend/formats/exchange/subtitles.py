@@ -15,7 +15,8 @@ Plain = Callable[[str], str]  # takes the markup out of a cue
 WORD_JOINER = "\u2060"  # SRT has no escapes, so our writer breaks what would read as markup with this
 _TIMING = re.compile(r"\s*(\d[\d:.,]*)\s*-->\s*(\d[\d:.,]*)(?:\s.*)?")
 _BROKEN_TIMING = re.compile(r"\s*-?\d+:\d\S*\s*-+>|\s*\S*\s*-->\s*-?\d+:\d")
-_MARKUP = re.compile(r"(?i)</?(?:[bius]|font(?:\s[^<>]*)?|(?:c|v|lang|ruby|rt)(?:[.\s][^<>]*)?)>|\{\\[^{}]*\}")
+_MARKUP = re.compile(r"(?i)</?(?:[bius]|font(?:\s[^<>]*)?|(?:c|v|lang|ruby|rt)(?:[.\s][^<>]*)?)>")
+_OVERRIDE = re.compile(r"\{\\[^{}]*\}")  # such as {\an8}: markup in SRT, and text in WebVTT
 MARKUP_OPENING = re.compile(r"(?i)(?<=<)(?=/?(?:[biuscv]|font|lang|ruby|rt)[\s.>]|\d+:)|(?<=\{)(?=\\)|(?<=-)(?=>)")
 _CLOCK_TAG = re.compile(r"<(\d+:[\d:.]+)>")
 _VOICE = re.compile(r"<v(?:\.\S+)?\s+([^<>]+)>")
@@ -49,7 +50,7 @@ def read(source: Source) -> Draft:
 
     def plain(text: str) -> str:
         text = _MARKUP.sub("", _CLOCK_TAG.sub("", text))
-        return html.unescape(text) if vtt else re.sub(f"(?<=[<{{-]){WORD_JOINER}", "", text)
+        return html.unescape(text) if vtt else re.sub(f"(?<=[<{{-]){WORD_JOINER}", "", _OVERRIDE.sub("", text))
 
     texts = [[" ".join(plain(line).split()) for line in cue.lines] for cue in cues]
     if any(
@@ -94,19 +95,32 @@ def _cues(source: Source, vtt: bool, warnings: list[str]) -> Iterator[_Cue]:
             "transcript."
         )
     numbered = bool(timings) and any(line.strip().isdigit() for line in lines[: timings[0][0]][-3:])
-    for (at, start, end), (following, _, _) in pairwise([*timings, (len(lines), 0, 0)]):
-        blocks = [block.split("\n") for block in re.split(r"\n\s*\n", "\n".join(lines[at + 1 : following]).rstrip())]
-        if following < len(lines):  # the next cue's label
-            last = blocks[-1]
-            stands_alone = len(last) == 1 and (len(blocks) > 1 or not lines[following - 2].strip())
-            if (numbered and last[-1].strip().isdigit()) or (vtt and stands_alone and lines[following - 1].strip()):
-                last.pop()
+    for place, ((at, start, end), (following, _, _)) in enumerate(pairwise([*timings, (len(lines), 0, 0)]), 1):
+        body = lines[at + 1 : following]
+        if following < len(lines):
+            body = _without_label(body, place + 1, numbered, vtt)
+        blocks = [block.split("\n") for block in re.split(r"\n\s*\n", "\n" + "\n".join(body))]
         kept = (
             block
             for number, block in enumerate(blocks)
             if not (vtt and number and re.match(r"(NOTE|STYLE|REGION)\b", "".join(block[:1])))
         )
         yield _Cue(start, end, [line for block in kept for line in block if line.strip()])
+
+
+def _without_label(body: list[str], next_place: int, numbered: bool, vtt: bool) -> list[str]:
+    """The lines between two timings, less the second cue's number or name. A cue's text may be a number too."""
+    last = max((at for at, line in enumerate(body) if line.strip()), default=None)
+    if last is None:
+        return body
+    text, touches_timing, stands_alone = body[last].strip(), last == len(body) - 1, last and not body[last - 1].strip()
+    if not text.isdigit():
+        is_label = vtt and touches_timing and stands_alone
+    elif numbered:
+        is_label = touches_timing or stands_alone
+    else:
+        is_label = touches_timing and (stands_alone or (last and text == str(next_place)))
+    return body[:last] if is_label else body
 
 
 def _segments(cue: _Cue, plain: Plain) -> Iterator[Segment]:

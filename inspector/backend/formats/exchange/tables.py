@@ -18,7 +18,9 @@ from inspector.backend.wording import parse_clock, shortened
 
 _TIME = re.compile(r"(start|end)(?:[ _]?time)?(?:[ _]?\(?(s|ms)\)?)?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[,.' \u00a0\u202f]\d{3})+")
-_FASTEST = 200  # characters a second; beyond it the times cannot be milliseconds
+_MISSING = ("", "NA", "N/A", "NULL", "NONE", "NAN", "-")
+# Characters a second. Outside these, the times cannot be in the unit that their figures suggest.
+_SLOWEST, _FASTEST = 0.04, 200
 
 
 class _Header(NamedTuple):
@@ -42,7 +44,7 @@ def _header(source: Source) -> _Header | None:
         for delimiter in "\t,;|" if "start" in line[:2000].lower() else "":
             cells = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
             times = [_TIME.fullmatch(cell) for cell in cells]
-            names = [time[1] if time else cell for cell, time in zip(cells, times, strict=True)]
+            names = [time[1] if time else cell.replace(" ", "_") for cell, time in zip(cells, times, strict=True)]
             if {"start", "end"} <= set(names) and {"text", "word"} & set(names):
                 return _Header(number, delimiter, names, next((time[2] for time in times if time and time[2]), None))
     return None
@@ -144,22 +146,34 @@ class _Times:
 
     def __init__(self, source: Source, header: _Header, rows: list[_Row]) -> None:
         self._source = source
-        values = [value for row in rows for value in (row.get("start"), row.get("end")) if value]
-        whole = [bool(re.fullmatch(r"-?\d+(?:[.,]0+)?", value)) for value in values]
+        values = [
+            value for row in rows for name in ("start", "end") if (value := row.get(name)).upper() not in _MISSING
+        ]
         # 10,500 is the same time in both units, so only the plain figures beside it decide.
         grouped = any(map(_GROUPED.fullmatch, values)) and all(
             _GROUPED.fullmatch(value) or re.fullmatch(r"-?\d{1,3}", value) for value in values
         )
-        self._in_ms = header.unit == "ms" or (header.unit is None and (all(whole) or grouped))
+        self._in_ms = header.unit == "ms" or (header.unit is None and (grouped or all(map(_is_whole, values))))
         self._grouped = self._in_ms and grouped
-        if self._in_ms and header.unit is None and rows:
-            spans = [self.span(row) for row in rows]
-            seconds = sum(abs(end - start) for start, end in spans if start is not None and end is not None)
-            if seconds and sum(len(row.get("text") or row.get("word")) for row in rows) > _FASTEST * seconds:
-                raise InspectorError(
-                    f"{source.name} has times that are too short for its text as milliseconds, which is what Whisper "
-                    "writes. Name the unit in the header: start_s and end_s, or start_ms and end_ms."
-                )
+        if header.unit is None and not any(":" in value for value in values):
+            self._check_pace(rows)
+
+    def _check_pace(self, rows: list[_Row]) -> None:
+        characters, seconds = 0, 0.0
+        for row in rows:
+            (start, end), text = self.span(row), row.get("text") or row.get("word")
+            if text and start is not None and end is not None:
+                characters, seconds = characters + len(text), seconds + abs(end - start)
+        if self._in_ms and characters > _FASTEST * seconds > 0:
+            fault = "too short for its text as milliseconds, which is what Whisper writes"
+        elif not self._in_ms and characters < _SLOWEST * seconds:
+            fault = "too long for its text as seconds, which is what their decimals suggest"
+        else:
+            return
+        raise InspectorError(
+            f"{self._source.name} has times that are {fault}. "
+            "Name the unit in the header: start_s and end_s, or start_ms and end_ms."
+        )
 
     def span(self, row: _Row) -> tuple[float | None, float | None]:
         return self._seconds(row, "start"), self._seconds(row, "end")
@@ -168,12 +182,13 @@ class _Times:
         value = row.get(name)
         if ":" in value and (seconds := parse_clock(value)) is not None:
             return seconds
-        found = float(re.sub(r"[^-\d]", "", value)) if self._grouped and value else self.number(row, name)
+        grouped = self._grouped and _GROUPED.fullmatch(value)
+        found = float(re.sub(r"[^-\d]", "", value)) if grouped else self.number(row, name)
         return found / 1000 if found is not None and self._in_ms else found
 
     def number(self, row: _Row, name: str) -> float | None:
         value = row.get(name).replace("−", "-")
-        if value.upper() in ("", "NA", "N/A", "NULL", "NONE", "NAN", "-"):
+        if value.upper() in _MISSING:
             return None
         if not re.fullmatch(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?", value):
             raise self._source.line_error(
@@ -182,6 +197,14 @@ class _Times:
                 "line.",
             )
         return float(value.replace(",", "."))
+
+
+def _is_whole(value: str) -> bool:
+    """Also as a spreadsheet or pandas rewrites it: 5380.0 or 5.38E+03."""
+    try:
+        return float(value.replace(",", ".").replace("−", "-")).is_integer()
+    except ValueError:
+        return False
 
 
 def _text(row: _Row, name: str) -> str | None:
@@ -200,6 +223,7 @@ def _type(source: Source, row: _Row) -> TokenType:
     try:
         kind = TokenKind(row.get("kind").lower())
         data = bytes.fromhex(row.get("bytes").replace("0x", "")) if row.get("piece") or row.get("bytes") else None
-        return TokenType(int(row.get("id")) if row.get("id") else None, row.cells.get("piece") or None, data, kind)
+        id = re.sub(r"[.,]0$", "", row.get("id"))  # pandas makes floats of a column with gaps
+        return TokenType(int(id) if id else None, row.cells.get("piece") or None, data, kind)
     except ValueError:
         raise source.line_error(row.line, "its id, bytes or kind is not as it was exported.") from None
