@@ -15,7 +15,7 @@ from praatio import textgrid
 
 from inspector import InspectorError, export_transcript, open_transcript
 from inspector.backend import bundled
-from tests.backend.formats.test_exchange import EAF, GRID
+from tests.backend.formats.test_exchange import EAF, GRID, pympi_spans
 from tests.support import close_to, public, read, spans, stand_in, texts, written
 
 SUFFIXES = ["eaf", "TextGrid", "srt", "vtt", "ctm", "csv", "tsv", "txt", "json"]
@@ -45,10 +45,7 @@ def praat_tiers(path):
 def elan_tiers(path):
     """Checked against ELAN's rules on the way."""
     eaf = pympi.Eaf(str(path), suppress_version_warning=True)
-    tiers = {
-        name: [(each[2], each[0] / 1000, each[1] / 1000) for each in sorted(eaf.get_annotation_data_for_tier(name))]
-        for name in eaf.get_tier_names()
-    }
+    tiers = {name: pympi_spans(eaf, name) for name in eaf.get_tier_names()}
     for name, items in tiers.items():
         assert all(start < end for _, start, end in items)
         assert all(before[2] <= after[1] for before, after in pairwise(items))
@@ -75,9 +72,15 @@ def test_a_word_of_no_length_survives_and_the_repair_is_listed(tmp_path, suffix,
 @both_tools
 def test_sound_times_do_not_move(tmp_path, suffix, tiers_of, whisper):
     transcript = open_transcript(bundled.DEMO)
-    assert export_transcript(transcript, tmp_path / f"out.{suffix}") == []
+    # One of the demo's segments starts after its own first word, so that segment alone must grow.
+    assert export_transcript(transcript, tmp_path / f"out.{suffix}") == [
+        "Segment “The rain has stopped.” did not hold its words at 0:43.860–0:45.020, and is now 0:43.640–0:45.020."
+    ]
     assert tiers_of(tmp_path / f"out.{suffix}")["words"] == close_to(spans(transcript.to_dict()["words"]))
-    assert spans(read(tmp_path / f"out.{suffix}")["segments"]) == spans(transcript.to_dict()["segments"])
+    pairs = zip(
+        spans(read(tmp_path / f"out.{suffix}")["segments"]), spans(transcript.to_dict()["segments"]), strict=True
+    )
+    assert [now for now, was in pairs if now != was] == [("The rain has stopped.", 43.64, 45.02)]
 
 
 @both_tools
@@ -115,6 +118,11 @@ def test_optional_tiers_names_and_the_aligners_preset(tmp_path, suffix, tiers_of
     )
     export_transcript(transcript_of(tmp_path, ("A", 0, 1, [("a", 0, 1)])), tmp_path / f"mfa.{suffix}", preset="mfa")
     assert tiers_of(tmp_path / f"mfa.{suffix}") == {"A": [("a", 0, 1)]}
+
+
+def test_a_tiny_time_is_written_without_an_exponent(tmp_path):
+    export_transcript(transcript_of(tmp_path, (None, 0.00002, 1, [("a", 0.00002, 1)])), tmp_path / "out.TextGrid")
+    assert praat_tiers(tmp_path / "out.TextGrid")["words"] == [("a", 0.00002, 1)]
 
 
 TIMES = st.none() | st.sampled_from([0, 1, 1.0004, 2]) | st.floats(-5, 40) | st.floats(-1e6, 1e6)

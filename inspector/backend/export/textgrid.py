@@ -1,5 +1,6 @@
 """Praat's TextGrid, in its long form."""
 
+from decimal import Decimal
 from pathlib import Path
 
 from inspector.backend.export.layout import OutTier, lay_out, own_tier
@@ -59,28 +60,35 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
+def _number(seconds: float) -> str:
+    """Exact, and with no exponent, which praatio cannot read."""
+    text = repr(seconds)
+    return format(Decimal(text), "f") if "e" in text else text
+
+
 def _text(grid: Grid) -> str:
     end = max([grid.end, *(tier.end for tier in grid.tiers)])
     parts = [
-        f'File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmin = {grid.start!r}\nxmax = {end!r}\ntiers? '
-        f"<exists>\nsize = {len(grid.tiers)}\nitem []:\n"
+        f'File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmin = {_number(grid.start)}\n'
+        f"xmax = {_number(end)}\ntiers? <exists>\nsize = {len(grid.tiers)}\nitem []:\n"
     ]
     for number, tier in enumerate(grid.tiers, 1):
         kind, items = ("TextTier", "points") if tier.points else ("IntervalTier", "intervals")
         parts.append(
             f'    item [{number}]:\n        class = "{kind}"\n        name = {_quoted(tier.name)}\n'
-            f"        xmin = {tier.start!r}\n        xmax = {tier.end!r}\n        {items}: size = {len(tier.items)}\n"
+            f"        xmin = {_number(tier.start)}\n        xmax = {_number(tier.end)}\n"
+            f"        {items}: size = {len(tier.items)}\n"
         )
         indent = "\n" + " " * 12
         if tier.points:
             parts += [
-                f"        points [{at}]:{indent}number = {time!r}{indent}mark = {_quoted(text)}\n"
+                f"        points [{at}]:{indent}number = {_number(time)}{indent}mark = {_quoted(text)}\n"
                 for at, (time, _, text) in enumerate(tier.items, 1)
             ]
         else:
             parts += [
-                f"        intervals [{at}]:{indent}xmin = {start!r}{indent}xmax = {end!r}{indent}text = "
-                f"{_quoted(text)}\n"
+                f"        intervals [{at}]:{indent}xmin = {_number(start)}{indent}xmax = {_number(end)}"
+                f"{indent}text = {_quoted(text)}\n"
                 for at, (start, end, text) in enumerate(tier.items, 1)
             ]
     return "".join(parts)
