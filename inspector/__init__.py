@@ -8,7 +8,7 @@ from inspector.backend.errors import InspectorError
 if TYPE_CHECKING:
     from inspector.backend.export.writing import export_transcript
     from inspector.backend.fit.report import FitReport, fit_tokenizers
-    from inspector.backend.formats.reading import open_transcript
+    from inspector.backend.reading import open_transcript
     from inspector.backend.tokenizer.base import Encoding, Tokenizer
     from inspector.backend.tokenizer.loading import load_tokenizer
     from inspector.backend.transcript.model import Transcript
@@ -35,7 +35,7 @@ _HOMES = {
     "Tokenizer": "tokenizer.base",
     "Transcript": "transcript.model",
     "load_tokenizer": "tokenizer.loading",
-    "open_transcript": "formats.reading",
+    "open_transcript": "reading",
 }
 
 

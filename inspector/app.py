@@ -27,6 +27,7 @@ class Launch(NamedTuple):
     demo: bool = False
     page: str | None = None
     screenshot: Path | None = None
+    audio: Path | None = None
 
 
 def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
@@ -36,6 +37,8 @@ def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
         session.open_demo()
     if launch.paths or launch.tokenizer:
         session.open_paths(launch.paths, launch.tokenizer, launch.encoding)
+    if launch.audio:
+        session.sound.attach(launch.audio.absolute())
     THEME.set_mode(preferences.text("theme", "system"))
     window = MainWindow(session)
     window.setWindowIcon(icon("app"))

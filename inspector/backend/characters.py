@@ -1,6 +1,7 @@
 """Bytes, characters and graphemes, and how to show the ones that cannot be seen."""
 
 import unicodedata
+from collections.abc import Iterable
 from itertools import accumulate
 
 import numpy as np
@@ -101,6 +102,24 @@ def character_name(character: str) -> str:
 def grapheme_edges(text: str) -> list[int]:
     """The positions between graphemes, both ends included."""
     return list(accumulate(map(len, GRAPHEME.findall(text)), initial=0))
+
+
+def spans_in(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
+    """Where each of a segment's words stands in its text."""
+    spans, done = [], 0
+    for word in words:
+        start = None
+        for part in word.split():
+            at = text.find(part, done)
+            if at < 0 or text[done:at].strip():  # the text spaces this word differently
+                at = len(text) - len(text[done:].lstrip())
+                found = regex.compile(r"\s*".join(map(regex.escape, part))).match(text, at)
+                done = found.end() if found else min(at + len(part), len(text))
+            else:
+                done = at + len(part)
+            start = at if start is None else start
+        spans.append((done if start is None else start, done))
+    return spans
 
 
 def utf16_positions(text: str) -> NDArray[np.int64]:

@@ -3,7 +3,8 @@
 import os
 import stat
 import uuid
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import webencodings
@@ -64,19 +65,38 @@ def read_text(path: PathLike, encoding: str | None = None) -> str:
     return decode_text(read_bytes(Path(path)), Path(path).name, encoding)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise InspectorError(f"{path} cannot be written: {_cause(error)}. Choose another place.") from None
+
+
+def sync_folder(folder: Path) -> None:
+    """A new name survives a power cut only once its folder is on the disk. Windows and some drives cannot do this."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def write_atomically(path: Path, data: bytes, last_check: Callable[[], object] = lambda: None) -> None:
     """Leave either the old file or the whole new one, whatever happens on the way."""
     draft = path.parent / f".{uuid.uuid4().hex}.tmp"
     try:
-        with draft.open("xb") as out:
-            out.write(data)
-            out.flush()
-            os.fsync(out.fileno())
-        draft.replace(path)
-    except (OSError, ValueError) as error:
-        raise InspectorError(f"{path} cannot be written: {_cause(error)}. Choose another place.") from None
+        with writing_to(path):
+            with draft.open("xb") as out:
+                out.write(data)
+                out.flush()
+                os.fsync(out.fileno())
+            last_check()
+            draft.replace(path)
+        sync_folder(path.parent)
     finally:
-        with suppress(OSError):
+        with suppress(OSError, ValueError):
             draft.unlink()
 
 

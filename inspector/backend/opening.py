@@ -1,32 +1,34 @@
 """What the window asks a worker for when the user opens something."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from inspector.backend import bundled
-from inspector.backend.errors import TokenizerUnavailableError
-from inspector.backend.formats.reading import open_transcript
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.errors import InspectorError
+from inspector.backend.formats.review.places import taken_places
+from inspector.backend.resuming import OpenRequest, Work, resume
 from inspector.backend.tokenizer.folder import is_tokenizer_file, is_vocabulary_file
+from inspector.backend.tokenizer.hub import cached_folder
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.summary import TokenizerSummary, summarise
+from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 from inspector.backend.transcript.lanes import Lanes, build_lanes
 from inspector.backend.transcript.model import Transcript
 
 
 @dataclass(frozen=True)
-class OpenRequest:
-    path: Path
-    tokenizer: TokenizerSpec | None = None
-    encoding: str | None = None
-    tier: str | None = None
-
-
-@dataclass(frozen=True)
 class Opened:
     request: OpenRequest
-    transcript: Transcript
+    work: Work
     lanes: Lanes
     tokenizer: TokenizerSummary | None
+
+    @property
+    def transcript(self) -> Corrected:
+        """As it was when it was opened."""
+        return self.work.transcript
 
     @property
     def is_demo(self) -> bool:
@@ -34,22 +36,31 @@ class Opened:
 
 
 def open_for_review(request: OpenRequest) -> Opened:
-    tokenizer = request.tokenizer.load() if request.tokenizer else None
-    transcript = open_transcript(request.path, tokenizer, request.encoding, request.tier)
+    work = resume(request)
+    return Opened(request, work, build_lanes(work.transcript), _tokenizer_of(work.transcript))
+
+
+def _tokenizer_of(transcript: Transcript) -> TokenizerSummary | None:
+    """Our own files name a tokenizer, but open without it. A file must not make us fetch just any name."""
     choice = transcript.choice
-    try:
-        summary = summarise(choice.spec) if choice and choice.available else None
-    except TokenizerUnavailableError:  # our own JSON names a tokenizer, but opens without it
-        summary = None
-    return Opened(request, transcript, build_lanes(transcript), summary)
+    if not (choice and choice.available):
+        return None
+    source = choice.spec.source
+    with suppress(InspectorError, OSError, ValueError):
+        if Path(source).exists() or any(source == each.hub_name for each in LAYOUTS) or cached_folder(source):
+            return summarise(choice.spec)
+    return None
 
 
-def open_demo() -> Opened:
-    opened = open_for_review(OpenRequest(bundled.DEMO))
-    if opened.transcript.tokenizer:
-        return opened
-    offline = open_for_review(OpenRequest(bundled.OFFLINE_DEMO))
-    return replace(offline, transcript=replace(offline.transcript, warnings=[]))
+def open_demo(spare: Path) -> Opened:
+    """Corrections that were made to the offline demo are not left behind when the network comes."""
+    offline = OpenRequest(bundled.OFFLINE_DEMO, spare=spare)
+    if not any(taken_places(offline.path, spare)) or any(taken_places(bundled.DEMO, spare)):
+        opened = open_for_review(OpenRequest(bundled.DEMO, spare=spare))
+        if opened.transcript.tokenizer or opened.work.saved.has_file:
+            return opened
+    opened = open_for_review(offline)
+    return replace(opened, work=replace(opened.work, transcript=replace(opened.transcript, warnings=[])))
 
 
 def demo_note(demo: Opened) -> str:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
@@ -20,6 +21,9 @@ OptionalTokenizer = Annotated[
 Family = Annotated[str | None, typer.Option(help="The tokenizer's family, if it is not recognised rightly.")]
 Options = Annotated[list[str] | None, typer.Option("--option", "-O", metavar="NAME=VALUE", help="A family's option.")]
 TextEncoding = Annotated[str | None, typer.Option("--encoding", help="The file's encoding, if it is not UTF-8.")]
+Audio = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The recording, if it is not found by itself.", readable=False)
+]
 
 _status: Any = None
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import inspector
-from inspector.cli.common import Json, OptionalTokenizer, TextEncoding, complain, say, say_json, warn
+from inspector.cli.common import Audio, Json, OptionalTokenizer, TextEncoding, complain, say, say_json, warn
 
 Tier = Annotated[str | None, typer.Option(help="The tier of a TextGrid or EAF that holds the speech.")]
 _FIRST_SEGMENTS = 5
@@ -54,9 +54,11 @@ def export(
     words: Annotated[bool, typer.Option(help="A tier of words.")] = True,
     tokens: Annotated[bool, typer.Option("--tokens", help="A tier of tokens.")] = False,
     confidence: Annotated[bool, typer.Option("--confidence", help="A tier of the words' confidence.")] = False,
+    original: Annotated[bool, typer.Option("--original", help="A tier of the text before correction.")] = False,
     tier_name: Annotated[list[str] | None, typer.Option(metavar="ROLE=NAME", help="Such as utterances=tx.")] = None,
     preset: Annotated[str | None, typer.Option(help="mfa: utterance tiers only, for Montreal Forced Aligner.")] = None,
     recording: Annotated[str | None, typer.Option(help="The one to write, of a file with several.")] = None,
+    audio: Audio = None,
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,
     tier: Tier = None,
@@ -77,9 +79,11 @@ def export(
     to_folder = len(files) > 1 or out.is_dir() or output.endswith(("/", "\\")) or bool(to and not out.suffix)
     if to_folder and not to:
         raise typer.BadParameter("OUT is a folder here, so name the format with --to.")
+    if audio and len(files) > 1:
+        raise typer.BadParameter("--audio names the recording of one file, and there are several.")
     try:
         names = tuple((role, name) for role, _, name in (each.partition("=") for each in tier_name or ()))
-        options = ExportOptions(level, words, tokens, confidence, names, preset, recording)  # type: ignore[arg-type]
+        options = ExportOptions(level, words, tokens, confidence, names, preset, recording, original)  # type: ignore[arg-type]
         format = writing.find_format(to or out.suffix)
     except inspector.InspectorError as error:
         raise typer.BadParameter(str(error)) from None
@@ -88,7 +92,7 @@ def export(
     def read(path: Path) -> "inspector.Transcript":
         transcript = inspector.open_transcript(path, loaded, encoding, tier)
         warn(f"{path.name}: {warning}" for warning in transcript.warnings)
-        return transcript
+        return writing.naming_recording(transcript, audio)
 
     if to_folder:
         results = writing.export_files(files, read, out, format, options, overwrite)

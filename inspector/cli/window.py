@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from inspector.backend.errors import InspectorError
-from inspector.cli.common import OptionalTokenizer, TextEncoding
+from inspector.cli.common import Audio, OptionalTokenizer, TextEncoding
 
 
 class Page(StrEnum):
@@ -20,9 +20,12 @@ class Page(StrEnum):
 
 
 def open_window(
-    paths: Annotated[list[Path] | None, typer.Argument(help="Transcripts and tokenizers.", readable=False)] = None,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Transcripts, recordings and tokenizers.", readable=False)
+    ] = None,
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,
+    audio: Audio = None,
     demo: Annotated[bool, typer.Option("--demo", help="Open the bundled sample.")] = False,
     page: Annotated[Page | None, typer.Option(case_sensitive=False, help="The page to start on.")] = None,
     screenshot: Annotated[
@@ -43,4 +46,4 @@ def open_window(
         from inspector import app
     except ImportError as error:
         raise InspectorError(f"Qt cannot start: {error}. Install the system libraries that the README lists.") from None
-    app.run(app.Launch(paths or [], tokenizer, encoding, demo, page and page.value, screenshot))
+    app.run(app.Launch(paths or [], tokenizer, encoding, demo, page and page.value, screenshot, audio))

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,12 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer, QUrl
 
 from inspector.backend import progress
 from inspector.backend.audio import cache
-from inspector.backend.audio.samples import BLOCK, DecodingNeededError, Samples, probe
+from inspector.backend.audio.samples import DecodingNeededError, Recording, Samples, probe
 from inspector.backend.errors import InspectorError
-from inspector.backend.transcript.tiers import SECOND
 from inspector.media.loading import load_multimedia
 
 _PATIENCE_MS = 30_000
-_GAP_S = 0.02  # more than a container's rounding of times
-_LONGEST_GAP_S = 3600
+_BUFFERS_AT_ONCE = 64
 _MOST_CHANNELS = 8  # in FLAC
 _SAMPLE_TYPES = {"UInt8": ("u1", 128, 128), "Int16": ("i2", 0, 2**15), "Int32": ("i4", 0, 2**31), "Float": ("f4", 0, 1)}
 
@@ -32,6 +30,11 @@ def readable_path(path: Path) -> Path:
     return path
 
 
+def decoded(path: Path, origin_us: int = 0) -> Recording:
+    readable = readable_path(path)
+    return Recording(readable, probe(readable), origin_us)
+
+
 def _decode(path: Path) -> Path:
     import soundfile
 
@@ -43,40 +46,32 @@ def _decode(path: Path) -> Path:
     with closing(_buffers(path)) as buffers:
         if (first := next(buffers, None)) is None:
             raise _refusal(path)
-        rate, channels = first[0], min(first[2].shape[1], _MOST_CHANNELS)
+        rate, channels = first[0], min(first[1].shape[1], _MOST_CHANNELS)
         with (
             cache.adding(place) as draft,
             soundfile.SoundFile(draft, "w", rate, channels, "PCM_16", format="FLAC", compression_level=0) as out,
         ):
-            for block in _joined(chain([first], buffers), rate, channels):
+            for block in _joined(chain([first], buffers), channels):
                 out.write(np.clip(block, -1, 1))
     return place
 
 
-def _joined(buffers: Iterator[tuple[int, int, Samples]], rate: int, channels: int) -> Iterator[Samples]:
-    """In large blocks. A video's sound may start late or drop out, and silence keeps it on the video's clock."""
-    waiting, written, done = list[Samples](), 0, 0
-    for _, start, frames in buffers:
-        gap = round(start * rate / SECOND) - done
-        if _GAP_S * rate < gap < _LONGEST_GAP_S * rate:
-            yield from waiting
-            yield from (np.zeros((min(BLOCK, gap - at), channels), np.float32) for at in range(0, gap, BLOCK))
-            waiting, written = [], (done := done + gap)
-        waiting.append(frames if frames.shape[1] == channels else frames[:, np.arange(channels) % frames.shape[1]])
-        done += len(frames)
-        if done - written >= BLOCK:
-            yield np.concatenate(waiting)
-            waiting, written = [], done
-    yield from waiting
+def _joined(buffers: Iterator[tuple[int, Samples]], channels: int) -> Iterator[Samples]:
+    """In large blocks, and with as many channels as at the start, which a broadcast may not keep to."""
+    while waiting := [frames for _, frames in islice(buffers, _BUFFERS_AT_ONCE)]:
+        yield np.concatenate(
+            [each if each.shape[1] == channels else each[:, np.arange(channels) % each.shape[1]] for each in waiting]
+        )
 
 
-def _buffers(path: Path) -> Generator[tuple[int, int, Samples], None, None]:
-    """The rate, the start and the frames of each piece that the decoder gives."""
+def _buffers(path: Path) -> Generator[tuple[int, Samples], None, None]:
+    """The rate and the frames of each piece that the decoder gives."""
     from PySide6.QtMultimedia import QAudioDecoder
 
     if not QCoreApplication.instance():
         QCoreApplication([])
-    decoder, loop, patience = QAudioDecoder(), QEventLoop(), QTimer(singleShot=True, interval=_PATIENCE_MS)
+    decoder: Any = QAudioDecoder()  # its stubs know `error` only as a signal
+    loop, patience = QEventLoop(), QTimer(singleShot=True, interval=_PATIENCE_MS)
     if not decoder.isSupported():
         raise InspectorError(
             f"{path.name} cannot be decoded, because QtMultimedia's decoder cannot load. "
@@ -101,7 +96,7 @@ def _buffers(path: Path) -> Generator[tuple[int, int, Samples], None, None]:
             elif (buffer := decoder.read()).frameCount():
                 if (percent := buffer.startTime() // 10 // max(decoder.duration(), 1)) != told:
                     progress.report(activity, (told := percent) / 100 if 0 <= percent <= 100 else None)
-                yield buffer.format().sampleRate(), buffer.startTime(), _frames(buffer)
+                yield buffer.format().sampleRate(), _frames(buffer)
     finally:
         decoder.stop()
 
@@ -109,8 +104,7 @@ def _buffers(path: Path) -> Generator[tuple[int, int, Samples], None, None]:
 def _frames(buffer: Any) -> Samples:
     dtype, middle, scale = _SAMPLE_TYPES[buffer.format().sampleFormat().name]
     values = np.frombuffer(buffer.constData(), dtype, buffer.sampleCount()).astype(np.float32)
-    frames: Samples = ((values - middle) / scale).reshape(buffer.frameCount(), -1)
-    return frames
+    return np.asarray((values - middle) / scale, np.float32).reshape(buffer.frameCount(), -1)
 
 
 def _refusal(path: Path) -> InspectorError:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from inspector.backend.characters import utf16_positions, visible
+from inspector.backend.characters import utf16_positions
 from inspector.backend.errors import InspectorError
 from inspector.backend.tokenizer import inspection
 from inspector.backend.tokenizer.inspection import CopyForm, Inspection
@@ -17,8 +17,7 @@ from inspector.backend.wording import counted
 from inspector.viewmodels.jobs import Jobs, Queue
 from inspector.viewmodels.paged_text import PagedText
 from inspector.viewmodels.shelf import Shelf
-from inspector.viewmodels.table import Column, RowsModel
-from inspector.viewmodels.token_models import SideBySideModel, TokenModel
+from inspector.viewmodels.token_models import SideBySideModel, TokenModel, WordModel
 
 Style = Literal["plain", "shared", "unknown"]
 
@@ -47,7 +46,7 @@ class Encoder(QObject):
         self.trip: RoundTrip | None = None
         self.problem = ""
         self.tokens, self.comparison = TokenModel(self), SideBySideModel(self)
-        self.words = RowsModel([Column(self.tr("Word")), Column(self.tr("Ids"))], self)
+        self.words = WordModel(self)
         self.text.edited.connect(self._text_edited)
         self.pair.edited.connect(self._text_edited)
         self.ids.edited.connect(self._ids_edited)
@@ -140,22 +139,26 @@ class Encoder(QObject):
             )
         return " · ".join(parts)
 
-    def tints(self, paged: PagedText) -> list[Tint]:
-        """Colours for the part that an editor shows, on grapheme boundaries so that no letter is torn apart."""
+    def tints(self, paged: PagedText, stretch: range) -> list[Tint]:
+        """Colours for a stretch of an editor's text, on grapheme boundaries so that no letter is torn apart."""
         if not (table := self._table_for(paged)):
             return []
         mine = (table.sequence == self._sequence(paged)) & (table.high > paged.start) & (table.low < paged.end)
         rows = np.flatnonzero(mine & (table.high > table.low))
         _, first, sizes = np.unique(table.group[rows], return_index=True, return_counts=True)
-        unknown = np.logical_or.reduceat(table.unknown()[rows], first).tolist() if len(rows) else []
+        unknown = np.logical_or.reduceat(table.unknown()[rows], first) if len(rows) else np.zeros(0, bool)
         units = utf16_positions(paged.part)
         low, high = (
-            units[np.clip(edge[rows[first]] - paged.start, 0, len(units) - 1)].tolist()
-            for edge in (table.low, table.high)
+            units[np.clip(edge[rows[first]] - paged.start, 0, len(units) - 1)] for edge in (table.low, table.high)
         )
         return [
-            Tint(start, end, "unknown" if lost else "shared" if size > 1 else "plain", at % 4)
-            for at, (start, end, size, lost) in enumerate(zip(low, high, sizes.tolist(), unknown, strict=True))
+            Tint(
+                int(low[at]),
+                int(high[at]),
+                "unknown" if unknown[at] else "shared" if sizes[at] > 1 else "plain",
+                at % 4,
+            )
+            for at in np.flatnonzero((high > stretch.start) & (low < stretch.stop)).tolist()
         ]
 
     def rows_at(self, paged: PagedText, unit: int) -> range:
@@ -199,7 +202,7 @@ class Encoder(QObject):
     def _show(self, found: Inspection) -> None:
         self.inspection, self.problem = found, ""
         self.tokens.show(found.table)
-        self.words.fill([(visible(word), " ".join(map(str, ids))) for word, ids in found.words])
+        self.words.show(found.words)
         if self.from_ids:
             self.text.replace(found.table.texts[0])
         else:
@@ -236,6 +239,6 @@ class Encoder(QObject):
     def _fail(self, error: InspectorError) -> None:
         self.inspection, self.trip, self.problem = None, None, str(error)
         self.tokens.show(None)
-        self.words.fill([])
+        self.words.show([])
         self.inspected.emit()
         self.traced.emit()

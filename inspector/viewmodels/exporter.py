@@ -13,12 +13,14 @@ from inspector.viewmodels.jobs import Jobs, Queue
 from inspector.viewmodels.notices import Notice, Notices
 from inspector.viewmodels.preferences import Preferences
 from inspector.viewmodels.review import Review
+from inspector.viewmodels.sound import Sound
 
 
 class Exporter(QObject):
-    def __init__(self, review: Review, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
+    def __init__(self, review: Review, sound: Sound, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
         super().__init__(review)
         self._review, self._jobs, self._notices, self._preferences = review, jobs, notices, preferences
+        self._sound = sound
         self.options = ExportOptions()  # as last chosen
 
     @property
@@ -51,5 +53,9 @@ class Exporter(QObject):
         self.options = options
         self._preferences.put("export format", next(key for key, each in FORMATS.items() if each is format))
         self._notices.dismiss("error", "done")
-        arguments = self._review.transcript, path, format, replace(options, recording=self.recording_for(format)), True
+        transcript = self._review.transcript
+        transcript = replace(
+            transcript, audio=self._sound.path, duration_us=self._sound.duration_us or transcript.duration_us
+        )
+        arguments = transcript, path, format, replace(options, recording=self.recording_for(format)), True
         self._jobs.submit(Queue.WRITES, "export", writing.export, *arguments, done=done, activity=self.tr("Exporting"))

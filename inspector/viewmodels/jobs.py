@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from inspector.backend import progress
 from inspector.backend.errors import InspectorError
 from inspector.backend.worker import UnexpectedError, Worker
 
@@ -17,12 +18,29 @@ T = TypeVar("T")
 
 
 class Queue(Enum):
-    """Each has its own process, so that none delays another."""
+    """Each has its own process or thread, so that none delays another."""
 
     INTERACTIVE = auto()  # follows typing
     SEARCH = auto()
     BATCH = auto()
     WRITES = auto()  # in order, and never superseded or cancelled
+    DECODING = auto()  # rare and long, so its process ends with each job
+    PICTURES = auto()
+    PLAYING = auto()
+
+
+_THREADED = (Queue.PICTURES, Queue.PLAYING)  # soundfile and numpy release the GIL, and a process is slow to start
+
+
+class _InThread(Worker):
+    """Runs short jobs on the runner's own thread, where they may share objects but cannot be stopped."""
+
+    def start(self) -> None:
+        """There is no process to start."""
+
+    def call(self, function: Callable[..., Any], args: tuple[Any, ...], listener: progress.Listener) -> Any:
+        with progress.listening(listener):
+            return function(*args)
 
 
 @dataclass(eq=False)
@@ -40,8 +58,9 @@ class _Job:
 class _Runner:
     """Feeds one worker from its own thread."""
 
-    def __init__(self, progressed: Callable[..., None], finished: Callable[..., None]) -> None:
-        self.worker, self.waiting, self.wake = Worker(), list[_Job](), threading.Condition()
+    def __init__(self, queue: Queue, progressed: Callable[..., None], finished: Callable[..., None]) -> None:
+        self.queue, self.worker = queue, _InThread() if queue in _THREADED else Worker()
+        self.waiting, self.wake = list[_Job](), threading.Condition()
         self.running: _Job | None = None
         self.started, self.stopping = 0.0, False
         self._progressed, self._finished = progressed, finished
@@ -57,6 +76,8 @@ class _Runner:
                     break
                 self.running, self.started = self.waiting.pop(0), time.monotonic()
             self._call(self.running)
+            if self.queue is Queue.DECODING:
+                self.worker.close()
         self.worker.close()
 
     def _call(self, job: _Job) -> None:
@@ -102,6 +123,9 @@ class Jobs(QObject):
         )
         return next(told, None)
 
+    def is_pending(self, key: str) -> bool:
+        return any(job.key == key for job in self._open)
+
     def submit(
         self,
         queue: Queue,
@@ -116,7 +140,7 @@ class Jobs(QObject):
         job = _Job(key, function, args, done, failed or self.failed.emit, activity=activity)
         self._open[job] = queue
         if queue not in self._runners:
-            self._runners[queue] = _Runner(self._progressed.emit, self._finished.emit)
+            self._runners[queue] = _Runner(queue, self._progressed.emit, self._finished.emit)
         runner = self._runners[queue]
         with runner.wake:
             runner.waiting.append(job)

@@ -4,6 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, Qt
 
+from inspector.backend.corrections.boundaries import Side
 from inspector.backend.transcript import details
 from inspector.backend.transcript.lanes import Lane
 from inspector.backend.transcript.selection import Selection, tier_of
@@ -37,6 +38,18 @@ class LaneModel(QAbstractListModel):
         place = lane.place_at(time, slack)
         return None if place is None else Selection.of(lane.tier, lane.rows[place])
 
+    def edge_at(self, row: int, time: int, slack: int, leftwards: bool) -> tuple[Selection, Side] | None:
+        """A boundary that can be dragged. The selected item's own comes first, so that it can be made shorter."""
+        lane, selection, span = self.lanes[row], self.review.selection, self.review.span
+        if lane.role not in ("segments", "words") or not self.review.lanes.timed:
+            return None
+        if selection and span and selection.tier == lane.tier and lane.place_of(selection.first) is not None:
+            before, after = abs(span[0] - time), abs(span[1] - time)
+            if min(before, after) <= slack:
+                return selection, "start" if (before, not leftwards) < (after, leftwards) else "end"
+        found = lane.edge_near(time, slack, leftwards)
+        return (Selection.of(lane.tier, found[0]), found[1]) if found else None
+
     def item_tip(self, item: Selection) -> str:
         return plain_tip(details.one_line(self.review.transcript, item))
 
@@ -50,6 +63,7 @@ class LaneModel(QAbstractListModel):
         return {
             "segments": (self.tr("Segments"), self.tr("The stretches of speech that the file has")),
             "words": (self.tr("Words"), self.tr("A dashed outline means that the times are estimated.")),
+            "original": (self.tr("Replaced"), self.tr("The recogniser's words that you have changed or deleted")),
             "tokens": (self.tr("Tokens"), self.tr("The pieces in which the recogniser wrote the words")),
             "marks": (self.tr("Marks"), self.tr("Timestamp and special tokens. A flag starts a window of Whisper's.")),
         }[lane.role]

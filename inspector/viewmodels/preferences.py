@@ -5,6 +5,8 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QByteArray, QSettings
 
+from inspector.backend.formats.review.places import spare_folder
+
 MOST_RECENT = 10
 
 
@@ -12,6 +14,7 @@ class Preferences:
     """A damaged value reads as its default."""
 
     def __init__(self, path: Path | None = None) -> None:
+        self.spare = path.parent / "corrections" if path else spare_folder()
         path = path or platformdirs.user_config_path("token-inspector", appauthor=False) / "settings.ini"
         self._settings = QSettings(str(path), QSettings.Format.IniFormat)
 

@@ -1,13 +1,19 @@
 """The open transcript, and the one selection that every view shares."""
 
+from collections.abc import Callable
+
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from inspector.backend.corrections import history
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.document import Document, Outcome
+from inspector.backend.corrections.structure import row_for
 from inspector.backend.opening import Opened
-from inspector.backend.transcript import details
 from inspector.backend.transcript import selection as selections
 from inspector.backend.transcript.lanes import Lanes, build_lanes
-from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection, TierKey
+from inspector.backend.transcript.relaying import relaid
+from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, WORDS, Selection, TierKey
 from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.fact_model import FactModel
 from inspector.viewmodels.viewport import AT_FIRST, Viewport
@@ -19,44 +25,88 @@ class Review(QObject):
     lanes_changed = Signal()
     selection_changed = Signal()
     picked = Signal()  # the user clicked the item itself
+    cursor_changed = Signal()
+    edited = Signal(object)  # the Outcome
+    moved_on = Signal()  # the user chose another selection, which an edit or the caret does not count as
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.file: Opened | None = None
+        self._document: Document | None = None
         self.lanes = Lanes()
         self.selection: Selection | None = None
         self.span: tuple[int, int] | None = None  # of the selection, on the timeline's axis
+        self.cursor = 0  # where playing starts, or what is being heard
+        self._audio_length = 0
         self.viewport, self.details = Viewport(self), FactModel(self)
         self._related: dict[TierKey, range] = {}
         self._anchor: Selection | None = None
         self.details.followed.connect(self.select)
 
     @property
-    def transcript(self) -> Transcript:
-        assert self.file, "only asked for while a file is open"
-        return self.file.transcript
+    def document(self) -> Document:
+        assert self._document, "only asked for while a file is open"
+        return self._document
+
+    @property
+    def transcript(self) -> Corrected:
+        return self.document.transcript
 
     def show(self, file: Opened | None) -> None:
         same = bool(file and self.file and file.request.path == self.file.request.path)
         self.select(None)
         self.about_to_open.emit()
-        self.file = file
+        self.file, self._document = file, Document(file.transcript, file.work.saved.corrections) if file else None
+        if not same:
+            self.cursor = self._audio_length = 0
         self._set_lanes(file.lanes if file else Lanes(), keep_view=same)
         self.opened.emit()
 
     def select(self, selection: Selection | None, extend: bool = False) -> None:
-        if selection and extend and self._anchor:
-            selection = self._anchor.extended_to(selection)
-        else:
-            self._anchor = selection
-        self.selection, self._related = selection, {}
-        if selection and (segments := self.related(SEGMENTS)):
-            self._show_recording(int(self.transcript.segments.recording[segments[0]]))
-        self.span = self.lanes.span(selection) if selection else None
+        anchor = self._anchor if selection and extend else None
+        self.follow(anchor.extended_to(selection) if anchor and selection else selection)
+        self._anchor = anchor or selection
         if self.span:
             self.viewport.reveal(*self.span)
-        self.details.fill(details.facts(self.transcript, selection) if selection else ())
+            self.set_cursor(self.span[0])
+        self.moved_on.emit()
+
+    def follow(self, selection: Selection | None) -> None:
+        """Select, and leave the view and the sound where they are."""
+        self.selection, self._anchor, self._related = selection, selection, {}
+        if selection and (recording := selections.recording_of(self.transcript, selection)) is not None:
+            self._show_recording(recording)
+        self.span = self.lanes.span(selection) if selection else None
+        self.details.fill(history.facts(self.transcript, selection) if selection else ())
         self.selection_changed.emit()
+
+    def take(self, outcome: Outcome, choose: Callable[[], Selection | None] | None = None) -> None:
+        """Follow a change to the document. The selection stays with its items, unless another is chosen."""
+        kept = self.selection and selections.after_edit(self.selection, outcome.splice, self.transcript)
+        if kept and kept.tier == ORIGINAL and not self.transcript.replaced[kept.first]:
+            kept = Selection.of(WORDS, int((self.transcript.words.row_id == kept.first).argmax()))
+        self.selection, self._related = kept, {}
+        self._set_lanes(relaid(self.lanes, self.transcript, outcome.splice), keep_view=True)
+        self.edited.emit(outcome)
+        self.follow(choose() if choose else kept)
+
+    def select_stretch(self, start: int, end: int) -> None:
+        """A stretch of time and no item, such as speech that the recogniser skipped."""
+        self.selection, self._anchor, self._related = None, None, {}
+        start, end = sorted(min(max(time, self.viewport.low), self.viewport.high) for time in (start, end))
+        self.span = (start, end) if end > start else None
+        self.set_cursor(start)
+        self.details.fill(())
+        self.selection_changed.emit()
+        self.moved_on.emit()
+
+    def set_cursor(self, time: int) -> None:
+        self.cursor = time
+        self.cursor_changed.emit()
+
+    def set_audio_length(self, length: int) -> None:
+        self._audio_length = length
+        self._set_lanes(self.lanes, keep_view=True)
 
     def pick(self, selection: Selection | None, extend: bool = False) -> None:
         self.select(selection, extend)
@@ -90,10 +140,15 @@ class Review(QObject):
         ):
             self.jump_to(found)
 
-    def step_segment(self, by: int) -> None:
+    def step_segment(self, by: int, extend: bool = False) -> None:
         if count := len(self.transcript.segments):
             rows = self.related(SEGMENTS)
-            self.select(Selection.of(SEGMENTS, min(max(rows[0] + by, 0), count - 1) if rows else 0))
+            row = (
+                rows[-1 if by > 0 else 0] + by
+                if rows
+                else row_for(self.transcript, self.cursor, self.lanes.recording) - 1
+            )
+            self.select(Selection.of(SEGMENTS, min(max(row, 0), count - 1)), extend)
 
     def go_to(self, seconds: float) -> None:
         self.go_to_time(round(seconds * SECOND))
@@ -111,7 +166,9 @@ class Review(QObject):
             self.viewport.frame(*self.span)
 
     def choose_recording(self, recording: int) -> None:
-        self.select(Selection.of(SEGMENTS, int((self.transcript.segments.recording == recording).argmax())))
+        rows = np.flatnonzero(self.transcript.segments.recording == recording)
+        self.select(Selection.of(SEGMENTS, rows[0]) if len(rows) else None)
+        self._show_recording(recording)
 
     def selected_text(self) -> str:
         return selections.text_of(self.transcript, self.selection) if self.selection else ""
@@ -129,7 +186,7 @@ class Review(QObject):
     def _set_lanes(self, lanes: Lanes, keep_view: bool = False) -> None:
         self.lanes = lanes
         self.lanes_changed.emit()
-        self.viewport.set_bounds(lanes.start, lanes.end, keep_view)
+        self.viewport.set_bounds(lanes.start, max(lanes.end, self._audio_length * lanes.timed), keep_view)
 
     def _first_in_sight(self) -> Selection | None:
         return self._word_near(self.viewport.start)

@@ -8,21 +8,29 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend import bundled, opening
+from inspector.backend.audio.finding import is_recording
 from inspector.backend.errors import EncodingNeededError, InspectorError, TokenizerNeededError
-from inspector.backend.opening import Opened, OpenRequest
+from inspector.backend.opening import Opened
+from inspector.backend.resuming import OpenRequest
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.summary import TokenizerSummary
 from inspector.backend.transcript import selection as selections
 from inspector.backend.worker import UnexpectedError
+from inspector.viewmodels.editor import Editor
 from inspector.viewmodels.encoder import Encoder
 from inspector.viewmodels.exporter import Exporter
 from inspector.viewmodels.fit import Fitter
 from inspector.viewmodels.jobs import Jobs, Queue
+from inspector.viewmodels.keeper import Keeper
+from inspector.viewmodels.letters import Letters
 from inspector.viewmodels.notices import Notice, Notices
+from inspector.viewmodels.player import Player
 from inspector.viewmodels.preferences import Preferences
 from inspector.viewmodels.review import Review
 from inspector.viewmodels.search_model import SearchModel
 from inspector.viewmodels.shelf import Shelf
+from inspector.viewmodels.sound import Sound
+from inspector.viewmodels.typist import Typist
 from inspector.viewmodels.vocabulary_model import VocabularyModel
 
 PAGES = ("review", "encode", "vocabulary", "fit")
@@ -43,17 +51,30 @@ class Session(QObject):
         self.preferences, self.page = preferences, PAGES[0]
         self.jobs, self.notices, self.review = Jobs(self), Notices(self), Review(self)
         self.shelf = Shelf(self.jobs, self)
-        self.search = SearchModel(self.review, self.jobs)
+        self.sound = Sound(self.review, self.jobs, self.notices, preferences)
+        self.player = Player(self.review, self.sound, preferences)
+        self.editor = Editor(self.review, self.player)
+        self.typist = Typist(self.review, self.editor, self.player)
+        self.letters = Letters(preferences, self)
+        self.keeper = Keeper(self.review, self.sound, self.notices, preferences)
+        self.keeper.open_wanted.connect(self.open)
+        self.search = SearchModel(self.review, self.editor, self.jobs)
         self.encoder = Encoder(self.shelf, self.jobs, self)
         self.vocabulary = VocabularyModel(self.shelf, self.review, self.jobs)
-        self.exporter = Exporter(self.review, self.jobs, self.notices, preferences)
+        self.exporter = Exporter(self.review, self.sound, self.jobs, self.notices, preferences)
         self.fitter = Fitter(self.shelf, self.jobs, self)
         self.fitter.encode_wanted.connect(self._encode_with)
         self.jobs.failed.connect(self.report)
 
     def close(self) -> None:
+        self.player.close()
+        self.keeper.close()
         self.jobs.close()
         self.preferences.flush()
+
+    def may_leave(self, retry: Callable[[], object]) -> bool:
+        self.typist.finish()
+        return self.keeper.may_leave(retry)
 
     def show_page(self, page: str) -> None:
         self.page = page
@@ -75,7 +96,9 @@ class Session(QObject):
     # Opening
 
     def open_paths(self, paths: Sequence[Path], tokenizer: str | None = None, encoding: str | None = None) -> None:
-        """Transcripts and tokenizers in any mix. A lone tokenizer that comes with a transcript is used to read it."""
+        """Transcripts, recordings and tokenizers in any mix. A lone tokenizer is used to read the transcript."""
+        recordings = [path.absolute() for path in paths if is_recording(path)]
+        paths = [path for path in paths if not is_recording(path)]
         found = {path.absolute(): opening.tokenizer_source(path.absolute()) for path in paths}
         sources = [*filter(None, [tokenizer]), *(str(source) for source in found.values() if source)]
         transcripts = [path for path, source in found.items() if not source]
@@ -88,37 +111,53 @@ class Session(QObject):
                 self.preferences.remember("recent", str(path))
             if len(transcripts) > 1:
                 self.tell(self.tr("The first file is open. The others are under File, Open recent."))
+        if recordings:
+            self.sound.attach(recordings[0])
         for source in sources:
             self.add_tokenizer(source, for_transcript=False if transcripts else None)
 
     def open(self, request: OpenRequest) -> None:
+        if not self.may_leave(partial(self.open, request)):
+            return
         self.notices.dismiss("error", "done")
         self.show_page("review")
         activity = self.tr("Opening {}").format(request.path.name)
+        request = self.keeper.placed(request)
         failed = partial(self._not_opened, request)
         self.jobs.submit(
             Queue.BATCH, "open", opening.open_for_review, request, done=self._opened, failed=failed, activity=activity
         )
 
     def open_demo(self) -> None:
+        if not self.may_leave(self.open_demo):
+            return
         self.notices.dismiss("error", "done")
         self.show_page("review")
         self.jobs.submit(
-            Queue.BATCH, "open", opening.open_demo, done=self._opened, activity=self.tr("Opening the demo")
+            Queue.BATCH,
+            "open",
+            opening.open_demo,
+            self.preferences.spare,
+            done=self._opened,
+            activity=self.tr("Opening the demo"),
         )
 
     def choose_tier(self, place: int) -> None:
         """Take the speech from another of a TextGrid's or EAF's tiers, or with -1 let it be worked out."""
         if self.review.file:
-            self.open(
-                replace(self.review.file.request, tier=self.review.transcript.tiers[place].name if place >= 0 else None)
-            )
+            transcript = self.review.transcript
+            tier = transcript.tiers[place].name if place >= 0 else None
+            self.open(replace(self.review.file.request, path=transcript.original.path, tier=tier, exactly=True))
 
     def close_transcript(self) -> None:
+        if not self.may_leave(self.close_transcript):
+            return
         self.notices.dismiss("demo", "warnings", "tokenizer")
         self.review.show(None)
 
     def _opened(self, file: Opened) -> None:
+        if not self.may_leave(partial(self._opened, file)):
+            return
         self.notices.dismiss("demo", "warnings", "tokenizer")
         self.review.show(file)
         if file.tokenizer:

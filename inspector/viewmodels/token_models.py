@@ -73,6 +73,25 @@ class TokenModel(TableModel):
         )
 
 
+class WordModel(TableModel):
+    """Whisper's word split."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__([Column(parent.tr("Word")), Column(parent.tr("Ids"))], parent)
+        self._words: list[tuple[str, list[int]]] = []
+
+    def show(self, words: list[tuple[str, list[int]]]) -> None:
+        with self.resetting():
+            self._words = words
+
+    def size(self) -> int:
+        return len(self._words)
+
+    def cell(self, row: int, column: int) -> str:
+        word, ids = self._words[row]
+        return " ".join(map(str, ids)) if column else visible(word)
+
+
 class SideBySideModel(TableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent=parent)

@@ -1,16 +1,23 @@
 """The transcript as readable text, a segment to a row."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from PySide6.QtCore import Signal
+
 from inspector.backend.characters import utf16_positions
+from inspector.backend.corrections.document import Outcome
+from inspector.backend.corrections.history import earlier_text
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
-from inspector.backend.transcript.tiers import Timing
+from inspector.backend.transcript.tiers import NO_ROW, Timing
 from inspector.backend.wording import clock
+from inspector.viewmodels.player import Player
 from inspector.viewmodels.review import Review
-from inspector.viewmodels.table import Column, TableModel, Tone
+from inspector.viewmodels.table import ROOT, Column, TableModel, Tone
 
 WHEN, TEXT = range(2)
+Style = Literal["unsure", "typed", "selected", "heard", "struck"]
 
 
 class Stretch(NamedTuple):
@@ -18,21 +25,30 @@ class Stretch(NamedTuple):
 
     start: int
     length: int
-    style: Literal["unsure", "selected"]
+    style: Style
 
 
 class TranscriptModel(TableModel):
-    def __init__(self, review: Review) -> None:
+    heard_changed = Signal()
+
+    def __init__(self, review: Review, player: Player) -> None:
         super().__init__(parent=review)
         self.review, self.columns = review, [Column(self.tr("Time"), numeric=True), Column(self.tr("Text"))]
+        self._player, self._size = player, 0
+        self.heard: int | None = None  # the word that is being played
         review.about_to_open.connect(self.beginResetModel)
-        review.opened.connect(self.endResetModel)
+        review.opened.connect(self._on_opened)
+        review.edited.connect(self._on_edited)
+        for signal in (player.moved, player.changed):
+            signal.connect(self._listen)
 
     def size(self) -> int:
-        return len(self.review.transcript.segments) if self.review.file else 0
+        return self._size
 
     def cell(self, row: int, column: int) -> str:
         segments = self.review.transcript.segments
+        if row >= len(segments):  # asked for while rows are being removed
+            return ""
         if column == TEXT:
             return segments.text(row)
         seconds = segments.seconds(row)
@@ -42,25 +58,40 @@ class TranscriptModel(TableModel):
         return "muted" if column == WHEN else None
 
     def tip(self, row: int, column: int) -> str:
-        return ""
+        status = self.review.transcript.status(row) if column == WHEN else None
+        return {"checked": self.tr("Checked"), "doubtful": self.tr("Doubtful"), None: ""}[status]
+
+    @property
+    def is_current(self) -> bool:
+        """False for the moment in which the document has changed and the rows have yet to follow."""
+        return bool(self.review.file) and self._size == len(self.review.transcript.segments)
 
     def heading(self, row: int) -> str:
         """The recording and the speaker, where they are not those of the row before."""
         transcript = self.review.transcript
         finders = [transcript.recording] * (len(transcript.recordings) > 1) + [transcript.speaker]
-        changed = not row or any(find(row) != find(row - 1) for find in finders)
-        return " · ".join(filter(None, (find(row) for find in finders))) if changed else ""
+        if row and all(find(row) == find(row - 1) for find in finders):
+            return ""
+        return " · ".join(filter(None, (find(row) for find in finders))) or self.tr("No speaker") * bool(row)
 
     def stretches(self, row: int) -> list[Stretch]:
         transcript, review = self.review.transcript, self.review
         selected = review.related(WORDS) if review.selection and review.selection.tier != SEGMENTS else range(0)
         found = []
         for word, (start, end) in zip(transcript.words_of(row), self._spans(row), strict=True):
-            if transcript.unsure[word]:
-                found.append(Stretch(start, end - start, "unsure"))
-            if word in selected:
-                found.append(Stretch(start, end - start, "selected"))
+            styles: dict[Style, object] = {
+                "unsure": transcript.unsure[word],
+                "typed": transcript.words.row_id[word] == NO_ROW,
+                "selected": word in selected,
+                "heard": word == self.heard,
+            }
+            found += [Stretch(start, end - start, style) for style, applies in styles.items() if applies]
         return found
+
+    def earlier(self, row: int) -> tuple[str, list[Stretch]]:
+        """What the recogniser wrote, where the user has replaced any of it."""
+        text, struck = earlier_text(self.review.transcript, row) or ("", [])
+        return text, [Stretch(start, end - start, "struck") for start, end in _in_units(text, struck)]
 
     def item_at(self, row: int, position: int | None) -> Selection:
         """The word at a position in the row's text, or the whole segment."""
@@ -70,8 +101,35 @@ class TranscriptModel(TableModel):
         return Selection.of(WORDS, self.review.transcript.words_of(row)[max(place, 0)])
 
     def _spans(self, row: int) -> list[tuple[int, int]]:
-        units = utf16_positions(self.cell(row, TEXT)).tolist()
-        return [
-            (units[min(start, len(units) - 1)], units[min(end, len(units) - 1)])
-            for start, end in self.review.transcript.word_spans(row)
-        ]
+        return _in_units(self.cell(row, TEXT), self.review.transcript.word_spans(row))
+
+    def _on_opened(self) -> None:
+        self._size, self.heard = len(self.review.transcript.segments) if self.review.file else 0, None
+        self.endResetModel()
+
+    def _on_edited(self, outcome: Outcome) -> None:
+        old, new = outcome.splice.old_segments, outcome.splice.new_segments
+        self.heard = None
+        if len(new) > len(old):
+            self.beginInsertRows(ROOT, old.stop, new.stop - 1)
+            self._size += len(new) - len(old)
+            self.endInsertRows()
+        elif len(new) < len(old):
+            self.beginRemoveRows(ROOT, new.stop, old.stop - 1)
+            self._size += len(new) - len(old)
+            self.endRemoveRows()
+        if self._size:
+            # The neighbours show headings and deleted text that depend on these rows, and all rows show the tiers.
+            first, last = (0, self._size) if outcome.change.tiers is not None else (new.start - 1, new.stop)
+            self.dataChanged.emit(self.index(max(first, 0), WHEN), self.index(min(last, self._size - 1), TEXT))
+
+    def _listen(self) -> None:
+        heard = self.review.lanes.word_at(self.review.cursor) if self._player.is_playing else None
+        if heard != self.heard:
+            self.heard = heard
+            self.heard_changed.emit()
+
+
+def _in_units(text: str, spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    units = utf16_positions(text).tolist()
+    return [(units[min(start, len(text))], units[min(end, len(text))]) for start, end in spans]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from inspector.backend.characters import visible
 from inspector.backend.errors import InspectorError
 from inspector.backend.tokenizer import vocabulary_search
 from inspector.backend.tokenizer.loading import TokenizerSpec
-from inspector.backend.tokenizer.vocabulary import Vocabulary, piece_facts
+from inspector.backend.tokenizer.vocabulary import Row, Vocabulary, piece_facts
 from inspector.backend.tokenizer.vocabulary_search import COLUMNS, Found, Query
 from inspector.backend.transcript.selection import uses_of_ids
 from inspector.viewmodels.fact_model import FactModel
@@ -37,6 +38,7 @@ class VocabularyModel(TableModel):
         self.details = FactModel(self)
         self._rows = np.zeros(0, np.intp)
         self._spec: TokenizerSpec | None = None
+        self._row_at: Callable[[int], Row]
         self.columns = [
             Column(self.tr("Id"), self.tr("The number that the model sees"), numeric=True),
             Column(self.tr("Piece"), self.tr("The token as its vocabulary spells it. Ġ and ▁ stand for a space.")),
@@ -61,8 +63,7 @@ class VocabularyModel(TableModel):
         return len(self._rows)
 
     def cell(self, row: int, column: int) -> str:
-        assert self.vocabulary
-        found = self.vocabulary.row(self._rows[row])
+        found = self._row_at(int(self._rows[row]))
         if COLUMNS[column] == "count":
             return f"{self.query.uses[found.id]:,}" if found.id in self.query.uses else ""
         value = found[column]
@@ -155,6 +156,7 @@ class VocabularyModel(TableModel):
 
     def _loaded(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        self._row_at = lru_cache(maxsize=256)(vocabulary.row)  # the view asks for a row once for each column
         self.columns[5] = self.columns[5]._replace(title=vocabulary.score_name or self.tr("Score"))
         self.change(script=self.query.script if self.query.script in vocabulary.scripts else None)
         self.loaded.emit()

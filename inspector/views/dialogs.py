@@ -54,6 +54,7 @@ def ask_for_text(
     answer: Callable[[str], object],
     choices: Sequence[str] = (),
     only_choices: bool = False,
+    text: str | None = None,
 ) -> None:
     dialog = QInputDialog(parent.window())
     dialog.setLabelText(question)
@@ -64,7 +65,9 @@ def ask_for_text(
     if choices:
         dialog.setComboBoxEditable(not only_choices)
         dialog.setComboBoxItems(choices)
-    dialog.textValueSelected.connect(lambda text: text.strip() and answer(text.strip()))
+    if text is not None:
+        dialog.setTextValue(text)
+    dialog.textValueSelected.connect(lambda given: given.strip() and answer(given.strip()))
     _open(dialog, title)
 
 

@@ -65,7 +65,13 @@ class ExportDialog(QDialog):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(label(self.tr("Tier"), "muted"), 0, 0)
         grid.addWidget(label(self.tr("Its name"), "muted"), 0, 1)
-        titles = (self.tr("Utterances"), self.tr("Words"), self.tr("Tokens"), self.tr("Confidence"))
+        titles = (
+            self.tr("Utterances"),
+            self.tr("Words"),
+            self.tr("Tokens"),
+            self.tr("Confidence"),
+            self.tr("Before correction"),
+        )
         self.ticks: dict[str, QCheckBox] = {}
         self.names: dict[str, QLineEdit] = {}
         for at, (role, title) in enumerate(zip(TIER_ROLES, titles, strict=True), 1):
@@ -85,7 +91,13 @@ class ExportDialog(QDialog):
         wanted = [self.ticks[role].isChecked() and self.ticks[role].isEnabled() for role in TIER_ROLES[1:]]
         names = tuple((role, line.text().strip() or role) for role, line in self.names.items())
         return format, ExportOptions(
-            level, wanted[0], wanted[1], wanted[2], names, "mfa" if self.aligner.isChecked() else None
+            level,
+            wanted[0],
+            wanted[1],
+            wanted[2],
+            names,
+            "mfa" if self.aligner.isChecked() else None,
+            original=wanted[3],
         )
 
     def _follow(self, *_: object) -> None:

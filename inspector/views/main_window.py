@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
+from inspector.backend.transcript.selection import SEGMENTS
 from inspector.viewmodels.session import PAGES, Session
 from inspector.views.actions import Actions
 from inspector.views.banners import Banners
@@ -28,7 +29,7 @@ _FRAME = QSize(16, 48)  # room for the title bar and borders
 class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.commands, self.prompts = session, Actions(self), Prompts(self, session)
+        self.session, self.commands, self.prompts = session, Actions(self, session.preferences), Prompts(self, session)
         self.header, self.status = Header(session, self.commands), StatusBar(session)
         # News of finished work goes below, so that the buttons just used stay under the pointer.
         self.banners, self.news = (
@@ -77,6 +78,12 @@ class MainWindow(QMainWindow):
             "next_unsure": review.next_unsure,
             "previous_unsure": partial(review.next_unsure, -1),
             "go_to": prompts.go_to,
+            "save": session.keeper.save_now,
+            "save_elsewhere": prompts.save_elsewhere,
+            "replace": self.review.start_replacing,
+            "next_pane": self.review.next_pane,
+            **self.review.correcting.handlers(),
+            **self.review.playback.handlers(),
             "tokenizer_file": prompts.tokenizer_file,
             "tokenizer_folder": prompts.tokenizer_folder,
             "tokenizer_name": prompts.tokenizer_name,
@@ -138,6 +145,7 @@ class MainWindow(QMainWindow):
             file=bool(review.file),
             review=reviewing,
             selection=reviewing and bool(review.selection),
+            segment=reviewing and bool(review.related(SEGMENTS)),
             token=reviewing and bool(review.transcript.tokenizer) and review.selected_id() is not None,
             tokenizer=bool(shelf.items),
             tokenizers=len(shelf.items) > 1 and not reviewing,
@@ -152,6 +160,9 @@ class MainWindow(QMainWindow):
             split.restoreState(preferences.state(f"layout/{split.objectName()}"))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.session.may_leave(self.close):
+            event.ignore()
+            return
         preferences = self.session.preferences
         preferences.put("layout/window", self.saveGeometry())
         for split in self.findChildren(QSplitter):

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
 import inspector
@@ -13,10 +12,10 @@ from inspector.backend.files import ENCODINGS
 from inspector.backend.tokenizer.summary import SUGGESTED_NAMES
 from inspector.backend.wording import parse_clock
 from inspector.viewmodels.session import Session
-from inspector.viewmodels.table import Column, RowsModel
 from inspector.views import dialogs
 from inspector.views.actions import Actions
-from inspector.views.widgets import Table, label
+from inspector.views.keys_panel import KeysPanel
+from inspector.views.widgets import label
 
 Answer = Callable[[str], object]
 
@@ -29,12 +28,19 @@ class Prompts(QObject):
         session.tokenizer_name_wanted.connect(self.tokenizer_name)
         session.encoding_wanted.connect(self.encoding)
         session.shelf.option_needed.connect(self.option)
+        session.keeper.place_wanted.connect(self.save_elsewhere)
         session.copy_wanted.connect(lambda text: QApplication.clipboard().setText(text))
 
     def open(self) -> None:
         recent = self._session.preferences.texts("recent")
         folder = str(Path(recent[0]).parent) if recent else ""
         dialogs.ask_for_files(self._window, self.tr("Open"), folder, self.tr("All files (*)"), self._session.open_paths)
+
+    def save_elsewhere(self) -> None:
+        keeper, title = self._session.keeper, self.tr("Save the corrections")
+        dialogs.ask_where_to_save(
+            self._window, title, keeper.suggested_place(), self.tr("Review file"), keeper.save_elsewhere
+        )
 
     def tokenizer_file(self, answer: Answer | None = None) -> None:
         take = answer or self._session.add_tokenizer
@@ -83,20 +89,7 @@ class Prompts(QObject):
         )
 
     def keys(self, actions: Actions) -> None:
-        model = RowsModel([Column(self.tr("Action")), Column(self.tr("Keys"))])
-        native = QKeySequence.SequenceFormat.NativeText
-        rows = [
-            (each.iconText(), ",  ".join(key.toString(native) for key in each.shortcuts())) for each in actions.values()
-        ]
-        mouse = [
-            (self.tr("Zoom about the pointer"), self.tr("Ctrl and the wheel, or pinch")),
-            (self.tr("Move along the timeline"), self.tr("The wheel, or drag")),
-            (self.tr("Extend the selection"), self.tr("Shift and a click or an arrow key")),
-        ]
-        model.fill([each for each in rows if each[1]] + mouse)
-        table = Table(model, self.tr("Keys"), [38])
-        model.setParent(table)
-        dialogs.show_widget(self._window, self.tr("Keys"), table, (620, 560))
+        dialogs.show_widget(self._window, self.tr("Keys"), KeysPanel(actions.keymap), (720, 600))
 
     def about(self) -> None:
         text = self.tr(

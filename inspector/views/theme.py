@@ -28,6 +28,7 @@ class Colours:
     item_edge: str
     unsure: str
     warning: str
+    good: str
     alert: str
     alert_fill: str
     added_fill: str
@@ -38,13 +39,13 @@ LIGHT = Colours(
     window="#f3f4f6", base="#ffffff", line="#dcdfe4", outline="#b9bfc9", text="#1b1f27", muted="#59616e",
     accent="#1a5bbd", accent_fill="#1f5fbf", selected="#c9defc", related="#e4eefd", hover="#e8ebef",
     item="#eef0f4", item_edge="#98a1af", unsure="#ffe9ad", warning="#8a5a00", alert="#b3261e", alert_fill="#fde0dd",
-    added_fill="#d3f2dc", tints=("#bcd7fd", "#e3f5cf", "#dcc8f8", "#d4f3f0"),
+    added_fill="#d3f2dc", good="#1c7439", tints=("#bcd7fd", "#e3f5cf", "#dcc8f8", "#d4f3f0"),
 )  # fmt: skip
 DARK = Colours(
     window="#22252b", base="#191b20", line="#353a43", outline="#4d5460", text="#e6e8ec", muted="#a2aab7",
     accent="#86b7ff", accent_fill="#2f6fd0", selected="#2a4b7c", related="#22324a", hover="#30353e",
     item="#2b3039", item_edge="#6b7585", unsure="#56430f", warning="#f2c45a", alert="#ff9a91", alert_fill="#562522",
-    added_fill="#1f4a2e", tints=("#2b4f86", "#2a4226", "#57407f", "#1b4044"),
+    added_fill="#1f4a2e", good="#74d493", tints=("#2b4f86", "#2a4226", "#57407f", "#1b4044"),
 )  # fmt: skip
 
 

@@ -110,6 +110,16 @@ def test_a_long_paste_is_encoded_whole_and_shown_in_parts(user):
     assert user.session.encoder.text.text.replace("!", "", 1) == text
 
 
+def test_colours_follow_the_scrolling_in_a_long_text(user):
+    edit = user.window.encode.text.edit
+    user.drop(stand_in("sai"))
+    user.type(edit, "ʘ " + "the cat sat " * 800 + "ǃ")
+    assert coloured(edit)[-1] == "ǃ"
+    edit.verticalScrollBar().setValue(0)
+    user.wait()
+    assert "ʘ" in "".join(coloured(edit)[:2])
+
+
 def test_the_vocabulary_searches_filters_sorts_and_saves(user, whisper, tmp_path):
     page = user.window.vocabulary
     user.press("Ctrl+3")

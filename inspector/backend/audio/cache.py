@@ -10,6 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
+from inspector.backend.audio.samples import probe
 from inspector.backend.errors import InspectorError
 from inspector.backend.files import make_folder
 
@@ -32,7 +33,8 @@ def place_for(source: Path) -> Path:
 def copy_of(source: Path) -> Path | None:
     try:
         os.utime(place := place_for(source))  # the copy that was used longest ago goes first
-    except OSError:
+        probe(place)  # a damaged copy is made again
+    except (OSError, InspectorError):
         return None
     return place
 

@@ -108,6 +108,19 @@ class Reader:
         self._file, self._at = fresh, 0
 
 
+class Source:
+    """One thread's way to a recording. It opens nothing until that thread asks."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self._reader: Reader | None = None
+
+    def reader(self) -> Reader:
+        check_present(self.recording.path)
+        self._reader = self._reader or Reader(self.recording.path)
+        return self._reader
+
+
 def probe(path: Path) -> AudioInfo:
     with Reader(path) as reader:
         return reader.info

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import count
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from inspector.backend.export.repair import (
     rounded,
     split_overlaps,
 )
+from inspector.backend.export.review_tiers import Additions, additions, is_corrected
+from inspector.backend.formats.exchange.annotation_tiers import OURS as OURS
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, NamedTier, Times, Timing
 from inspector.backend.wording import counted, listed
@@ -34,21 +37,58 @@ class OutTier(NamedTuple):
 
 def lay_out(transcript: Transcript, options: ExportOptions, resolution: int, repairs: list[str]) -> list[OutTier]:
     if transcript.tiers and not options.chooses_tiers:
-        return [each for tier in transcript.tiers for each in own_tier(tier, resolution, repairs)]
+        new = corrected_tiers(transcript, options, resolution, repairs)
+        own = [each for tier in transcript.tiers for each in own_tier(tier, resolution, repairs)]
+        names = names_beside(new, [tier.name for tier in own], repairs)
+        return [*new, *(tier._replace(name=name) for tier, name in zip(own, names, strict=True))]
     if transcript.tiers:
         repairs.append(
             "Only the speech was written, and not the file's other tiers: "
             f"{listed((each.name for each in transcript.tiers), 12)}."
         )
+    return _speech_tiers(transcript, options, resolution, repairs)
+
+
+def corrected_tiers(
+    transcript: Transcript, options: ExportOptions, resolution: int, repairs: list[str]
+) -> list[OutTier]:
+    """For a TextGrid or EAF. Its own tiers stay as they are, since others may depend on them, and these go beside."""
+    if not is_corrected(transcript):
+        return []
+    tiers = _speech_tiers(transcript, options, resolution, repairs)
+    names = listed(f"“{tier.name}”" for tier in tiers)
+    repairs.append(f"The corrections are in new tiers, {names}. The file's own tiers keep the text as it was.")
+    return tiers
+
+
+def names_beside(new: list[OutTier], names: list[str], repairs: list[str]) -> list[str]:
+    """Names for a file's own tiers, such that only the new ones are taken for the speech when it is read again."""
+    taken, found = {tier.name for tier in new}, []
+    for name in names:
+        renamed = name
+        if new and (name in taken or OURS.fullmatch(name.strip())):
+            tries = (f"{name} (before correction{f' {at}' * (at > 1)})" for at in count(1))
+            renamed = next(each for each in tries if each not in names and each not in taken)
+            repairs.append(f"The tier “{name}” is now “{renamed}”.")
+        found.append(renamed)
+    return found
+
+
+def _speech_tiers(transcript: Transcript, options: ExportOptions, resolution: int, repairs: list[str]) -> list[OutTier]:
+    added = Additions({}) if options.preset else additions(transcript, options)
     nothing = Run(np.zeros(0, np.intp), np.zeros(0, np.int64), np.zeros(0, np.int64))
     tiers: list[OutTier] = []
     for track in repair(transcript, resolution, repairs) or [Track(None, 1, nothing, nothing)]:
-        tiers += _speaker_tiers(transcript, track, options, resolution, len(tiers))
+        first = len(tiers)
+        tiers += _speaker_tiers(transcript, track, options, resolution, first)
+        tiers += _added_tiers(added, track, options, first)
         if track.number > 1:
             repairs.append(
                 f"{counted(len(track.segments.rows), 'segment')} overlapped others, and went to a further tier for "
                 f"{_owner(track)}."
             )
+    if added.deleted:
+        tiers += own_tier(added.deleted, resolution, [])
     if options.tokens and not len(transcript.tokens):
         repairs.append("The file has no tokens, so there is no tier of them. Give it a tokenizer to have one.")
     return tiers
@@ -85,6 +125,18 @@ def _speaker_tiers(
     if options.confidence:
         texts = ["" if np.isnan(value) else f"{value:.2f}" for value in transcript.certainty[words.rows].tolist()]
         yield OutTier(name("confidence"), words.start, words.end, texts, track.speaker, first + 1, "associated")
+
+
+def _added_tiers(added: Additions, track: Track, options: ExportOptions, parent: int) -> Iterator[OutTier]:
+    segments = track.segments
+    for name, texts in [
+        (options.tier_name("original"), added.original),
+        *added.notes.items(),
+        ("status", added.status),
+    ]:
+        if texts is not None:
+            title, own = " - ".join(filter(None, [_owner(track), name])), [texts[row] for row in segments.rows.tolist()]
+            yield OutTier(title, segments.start, segments.end, own, track.speaker, parent, "associated")
 
 
 def _tokens(transcript: Transcript, words: Run, resolution: int) -> tuple[Times, Times, list[str]]:

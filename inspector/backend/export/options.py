@@ -7,7 +7,7 @@ from inspector.backend.errors import InspectorError
 
 Level = Literal["segment", "word", "token"]
 LEVELS: tuple[Level, ...] = ("segment", "word", "token")
-TIER_ROLES = ("utterances", "words", "tokens", "confidence")
+TIER_ROLES = ("utterances", "words", "tokens", "confidence", "original")
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class ExportOptions:
     tier_names: tuple[tuple[str, str], ...] = ()  # a role from TIER_ROLES, and its name
     preset: Literal["mfa"] | None = None
     recording: str | None = None
+    original: bool = False  # the recogniser's text beside the corrected one
 
     def __post_init__(self) -> None:
         if self.level not in LEVELS:

@@ -1,6 +1,6 @@
 """CSV, TSV and JSON. These can hold any time, so nothing is repaired."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ import msgspec
 
 from inspector.backend.errors import InspectorError
 from inspector.backend.export.options import ExportOptions
+from inspector.backend.export.review_tiers import additions
 from inspector.backend.export.safe_text import NOT_IN_PRAAT, pictured
 from inspector.backend.spreadsheets import table_text
 from inspector.backend.transcript.model import Transcript
@@ -27,8 +28,14 @@ def write_csv(
         raise InspectorError(f"{transcript.path.name} has no tokens to list. Give it a tokenizer, or list its words.")
     if options.level == "token" and not transcript.has_own_tokens:
         repairs.append(f"The tokens show how {transcript.tokenizer} would cut the text. They are not the recogniser's.")
-    header = ("segment", "recording", "speaker", *_TIMED, *_COLUMNS[options.level])
-    text = table_text(header, _rows(transcript.to_dict(), options.level), delimiter)
+    header: tuple[str, ...] = ("segment", "recording", "speaker", *_TIMED, *_COLUMNS[options.level])
+    rows: Iterable[tuple[Any, ...]] = _rows(transcript.to_dict(), options.level)
+    if options.level == "segment":
+        added = additions(transcript, options)
+        named = {"status": added.status, "original": added.original} | {f"tier: {k}": v for k, v in added.notes.items()}
+        columns = {name: texts for name, texts in named.items() if texts is not None}
+        header, rows = (*header, *columns), ((*row, *more) for row, *more in zip(rows, *columns.values(), strict=True))
+    text = table_text(header, rows, delimiter)
     return pictured(text, NOT_IN_PRAAT, repairs).encode("utf-8-sig")  # without the mark, Excel garbles IPA
 
 

@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend import progress
+from inspector.backend.audio.linking import with_recording
+from inspector.backend.audio.samples import check_present
+from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.errors import InspectorError
 from inspector.backend.export import eaf, tables, textgrid, timed_text
 from inspector.backend.export.options import ExportOptions, Level
 from inspector.backend.files import PathLike, make_folder, write_atomically
+from inspector.backend.formats.review.layout import SUFFIX, is_review_name
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.wording import listed
 
@@ -69,17 +73,35 @@ def export_transcript(
     tier_names: Mapping[str, str] | None = None,
     preset: str | None = None,
     recording: str | None = None,
+    original: bool = False,
+    audio: PathLike | None = None,
 ) -> list[str]:
-    """Write a transcript in the format of the path's suffix. Returns a sentence for each repair that it needed."""
-    options = ExportOptions(level, words, tokens, confidence, tuple((tier_names or {}).items()), preset, recording)  # type: ignore[arg-type]
+    """Write a transcript in the format of the path's suffix. Returns a sentence for each repair that it needed.
+
+    `original` adds the recogniser's text beside a corrected one. The recording is looked for unless `audio` names it.
+    """
+    transcript = naming_recording(transcript, audio)
+    names = tuple((tier_names or {}).items())
+    options = ExportOptions(level, words, tokens, confidence, names, preset, recording, original)  # type: ignore[arg-type]
     return export(transcript, Path(path), find_format(format or Path(path).suffix), options, overwrite)
 
 
+def naming_recording(transcript: Transcript, audio: PathLike | None) -> Transcript:
+    if audio is None:
+        return transcript
+    check_present(Path(audio))
+    return replace(transcript, audio=Path(audio).absolute())
+
+
 def export(transcript: Transcript, path: Path, format: Format, options: ExportOptions, overwrite: bool) -> list[str]:
-    if _same_file(path, transcript.path):
+    if is_review_name(path):
+        raise InspectorError(f"{path} is named as a review file, which an export never replaces. Choose another name.")
+    if any(_same_file(path, each.path) for each in (transcript, transcript.original)):
         raise InspectorError(f"{path} is the file that was opened, and is never replaced. Choose another name.")
     if os.path.lexists(path) and not overwrite:
         raise InspectorError(f"{path} already exists. Choose another name, or allow overwriting (--overwrite).")
+    if isinstance(transcript, Corrected):
+        transcript = transcript.finished()
     if options.recording is not None:
         if options.recording not in transcript.recordings:
             raise InspectorError(
@@ -93,6 +115,8 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
             "Choose a recording, or export to a folder."
         )
     progress.report(f"Writing {path.name}")
+    if format.has_tiers:
+        transcript = with_recording(transcript, options.recording)
     repairs: list[str] = []
     if transcript.tiers and not format.has_tiers and format is not FORMATS["json"]:
         repairs.append(f"{format.title} holds only the speech, and not the file's tiers.")
@@ -129,12 +153,16 @@ def free_name(source: Path, recording: str | None, suffix: str, taken: set[str])
     """Letter case is ignored, as Windows and macOS ignore it."""
     part = "." + re.sub(r"[^\w.-]+", "_", re.split(r"[/\\]", recording)[-1])[:80] if recording else ""
     stems = (
-        source.stem,
+        source.name[: -len(SUFFIX)] if is_review_name(source) else source.stem,
         source.name,
         f"{source.absolute().parent.name}.{source.stem}",
         *(f"{source.stem}-{number}" for number in range(2, len(taken) + 3)),
     )
-    name = next(name for stem in stems if (name := stem + part + suffix).casefold() not in taken)
+    name = next(
+        name
+        for stem in stems
+        if (name := stem + part + suffix).casefold() not in taken and not name.lower().endswith(SUFFIX)
+    )
     taken.add(name.casefold())
     return name
 

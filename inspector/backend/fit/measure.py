@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from inspector.backend import progress
@@ -16,6 +16,7 @@ from inspector.backend.wording import counted, listed
 
 MOST_COLLAPSES = 500
 _MOST_PER_COLLAPSE = 12
+_BATCH = 5000  # words encoded between reports of progress
 _NORMALISED_WORDS = 2000  # the commonest that have two forms
 
 
@@ -79,10 +80,16 @@ class _Writer:
         self.tokenizer, self.unknown = tokenizer, tokenizer.unknown_ids
         first = tokenizer.encode("a").ids[:1]
         self._lead = "" if first and tokenizer.piece_bytes(first[0]).startswith(b" ") else " "
-        self.ids = cache(self._ids)
+        self._known: dict[str, tuple[int, ...]] = {}
 
-    def _ids(self, word: str) -> tuple[int, ...]:
-        return tuple(self.tokenizer.encode(self._lead + word).ids)
+    def prepare(self, words: list[str]) -> None:
+        found = self.tokenizer.ids_of_each([self._lead + word for word in words])
+        self._known.update(zip(words, map(tuple, found), strict=True))
+
+    def ids(self, word: str) -> tuple[int, ...]:
+        if word not in self._known:
+            self.prepare([word])
+        return self._known[word]
 
     def decoded(self, ids: Iterable[int]) -> str:
         return self.tokenizer.decode_labels(ids).strip(" ")
@@ -118,13 +125,16 @@ def measure(tokenizer: Tokenizer, sample: Sample) -> Fit:
     writer = _Writer(tokenizer)
     tokens = unknown = survived = 0
     changed: dict[str, str] = {}
+    spellings = list(sample.words)
     for number, (word, count) in enumerate(sample.words.items()):
-        if number % 5000 == 4999:
-            progress.report(f"Trying the sample in {tokenizer.name}", number / len(sample.words))
+        if number % _BATCH == 0:
+            if number:
+                progress.report(f"Trying the sample in {tokenizer.name}", number / len(spellings))
+            writer.prepare(spellings[number : number + _BATCH])
         ids = writer.ids(word)
         tokens += len(ids) * count
         unknown += sum(map(writer.unknown.__contains__, ids)) * count
-        if _nfc(decoded := writer.decoded(ids)) == _nfc(word):
+        if (decoded := writer.decoded(ids)) == word or _nfc(decoded) == _nfc(word):
             survived += count
         else:
             changed[word] = decoded
@@ -150,6 +160,7 @@ def _collapses(
         by_word[writer.ids(word)].setdefault(_nfc(word), word)
     found = []
     for level, groups in (("grapheme", by_letter), ("word", by_word)):
+        room = MOST_COLLAPSES  # for those whose second form is not in the sample, each of which costs an encoding
         for ids, spellings in groups.items():
             forms, unknown = list(spellings.values()), bool(writer.unknown.intersection(ids))
             becomes = letters[forms[0]].becomes if level == "grapheme" else changed.get(forms[0], forms[0])
@@ -157,12 +168,14 @@ def _collapses(
             if not attested:
                 if (
                     unknown
-                    or not becomes
+                    or not room
+                    or becomes in ("", forms[0])
                     or _plain(becomes) == _plain(forms[0])
                     or writer.ids(becomes) != writer.ids(forms[0])
                 ):
                     continue
                 forms.append(becomes)
+                room -= 1
             cause = (
                 "unknown"
                 if unknown
@@ -183,7 +196,8 @@ def _collapses(
 
 def _normalisation(writer: _Writer, sample: Sample) -> tuple[int, int, str]:
     pairs = ((_nfc(word), unicodedata.normalize("NFD", word)) for word, _ in sample.words.most_common())
-    forms = [pair for pair in dict.fromkeys(pairs) if pair[0] != pair[1]][:_NORMALISED_WORDS]
+    forms = list(dict.fromkeys(islice((pair for pair in pairs if pair[0] != pair[1]), _NORMALISED_WORDS)))
+    writer.prepare([form for pair in forms for form in pair])
     differ = [composed for composed, decomposed in forms if writer.ids(composed) != writer.ids(decomposed)]
     if not forms:
         return 0, 0, "The sample has no accents that can be typed in two ways (NFC and NFD)."

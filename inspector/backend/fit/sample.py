@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import regex
@@ -45,7 +46,7 @@ def read_sample(text: str, kind: SampleKind | None = None, alphabet: str = "") -
         declared += _items(text) if kind == "alphabet" else []
         forms = {unicodedata.normalize(form, each) for each in declared for form in ("NFC", "NFD")} | set(declared)
         units = "".join(f"{regex.escape(each)}(?!\\p{{M}})|" for each in sorted(forms, key=len, reverse=True))
-        cut = regex.compile(rf"{units}\X", regex.IGNORECASE).findall
+        cut = cache(regex.compile(rf"{units}\X", regex.IGNORECASE).findall)
         chunks = Counter(_items(text) if kind == "alphabet" else _BETWEEN_WORDS.split(text))
         words, letters = (
             Counter(),
@@ -55,8 +56,8 @@ def read_sample(text: str, kind: SampleKind | None = None, alphabet: str = "") -
             word = chunk if kind == "alphabet" else _OUTER_PUNCTUATION.sub("", chunk)
             if kind == "alphabet" or _HAS_LETTER.search(word):
                 words[word] += count
-            for letter, times in Counter(cut(chunk)).items():
-                letters[letter] += times * count
+            for letter in cut(chunk):
+                letters[letter] += count
         spelt = {word: cut(word) for word in words}
     if not words:
         raise InspectorError("The sample has no words. Give a text, a word list or an alphabet.")

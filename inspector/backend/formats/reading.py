@@ -1,12 +1,9 @@
-"""Opening a transcript: recognise the file by its content, read it, and build the tiers."""
+"""The table of readers, and recognising a file by its content."""
 
 import re
-from pathlib import Path
 from typing import Protocol
 
-from inspector.backend import progress
 from inspector.backend.errors import InspectorError
-from inspector.backend.files import PathLike
 from inspector.backend.formats.cloud import amazon, assemblyai, azure, deepgram, google, rev, speechmatics
 from inspector.backend.formats.engines import (
     ctc_offsets,
@@ -22,12 +19,7 @@ from inspector.backend.formats.engines import (
 )
 from inspector.backend.formats.exchange import eaf, nist, own_json, plain_text, subtitles, tables, textgrid
 from inspector.backend.formats.source import Source
-from inspector.backend.tokenizer.base import Tokenizer
-from inspector.backend.tokenizer.loading import load_tokenizer
-from inspector.backend.transcript.builder import build
-from inspector.backend.transcript.cutting import with_cut_tokens
 from inspector.backend.transcript.draft import Draft
-from inspector.backend.transcript.model import Transcript
 from inspector.backend.wording import listed, shortened
 
 
@@ -72,25 +64,7 @@ WHAT_WE_READ = (
 _MAY_CUT_CHARACTERS: tuple[Reader, ...] = (subtitles, tables, whisper_cpp_text)
 
 
-def open_transcript(
-    path: PathLike, tokenizer: Tokenizer | PathLike | None = None, encoding: str | None = None, tier: str | None = None
-) -> Transcript:
-    """Read a file of any format that we know.
-
-    A Whisper dump finds its own tokenizer. Text is UTF-8 unless it is marked or named otherwise. `tier` names the tier
-    of a TextGrid or EAF that holds the speech.
-    """
-    path = Path(path)
-    if tokenizer is not None and not isinstance(tokenizer, Tokenizer):
-        tokenizer = load_tokenizer(tokenizer)
-    progress.report(f"Reading {path.name}")
-    draft = _read(Source(path, encoding, tokenizer, tier))
-    progress.report(f"Matching the words and tokens of {path.name}")
-    transcript = build(draft, path)
-    return with_cut_tokens(transcript, tokenizer) if tokenizer and not len(transcript.tokens) else transcript
-
-
-def _read(source: Source) -> Draft:
+def read_draft(source: Source) -> Draft:
     try:
         reader = next((reader for reader in READERS if reader.recognises(source)), None)
     except InspectorError:

@@ -73,6 +73,9 @@ class AddedTokens:
         """One character at a time, as upstream does, so that a final sigma is not special."""
         return text.rewrite(self._cased, lambda found: found if found in self._spared else found.lower())
 
+    def occur_in(self, text: str) -> bool:
+        return bool(self._pattern.search(text))
+
     def split(self, text: Traced) -> list[Traced]:
         """The matches and the stretches between them, after the matches' flags have acted on their neighbours."""
         edges = sorted(

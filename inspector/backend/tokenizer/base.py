@@ -121,6 +121,10 @@ class Tokenizer(ABC):
         encoding.special_id_mask = [int(id in specials) for id in encoding.ids]
         return encoding
 
+    def ids_of_each(self, texts: list[str]) -> list[list[int]]:
+        """The ids that `encode` gives each text, without the offsets and masks that cost most of its time."""
+        return [self._cut(text).ids for text in texts]
+
     def decode(
         self, ids: Iterable[int], skip_special_tokens: bool = False, spaces_between_special_tokens: bool = True
     ) -> str:

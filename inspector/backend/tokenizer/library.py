@@ -46,7 +46,9 @@ class LibraryTokenizer(Tokenizer):
         self._added: dict[int, Any] = self._library.get_added_tokens_decoder()
         self._parts = {*_component_types(self._library.pre_tokenizer), *_component_types(self._library.decoder)}
         self.vocab_size = self._library.get_vocab_size(with_added_tokens=False)
-        self.total_size = self._library.get_vocab_size(with_added_tokens=True)
+        # The library's own total copies the whole vocabulary to count it.
+        in_model = self._library.model.token_to_id
+        self.total_size = self.vocab_size + sum(in_model(token.content) is None for token in self._added.values())
         self.all_special_ids = sorted(id for id, token in self._added.items() if token.special)
 
     def get_vocab(self) -> dict[str, int]:
@@ -130,6 +132,12 @@ class LibraryTokenizer(Tokenizer):
             return self._library.encode(text, pair, add_special_tokens=with_template)
         except Exception as error:  # the library has no error class of its own
             raise InspectorError(f"{self.name} cannot encode this text: {error}.") from None
+
+    def ids_of_each(self, texts: list[str]) -> list[list[int]]:
+        try:
+            return [each.ids for each in self._library.encode_batch_fast(texts, add_special_tokens=False)]
+        except Exception:  # one by one, for the message
+            return super().ids_of_each(texts)
 
     def _cut(self, text: str) -> Cut:
         encoding = self._library_encode(text)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,11 @@ class Entry(NamedTuple):
     kind: PieceKind
     unknown: bool
     special: bool
+
+
+# Kept from one key press to the next, which changes only a token or two.
+_ENTRIES: WeakKeyDictionary[Tokenizer, dict[tuple[int, str], Entry]] = WeakKeyDictionary()
+_MOST_KEPT = 100_000
 
 
 @dataclass(frozen=True)
@@ -70,13 +76,13 @@ def lay_out(tokenizer: Tokenizer, encoding: Encoding, texts: tuple[str, ...]) ->
     entry = np.array(
         [numbers.setdefault(key, len(numbers)) for key in zip(encoding.ids, encoding.pieces, strict=True)], np.int64
     )
-    specials = set(tokenizer.all_special_ids)
-    entries = tuple(
-        Entry(
-            id, piece, tokenizer.piece_bytes(id), tokenizer.piece_kind(id), id in tokenizer.unknown_ids, id in specials
-        )
-        for id, piece in numbers
-    )
+    known, specials = _ENTRIES.setdefault(tokenizer, {}), set(tokenizer.all_special_ids)
+    if len(known) > _MOST_KEPT:
+        known.clear()
+    for id, piece in numbers.keys() - known.keys():
+        data, kind = tokenizer.piece_bytes(id), tokenizer.piece_kind(id)
+        known[id, piece] = Entry(id, piece, data, kind, id in tokenizer.unknown_ids, id in specials)
+    entries = tuple(map(known.__getitem__, numbers))
     sequence = np.array([TEMPLATE if each is None else each for each in encoding.sequence_ids], np.int64)
     start, end = np.array(encoding.offsets, np.int64).reshape(-1, 2).T.copy()
     # SentencePiece gives a character's span to the last of its bytes only.

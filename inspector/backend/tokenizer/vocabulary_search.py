@@ -108,7 +108,8 @@ class _Index:
             "script": vocabulary.script,
         }
         self.orders |= {name: np.argsort(column, kind="stable") for name, column in numbers.items()}
-        self.haystack("text", True, True)
+        for needed in (("text", True, True), ("piece", False, False), ("bytes", False, False)):
+            self.haystack(*needed)
 
     def haystack(self, column: str, fold_case: bool = False, fold_accents: bool = False) -> _Haystack:
         key = column, fold_case, fold_accents

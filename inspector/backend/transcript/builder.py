@@ -13,6 +13,7 @@ from inspector.backend.transcript.draft import Draft, Pool, Rows
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.spelling import Spelling, link_tokens, squeezed, without_markers
 from inspector.backend.transcript.tiers import (
+    MAX_SECONDS,
     NO_ROW,
     NO_TIME,
     SECOND,
@@ -27,8 +28,6 @@ from inspector.backend.transcript.tiers import (
 )
 from inspector.backend.transcript.words import complete_words, join_words, tidy_words
 from inspector.backend.wording import clock, counted, listed, shortened
-
-MAX_SECONDS = 1e9
 
 
 def build(draft: Draft, path: Path) -> Transcript:

@@ -6,6 +6,7 @@ from inspector.backend.characters import hex_bytes, is_right_to_left, is_whole, 
 from inspector.backend.facts import Fact, character_facts
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import (
+    ORIGINAL,
     SEGMENTS,
     TOKENS,
     WORDS,
@@ -31,6 +32,7 @@ _WINDOW_SCORES = (
 
 def noun_of(selection: Selection) -> str:
     noun = "item" if isinstance(selection.tier, int) else selection.tier.removesuffix("s")
+    noun = "recogniser's word" if selection.tier == ORIGINAL else noun
     return noun.capitalize() if len(selection.rows) == 1 else counted(len(selection.rows), noun)
 
 
@@ -44,11 +46,9 @@ def heading(transcript: Transcript, selection: Selection) -> str:
 def time_text(tier: Tier, first: int, last: int) -> str:
     if Timing.NONE in (tier.timing[first], tier.timing[last]):
         return "none in the file"
-    start, end = int(tier.start[first]) / SECOND, int(tier.end[last]) / SECOND
+    start, end = int(tier.start[first]), int(tier.end[last])
     origin = _ORIGINS[Timing(max(tier.timing[first], tier.timing[last]))]
-    if start == end:
-        return f"{clock(start, 3)}, {origin}"
-    return f"{clock(start, 3)} – {clock(end, 3)} ({end - start:.2f} s), {origin}"
+    return f"{clock(start / SECOND, 3) if start == end else stretch_line(start, end)}, {origin}"
 
 
 def one_line(transcript: Transcript, selection: Selection) -> str:
@@ -57,7 +57,14 @@ def one_line(transcript: Transcript, selection: Selection) -> str:
     return f"{noun_of(selection)} \u2068{shortened(heading(transcript, selection), 60)}\u2069 · time {times}"
 
 
+def stretch_line(start: int, end: int) -> str:
+    return f"{clock(start / SECOND, 3)} – {clock(end / SECOND, 3)} ({(end - start) / SECOND:.2f} s)"
+
+
 def facts(transcript: Transcript, selection: Selection) -> list[Fact]:
+    if selection.tier == ORIGINAL:
+        first, *rest = facts(transcript.original, selection._replace(tier=WORDS))
+        return [first._replace(label=noun_of(selection)), *rest]
     single, tier = len(selection.rows) == 1, tier_of(transcript, selection.tier)
     about = _token_facts(transcript, selection.first) if single and selection.tier == TOKENS else []
     about.append(Fact("Time", time_text(tier, selection.first, selection.last)))
@@ -119,6 +126,8 @@ def _token_row(transcript: Transcript, row: int, share: str) -> Fact:
         parts += [hex_bytes(token.data)] if token.data else []
     else:
         parts.append(token.kind.value.replace("_", " "))
+    if transcript.tokens.word[row] == NO_ROW != transcript.original.tokens.word[row]:
+        parts.insert(0, "corrected")
     parts += [] if math.isnan(confidence) else [f"p {confidence:.2f}"]
     text = transcript.tokens.text(row)
     text = text.replace("␣", "␣ ") if is_right_to_left(text) else text  # or it looks like one more joined letter

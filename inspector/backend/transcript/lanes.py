@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from inspector.backend.transcript import timing
 from inspector.backend.transcript.draft import Rows
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.selection import SEGMENTS, TOKENS, WORDS, Selection, TierKey, related
+from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, TOKENS, WORDS, Selection, TierKey, related
 from inspector.backend.transcript.tiers import (
     NO_ROW,
     NO_TIME,
@@ -21,7 +21,7 @@ from inspector.backend.transcript.tiers import (
     TokenKind,
 )
 
-Role = Literal["segments", "words", "tokens", "marks", "tier"]
+Role = Literal["segments", "words", "original", "tokens", "marks", "tier"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,18 @@ class Lane:
         nearer = place > 0 and time - self.end[place - 1] < self.start[place] - time
         return place - bool(nearer)
 
+    def edge_near(self, time: int, slack: int, leftwards: bool) -> tuple[int, Literal["start", "end"]] | None:
+        """The row and side of a boundary. Of two items that share one, it is that of the one that would grow."""
+        found: list[tuple[int, bool, int, Literal["start", "end"]]] = []
+        for place in self.between(time - slack, time + slack).tolist():
+            if self.end[place] - self.start[place] > 3 * slack:  # a narrower item could not be clicked or panned by
+                found.append((abs(int(self.start[place]) - time), not leftwards, int(self.rows[place]), "start"))
+                found.append((abs(int(self.end[place]) - time), leftwards, int(self.rows[place]), "end"))
+        return min(found)[2:] if found and min(found)[0] <= slack else None
+
     def place_of(self, row: int) -> int | None:
+        if row < len(self) and self.rows[row] == row:  # as it is with one speaker and sound times
+            return row
         places = np.flatnonzero(self.rows == row)
         return int(places[0]) if len(places) else None
 
@@ -98,6 +109,10 @@ class Lanes:
             return None
         return int(min(lane.start[at] for lane, at in items)), int(max(lane.end[at] for lane, at in items))
 
+    def word_at(self, time: int) -> int | None:
+        found = ((lane, lane.between(time, time)) for lane in self.lanes if lane.role == "words" and self.timed)
+        return next((int(lane.rows[places[-1]]) for lane, places in found if len(places)), None)
+
     def beside(self, selection: Selection, step: int) -> Selection | None:
         """The next or previous item in the same lane."""
         if not (found := self.locate(selection.tier, selection.last if step > 0 else selection.first)):
@@ -119,7 +134,8 @@ class Lanes:
 def build_lanes(transcript: Transcript, recording: int | None = None) -> Lanes:
     segments, words, tokens = transcript.segments, transcript.words, transcript.tokens
     if recording is None:
-        recording = int(segments.recording[0]) if len(segments) else NO_ROW
+        first = segments if len(segments) else transcript.original.segments
+        recording = int(first.recording[0]) if len(first) else NO_ROW
     chosen = segments.recording == recording
     timed = not chosen.any() or bool((segments.timing[chosen] != Timing.NONE).any())
     times = {key: (tier.start, tier.end) for key, tier in ((SEGMENTS, segments), (WORDS, words), (TOKENS, tokens))}
@@ -127,27 +143,56 @@ def build_lanes(transcript: Transcript, recording: int | None = None) -> Lanes:
     control = tokens.of_kind(TokenKind.TIMESTAMP, TokenKind.SPECIAL)
     odd = tokens.of_kind(TokenKind.UNKNOWN, TokenKind.OUT_OF_RANGE)
     lanes = []
-    for speaker in dict.fromkeys(segments.speaker[chosen].tolist()):
+    # Tokens stay with the recording that they came from, even where their segment was deleted.
+    original = transcript.original
+    heard = np.append(original.segments.recording == recording, True)[original.tokens.segment]
+    spoken = np.append(segments.speaker, NO_ROW)[tokens.segment]
+    for speaker in speakers_in(transcript, recording) or [NO_ROW]:
         mine, name = chosen & (segments.speaker == speaker), None if speaker == NO_ROW else transcript.speakers[speaker]
         lanes += [
             _lane("segments", name, SEGMENTS, mine, times[SEGMENTS]),
             _lane("words", name, WORDS, mine[words.segment], times[WORDS], transcript.unsure),
-            _lane("tokens", name, TOKENS, mine[tokens.segment] & ~control, times[TOKENS], odd),
+            _lane("tokens", name, TOKENS, heard & (spoken == speaker) & ~control, times[TOKENS], odd),
         ]
-    lanes.append(_lane("marks", None, TOKENS, np.append(chosen, True)[tokens.segment] & control, times[TOKENS]))
+    lanes.append(replaced_lane(transcript, recording))
+    lanes.append(_lane("marks", None, TOKENS, heard & control, times[TOKENS]))
     for number, tier in enumerate(transcript.tiers):
         lanes.append(_lane("tier", tier.name, number, np.ones(len(tier), bool), (tier.start, tier.end)))
     lanes = [lane for lane in lanes if len(lane)]
     end = max([(transcript.duration_us or 0) * timed, *(int(lane.reach[-1]) for lane in lanes)]) or SECOND
     start = min([0, *(int(lane.start[0]) for lane in lanes)])
-    windows = transcript.windows.start[np.unique(segments.window[chosen & (segments.window != NO_ROW)])]
+    used = original.segments.window[original.segments.recording == recording]
+    windows = transcript.windows.start[np.unique(used[used != NO_ROW])]
     return Lanes(tuple(lanes), recording, timed, start, end, np.unique(windows[windows != NO_TIME]))
+
+
+def speakers_in(transcript: Transcript, recording: int) -> list[int]:
+    """In the order in which they first speak."""
+    speakers = transcript.segments.speaker[transcript.segments.recording == recording]
+    return list(dict.fromkeys(speakers[np.diff(speakers, prepend=NO_ROW - 1) != 0].tolist()))
+
+
+def replaced_lane(transcript: Transcript, recording: int) -> Lane:
+    original, rows = transcript.original, np.flatnonzero(transcript.replaced)
+    rows = rows[original.segments.recording[original.words.segment[rows]] == recording]
+    return lane_of("original", None, ORIGINAL, rows, (original.words.start, original.words.end))
 
 
 def _lane(
     role: Role, owner: str | None, tier: TierKey, mine: Mask, times: tuple[Times, Times], flags: Mask | None = None
 ) -> Lane:
-    rows = np.flatnonzero(mine & (times[0] != NO_TIME)).astype(np.int32)
+    return lane_of(role, owner, tier, np.flatnonzero(mine), times, flags)
+
+
+def lane_of(
+    role: Role,
+    owner: str | None,
+    tier: TierKey,
+    rows: NDArray[np.intp],
+    times: tuple[Times, Times],
+    flags: Mask | None = None,
+) -> Lane:
+    rows = rows[times[0][rows] != NO_TIME].astype(np.int32)
     start = np.minimum(times[0][rows], times[1][rows])
     order = np.argsort(start, kind="stable")
     rows, start = rows[order], start[order]

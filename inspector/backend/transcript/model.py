@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from inspector.backend.characters import spans_in
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.tiers import (
     NO_ROW,
@@ -55,6 +56,7 @@ class Transcript:
     tiers: tuple[NamedTier, ...] = ()
     document: object = None  # a TextGrid or EAF source whole, so that it can be written again with nothing lost
     has_own_tokens: bool = True  # false where a tokenizer cut the text of a file that has none
+    audio: Path | None = None  # the recording, where the user or a review file has named it
 
     def __repr__(self) -> str:
         return f"<Transcript {self.path.name}: {len(self.segments)} segments, {len(self.words)} words>"
@@ -95,6 +97,11 @@ class Transcript:
         limit = np.quantile(known, UNSURE_SHARE) if len(known) else 0
         unsure: Mask = (self.certainty < UNSURE_BELOW) & (self.certainty <= limit)
         return unsure
+
+    @cached_property
+    def replaced(self) -> Mask:
+        """For each of the recogniser's words, whether the user has changed or deleted it."""
+        return np.zeros(len(self.words), bool)
 
     def speaker(self, segment: int) -> str | None:
         index = int(self.segments.speaker[segment])
@@ -137,14 +144,7 @@ class Transcript:
 
     def word_spans(self, segment: int) -> list[tuple[int, int]]:
         """Where each of a segment's words stands in its text."""
-        text, spans, done = self.segments.text(segment), [], 0
-        for word in map(self.words.text, self.words_of(segment)):
-            parts = word.split()
-            start = max(text.find(parts[0], done), done)
-            for part in parts:
-                done = max(text.find(part, done), done) + len(part)
-            spans.append((start, done))
-        return spans
+        return spans_in(self.segments.text(segment), map(self.words.text, self.words_of(segment)))
 
     def to_dict(self) -> dict[str, Any]:
         segments, words, tokens = self.segments, self.words, self.tokens

@@ -1,5 +1,6 @@
 """Finding text in a transcript."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,6 +14,7 @@ from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.backend.transcript.tiers import NO_ROW, Indexes
 
+Span = tuple[int, int]
 Hits = NDArray[np.int64]  # a row of segment, start and end for each
 
 
@@ -31,18 +33,30 @@ class TextQuery:
         return compile_pattern(text if self.is_regex else regex.escape(text), self.match_case)
 
 
+def matches_in(text: str, pattern: regex.Pattern[str], folded: Callable[[str], str]) -> list[list[Span]]:
+    """For each match, its span and those of its groups, in the text as it is and not as it was compared."""
+    compared = text if text.isascii() else folded(text)
+    found = [list(each.regs) for each in pattern.finditer(compared, timeout=TIME_LIMIT_S) if each[0]]
+    if not found or text.isascii():
+        return found
+    graphemes = [each.span() for each in GRAPHEME.finditer(text) for _ in folded(each[0])]
+    last = len(graphemes) - 1
+
+    def whole(start: int, end: int) -> Span:
+        return (graphemes[min(start, last)][0], graphemes[min(end - 1, last)][1]) if end > start else (0, 0)
+
+    return [[whole(*span) for span in spans] for spans in found]
+
+
 def find_text(labels: tuple[str, ...], label_of_segment: Indexes, query: TextQuery) -> Hits:
     """Takes the segments' two columns and not the transcript, so that little has to be sent to a worker."""
-    pattern, fold_grapheme = query.pattern(), cache(query.folded)
-    spans: dict[int, list[tuple[int, int]]] = {}
+    pattern, folded = query.pattern(), cache(query.folded)
     with time_limited():
-        for label, text in enumerate(labels):
-            folded = text if text.isascii() else query.folded(text)
-            if found := [each.span() for each in pattern.finditer(folded, timeout=TIME_LIMIT_S) if each[0]]:
-                if folded != text:
-                    graphemes = [each.span() for each in GRAPHEME.finditer(text) for _ in fold_grapheme(each[0])]
-                    found = [(graphemes[start][0], graphemes[end - 1][1]) for start, end in found]
-                spans[label] = found
+        spans = {
+            label: list(dict.fromkeys(each[0] for each in found))
+            for label, text in enumerate(labels)
+            if (found := matches_in(text, pattern, folded))
+        }
     hits = [
         (segment, *span) for segment, label in enumerate(label_of_segment.tolist()) for span in spans.get(label, ())
     ]

@@ -6,11 +6,12 @@ import numpy as np
 
 from inspector.backend.characters import is_whole
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.tiers import NO_ROW, Tier, TokenKind, rows_under
+from inspector.backend.transcript.tiers import NO_ROW, Splice, Tier, TokenKind, rows_under
 from inspector.backend.transcript.words import join_words
 
 SEGMENTS, WORDS, TOKENS = "segments", "words", "tokens"
-TierKey = str | int  # one of the three, or the place of a tier among a TextGrid's or EAF's own
+ORIGINAL = "original"  # the recogniser's words, whatever has become of them
+TierKey = str | int  # one of the four, or the place of a tier among a TextGrid's or EAF's own
 
 
 class Selection(NamedTuple):
@@ -35,6 +36,8 @@ class Selection(NamedTuple):
 
 
 def tier_of(transcript: Transcript, key: TierKey) -> Tier:
+    if key == ORIGINAL:
+        return transcript.original.words
     tier: Tier = transcript.tiers[key] if isinstance(key, int) else getattr(transcript, key)
     return tier
 
@@ -61,6 +64,8 @@ def words_of(transcript: Transcript, selection: Selection) -> range:
 def tokens_of(transcript: Transcript, selection: Selection) -> range:
     if selection.tier == TOKENS:
         return selection.rows
+    if selection.tier == ORIGINAL:
+        return tokens_of(transcript.original, selection._replace(tier=WORDS))
     if not (segments := segments_of(transcript, selection)):
         return range(0)
     rows = rows_under(transcript.tokens.segment, segments[0], segments[-1])
@@ -69,6 +74,28 @@ def tokens_of(transcript: Transcript, selection: Selection) -> range:
     words = transcript.tokens.word[rows.start : rows.stop]
     inside = np.flatnonzero((words >= selection.first) & (words <= selection.last)) + rows.start
     return range(inside[0], inside[-1] + 1) if len(inside) else range(0)
+
+
+def after_edit(selection: Selection, splice: Splice, transcript: Transcript) -> Selection | None:
+    """The same items or, where they were changed, what stands in their place."""
+    if selection.tier not in (SEGMENTS, WORDS):
+        return selection
+    old, new = splice[:2] if selection.tier == SEGMENTS else splice[2:]
+    most = len(tier_of(transcript, selection.tier)) - 1
+    first, last = (
+        min(row + len(new) - len(old) if row >= old.stop else min(row, max(new.stop - 1, new.start)), most)
+        for row in (selection.first, selection.last)
+    )
+    return Selection(selection.tier, min(first, last), last) if most >= 0 else None
+
+
+def recording_of(transcript: Transcript, selection: Selection) -> int | None:
+    """The recogniser's own items stay in their recording even where their segment was deleted."""
+    if selection.tier in (TOKENS, ORIGINAL):
+        transcript = transcript.original
+        selection = selection._replace(tier=WORDS) if selection.tier == ORIGINAL else selection
+    segments = segments_of(transcript, selection)
+    return int(transcript.segments.recording[segments[0]]) if segments else None
 
 
 def related(transcript: Transcript, selection: Selection, tier: TierKey) -> range:
@@ -85,7 +112,7 @@ def text_of(transcript: Transcript, selection: Selection) -> str:
         types = map(transcript.tokens.type, selection.rows)
         return b"".join(each.data or (each.piece or "").encode() for each in types).decode("utf-8", "replace")
     texts = map(tier_of(transcript, selection.tier).text, selection.rows)
-    return join_words(texts) if selection.tier == WORDS else "\n".join(texts)
+    return join_words(texts) if selection.tier in (WORDS, ORIGINAL) else "\n".join(texts)
 
 
 def for_encoding(transcript: Transcript, selection: Selection) -> str | list[int]:

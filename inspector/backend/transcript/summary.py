@@ -7,7 +7,7 @@ from inspector.backend.transcript.tiers import SECOND
 from inspector.backend.wording import clock, counted
 
 
-def contents(transcript: Transcript) -> str:
+def contents(transcript: Transcript, end_us: int | None = None) -> str:
     """Such as `openai-whisper · en · 0:49 · 7 segments · 75 words · 111 tokens`."""
     parts = [transcript.format, transcript.language]
     if not len(transcript.segments):
@@ -15,7 +15,7 @@ def contents(transcript: Transcript) -> str:
     elif len(transcript.recordings) > 1:
         parts.append(counted(len(transcript.recordings), "recording"))
     else:
-        parts.append(clock(transcript.end_us / SECOND, 0) if transcript.is_timed else "no times")
+        parts.append(clock((end_us or transcript.end_us) / SECOND, 0) if transcript.is_timed else "no times")
     sizes: dict[str, Sized] = {
         "speaker": transcript.speakers,
         "segment": transcript.segments,

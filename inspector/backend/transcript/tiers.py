@@ -15,6 +15,7 @@ Mask = NDArray[np.bool_]
 SECOND = 1_000_000
 NO_TIME = np.iinfo(np.int64).min
 NO_ROW = -1
+MAX_SECONDS = 10**9
 
 
 class Timing(IntEnum):
@@ -46,7 +47,7 @@ class TokenType(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tier:
-    row_id: Indexes  # stays with its row through edits
+    row_id: Indexes  # its row in the recogniser's output, or NO_ROW for what the user typed
     start: Times
     end: Times
     timing: NDArray[np.uint8]
@@ -133,6 +134,15 @@ class Windows(Tier):
 
     def scores_of(self, row: int) -> WindowScores:
         return WindowScores(*map(finite, self.scores[row].tolist()))
+
+
+class Splice(NamedTuple):
+    """The rows that an edit took out, and those that stand in their place."""
+
+    old_segments: range = range(0)
+    new_segments: range = range(0)
+    old_words: range = range(0)
+    new_words: range = range(0)
 
 
 def finite(value: float) -> float | None:

@@ -1,6 +1,7 @@
 """An editor for text or ids, with the tokens coloured in the flowing text."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QMimeData, QPointF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QSyntaxHighlighter, QTextCharFormat, QTextCursor, QTextDocument
@@ -10,6 +11,8 @@ from inspector.viewmodels.encoder import Tint
 from inspector.viewmodels.paged_text import PART, PagedText
 from inspector.views.theme import THEME, colour, reading_font
 from inspector.views.widgets import button, column, icon_button, label, panel, row
+
+_LEAST_MARGIN = 300  # characters coloured on each side of those in sight
 
 
 class _Highlighter(QSyntaxHighlighter):
@@ -47,6 +50,7 @@ def _look(style: str, number: int) -> QTextCharFormat:
 
 class TokenEdit(QTextEdit):
     pointed_at = Signal(int)  # a position in the text, or -1
+    tints_wanted = Signal()  # text with no colours has come into sight
 
     def __init__(self, paged: PagedText, name: str, placeholder: str) -> None:
         super().__init__()
@@ -59,12 +63,31 @@ class TokenEdit(QTextEdit):
         self.setFont(reading_font())
         self.document().setDocumentMargin(8)
         self._highlighter, self._shown = _Highlighter(self.document()), ""
+        self._tinted: range | None = None
         self.textChanged.connect(self._edited)
+        # Queued, since Qt scrolls while it is laying out the text, when the colours must not change.
+        self.verticalScrollBar().valueChanged.connect(self._check_sight, Qt.ConnectionType.QueuedConnection)
+        self.verticalScrollBar().rangeChanged.connect(self._check_sight, Qt.ConnectionType.QueuedConnection)
         paged.part_changed.connect(self._show_part)
 
-    def tint(self, tints: list[Tint]) -> None:
+    def tint(self, tints_of: Callable[[range], list[Tint]]) -> None:
+        """Only around what is in sight: Qt lays out every coloured run of a paragraph again on each key press."""
+        sight = self._in_sight()
+        margin = max(len(sight), _LEAST_MARGIN)
+        self._tinted = range(sight.start - margin, sight.stop + margin)
         with QSignalBlocker(self):
-            self._highlighter.show(tints)
+            self._highlighter.show(tints_of(self._tinted))
+
+    def _in_sight(self) -> range:
+        """Both corners of a line are tried, since it may run from right to left."""
+        area = self.viewport().rect()
+        corners = (area.topLeft(), area.topRight(), area.bottomLeft(), area.bottomRight())
+        places = [self.cursorForPosition(corner).position() for corner in corners]
+        return range(min(places), max(places))
+
+    def _check_sight(self) -> None:
+        if self._tinted and not ((sight := self._in_sight()).start in self._tinted and sight.stop in self._tinted):
+            self.tints_wanted.emit()
 
     def light(self, span: tuple[int, int] | None, scroll: bool = False) -> None:
         if span is None:
@@ -90,9 +113,12 @@ class TokenEdit(QTextEdit):
             self.paged.edit_part(text.replace("␍", "\r") if "\r" in self.paged.part else text)
 
     def _show_part(self) -> None:
+        part = self.paged.part.replace("\r", "␍")  # Qt would swallow it, and shift every colour
+        if part == self._shown:  # the change lies in another part
+            return
         with QSignalBlocker(self):
             self._highlighter.show([])
-            self.setPlainText(self.paged.part.replace("\r", "␍"))  # Qt would swallow it, and shift every colour
+            self.setPlainText(part)
             self._shown = self._text()
             if not self.paged.is_paged:
                 self.moveCursor(QTextCursor.MoveOperation.End)

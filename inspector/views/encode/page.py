@@ -28,6 +28,7 @@ class EncodePage(QWidget):
             edit.pointed_at.connect(partial(self._point_at_text, edit))
             edit.cursorPositionChanged.connect(partial(self._follow_caret, edit))
             edit.paged.part_changed.connect(self._tint)
+            edit.tints_wanted.connect(partial(self._tint_one, edit))
         self._encoder.inspected.connect(self._show)
         self._encoder.traced.connect(self._show_message)
         self._encoder.started_afresh.connect(self._start_afresh)
@@ -145,7 +146,10 @@ class EncodePage(QWidget):
     def _tint(self) -> None:
         for edit in self._edits:
             edit.light(None)
-            edit.tint(self._encoder.tints(edit.paged))
+            self._tint_one(edit)
+
+    def _tint_one(self, edit: TokenEdit) -> None:
+        edit.tint(partial(self._encoder.tints, edit.paged))
 
     def _light(self, number: int, reveal: bool = False) -> None:
         for edit in self._edits:

@@ -15,7 +15,8 @@ class DetailsPane(QStackedWidget):
         super().__init__()
         self._review = review
         text = self.tr(
-            "Click a word to see its tokens, characters and times.\n\n"
+            "Click a word to see its tokens, characters and times.\n"
+            "Type to correct it.\n\n"
             "Amber and underlined: the recogniser was unsure.\n"
             "Dashed outline: the times are our estimate."
         )

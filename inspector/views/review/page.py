@@ -1,12 +1,15 @@
 """The Review page: the timeline above the transcript, its details and search."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QStackedWidget, QTabWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QStackedWidget, QTabWidget, QWidget
 
 from inspector.backend.transcript import summary
 from inspector.viewmodels.session import Session
 from inspector.viewmodels.transcript_model import TranscriptModel
 from inspector.views.actions import Actions
+from inspector.views.playback import PlaybackBar
+from inspector.views.review.correcting_bar import CorrectingBar
 from inspector.views.review.details_pane import DetailsPane
 from inspector.views.review.search_pane import SearchPane
 from inspector.views.review.transcript_view import TranscriptView
@@ -15,20 +18,40 @@ from inspector.views.theme import scaled_font
 from inspector.views.timeline.timeline import Timeline
 from inspector.views.widgets import ElidedLabel, action_button, column, label, panel, row, splitter
 
+_CONTEXT_MENU = (
+    *("play_selection", "zoom_selection", ""),
+    *("type", "insert", "split", "merge", "delete", "revert", "speaker", ""),
+    *("to_vocabulary", "to_encode"),
+)
+
+
+def _separator(parent: QWidget) -> QAction:
+    action = QAction(parent)
+    action.setSeparator(True)
+    return action
+
 
 class ReviewPage(QStackedWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._review = review = session.review
         self.welcome = Welcome(session, actions)
-        self.timeline, self.transcript = Timeline(review), TranscriptView(TranscriptModel(review))
+        self.timeline = Timeline(session)
+        self.transcript = TranscriptView(TranscriptModel(review, session.player), session.typist, actions.keymap)
+        self.correcting = CorrectingBar(session, actions, self.transcript.field)
         self.details, self.search = DetailsPane(review, actions), SearchPane(session.search)
+        self.playback = PlaybackBar(session, actions)
         self.side = QTabWidget()
         self.side.addTab(self.details, self.tr("Details"))
         self.side.addTab(self.search, self.tr("Search"))
-        self._no_speech = label(self.tr("The recogniser found no speech in this recording."), "muted")
+        self._no_speech = label(
+            self.tr("There is no text. Select a stretch of the recording and type what was said."), "muted"
+        )
         self._no_speech.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        text = panel(column(self.transcript, self._no_speech), "pane")
+        self._text = QStackedWidget()
+        for each in (self.transcript, self._no_speech):
+            self._text.addWidget(each)
+        text = panel(column(self._text, self.correcting, stretch=self._text), "pane")
         below = splitter("review-below", Qt.Orientation.Horizontal, (text, 3), (panel(column(self.side), "pane"), 2))
         below.setSizes([600, 400])
         self._split = splitter("review", Qt.Orientation.Vertical, (self.timeline, 0), (below, 1))
@@ -36,7 +59,11 @@ class ReviewPage(QStackedWidget):
         self.addWidget(panel(column(self._title_bar(session, actions), self._split, stretch=self._split), "pane"))
         for view in (self.timeline.lanes, self.transcript):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-            view.addActions([actions[name] for name in ("to_vocabulary", "to_encode", "zoom_selection")])
+            view.addActions([actions[name] if name else _separator(view) for name in _CONTEXT_MENU])
+        actions.take_plain_keys(self.timeline.lanes, self.transcript)
+        self.timeline.lanes.typed.connect(self.transcript.type_from)
+        self.timeline.lanes.edge_dragged.connect(session.editor.move_edge)
+        review.edited.connect(self._show_contents)
         review.opened.connect(self._show_file)
         review.picked.connect(lambda: self.side.setCurrentWidget(self.details))
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
@@ -61,7 +88,15 @@ class ReviewPage(QStackedWidget):
         self.tiers.activated.connect(lambda at: session.choose_tier(at - 1))
         about = column(row(self.name, self.contents, None, spacing=12), self.tokenizer)
         zooms = [action_button(actions[f"zoom_{name}"]) for name in ("out", "in", "selection", "all")]
-        return row(about, self.tiers, self.recordings, row(*zooms, spacing=0), margins=(12, 6, 8, 4), stretch=about)
+        return row(
+            about,
+            self.tiers,
+            self.recordings,
+            self.playback,
+            row(*zooms, spacing=0),
+            margins=(12, 6, 8, 4),
+            stretch=about,
+        )
 
     def take_focus(self) -> None:
         (self.timeline.lanes if self._review.file else self.welcome.opener).setFocus()
@@ -69,6 +104,21 @@ class ReviewPage(QStackedWidget):
     def start_search(self) -> None:
         self.side.setCurrentWidget(self.search)
         self.search.box.start()
+
+    def start_replacing(self) -> None:
+        self.start_search()
+        self.search.start_replacing()
+
+    def next_pane(self) -> None:
+        panes = [self.timeline.lanes, self.transcript, self.side]
+        focus = QApplication.focusWidget()
+        at = next((at for at, pane in enumerate(panes) if focus and (pane is focus or pane.isAncestorOf(focus))), -1)
+        panes[(at + 1) % len(panes)].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _show_contents(self) -> None:
+        transcript = self._review.transcript
+        self.contents.setText(summary.contents(transcript, self._review.lanes.end))
+        self._text.setCurrentWidget(self.transcript if len(transcript.segments) else self._no_speech)
 
     def _show_uses(self) -> None:
         self.side.setCurrentWidget(self.search)
@@ -79,20 +129,18 @@ class ReviewPage(QStackedWidget):
         if self._review.file:
             transcript = self._review.transcript
             self.name.setText(transcript.path.name)
-            self.contents.setText(summary.contents(transcript))
             self.tokenizer.setText(summary.tokenizer_line(transcript))
             self.recordings.clear()
             self.recordings.addItems(transcript.recordings)
             self.recordings.setVisible(len(transcript.recordings) > 1)
-            names, chosen = [tier.name for tier in transcript.tiers], self._review.file.request.tier
+            names, chosen = [tier.name for tier in transcript.tiers], self._review.file.work.saved.source.tier
             self.tiers.clear()
             self.tiers.addItems(
                 [self.tr("Speech: the usual tiers"), *(self.tr("Speech: {}").format(name) for name in names)]
             )
             self.tiers.setCurrentIndex(names.index(chosen) + 1 if chosen in names else 0)
             self.tiers.setVisible(len(names) > 1)
-            self.transcript.setVisible(len(transcript.segments) > 0)
-            self._no_speech.setVisible(not len(transcript.segments))
+            self._show_contents()
         if self.isVisible():
             self.take_focus()
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QTextCharFormat, QTextLayout, QTextOption
-from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QStyle, QStyleOptionViewItem, QWidget
 
 from inspector.backend.characters import is_right_to_left, utf16_positions
 from inspector.backend.transcript.search import TextQuery
@@ -10,7 +10,18 @@ from inspector.viewmodels.search_model import SearchModel
 from inspector.viewmodels.table import Index
 from inspector.views.search_box import SearchBox
 from inspector.views.theme import colour
-from inspector.views.widgets import Table, ToneDelegate, column, label
+from inspector.views.widgets import Table, ToneDelegate, button, column, icon_button, label, panel, row
+
+
+def _range(before: str, text: str, role: str) -> QTextLayout.FormatRange:
+    look, found = QTextCharFormat(), QTextLayout.FormatRange()
+    look.setForeground(colour({"match": "accent", "old": "muted", "new": "text"}[role]))
+    look.setFontUnderline(role == "match")
+    look.setFontStrikeOut(role == "old")
+    if role == "new":
+        look.setBackground(colour("added_fill"))
+    found.start, found.length, found.format = int(utf16_positions(before)[-1]), int(utf16_positions(text)[-1]), look
+    return found
 
 
 class HitDelegate(ToneDelegate):
@@ -20,14 +31,9 @@ class HitDelegate(ToneDelegate):
         model, area = index.model(), option.rect
         assert isinstance(model, SearchModel)
         before, found, after = model.context(index.row())
-        text, look, match = (before + found + after).replace("\n", " "), QTextCharFormat(), QTextLayout.FormatRange()
-        look.setForeground(colour("accent"))
-        look.setFontUnderline(True)
-        match.start, match.length, match.format = (
-            int(utf16_positions(before)[-1]),
-            int(utf16_positions(found)[-1]),
-            look,
-        )
+        new = model.preview(index.row())
+        text = (before + found + (new or "") + after).replace("\n", " ")
+        match = _range(before, found, "match" if new is None else "old")
         layout, direction = (
             QTextLayout(text, option.font),
             QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute),
@@ -36,7 +42,7 @@ class HitDelegate(ToneDelegate):
             Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
         )
         layout.setTextOption(direction)
-        layout.setFormats([match])
+        layout.setFormats([match, _range(before + found, new or "", "new")])
         layout.beginLayout()
         line = layout.createLine()
         line.setLineWidth(1e5)
@@ -60,7 +66,19 @@ class SearchPane(QWidget):
         self.results = Table(model, self.tr("Search results"), [8])
         self.results.horizontalHeader().hide()
         self.results.setItemDelegateForColumn(1, HitDelegate(self.results))
-        top = column(self.box, self.status, margins=(12, 10, 12, 6), spacing=6)
+        self.replacement = QLineEdit()
+        self.replacement.setPlaceholderText(self.tr("Replace with"))
+        self.replacement.setAccessibleName(self.tr("Replace with"))
+        self.replace_all = button(self.tr("Replace all"), model.replace_all)
+        one = button(self.tr("Replace"), self._replace, self.tr("This match, then on to the next (Enter)"))
+        close = icon_button("close", self.tr("Stop replacing"), self._stop_replacing)
+        self._replacing = panel(
+            row(self.replacement, one, self.replace_all, close, spacing=4, stretch=self.replacement)
+        )
+        self._replacing.hide()
+        self.replacement.textChanged.connect(model.set_replacement)
+        self.replacement.returnPressed.connect(self._replace)
+        top = column(self.box, self._replacing, self.status, margins=(12, 10, 12, 6), spacing=6)
         self.setLayout(column(top, self.results, stretch=self.results))
         self.box.changed.connect(lambda *query: model.find(TextQuery(*query)))
         self.box.field.returnPressed.connect(lambda: self.step(1))
@@ -69,9 +87,22 @@ class SearchPane(QWidget):
         self.results.clicked.connect(lambda index: model.go_to(index.row()))
 
     def step(self, by: int) -> None:
-        if size := self._model.size():
-            current = self.results.currentIndex().row()
-            self.results.go_to_row((current + by if current >= 0 else min(by, 0)) % size)
+        if self._model.size():
+            self.results.go_to_row(self._model.row_after(self.results.currentIndex().row(), by))
+
+    def start_replacing(self) -> None:
+        self._replacing.show()
+        self._model.set_replacement(self.replacement.text())
+        QWidget.setTabOrder(self.box.field, self.replacement)
+
+    def _stop_replacing(self) -> None:
+        self.box.start()
+        self._replacing.hide()
+        self._model.set_replacement(None)
+
+    def _replace(self) -> None:
+        self._model.replace(self.results.currentIndex().row())
+        self.step(1)
 
     def show_uses(self) -> None:
         with QSignalBlocker(self.box):

@@ -1,107 +1,28 @@
-"""The transcript as flowing text in which a word can be clicked."""
+"""The transcript as flowing text, in which a word can be clicked and typed over."""
 
-from PySide6.QtCore import QPoint, QPointF, QSize, Qt
-from PySide6.QtGui import (
-    QFontMetrics,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QResizeEvent,
-    QTextCharFormat,
-    QTextLayout,
-    QTextLine,
-    QTextOption,
-)
-from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
+from math import ceil
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication
 
 from inspector.backend.characters import is_right_to_left
 from inspector.backend.transcript.selection import SEGMENTS, Selection
-from inspector.viewmodels.table import Index
-from inspector.viewmodels.transcript_model import TEXT, WHEN, TranscriptModel
-from inspector.views.review.keys import navigate
-from inspector.views.theme import colour, reading_font, scaled_font
+from inspector.viewmodels.keymap import Keymap
+from inspector.viewmodels.transcript_model import TEXT, TranscriptModel
+from inspector.viewmodels.typist import Typist
+from inspector.views.review.keys import is_typing, navigate
+from inspector.views.review.segment_layout import Block, SegmentDelegate
+from inspector.views.review.typing_field import PADDING, TypingField, code_points
 from inspector.views.widgets import Table
-
-_INSET = QPoint(8, 4)
-
-
-class SegmentDelegate(QStyledItemDelegate):
-    def __init__(self, model: TranscriptModel, view: Table) -> None:
-        super().__init__(view)
-        self._model, self._view = model, view
-        self._font, self._heading_font = reading_font(), scaled_font(0.95, bold=True)
-
-    def heading_height(self, row: int) -> int:
-        return QFontMetrics(self._heading_font).height() + 4 if self._model.heading(row) else 0
-
-    def layout(self, row: int) -> QTextLayout:
-        """Laid out whole and coloured afterwards, so that Arabic letters join and marks keep their place."""
-        text = self._model.cell(row, TEXT)
-        layout, option = QTextLayout(text.replace("\n", "\u2028"), self._font), QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        if is_right_to_left(text):
-            option.setTextDirection(Qt.LayoutDirection.RightToLeft)
-            option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
-        layout.setTextOption(option)
-        layout.beginLayout()
-        top = float(self.heading_height(row))
-        while (line := layout.createLine()).isValid():
-            line.setLineWidth(max(self._view.columnWidth(TEXT) - 3 * _INSET.x(), 40))
-            line.setPosition(QPointF(0, top))
-            top += line.height() + 1
-        layout.endLayout()
-        return layout
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(
-            0, round(self.layout(index.row()).boundingRect().bottom()) + 2 * _INSET.y() if index.column() == TEXT else 0
-        )
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, review, area = index.row(), self._model.review, option.rect
-        if row in review.related(SEGMENTS):
-            whole = review.selection and review.selection.tier == SEGMENTS
-            painter.fillRect(area, colour("selected" if whole else "window"))
-        if index.column() == WHEN:
-            painter.setFont(option.font)
-            painter.setPen(colour("muted"))
-            line = area.adjusted(0, _INSET.y() + self.heading_height(row), -6, 0)
-            line.setHeight(QFontMetrics(self._font).height() + 2)
-            painter.drawText(line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, index.data())
-            return
-        if heading := self._model.heading(row):
-            painter.setFont(self._heading_font)
-            painter.setPen(colour("accent"))
-            painter.drawText(area.adjusted(_INSET.x(), _INSET.y() + 2, 0, 0), Qt.TextFlag.TextSingleLine, heading)
-        painter.setPen(colour("text"))
-        layout = self.layout(row)
-        origin = QPointF(area.topLeft() + _INSET)
-        layout.draw(painter, origin, [_range(*each) for each in self._model.stretches(row)])
-
-    def position_at(self, row: int, point: QPoint) -> int | None:
-        layout, point = self.layout(row), point - _INSET
-        for line in map(layout.lineAt, range(layout.lineCount())):
-            if line.naturalTextRect().adjusted(-2, -1, 2, 1).contains(point):
-                return line.xToCursor(point.x(), QTextLine.CursorPosition.CursorOnCharacter)
-        return None
-
-
-def _range(start: int, length: int, style: str) -> QTextLayout.FormatRange:
-    look, found = QTextCharFormat(), QTextLayout.FormatRange()
-    look.setBackground(colour(style))
-    look.setForeground(colour("text"))
-    if style == "unsure":
-        look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
-        look.setUnderlineColor(colour("warning"))
-    found.start, found.length, found.format = start, length, look
-    return found
 
 
 class TranscriptView(Table):
-    def __init__(self, model: TranscriptModel) -> None:
-        super().__init__(model, self.tr("Transcript"), [9])
-        self.segments, self.review = model, model.review
-        self.delegate = SegmentDelegate(model, self)
+    def __init__(self, model: TranscriptModel, typist: Typist, keymap: Keymap) -> None:
+        super().__init__(model, self.tr("Transcript"), [11])
+        self.segments, self.review, self._typist = model, model.review, typist
+        self.delegate, self.field = SegmentDelegate(model, typist, self), TypingField(typist, keymap, self.viewport())
+        self._on_selection = False  # the button went down on what was already selected
         self.setItemDelegate(self.delegate)
         self.horizontalHeader().hide()
         self.setViewportMargins(0, 6, 0, 0)
@@ -117,60 +38,137 @@ class TranscriptView(Table):
         self.verticalScrollBar().valueChanged.connect(self._measure_visible)
         self.horizontalHeader().sectionResized.connect(self._measure_visible)
         model.modelReset.connect(self._measure_visible)
+        model.dataChanged.connect(self._measure_visible)
+        model.heard_changed.connect(self._follow_sound)
         self.review.selection_changed.connect(self._follow)
+        self.field.document().documentLayout().documentSizeChanged.connect(self._measure_visible)
+        typist.started.connect(self._start_typing)
+        typist.ended.connect(self._end_typing)
 
     def item_at(self, point: QPoint) -> Selection | None:
-        index = self.indexAt(point)
-        if not index.isValid():
+        if not (index := self.indexAt(point)).isValid():
             return None
-        inside = point - self.visualRect(index).topLeft()
-        position = self.delegate.position_at(index.row(), inside) if index.column() == TEXT else None
+        block, inside = self._block_at(point)
+        position = block.position_at(inside, False) if block and block.field and not block.field.tier else None
         return self.segments.item_at(index.row(), position)
 
+    def type_from(self, event: QEvent) -> None:
+        """Begin typing on the selection, with the key that was pressed on it."""
+        self._typist.start()
+        if self._typist.field:
+            QApplication.sendEvent(self.field, event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        item = self.item_at(event.position().toPoint())
-        if event.button() != Qt.MouseButton.RightButton or not (item and item.first in self.review.related(item.tier)):
-            self.review.pick(item, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        point, is_left = event.position().toPoint(), event.button() == Qt.MouseButton.LeftButton
+        item, block = self.item_at(point), self._block_at(point)[0]
+        extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self._on_selection = is_left and not extend and item == self.review.selection
+        if is_left and not extend and block and block.field and (self._typist.field or block.field.tier):
+            self._type_at(point)
+        elif is_left or not (item and item.first in self.review.related(item.tier)):
+            self.review.pick(item, extend)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         item, selection = self.item_at(event.position().toPoint()), self.review.selection
-        if event.buttons() & Qt.MouseButton.LeftButton and item and selection and item.tier == selection.tier:
+        dragging = event.buttons() & Qt.MouseButton.LeftButton and not self._typist.field
+        if dragging and item and selection and item.tier == selection.tier and item != selection:
+            self._on_selection = False
             self.review.select(item, extend=True)
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._on_selection and not self._typist.field:
+            self._type_at(event.position().toPoint())
+        self._on_selection = False
+
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.review.zoom_to_selection()
+        self._typist.start()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         rows = self.review.related(SEGMENTS)
         mirrored = bool(rows) and is_right_to_left(self.segments.cell(rows[0], TEXT))
-        if not navigate(self.review, event, self.review.step_segment, mirrored):
+        if is_typing(event):
+            self.type_from(event)
+        elif not navigate(self.review, event, self.review.step_segment, mirrored):
             event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:  # an item view turns input methods off unless a cell is editable
+            handled = super().event(event)
+            self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+            return handled
+        return super().event(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if is_typing(event):
+            self.type_from(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._measure_visible()
 
+    def _block_at(self, point: QPoint) -> tuple[Block | None, QPoint]:
+        index = self.indexAt(point)
+        inside = point - self.visualRect(index).topLeft()
+        blocks = self.delegate.blocks(index.row()) if index.column() == TEXT else []
+        return next((each for each in blocks if inside.y() <= each.area.bottom() + 3), None), inside
+
+    def _type_at(self, point: QPoint) -> None:
+        block, inside = self._block_at(point)
+        if block and block.field:
+            self._typist.start_at(block.field, code_points(block.layout.text(), block.position_at(inside, True) or 0))
+
+    def _start_typing(self, start: int, end: int) -> None:
+        if block := self._typed_block():
+            self.field.setFont(block.layout.font())
+            self.field.load(start, end)
+            self.field.show()
+            self._measure_visible()
+            self._reveal(self._typist.field.row if self._typist.field else 0)
+            self.field.setFocus()
+
+    def _end_typing(self) -> None:
+        if self.field.hasFocus():
+            self.setFocus()
+        self.field.hide()
+        self._measure_visible()
+
+    def _typed_block(self) -> Block | None:
+        field = self._typist.field
+        if not field or not self.segments.is_current or field.row >= self.segments.size():
+            return None
+        return next((each for each in self.delegate.blocks(field.row) if each.field == field), None)
+
     def _measure_visible(self) -> None:
         """Only the rows in sight get their true height: measuring a hundred hours of them would take seconds."""
+        self.delegate.typed_height = ceil(self.field.document().size().height()) - 2 * (PADDING - 1)
         row = max(self.rowAt(0), 0)
-        while row < self.segments.size() and self.rowViewportPosition(row) < self.viewport().height():
-            self._measure(row)
+        while self.segments.is_current and row < self.segments.size():
+            if self.rowViewportPosition(row) >= self.viewport().height():
+                break
+            self.setRowHeight(row, self.delegate.height(row))
             row += 1
+        if (block := self._typed_block()) and block.field:
+            corner = self.visualRect(self.segments.index(block.field.row, TEXT)).topLeft()
+            self.field.setGeometry(block.area.translated(corner).adjusted(-PADDING, -PADDING, PADDING, PADDING))
+        self.viewport().update()
 
-    def _measure(self, row: int) -> None:
-        self.setRowHeight(row, self.delegate.sizeHint(QStyleOptionViewItem(), self.segments.index(row, TEXT)).height())
+    def _reveal(self, row: int) -> None:
+        index, sight = self.segments.index(row, TEXT), self.viewport().rect()
+        area = self.visualRect(index)
+        if not sight.contains(area) and area.height() < sight.height():
+            for each in range(max(row - 12, 0), row + 1):
+                self.setRowHeight(each, self.delegate.height(each))
+            self.updateGeometries()  # the scroll bar's range follows the new heights only later otherwise
+            self.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtCenter)
+        elif not sight.intersects(area):
+            self.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtTop)
 
     def _follow(self) -> None:
-        if rows := self.review.related(SEGMENTS):
-            area = self.visualRect(self.segments.index(rows[0], TEXT))
-            if (
-                len(rows) == 1
-                and not self.viewport().rect().contains(area)
-                and area.height() < self.viewport().height()
-            ):
-                for row in range(max(rows[0] - 12, 0), rows[0] + 1):
-                    self._measure(row)
-                self.scrollTo(self.segments.index(rows[0], TEXT), QAbstractItemView.ScrollHint.PositionAtCenter)
-            elif not self.viewport().rect().intersects(area) and len(rows) == 1:
-                self.scrollTo(self.segments.index(rows[0], TEXT), QAbstractItemView.ScrollHint.PositionAtTop)
+        if len(rows := self.review.related(SEGMENTS)) == 1:
+            self._reveal(rows[0])
+        self.viewport().update()
+
+    def _follow_sound(self) -> None:
+        if self.segments.heard is not None and not self._typist.field:
+            self._reveal(int(self.review.transcript.words.segment[self.segments.heard]))
         self.viewport().update()

@@ -3,13 +3,14 @@
 from bisect import bisect_right
 from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QInputMethodEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
+from inspector.backend.corrections.boundaries import Side
 from inspector.backend.transcript.selection import Selection
 from inspector.viewmodels.lane_model import LaneModel
-from inspector.views.review.keys import navigate
+from inspector.views.review.keys import is_typing, navigate
 from inspector.views.theme import colour, scaled_font
 from inspector.views.timeline.painting import paint_lane, paint_window_starts
 from inspector.views.timeline.scale import GUTTER
@@ -19,11 +20,18 @@ _REACH = 4  # pixels
 
 
 class LanesView(Track):
+    typed = Signal(object)  # the event, for the transcript to start typing with
+    edge_dragged = Signal(object, str, object, object)  # the item, its side, the time, and which drag this is
+
     def __init__(self, model: LaneModel) -> None:
         super().__init__(model.review, self.tr("Timeline"))
         self.model, self._tops = model, [0]
-        self._fonts = {"marks": scaled_font(0.9), "name": self.font(), "item": scaled_font(1.1)}
+        self._fonts = {"marks": scaled_font(0.9), "original": self.font(), "item": scaled_font(1.1)}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+        self.setMouseTracking(True)
+        self._grip: QPoint | None = None  # where the button went down, if on a boundary
+        self._drag: tuple[Selection, Side, object] | None = None
         model.modelReset.connect(self._lay_out)
 
     def lane_area(self, number: int) -> QRect:
@@ -35,6 +43,12 @@ class LanesView(Track):
             return None
         return self.model.item_at(number, scale.time(point.x()), round(_REACH * scale.per_pixel))
 
+    def _edge_at(self, point: QPoint, leftwards: bool = False) -> tuple[Selection, Side] | None:
+        number, scale = self._lane_at(point), self.scale
+        if number is None or point.x() < GUTTER - _REACH:
+            return None
+        return self.model.edge_at(number, scale.time(point.x()), round(_REACH * scale.per_pixel), leftwards)
+
     def _lane_at(self, point: QPoint) -> int | None:
         number = bisect_right(self._tops, point.y()) - 1
         return number if 0 <= number < len(self.model.lanes) else None
@@ -42,7 +56,9 @@ class LanesView(Track):
     def _lay_out(self) -> None:
         line = self.fontMetrics().height()
         self._tops = list(
-            accumulate((line + (8 if lane.role == "marks" else 16) for lane in self.model.lanes), initial=2)
+            accumulate(
+                (line + (8 if lane.role in ("marks", "original") else 16) for lane in self.model.lanes), initial=2
+            )
         )
         self.setMinimumHeight(self._tops[-1] + 2)
         self.update()
@@ -87,7 +103,24 @@ class LanesView(Track):
         item = self.item_at(event.position().toPoint())
         if event.button() == Qt.MouseButton.RightButton and item and item.first not in self.review.related(item.tier):
             self.review.select(item)
+        point = event.position().toPoint()
+        self._grip = point if event.button() == Qt.MouseButton.LeftButton and self._edge_at(point) else None
+        self._drag = None
         super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():
+            on_edge = self._edge_at(event.position().toPoint())
+            self.setCursor(Qt.CursorShape.SplitHCursor if on_edge else Qt.CursorShape.ArrowCursor)
+        super().mouseMoveEvent(event)
+
+    def dragged(self, pixels: float, event: QMouseEvent) -> None:
+        if self._grip and not self._drag and (edge := self._edge_at(self._grip, leftwards=pixels < 0)):
+            self._drag = *edge, object()
+        if self._drag:
+            self.edge_dragged.emit(*self._drag[:2], self.time_at(event), self._drag[2])
+        else:
+            super().dragged(pixels, event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.review.zoom_to_selection()
@@ -101,8 +134,14 @@ class LanesView(Track):
             super().wheelEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not navigate(self.review, event, vertical=self.review.climb):
+        if is_typing(event):
+            self.typed.emit(event)
+        elif not navigate(self.review, event, vertical=lambda by, _: self.review.climb(by)):
             super().keyPressEvent(event)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        if is_typing(event):
+            self.typed.emit(event)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:

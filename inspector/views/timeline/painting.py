@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygon
 
 from inspector.backend.characters import is_right_to_left, visible
 from inspector.backend.transcript.lanes import Lane
-from inspector.backend.transcript.tiers import Mask, Tier, Times, Timing
+from inspector.backend.transcript.tiers import NO_ROW, Mask, Tier, Times, Timing
 from inspector.views.theme import colour
 from inspector.views.timeline.scale import GUTTER, Scale
 
@@ -51,21 +51,15 @@ def paint_lane(
         return
     widths = np.maximum(right - left - 2, 2)
     flagged = lane.is_flagged[places].tolist()
-    estimated = (tier.timing[rows] != Timing.SOURCE).tolist()
+    estimated = np.isin(tier.timing[rows], (Timing.NONE, Timing.ESTIMATED)).tolist()
+    typed = ((tier.row_id[rows] == NO_ROW) & (lane.role == "words")).tolist()
     boxes: defaultdict[tuple[str, str, bool], list[QRectF]] = defaultdict(list)
     bars, top, height = [], area.top() + 3.5, area.height() - 7
-    for row, x, width, flag, guessed in zip(
-        rows.tolist(), left.tolist(), widths.tolist(), flagged, estimated, strict=True
+    for row, x, width, flag, guessed, is_new in zip(
+        rows.tolist(), left.tolist(), widths.tolist(), flagged, estimated, typed, strict=True
     ):
-        fill = (
-            ("selected" if selected else "related")
-            if row in lit
-            else "unsure"
-            if flag
-            else "base"
-            if guessed
-            else "item"
-        )
+        fill = "unsure" if flag else "added_fill" if is_new else "base" if guessed else "item"
+        fill = ("selected" if selected else "related") if row in lit else fill
         boxes[fill, "accent" if row in lit else "item_edge", guessed].append(QRectF(x + 0.5, top, width, height))
         if flag:
             bars.append(QRectF(x + 1, top + height - 2.5, width, 3))
@@ -75,7 +69,7 @@ def paint_lane(
         painter.drawRects(rects)
     for bar in bars:
         painter.fillRect(bar, colour("warning"))
-    painter.setPen(colour("text"))
+    painter.setPen(colour("muted" if lane.role == "original" else "text"))
     left, right = np.maximum(left, GUTTER), np.minimum(right, scale.right)
     for at in np.flatnonzero(right - left >= _NARROWEST_LABEL).tolist():
         text = tier.text(rows[at])

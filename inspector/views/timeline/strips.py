@@ -68,3 +68,7 @@ class Ruler(Track):
                 painter.fillRect(round(x), height - 9, 1, 9, colour("item_edge"))
                 if x + 4 + self.fontMetrics().horizontalAdvance(text) < scale.right:
                     painter.drawText(QPointF(x + 4, height - 6), text)
+
+    def clicked(self, event: QMouseEvent) -> None:
+        """Moves the cursor and, unlike a click on the waveform, keeps the selection."""
+        self.review.set_cursor(self.time_at(event))

@@ -1,41 +1,80 @@
 """The timeline's strips, stacked on one clock."""
 
 from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from inspector.viewmodels.lane_model import LaneModel
-from inspector.viewmodels.review import Review
+from inspector.viewmodels.session import Session
+from inspector.views.timeline.cursor import Cursor
 from inspector.views.timeline.lanes import LanesView
+from inspector.views.timeline.sound_tracks import SpectrogramTrack, WaveformTrack
 from inspector.views.timeline.strips import Overview, Ruler
 from inspector.views.widgets import column
+
+_SHARES = (8, 14)  # of the window's height in percent, for the waveform and the spectrogram
+_UNLIMITED = (1 << 24) - 1
 
 
 class Timeline(QWidget):
     height_wanted = Signal()
 
-    def __init__(self, review: Review) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("pane")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._review = review
+        self._review = review = session.review
         self.overview, self.ruler, self.lanes = Overview(review), Ruler(review), LanesView(LaneModel(review))
         self._scroller = QScrollArea()
         self._scroller.setWidget(self.lanes)
         self._scroller.setWidgetResizable(True)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.waveform, self.spectrogram = WaveformTrack(session), SpectrogramTrack(session)
+        self._sound_tracks = self.waveform, self.spectrogram
         self._above = column(self.overview, self.ruler)
-        self.setLayout(column(self._above, self._scroller, stretch=self._scroller))
+        for track, share in zip(self._sound_tracks, _SHARES, strict=True):
+            self._above.addWidget(track, share)
+            track.hide()
+            track.setFocusProxy(self.lanes)
+            track.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+            track.picture.visibility_changed.connect(self._share_height)
+        self._column = column(self._above, self._scroller)
+        self._column.setStretchFactor(self._above, 1)
+        self._column.setStretchFactor(self._scroller, 1000)  # the lanes come first, and sound gets the rest
+        self.setLayout(self._column)
+        self.cursor_line, self._strips = Cursor(session, self.ruler, self), (list[bool](), 0)
         self._scroller.verticalScrollBar().rangeChanged.connect(self._keep_aligned)
-        self.lanes.model.modelReset.connect(self.height_wanted)
+        self.lanes.model.modelReset.connect(self._share_height)
+        review.opened.connect(self.height_wanted)
         review.selection_changed.connect(self._reveal_lane)
 
     def sizeHint(self) -> QSize:
-        return QSize(600, self._above.sizeHint().height() + self.lanes.minimumHeight())
+        sound = sum(
+            max(self.window().height() * share // 100, track.minimumHeight())
+            for track, share in zip(self._sound_tracks, _SHARES, strict=True)
+            if not track.isHidden()
+        )
+        return QSize(600, self.overview.height() + self.ruler.height() + sound + self.lanes.minimumHeight())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.cursor_line.place()
+
+    def _share_height(self) -> None:
+        """Asks for another height only when the strips have changed, so that an edit leaves the user's own."""
+        for track in self._sound_tracks:
+            track.setVisible(track.picture.is_visible)
+        shown, lanes = [track.picture.is_visible for track in self._sound_tracks], self.lanes.minimumHeight()
+        self._scroller.setMaximumHeight(lanes if any(shown) else _UNLIMITED)
+        if (shown, lanes) != self._strips:
+            self._strips = shown, lanes
+            self.height_wanted.emit()
 
     def _keep_aligned(self, _: int, most: int) -> None:
         """A scroll bar narrows the lanes, and the ruler must narrow with them."""
         self._above.setContentsMargins(0, 0, self._scroller.verticalScrollBar().sizeHint().width() if most else 0, 0)
+        self._column.activate()
+        self.cursor_line.place()
 
     def _reveal_lane(self) -> None:
         selection = self._review.selection

@@ -24,6 +24,11 @@ class Track(QWidget):
     def scale(self) -> Scale:
         return Scale.across(self.review.viewport.start, self.review.viewport.end, self.width())
 
+    def time_at(self, event: QMouseEvent) -> int:
+        """Held within the view."""
+        scale = self.scale
+        return min(max(scale.time(event.position().x()), scale.start), scale.end)
+
     def paint_name(self, painter: QPainter, name: str, top: int, height: int, ink: str = "muted") -> None:
         painter.setPen(colour(ink))
         area = QRect(12, top, GUTTER - 18, height)

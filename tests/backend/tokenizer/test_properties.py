@@ -129,3 +129,17 @@ def test_lookups_agree_with_the_vocabulary(family):
         tokenizer.piece_to_id(piece) == id and tokenizer.id_to_piece(id) == piece for piece, id in vocabulary.items()
     )
     assert tokenizer.id_to_piece(-100) is None
+
+
+@every_family
+@given(texts=st.lists(TEXTS, max_size=3))
+def test_the_quick_path_gives_the_ids_of_encode(family, texts):
+    tokenizer = tokenizer_of(family)
+    assert tokenizer.ids_of_each(texts) == [tokenizer.encode(text).ids for text in texts]
+
+
+@given(text=TEXTS)
+def test_the_quick_path_of_ctc_follows_its_case_option(text):
+    tokenizer = tokenizer_of("ctc").with_options(do_lower_case=True)
+    texts = [text, text.upper(), f"ß {text}<PAD>"]
+    assert tokenizer.ids_of_each(texts) == [tokenizer.encode(each).ids for each in texts]

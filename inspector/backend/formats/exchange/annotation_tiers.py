@@ -15,7 +15,7 @@ from inspector.backend.transcript.tiers import NamedTier
 from inspector.backend.wording import listed
 
 OVERLAP = re.compile(r"(?:^| )overlap \d+$")  # how our exports name a further tier for one speaker
-_OURS = re.compile(r"(?is)(?:(.+) - )?(utterances|words)")
+OURS = re.compile(r"(?is)(?:(.+) - )?(utterances|words)")
 MAX_TIERS = 2000
 
 
@@ -66,7 +66,7 @@ def draft_from_tiers(source: Source, format: str, tiers: list[SourceTier], docum
 def _named_as_ours(tiers: list[SourceTier]) -> dict[str | None, dict[str, SourceTier]]:
     pairs: dict[str | None, dict[str, SourceTier]] = {}
     for tier in tiers:
-        if (match := _OURS.fullmatch(tier.name.strip())) and not tier.points and tier.items:
+        if (match := OURS.fullmatch(tier.name.strip())) and not tier.points and tier.items:
             pairs.setdefault(match[1], {}).setdefault(match[2].lower(), tier)
     return pairs
 

@@ -1,7 +1,8 @@
 """The character vocabularies of CTC models such as wav2vec2, whose ids come one to an audio frame."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 import regex
@@ -21,6 +22,7 @@ from inspector.backend.tokenizer.traced import Traced
 from inspector.backend.wording import listed
 
 Entry = tuple[str, int, int]  # text, first frame, frame after the last
+_SPACE = regex.compile(" ")
 _CHANGES_CASE = regex.compile(r"\p{Changes_When_Uppercased}")
 
 
@@ -66,8 +68,18 @@ class CtcTokenizer(LayeredTokenizer):
         words = [list(run) for is_space, run in runs if not is_space]
         return [("".join(entry[0] for entry in word), word[0][1], word[-1][2]) for word in words]
 
+    def ids_of_each(self, texts: list[str]) -> list[list[int]]:
+        """Apart from added tokens, a character gets the same ids wherever it stands."""
+        alone = {character: self._cut(character).ids for character in set().union(*texts)}
+        return [
+            self._cut(text).ids
+            if self._added.occur_in(text) or (self._lower_cases and self._added.occur_in(self._lowered(text).text))
+            else [id for character in text for id in alone[character]]
+            for text in texts
+        ]
+
     def decode_labels(self, ids: Iterable[int]) -> str:
-        return self._text(self._entries(as_ids(ids), merge=False))
+        return self._text(map(self._label, as_ids(ids)))
 
     def piece_bytes(self, id: int) -> bytes:
         piece = self.id_to_piece(id) or ""
@@ -100,7 +112,7 @@ class CtcTokenizer(LayeredTokenizer):
     def _cut_stretch(self, stretch: Traced) -> tuple[list[str], list[Span]]:
         if self._lower_cases:
             stretch = stretch.rewrite(_CHANGES_CASE, str.upper)
-        stretch = stretch.rewrite(regex.compile(" "), lambda _: self.delimiter)
+        stretch = stretch.rewrite(_SPACE, lambda _: self.delimiter)
         return list(stretch.text), list(zip(stretch.starts, stretch.ends, strict=True))
 
     def _stretch_steps(self, stretch: str) -> list[Step]:
@@ -121,12 +133,16 @@ class CtcTokenizer(LayeredTokenizer):
             frame += length
         return entries
 
-    def _text(self, entries: list[Entry]) -> str:
-        text = "".join(entry[0] for entry in entries).strip()
+    @cached_property
+    def _label(self) -> Callable[[int], str]:
+        return lru_cache(maxsize=1 << 16)(lambda id: "".join(text for text, _, _ in self._entries([id], merge=False)))
+
+    def _text(self, texts: Iterable[str]) -> str:
+        text = "".join(texts).strip()
         return self._cleaned(text.lower() if self._lower_cases else text)
 
     def _decode(self, ids: list[int], skip_specials: bool, spaces: bool) -> str:
-        return self._text(self._entries(ids, self.options["group_tokens"], skip_specials))
+        return self._text(text for text, _, _ in self._entries(ids, self.options["group_tokens"], skip_specials))
 
     def _files_to_save(self) -> list[str]:
         return ["vocab.json", "config.json", "preprocessor_config.json"]

@@ -1,0 +1,71 @@
+"""A stretch of a recording as a WAV file."""
+
+import os
+import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from inspector.backend import bundled
+from inspector.backend.audio.samples import BLOCK, Reader, Recording
+from inspector.backend.errors import InspectorError
+from inspector.backend.transcript.tiers import SECOND
+
+_KEPT = {"PCM_24": "int32", "PCM_32": "int32", "FLOAT": "float32", "DOUBLE": "float64", "PCM_16": "int16"}
+_MOST_WAV_BYTES = (1 << 32) - (1 << 16)
+
+
+def suggested_path(source: Path, start: int, end: int) -> Path:
+    folder = platformdirs.user_documents_path() if _is_installed(source) else source.parent
+    return folder / f"{source.stem}_{start / SECOND:.2f}-{end / SECOND:.2f}.wav"
+
+
+def save_clip(
+    recording: Recording, start: int, end: int, channel: int | None, path: Path, sources: Sequence[Path] = ()
+) -> None:
+    """The very samples, at their own rate and depth. Leaves either the old file or the whole new one."""
+    import soundfile
+
+    if any(_is_same(path, source) for source in (recording.path, *sources)):
+        raise InspectorError(f"{path.name} is what the clip is taken from, and is never replaced. Choose another name.")
+    if _is_installed(path):
+        raise InspectorError(f"{path.parent} is part of the program. Choose another place.")
+    first, stop = max(recording.frame(start), 0), min(recording.frame(end), recording.info.frames)
+    if stop <= first:
+        raise InspectorError("The selection holds none of the recording. Select a stretch of the waveform.")
+    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        with Reader(recording.path) as reader, draft.open("xb") as file:
+            subtype = reader.subtype if reader.subtype in _KEPT else "PCM_16"
+            channels = slice(None) if channel is None else slice(channel, channel + 1)
+            count = len(range(reader.info.channels)[channels])
+            width = {"PCM_16": 2, "PCM_24": 3, "DOUBLE": 8}.get(subtype, 4)
+            kind = "RF64" if (stop - first) * count * width > _MOST_WAV_BYTES else "WAV"
+            with soundfile.SoundFile(
+                file.fileno(), "w", reader.info.rate, count, subtype, format=kind, closefd=False
+            ) as out:
+                for at in range(first, stop, BLOCK):
+                    out.write(reader.read(at, min(at + BLOCK, stop), _KEPT.get(reader.subtype, "float32"))[:, channels])
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except (OSError, ValueError, RuntimeError, AssertionError) as error:  # soundfile asserts that all was written
+        cause = str(getattr(error, "strerror", None) or "the disk may be full").lower()
+        raise InspectorError(f"{path} cannot be written: {cause}. Choose another place.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _is_same(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except (OSError, ValueError):
+        return False
+
+
+def _is_installed(path: Path) -> bool:
+    return any(
+        path.resolve().is_relative_to(root.resolve()) for root in (bundled.resource(), Path(__file__).parents[2])
+    )

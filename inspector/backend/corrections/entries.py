@@ -1,0 +1,120 @@
+"""Corrections as they are kept: what stands in the place of each segment of the recogniser's.
+
+Every correction has a slot. Slot `2n + 1` is the recogniser's segment `n`, and slot `2n` the gap before it. A change
+assigns whole slots, so replaying it twice does no harm, and undoing it is another change.
+
+The review file holds these types as they are, so a field may be added but never renamed or removed.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND
+
+Microseconds = Annotated[int, Meta(ge=-MAX_SECONDS * SECOND, le=MAX_SECONDS * SECOND)]
+Row = Annotated[int, Meta(ge=0, lt=1 << 30)]
+Text = Annotated[str, Meta(pattern=r"\S")]
+TimingName = Literal["none", "source", "estimated", "edited"]
+Status = Literal["checked", "doubtful"]
+
+
+class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+class EntryWord(Record, frozen=True):
+    text: Text
+    start_us: Microseconds = 0
+    end_us: Microseconds = 0
+    timing: TimingName = "none"
+    original: Row | None = None  # its row among the recogniser's words, unless the user typed it
+
+
+class Entry(Record, frozen=True):
+    """A segment. One with no `text` is marked or annotated, and has the recogniser's text, times and words."""
+
+    text: str = ""
+    start_us: Microseconds = 0
+    end_us: Microseconds = 0
+    timing: TimingName = "none"
+    speaker: str | None = None
+    recording: str | None = None
+    status: Status | None = None
+    notes: tuple[tuple[str, str], ...] = ()  # a tier of the user's own, and its text here
+    through: Row | None = None  # the last of the recogniser's segments that was merged into it
+    words: tuple[EntryWord, ...] = ()
+
+    def note(self, tier: str) -> str:
+        return dict(self.notes).get(tier, "")
+
+
+class Dismissal(Record, frozen=True):
+    """A finding that the user has judged harmless."""
+
+    kind: str
+    start_us: Microseconds
+    end_us: Microseconds
+    recording: str | None = None
+
+
+Entries = tuple[Entry, ...]
+
+
+def slot_of(segment: int) -> int:
+    return 2 * segment + 1
+
+
+@dataclass(frozen=True)
+class Change:
+    """A slot that is given None goes back to what the recogniser wrote. A field left None stays as it is."""
+
+    slots: dict[int, Entries | None] = field(default_factory=dict)
+    tiers: tuple[str, ...] | None = None
+    dismissed: tuple[Dismissal, ...] | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.slots) or self.tiers is not None or self.dismissed is not None
+
+    def then(self, later: "Change") -> "Change":
+        return Change(
+            self.slots | later.slots,
+            self.tiers if later.tiers is None else later.tiers,
+            self.dismissed if later.dismissed is None else later.dismissed,
+        )
+
+
+@dataclass
+class Corrections:
+    """All that the user has done to one transcript."""
+
+    slots: dict[int, Entries] = field(default_factory=dict)
+    tiers: tuple[str, ...] = ()
+    dismissed: tuple[Dismissal, ...] = ()
+
+    def copy(self) -> "Corrections":
+        return replace(self, slots=dict(self.slots))
+
+    def as_change(self) -> Change:
+        return Change(dict(self.slots), self.tiers, self.dismissed)
+
+    def news_in(self, change: Change) -> Change:
+        """The change without what already holds."""
+        return Change(
+            {slot: entries for slot, entries in change.slots.items() if entries != self.slots.get(slot)},
+            None if change.tiers == self.tiers else change.tiers,
+            None if change.dismissed == self.dismissed else change.dismissed,
+        )
+
+    def update(self, change: Change) -> Change:
+        """Returns the change that undoes it."""
+        reverse = Change(
+            {slot: self.slots.pop(slot, None) for slot in change.slots},
+            None if change.tiers is None else self.tiers,
+            None if change.dismissed is None else self.dismissed,
+        )
+        self.slots.update((slot, entries) for slot, entries in change.slots.items() if entries is not None)
+        self.tiers = self.tiers if change.tiers is None else change.tiers
+        self.dismissed = self.dismissed if change.dismissed is None else change.dismissed
+        return reverse

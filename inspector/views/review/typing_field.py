@@ -1,0 +1,91 @@
+"""The text field that lies over the segment in which the user is typing."""
+
+from PySide6.QtCore import QEvent, QMimeData, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor, QTextOption
+from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
+
+from inspector.backend.characters import utf16_positions
+from inspector.viewmodels.keymap import Keymap
+from inspector.viewmodels.typist import Typist
+
+PADDING = 3  # around the text, with the border
+_Key, _Move = Qt.Key, QTextCursor.MoveOperation
+
+
+def code_points(text: str, units: int) -> int:
+    return int(utf16_positions(text).searchsorted(units))
+
+
+class TypingField(QTextEdit):
+    def __init__(self, typist: Typist, keymap: Keymap, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._typist, self._keymap, self._loading = typist, keymap, False
+        self.setObjectName("typing")
+        self.setAccessibleName(self.tr("The segment's text"))
+        self.setAcceptRichText(False)
+        self.setUndoRedoEnabled(False)  # the document's own steps cover typing too
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(PADDING - 1)
+        self.textChanged.connect(self._report)
+        self.cursorPositionChanged.connect(self._report)
+        self.hide()
+
+    def load(self, start: int, end: int) -> None:
+        self._loading = True
+        if self._text() != self._typist.text:
+            self.setPlainText(self._typist.text)
+        cursor, units = self.textCursor(), utf16_positions(self._text()).tolist()
+        cursor.setPosition(units[min(start, len(units) - 1)])
+        cursor.setPosition(units[min(end, len(units) - 1)], QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+        self._loading = False
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(" ".join(source.text().splitlines()))
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        self._typist.next_field(1 if next else -1)
+        return True
+
+    def event(self, event: QEvent) -> bool:
+        """A text field claims keys such as Ctrl+Z and Ctrl+U for itself, and here the window's commands have them."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            is_letter = (
+                _Key.Key_A <= event.key() <= _Key.Key_Z and event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            )
+            if is_letter and self._keymap.is_bound(QKeySequence(event.keyCombination()).toString()):
+                event.ignore()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        typist, key, cursor = self._typist, event.key(), self.textCursor()
+        plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier and not cursor.hasSelection()
+        if key in (_Key.Key_Return, _Key.Key_Enter) and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            typist.split()
+        elif key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Escape):
+            typist.finish()
+        elif plain and key == _Key.Key_Backspace and cursor.atStart():
+            typist.join(-1)
+        elif plain and key == _Key.Key_Delete and cursor.atEnd():
+            typist.join(1)
+        elif plain and key == _Key.Key_Up and not cursor.movePosition(_Move.Up):
+            typist.go(-1, at_end=True)
+        elif plain and key == _Key.Key_Down and not cursor.movePosition(_Move.Down):
+            typist.go(1, at_end=False)
+        else:
+            super().keyPressEvent(event)
+        event.accept()  # or the transcript beneath would act on it too
+
+    def _text(self) -> str:
+        """`toPlainText` would turn a no-break space into a space."""
+        return self.document().toRawText().replace("\u2029", "\n")
+
+    def _report(self) -> None:
+        if not self._loading:
+            text = self._text()
+            caret = code_points(text, self.textCursor().position())
+            self._typist.moved(caret) if text == self._typist.text else self._typist.typed(text, caret)

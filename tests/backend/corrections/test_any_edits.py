@@ -1,0 +1,211 @@
+"""Any sequence of edits keeps the tiers consistent, undoes to the original, and survives saving."""
+
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+import inspector
+from inspector.backend import bundled
+from inspector.backend.corrections import marking, structure
+from inspector.backend.corrections.boundaries import move_edge
+from inspector.backend.corrections.document import Document, corrected
+from inspector.backend.corrections.retyping import retype
+from inspector.backend.corrections.reverting import revert
+from inspector.backend.formats.review import storing
+from inspector.backend.formats.review.original import encode_original
+from inspector.backend.resuming import OpenRequest, resume
+from inspector.backend.transcript.lanes import build_lanes
+from inspector.backend.transcript.relaying import relaid
+from inspector.backend.transcript.selection import Selection, tier_of
+from inspector.backend.transcript.tiers import NO_ROW
+from tests.support import RECORDINGS, written
+
+SOURCES = {
+    "talk.json": bundled.OFFLINE_DEMO.read_bytes(),
+    "japanese.json": (RECORDINGS / "ja/whisper-cpp.tiny.full.json").read_bytes(),
+    "subtitles.srt": (RECORDINGS / "en-silence-long/openai-whisper.tiny.srt").read_bytes(),
+    "untimed.txt": "ọmọ ẹ̀kọ́\nkò sí\nمرحبا بالعالم\n",
+    "two.stm": "a 1 Ana 0 2 one two\na 1 Ben 1 3 three four\na 1 Ana 3 3 five\nb 1 Ben 5 4 six seven\n",
+    "silence.jsonl": "",
+}
+NUMBERS = st.integers(0, 10_000)
+TEXTS = st.text(" aẹ́̀ʰ.,語。م\n\xa0😀", max_size=8) | st.text(max_size=3)
+NAMES = st.sampled_from(["Ana", "Ben", "Ñusta", ""])
+
+
+def columns(transcript):
+    return transcript.to_dict(), transcript.unsure.tolist(), sorted(transcript.speakers), transcript.own_tiers
+
+
+def lane_contents(lanes):
+    return [
+        (
+            lane.role,
+            lane.owner,
+            sorted(zip(*(each.tolist() for each in (lane.start, lane.rows, lane.end, lane.is_flagged)), strict=True)),
+        )
+        for lane in lanes.lanes
+    ]
+
+
+has_text = precondition(lambda self: len(self.transcript.segments))
+
+
+class Correcting(RuleBasedStateMachine):
+    @initialize(name=st.sampled_from(list(SOURCES)))
+    def open(self, name):
+        self.scratch = tempfile.TemporaryDirectory()
+        folder = Path(self.scratch.name)
+        self.request = OpenRequest(written(folder, name, SOURCES[name]), spare=folder / "spare")
+        self.work = resume(self.request)
+        self.document = Document(self.work.transcript, self.work.saved.corrections)
+        self.lanes = build_lanes(self.transcript)
+
+    @property
+    def transcript(self):
+        return self.document.transcript
+
+    def follow(self, outcome):
+        if outcome:
+            storing.append(self.work.saved, outcome.change)
+            self.lanes = relaid(self.lanes, self.transcript, outcome.splice)
+
+    def edit(self, function, *arguments, run=None):
+        with suppress(inspector.InspectorError):
+            self.follow(self.document.edit("step", lambda found: function(found, *arguments), run))
+
+    def row(self, number):
+        return number % len(self.transcript.segments)
+
+    def selection(self, tier, number, length):
+        size = len(tier_of(self.transcript, tier))
+        return size and Selection(tier, number % size, min(number % size + length, size - 1))
+
+    @has_text
+    @rule(row=NUMBERS, at=NUMBERS, length=st.integers(0, 20), texts=st.lists(TEXTS, min_size=1, max_size=3))
+    def type(self, row, at, length, texts):
+        row, run = self.row(row), object()
+        old = self.transcript.segments.text(row)
+        at %= len(old) + 1
+        for text in texts:
+            self.edit(retype, row, old[:at] + text + old[at + length :], run=run)
+
+    @has_text
+    @rule(row=NUMBERS, at=NUMBERS)
+    def split(self, row, at):
+        self.edit(structure.split_segment, self.row(row), at % len(self.transcript.segments.text(self.row(row))))
+
+    @has_text
+    @rule(row=NUMBERS, more=st.integers(1, 2))
+    def merge(self, row, more):
+        self.edit(structure.merge_segments, self.row(row), self.row(row) + more)
+
+    @rule(start=st.integers(0, 60_000_000), length=st.integers(1, 5_000_000), text=TEXTS)
+    def insert(self, start, length, text):
+        row = structure.row_for(self.transcript, start, self.lanes.recording)
+        span = (start, start + length) if self.lanes.timed else None
+        self.edit(structure.insert_segment, row, span, self.lanes.recording, text)
+
+    @has_text
+    @rule(row=NUMBERS, length=st.integers(0, 9))
+    def delete_segments(self, row, length):
+        self.edit(structure.delete_segments, self.selection("segments", row, length // 3).rows)
+
+    @has_text
+    @rule(word=NUMBERS, length=st.integers(0, 6), edit=st.sampled_from([structure.delete_words, structure.merge_words]))
+    def change_words(self, word, length, edit):
+        self.edit(edit, self.selection("words", word, length).rows)
+
+    @has_text
+    @rule(
+        tier=st.sampled_from(["segments", "words"]),
+        at=NUMBERS,
+        side=st.sampled_from(["start", "end"]),
+        by=st.integers(-3_000_000, 3_000_000),
+    )
+    def drag(self, tier, at, side, by):
+        item = self.selection(tier, at, 0)
+        self.edit(move_edge, item, side, int(getattr(tier_of(self.transcript, tier), side)[item.first]) + by)
+
+    @rule(tier=st.sampled_from(["segments", "words", "tokens", "original"]), at=NUMBERS, length=st.integers(0, 3))
+    def go_back(self, tier, at, length):
+        if selection := self.selection(tier, at, length):
+            self.edit(revert, selection)
+            if tier == "original":
+                assert not self.transcript.replaced[selection.rows].any()
+
+    @has_text
+    @rule(row=NUMBERS, name=NAMES, status=st.sampled_from([None, "checked", "doubtful"]), everywhere=st.booleans())
+    def mark(self, row, name, status, everywhere):
+        self.edit(marking.set_status, [self.row(row)], status)
+        if everywhere:
+            self.edit(marking.rename_speaker, self.transcript.speaker(self.row(row)), name)
+        else:
+            self.edit(marking.set_speaker, [self.row(row)], name)
+
+    @has_text
+    @rule(row=NUMBERS, name=NAMES, text=TEXTS, then=st.sampled_from(["keep", "keep", "rename", "remove"]))
+    def annotate(self, row, name, text, then):
+        self.edit(marking.add_tier, name)
+        for tier in self.transcript.own_tiers[:1]:
+            self.edit(marking.set_note, self.row(row), tier, text)
+            if then != "keep":
+                self.edit(*((marking.remove_tier, tier) if then == "remove" else (marking.rename_tier, tier, name)))
+
+    @rule(back=st.booleans())
+    def step(self, back):
+        self.follow(self.document.undo() if back else self.document.redo())
+
+    @rule(folded=st.booleans())
+    def reopen(self, folded):
+        if folded:
+            storing.fold(self.work.saved, encode_original(self.transcript.original), None)
+        assert columns(resume(self.request).transcript) == columns(self.transcript)
+        if self.work.saved.has_file:
+            reopened = inspector.open_transcript(self.work.saved.path)
+            assert reopened.to_dict() == self.transcript.finished().to_dict()
+            assert reopened.original.to_dict() == self.work.transcript.original.to_dict()
+
+    @invariant()
+    def tiers_are_consistent(self):
+        transcript = self.transcript
+        segments, words, tokens = transcript.segments, transcript.words, transcript.tokens
+        for row in range(len(segments)):
+            spelt = "".join(map(words.text, transcript.words_of(row)))
+            assert "".join(segments.text(row).split()) == "".join(spelt.split()) != ""
+        linked = tokens.word != NO_ROW
+        assert (np.diff(tokens.segment) >= 0).all()
+        assert (words.segment[tokens.word[linked]] == tokens.segment[linked]).all()
+        assert (words.row_id[tokens.word[linked]] == transcript.original.tokens.word[linked]).all()
+        assert (np.diff(words.row_id[words.row_id != NO_ROW]) > 0).all()
+
+    @invariant()
+    def step_by_step_equals_all_at_once(self):
+        whole = corrected(self.transcript.original, self.document.corrections)
+        assert columns(self.transcript) == columns(whole)
+        assert lane_contents(self.lanes) == lane_contents(build_lanes(whole, self.lanes.recording))
+
+    def teardown(self):
+        if hasattr(self, "document"):
+            with self.scratch:
+                exported = 0
+                for recording in self.transcript.spoken_recordings() or [None][: len(self.transcript.words)]:
+                    out = Path(self.scratch.name, "out.eaf")
+                    inspector.export_transcript(
+                        self.transcript, out, overwrite=True, recording=recording, original=True
+                    )
+                    exported += len(inspector.open_transcript(out).words)
+                assert exported == len(self.transcript.words)
+                while self.document.undo():
+                    pass
+                assert columns(self.transcript) == columns(self.work.transcript)
+                assert not self.document.corrections.slots
+
+
+TestCorrecting = Correcting.TestCase
+TestCorrecting.settings = settings(stateful_step_count=25)
