@@ -29,7 +29,7 @@ def whisper_segments(hours: float) -> Iterator[dict[str, Any]]:
 
 
 def hours_for(words: int) -> float:
-    """The length of a dump that has at least so many words."""
+    """The length of a dump that lists at least so many words."""
     return math.ceil(words / sum(len(each["words"]) for each in _stretch())) * STRETCH_S / 3600
 
 
