@@ -1,0 +1,1 @@
+"""What is wrong in a transcript: findings without a reference, and scores against one."""
