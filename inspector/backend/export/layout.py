@@ -19,7 +19,7 @@ from inspector.backend.export.repair import (
     split_overlaps,
 )
 from inspector.backend.export.review_tiers import Additions, additions, is_corrected
-from inspector.backend.formats.exchange.annotation_tiers import OURS as OURS
+from inspector.backend.formats.exchange.annotation_tiers import OURS
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, NamedTier, Times, Timing
 from inspector.backend.wording import counted, listed

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from pathlib import Path
 
-from inspector.backend.export.layout import OutTier, lay_out, own_tier
+from inspector.backend.export.layout import OutTier, corrected_tiers, lay_out, names_beside, own_tier
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.safe_text import NOT_IN_PRAAT, pictured
 from inspector.backend.formats.exchange.eaf import Eaf
@@ -16,8 +16,7 @@ from inspector.backend.wording import counted, listed
 def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
     source = transcript.document
     if isinstance(source, Grid) and not options.chooses_tiers:
-        tiers = [_mended(tier, transcript, at, repairs) for at, tier in enumerate(source.tiers)]
-        grid = source._replace(tiers=[each for found in tiers for each in found])
+        grid = _beside_own(source, transcript, options, repairs)
     else:
         grid = _grid(lay_out(transcript, options, 1, repairs), transcript.duration_us or 0)
         if isinstance(source, Eaf) and source.extras:
@@ -25,6 +24,16 @@ def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: l
         if blank := sum(not text.strip() for tier in transcript.tiers for text in tier.texts()):
             repairs.append(f"{counted(blank, 'annotation')} with no text will look like gaps in Praat.")
     return pictured(_text(grid), NOT_IN_PRAAT, repairs).encode()
+
+
+def _beside_own(source: Grid, transcript: Transcript, options: ExportOptions, repairs: list[str]) -> Grid:
+    own = [each for at, tier in enumerate(source.tiers) for each in _mended(tier, transcript, at, repairs)]
+    new = corrected_tiers(transcript, options, 1, repairs)
+    names = names_beside(new, [tier.name for tier in own], repairs)
+    end = max([source.end, *(int(tier.end[-1]) / SECOND for tier in new if len(tier.end))])
+    first = min([source.start, *(int(tier.start[0]) / SECOND for tier in new if len(tier.start))])
+    renamed = (tier._replace(name=name) for tier, name in zip(own, names, strict=True))
+    return source._replace(start=first, end=end, tiers=[*(_with_gaps(tier, first, end) for tier in new), *renamed])
 
 
 def _grid(tiers: list[OutTier], duration: int) -> Grid:

@@ -95,6 +95,8 @@ def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> None:
         ]
         if not given:
             new += map(Word, _cut(text, tokens, segment))
+        elif "".join(text.split()) == "".join(part for word in given for part in word.text.split()):
+            new += given  # only a space outside ASCII differs, such as the French one before a question mark
         elif letters(text) == letters("".join(word.text for word in given)) != "":
             new += _respelt(given, text)
         else:
