@@ -12,7 +12,7 @@ import numpy as np
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.document import corrected
 from inspector.backend.corrections.entries import Corrections
-from inspector.backend.errors import InspectorError
+from inspector.backend.errors import EncodingNeededError, InspectorError
 from inspector.backend.files import read_bytes, read_text
 from inspector.backend.formats.review.layout import (
     FORMAT,
@@ -116,8 +116,9 @@ def with_corrections(original: Transcript, saved: Saved) -> Corrected:
 def _refusing(path: Path) -> Iterator[None]:
     try:
         yield
-    except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        cause = str(error).replace("`", "").replace(" - at $.", ", at ")
+    except (ValueError, msgspec.DecodeError, RecursionError, EncodingNeededError) as error:
+        cause = "it is not UTF-8" if isinstance(error, EncodingNeededError) else str(error)
+        cause = cause.replace("`", "").replace(" - at $.", ", at ")
         raise InspectorError(
             f"{path.name} is damaged or cut off ({cause[:1].lower()}{cause[1:200]}), and was left as it is. "
             "Restore it from a backup, or mend it in a text editor."
