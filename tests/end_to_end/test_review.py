@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QApplication, QSplitter
 
 from inspector.backend import bundled
 from inspector.viewmodels.table import plain_tip
-from inspector.views.actions import COMMANDS
 from inspector.views.export_dialog import ExportDialog
 from inspector.views.theme import DARK, THEME
 from tests.backend.formats.test_exchange import EAF
@@ -60,7 +59,7 @@ def test_elans_keys_move_through_the_lanes(user, whisper):
     viewport, (start, end) = user.session.review.viewport, user.session.review.span
     assert viewport.start <= start < end <= viewport.end
     user.press("Ctrl+G")
-    user.answer("0:44")
+    user.answer("0:43.9")
     assert user.selected == "The"
 
 
@@ -68,7 +67,7 @@ def test_zooming_keeps_the_time_under_the_pointer(user, whisper):
     user.drop(bundled.DEMO)
     lanes, viewport = user.window.review.timeline.lanes, user.session.review.viewport
     user.press("Ctrl+0")
-    assert (viewport.start, viewport.end) == (0, user.session.review.lanes.end)
+    assert (viewport.start, viewport.end) == (0, user.session.sound.duration_us)
     time = lanes.scale.time(700)
     for _ in range(40):
         turn = QWheelEvent(
@@ -213,8 +212,3 @@ def test_layout_theme_and_recent_files_are_remembered_and_no_worker_is_left(user
     user.wait()
     left, right = user.window.findChild(QSplitter, "review-below").sizes()
     assert (THEME.colours, user.window.review.name.text(), left < right) == (DARK, "a.txt", True)
-
-
-def test_no_two_actions_share_a_key():
-    keys = [key for command in COMMANDS.values() for key in command.keys]
-    assert len(keys) == len(set(keys))

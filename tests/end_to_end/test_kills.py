@@ -1,0 +1,32 @@
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import inspector
+from inspector.backend.resuming import OpenRequest, resume
+from tests.end_to_end.typist import KEYS
+from tests.support import written
+
+KILLS = 6
+
+
+def test_the_file_opens_whole_after_a_kill_at_any_moment(tmp_path):
+    source = written(tmp_path, "talk.ctm", "a 1 0 1 0\n" + "".join(f"a 1 {at}0 1 word\n" for at in range(1, 200)))
+    chance, before = random.Random(5), 1
+    for _ in range(KILLS):
+        command = [sys.executable, Path(__file__).with_name("typist.py"), source]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
+            while int(program.stdout.readline()) <= before:
+                pass
+            time.sleep(chance.uniform(0, 0.3))
+            program.kill()
+            saved = max([before + 1, *map(int, program.stdout.read().split())])
+        work = resume(OpenRequest(source, spare=tmp_path / "corrections"))
+        text, *rest = work.transcript.segments.texts()
+        assert (work.problems, work.others, work.transcript.warnings, rest) == ((), (), [], ["word"] * 199)
+        assert text == (KEYS * len(text))[: len(text)]
+        assert len(text) >= saved
+        assert inspector.open_transcript(tmp_path / "talk.review.json").segments.text(0) == text
+        before = len(text)
