@@ -1,0 +1,55 @@
+"""The kinds of finding, and what the user can choose about them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from inspector.backend.errors import InspectorError
+from inspector.backend.files import read_text
+from inspector.backend.wording import listed
+
+
+class Kind(NamedTuple):
+    title: str
+    help: str
+
+
+KINDS = {
+    "no_speech": Kind("Text over no speech", "Text where the recording has silence, noise or music."),
+    "no_text": Kind("Speech with no text", "Speech that the recogniser skipped, or wrote far too little for."),
+    "loop": Kind("Loop", "The same words over and over."),
+    "stock_phrase": Kind("Stock phrase", "Subtitle credits and the like, when other evidence agrees."),
+    "too_fast": Kind("Impossible rate", "More text than anybody could say in its time."),
+    "mistimed": Kind("Timed over silence", "A word or segment whose time reaches into a pause."),
+    "bad_time": Kind("Impossible time", "Times that run backwards or past the end of the recording."),
+    "gap": Kind("Long gap", "A long time with no text, when there is no recording to listen to."),
+    "broken_character": Kind("Broken character", "Bytes that make no character."),
+    "unknown_token": Kind("Unknown token", "The unknown token, or an id outside the vocabulary."),
+    "token_mismatch": Kind("Ids and text differ", "Ids that do not spell the segment's text."),
+    "unsure": Kind("Unsure", "Words that the recogniser was far less sure of than of the rest."),
+    "script_change": Kind("Change of script", "Words in another script than the rest."),
+    "alphabet": Kind("Outside the alphabet", "Letters that your alphabet does not have."),
+    "word_list": Kind("Outside the word list", "Words that your list does not have."),
+    "disagreement": Kind("Recognisers disagree", "Where the transcript that you compare with has other words."),
+}
+
+
+class Settings(NamedTuple):
+    skip: frozenset[str] = frozenset()
+    alphabet: str = ""  # letters, with spaces or commas between them
+    word_list: str = ""  # any text: each of its words is known
+
+    @classmethod
+    def of(cls, skip: Iterable[str] = (), alphabet: Iterable[str] = "", word_list: Iterable[str] = "") -> "Settings":
+        kinds = frozenset([skip] if isinstance(skip, str) else skip)
+        if unknown := sorted(kinds - KINDS.keys()):
+            raise InspectorError(f"There is no kind of finding named {unknown[0]!r}. Use {listed(KINDS, 99, 'or')}.")
+        return cls(kinds, *(each if isinstance(each, str) else " ".join(each) for each in (alphabet, word_list)))
+
+
+def read_word_list(path: Path) -> str:
+    """Of a table, such as a pronouncing dictionary, the first column."""
+    words = "\n".join(line.partition("\t")[0] for line in read_text(path).splitlines())
+    if not any(map(str.isalpha, words)):
+        raise InspectorError(f"{path.name} has no words. Choose a text file with a word on each line.")
+    return words
