@@ -3,12 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
+from inspector.backend.errors import InspectorError
 from inspector.backend.formats.source import Source
 from inspector.backend.transcript.draft import Draft, Segment, Word
+from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.segmenting import segments_from
+from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND
 from inspector.backend.wording import counted, shortened
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
@@ -17,6 +21,20 @@ _NUMBER = r"[-+]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 class _Kind(NamedTuple):
     line: re.Pattern[str]
     shape: str
+
+
+class Stretch(NamedTuple):
+    recording: str
+    channel: str
+    start_us: int
+    end_us: int
+
+
+class Unscored(NamedTuple):
+    """What an STM marks as IGNORE_TIME_SEGMENT_IN_SCORING. It has no text, so no segment keeps it."""
+
+    stretches: tuple[Stretch, ...] = ()
+    channels: frozenset[str] = frozenset()
 
 
 _KINDS = {
@@ -83,7 +101,27 @@ def read(source: Source) -> Draft:
         Segment(_LABELS.sub("", row[6] or ""), _number(row[4]), _number(row[5]), speaker=row[3], recording=row[1])
         for row in rows
     ]
-    return Draft.gather(name, segments, warnings=warnings)
+    return Draft.gather(name, segments, warnings=warnings, document=_unscored(rows))
+
+
+def _unscored(rows: list[re.Match[str]]) -> Unscored:
+    def time(text: str) -> int:
+        return round(min(max(_number(text) or 0, -MAX_SECONDS), MAX_SECONDS) * SECOND)
+
+    marked = (row for row in rows if _LABELS.sub("", row[6] or "").upper() == "IGNORE_TIME_SEGMENT_IN_SCORING")
+    stretches = tuple(Stretch(row[1], row[2], time(row[4]), time(row[5])) for row in marked)
+    return Unscored(stretches, frozenset(row[2] for row in rows))
+
+
+def unscored_in(transcript: Transcript) -> Unscored:
+    """A review file does not keep them, so they are read from its STM again."""
+    original = transcript.original
+    found = original.document
+    if original.format == "stm" and found is None:
+        with suppress(InspectorError):
+            source = Source(original.path)
+            found = read(source).document if recognises(source) else None
+    return found if isinstance(found, Unscored) else Unscored()
 
 
 def _number(text: str) -> float | None:

@@ -1,0 +1,1 @@
+"""One transcript set against another."""
