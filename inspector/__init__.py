@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 from inspector.backend.errors import InspectorError
 
 if TYPE_CHECKING:
+    from inspector.backend.analysis.finding import Finding
+    from inspector.backend.analysis.findings.checking import check_transcript
+    from inspector.backend.analysis.scoring.score import Score, score_transcript
     from inspector.backend.export.writing import export_transcript
     from inspector.backend.fit.report import FitReport, fit_tokenizers
     from inspector.backend.reading import open_transcript
@@ -16,18 +19,26 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Encoding",
+    "Finding",
     "FitReport",
     "InspectorError",
+    "Score",
     "Tokenizer",
     "Transcript",
+    "check_transcript",
     "export_transcript",
     "fit_tokenizers",
     "load_tokenizer",
     "open_transcript",
+    "score_transcript",
 ]
 
 # Imported on first use: every worker process and every command imports this package.
 _HOMES = {
+    "check_transcript": "analysis.findings.checking",
+    "Finding": "analysis.finding",
+    "Score": "analysis.scoring.score",
+    "score_transcript": "analysis.scoring.score",
     "Encoding": "tokenizer.base",
     "export_transcript": "export.writing",
     "FitReport": "fit.report",

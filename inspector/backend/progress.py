@@ -11,8 +11,12 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 def report(activity: str, fraction: float | None = None) -> None:
     """Say what is being done and, where it is known, how much of it is finished."""
-    if listener := _listener.get():
-        listener(activity, fraction)
+    reporter()(activity, fraction)
+
+
+def reporter() -> Listener:
+    """Whoever is listening now, for work that silences its own parts."""
+    return _listener.get() or (lambda *_: None)
 
 
 @contextmanager

@@ -34,7 +34,9 @@ class UnexpectedError(InspectorError):
 class Worker:
     """One process, started on first use and again after it dies. `call` blocks, so it belongs on a thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, gentle: bool = False) -> None:
+        """A gentle one gets the processor only when the window and the sound do not need it."""
+        self._gentle = gentle
         self._process: BaseProcess | None = None
         self._connection: Any = None
         self._killed = False
@@ -44,7 +46,7 @@ class Worker:
             self.close()
             context = multiprocessing.get_context("spawn")
             self._connection, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+            process = context.Process(target=_serve, args=(theirs, self._gentle), daemon=True)
             process.start()
             theirs.close()
             self._process, self._killed = process, False
@@ -94,7 +96,9 @@ def _receive(connection: Connection) -> Any:
     return pickle.loads(body, buffers=buffers)
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: Connection, gentle: bool) -> None:
+    if gentle and hasattr(os, "nice"):
+        os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError), progress.listening(lambda *state: _send(connection, ("progress", state))):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import inspector
-from inspector.cli import tokenizers, transcripts, window
+from inspector.cli import checking, scoring, tokenizers, transcripts, window
 from inspector.cli.common import complain, showing_progress
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "show": transcripts.show,
     "export": transcripts.export,
+    "check": checking.check,
+    "score": scoring.score,
     "encode": tokenizers.encode,
     "decode": tokenizers.decode,
     "vocab": tokenizers.vocab,

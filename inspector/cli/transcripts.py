@@ -44,7 +44,7 @@ def show(
 
 
 def export(
-    files: Annotated[list[Path], typer.Argument(help="Transcripts of any format that we read.", readable=False)],
+    files: Annotated[list[Path], typer.Argument(help="Transcripts of any format that we read, or folders.", readable=False)],
     output: Annotated[str, typer.Option("--output", "-o", metavar="OUT", help="A file, or a folder for several.")],
     to: Annotated[
         str | None, typer.Option(metavar="FORMAT", help="eaf, textgrid, srt, vtt, ctm, csv, tsv, txt or json.")
@@ -72,11 +72,13 @@ def export(
       token-inspector export day1/*.json -o grids --to textgrid
     """
     from inspector.backend.characters import visible
+    from inspector.backend.corpus.listing import transcripts_in
     from inspector.backend.export import writing
     from inspector.backend.export.options import ExportOptions
 
     out = Path(output)
-    to_folder = len(files) > 1 or out.is_dir() or output.endswith(("/", "\\")) or bool(to and not out.suffix)
+    files, given = transcripts_in(files), files
+    to_folder = files != given or len(files) > 1 or out.is_dir() or output.endswith(("/", "\\")) or bool(to and not out.suffix)
     if to_folder and not to:
         raise typer.BadParameter("OUT is a folder here, so name the format with --to.")
     if audio and len(files) > 1:

@@ -14,6 +14,8 @@ from inspector.cli.common import Audio, OptionalTokenizer, TextEncoding
 
 class Page(StrEnum):
     REVIEW = "review"
+    CORPUS = "corpus"
+    COMPARE = "compare"
     ENCODE = "encode"
     VOCABULARY = "vocabulary"
     FIT = "fit"
@@ -21,7 +23,7 @@ class Page(StrEnum):
 
 def open_window(
     paths: Annotated[
-        list[Path] | None, typer.Argument(help="Transcripts, recordings and tokenizers.", readable=False)
+        list[Path] | None, typer.Argument(help="Transcripts, recordings, tokenizers or a folder.", readable=False)
     ] = None,
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,

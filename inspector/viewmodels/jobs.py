@@ -23,13 +23,21 @@ class Queue(Enum):
     INTERACTIVE = auto()  # follows typing
     SEARCH = auto()
     BATCH = auto()
+    SPEECH = auto()  # listens to a whole recording
+    FINDINGS = auto()
+    COMPARING = auto()
+    LISTING = auto()
+    SURVEY = auto()  # has a process for each core
+    CORPUS = auto()  # its process keeps the corpus's transcripts
     WRITES = auto()  # in order, and never superseded or cancelled
-    DECODING = auto()  # rare and long, so its process ends with each job
+    DECODING = auto()
     PICTURES = auto()
     PLAYING = auto()
 
 
-_THREADED = (Queue.PICTURES, Queue.PLAYING)  # soundfile and numpy release the GIL, and a process is slow to start
+_THREADED = (Queue.PICTURES, Queue.PLAYING, Queue.LISTING)  # these release the GIL, and a process is slow to start
+_OCCASIONAL = (Queue.DECODING, Queue.SPEECH, Queue.SURVEY)  # their processes yield to others, and end once idle
+_LINGER_S = 2.0
 
 
 class _InThread(Worker):
@@ -50,6 +58,7 @@ class _Job:
     args: tuple[Any, ...]
     done: Callable[[Any], object]
     failed: Callable[[InspectorError], object]
+    runner: "_Runner"
     wanted: bool = True
     activity: str = ""
     fraction: float | None = None
@@ -59,7 +68,7 @@ class _Runner:
     """Feeds one worker from its own thread."""
 
     def __init__(self, queue: Queue, progressed: Callable[..., None], finished: Callable[..., None]) -> None:
-        self.queue, self.worker = queue, _InThread() if queue in _THREADED else Worker()
+        self.queue, self.worker = queue, _InThread() if queue in _THREADED else Worker(gentle=queue in _OCCASIONAL)
         self.waiting, self.wake = list[_Job](), threading.Condition()
         self.running: _Job | None = None
         self.started, self.stopping = 0.0, False
@@ -69,16 +78,19 @@ class _Runner:
 
     def _run(self) -> None:
         while True:
+            if self.queue in _OCCASIONAL and not self._wait(_LINGER_S):
+                self.worker.close()
             with self.wake:
-                self.running = None
-                self.wake.wait_for(lambda: self.waiting or self.stopping)
+                self._wait(None)
                 if not self.waiting:
                     break
                 self.running, self.started = self.waiting.pop(0), time.monotonic()
             self._call(self.running)
-            if self.queue is Queue.DECODING:
-                self.worker.close()
         self.worker.close()
+
+    def _wait(self, seconds: float | None) -> bool:
+        with self.wake:
+            return bool(self.wake.wait_for(lambda: self.waiting or self.stopping, seconds))
 
     def _call(self, job: _Job) -> None:
         try:
@@ -106,7 +118,7 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._runners: dict[Queue, _Runner] = {}
+        self._runners: dict[tuple[Queue, int], _Runner] = {}
         self._open: dict[_Job, Queue] = {}
         self._progressed.connect(self._on_progress, Qt.ConnectionType.QueuedConnection)
         self._finished.connect(self._on_finish, Qt.ConnectionType.QueuedConnection)
@@ -135,13 +147,16 @@ class Jobs(QObject):
         done: Callable[[T], object],
         failed: Callable[[InspectorError], object] | None = None,
         activity: str = "",
+        fraction: float | None = None,
+        lane: int = 0,
     ) -> None:
+        """Each lane of a queue has a worker of its own."""
         self.cancel(key, at_once=False)
-        job = _Job(key, function, args, done, failed or self.failed.emit, activity=activity)
+        if (queue, lane) not in self._runners:
+            self._runners[queue, lane] = _Runner(queue, self._progressed.emit, self._finished.emit)
+        runner = self._runners[queue, lane]
+        job = _Job(key, function, args, done, failed or self.failed.emit, runner, True, activity, fraction)
         self._open[job] = queue
-        if queue not in self._runners:
-            self._runners[queue] = _Runner(queue, self._progressed.emit, self._finished.emit)
-        runner = self._runners[queue]
         with runner.wake:
             runner.waiting.append(job)
             runner.wake.notify()
@@ -168,7 +183,8 @@ class Jobs(QObject):
         self._runners.clear()
 
     def _drop(self, job: _Job, at_once: bool) -> None:
-        runner, job.wanted = self._runners[self._open.pop(job)], False
+        runner, job.wanted = job.runner, False
+        del self._open[job]
         with runner.wake:
             if job in runner.waiting:
                 runner.waiting.remove(job)

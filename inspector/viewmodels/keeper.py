@@ -48,9 +48,13 @@ class Keeper(QObject):
         kept_at = self._preferences.text(_key(request.path))
         return replace(request, spare=self._preferences.spare, kept_at=Path(kept_at) if kept_at else None)
 
+    def settle(self) -> bool:
+        """Write what is waiting, which is one short line. True if all is then on a disk."""
+        return not self._autosave or self._autosave.settle()
+
     def may_leave(self, retry: Callable[[], object]) -> bool:
         """Whether the transcript can be closed. If its corrections are on no disk, the user is asked first."""
-        if not self._autosave or self._discarding or self._autosave.settle():
+        if not self._autosave or self._discarding or self.settle():
             return True
 
         def discard() -> None:

@@ -1,13 +1,16 @@
 """Everything that one window has open, and the links between its pages."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend import bundled, opening
+from inspector.backend.analysis.findings.settings import Settings
 from inspector.backend.audio.finding import is_recording
 from inspector.backend.errors import EncodingNeededError, InspectorError, TokenizerNeededError
 from inspector.backend.opening import Opened
@@ -16,9 +19,12 @@ from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.summary import TokenizerSummary
 from inspector.backend.transcript import selection as selections
 from inspector.backend.worker import UnexpectedError
+from inspector.viewmodels.comparer import Comparer
+from inspector.viewmodels.corpus import CorpusState
 from inspector.viewmodels.editor import Editor
 from inspector.viewmodels.encoder import Encoder
 from inspector.viewmodels.exporter import Exporter
+from inspector.viewmodels.findings_model import FindingsModel
 from inspector.viewmodels.fit import Fitter
 from inspector.viewmodels.jobs import Jobs, Queue
 from inspector.viewmodels.keeper import Keeper
@@ -33,8 +39,15 @@ from inspector.viewmodels.sound import Sound
 from inspector.viewmodels.typist import Typist
 from inspector.viewmodels.vocabulary_model import VocabularyModel
 
-PAGES = ("review", "encode", "vocabulary", "fit")
+PAGES = ("review", "corpus", "compare", "encode", "vocabulary", "fit")
+TOKENIZER_PAGES = PAGES[-3:]
 Offer = tuple[str, Callable[[], object]]
+
+
+class _PageState(Protocol):
+    active: bool
+
+    def refresh(self) -> None: ...
 
 
 class Session(QObject):
@@ -58,6 +71,22 @@ class Session(QObject):
         self.letters = Letters(preferences, self)
         self.keeper = Keeper(self.review, self.sound, self.notices, preferences)
         self.keeper.open_wanted.connect(self.open)
+        self.comparer = Comparer(self.review, self.player, self.jobs, self.notices, preferences)
+        self.comparer.review_wanted.connect(partial(self.show_page, "review"))
+        self.findings = FindingsModel(
+            self.review,
+            self.editor,
+            self.typist,
+            self.player,
+            self.sound,
+            self.comparer,
+            self.jobs,
+            self.notices,
+            preferences,
+        )
+        self.corpus = CorpusState(self.review, self.sound, self.player, self.jobs, self.notices, Settings)
+        self.corpus.open_wanted.connect(self.open)
+        self.corpus.review_wanted.connect(partial(self.show_page, "review"))
         self.search = SearchModel(self.review, self.editor, self.jobs)
         self.encoder = Encoder(self.shelf, self.jobs, self)
         self.vocabulary = VocabularyModel(self.shelf, self.review, self.jobs)
@@ -78,9 +107,13 @@ class Session(QObject):
 
     def show_page(self, page: str) -> None:
         self.page = page
-        if page != "review" and self.jobs.is_idle:
+        if page in TOKENIZER_PAGES and self.jobs.is_idle:
             self.shelf.ensure_one()
-        for name, state in (("encode", self.encoder), ("vocabulary", self.vocabulary), ("fit", self.fitter)):
+        if page == "corpus":
+            self.typist.finish()
+            self.keeper.settle()  # the corpus is read from the disk
+        states: list[_PageState] = [self.corpus, self.comparer, self.encoder, self.vocabulary, self.fitter]
+        for name, state in zip(PAGES[1:], states, strict=True):
             state.active = page == name
             state.refresh()
         self.page_changed.emit()
@@ -102,8 +135,14 @@ class Session(QObject):
         found = {path.absolute(): opening.tokenizer_source(path.absolute()) for path in paths}
         sources = [*filter(None, [tokenizer]), *(str(source) for source in found.values() if source)]
         transcripts = [path for path, source in found.items() if not source]
-        if transcripts and self.page == "fit" and transcripts[0].suffix.lower() in (".txt", ".tsv"):
+        if transcripts and os.path.isdir(transcripts[0]):  # noqa: PTH112 (Path.is_dir can raise)
+            self.open_folder(
+                OpenRequest(transcripts[0], TokenizerSpec(sources.pop(0)) if tokenizer else None, encoding)
+            )
+        elif transcripts and self.page == "fit" and transcripts[0].suffix.lower() in (".txt", ".tsv"):
             self.open_sample(transcripts[0], encoding)
+        elif transcripts and self.page == "compare" and self.review.file:
+            self.comparer.open_other(transcripts[0])
         elif transcripts:
             spec = TokenizerSpec(sources.pop(0)) if tokenizer or len(sources) == 1 else None
             self.open(OpenRequest(transcripts[0], spec, encoding))
@@ -127,6 +166,12 @@ class Session(QObject):
         self.jobs.submit(
             Queue.BATCH, "open", opening.open_for_review, request, done=self._opened, failed=failed, activity=activity
         )
+
+    def open_folder(self, request: OpenRequest) -> None:
+        self.notices.dismiss("error", "done")
+        self.preferences.remember("recent", str(request.path))
+        self.corpus.table.open(replace(request, spare=self.preferences.spare))
+        self.show_page("corpus")
 
     def open_demo(self) -> None:
         if not self.may_leave(self.open_demo):
@@ -162,7 +207,7 @@ class Session(QObject):
         self.review.show(file)
         if file.tokenizer:
             self.shelf.put(file.tokenizer)
-        elif self.page != "review":
+        elif self.page in TOKENIZER_PAGES:
             self.shelf.ensure_one()
         if file.is_demo:
             if not self.encoder.text.text:
@@ -186,7 +231,7 @@ class Session(QObject):
         offers = self._encoding_offers(error, lambda encoding: self.open(replace(request, encoding=encoding)))
         if isinstance(error, TokenizerNeededError):
             offers = self._tokenizer_offers(request)
-        if self.page != "review":
+        if self.page in TOKENIZER_PAGES:
             self.shelf.ensure_one()
         self.report(error, offers)
 
@@ -210,7 +255,7 @@ class Session(QObject):
     @property
     def tokenizer_is_transcripts(self) -> bool:
         """On the Review page the chooser speaks of the transcript's tokenizer, and elsewhere of the current one."""
-        return self.page == "review" and self.review.file is not None
+        return self.page not in TOKENIZER_PAGES and self.review.file is not None
 
     def shown_tokenizer_row(self) -> int:
         if not self.tokenizer_is_transcripts:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 Index = QModelIndex | QPersistentModelIndex
-Tone = Literal["muted", "alert", "warning"] | None
+Tone = Literal["muted", "alert", "warning", "heading"] | None
 ROOT = QModelIndex()
 TONE_ROLE = Qt.ItemDataRole.UserRole + 1
 LINK_ROLE = Qt.ItemDataRole.UserRole + 2

@@ -13,10 +13,13 @@ from inspector.views.widgets import check_box, column, label, panel, row
 
 
 class ExportDialog(QDialog):
-    def __init__(self, window: QWidget, session: Session) -> None:
+    def __init__(self, window: QWidget, session: Session, whole_corpus: bool = False) -> None:
         super().__init__(window)
-        self._window, self._exporter, self._transcript = window, session.exporter, session.review.transcript
-        self.setWindowTitle(self.tr("Export"))
+        self._window, self._exporter = window, session.exporter
+        self._corpus = session.corpus if whole_corpus else None
+        self._has_tokens = whole_corpus or len(session.review.transcript.tokens) > 0
+        self._has_tiers = not whole_corpus and bool(session.review.transcript.tiers)
+        self.setWindowTitle(self.tr("Export the corpus") if whole_corpus else self.tr("Export"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         last, self._formats = self._exporter.options, list(FORMATS.values())
         self.format = QComboBox()
@@ -26,9 +29,7 @@ class ExportDialog(QDialog):
         self.format.setMinimumWidth(340)
         self.level = QComboBox()
         self.level.setAccessibleName(self.tr("Rows"))
-        self.level.addItems(
-            [self.tr("Segment"), self.tr("Word"), self.tr("Token")][: 2 + bool(len(self._transcript.tokens))]
-        )
+        self.level.addItems([self.tr("Segment"), self.tr("Word"), self.tr("Token")][: 2 + self._has_tokens])
         self.level.setCurrentIndex(min(LEVELS.index(last.level), self.level.count() - 1))
         self._levels = panel(row(label(self.tr("A row for each")), self.level, stretch=self.level))
         tip = self.tr("The aligner reads every tier as a speaker, so it gets utterance tiers only.")
@@ -56,7 +57,7 @@ class ExportDialog(QDialog):
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
         self.format.currentIndexChanged.connect(self._follow)
-        self.own_tiers.setChecked(bool(self._transcript.tiers))
+        self.own_tiers.setChecked(self._has_tiers)
         self.aligner.setChecked(bool(last.preset))
         self._follow()
 
@@ -81,7 +82,7 @@ class ExportDialog(QDialog):
             grid.addWidget(self.ticks[role], at, 0)
             grid.addWidget(self.names[role], at, 1)
         self.ticks["utterances"].setEnabled(False)
-        self.ticks["tokens"].setEnabled(len(self._transcript.tokens) > 0)
+        self.ticks["tokens"].setEnabled(self._has_tokens)
         return panel(grid)
 
     def _chosen(self) -> tuple[Format, ExportOptions]:
@@ -90,6 +91,8 @@ class ExportDialog(QDialog):
             return format, ExportOptions(level)
         wanted = [self.ticks[role].isChecked() and self.ticks[role].isEnabled() for role in TIER_ROLES[1:]]
         names = tuple((role, line.text().strip() or role) for role, line in self.names.items())
+        if self._corpus:  # so that, with nothing chosen, its TextGrids and EAFs keep their own tiers
+            names = tuple(each for each in names if each[0] != each[1])
         return format, ExportOptions(
             level,
             wanted[0],
@@ -104,11 +107,11 @@ class ExportDialog(QDialog):
         format = self._formats[self.format.currentIndex()]
         chooses = format.has_tiers and not self.own_tiers.isChecked()
         self._levels.setVisible(format.has_levels)
-        self.own_tiers.setVisible(format.has_tiers and bool(self._transcript.tiers))
+        self.own_tiers.setVisible(format.has_tiers and self._has_tiers)
         self._tiers.setVisible(chooses)
         self._tiers.setEnabled(not self.aligner.isChecked())
         self.aligner.setVisible(chooses)
-        recording = self._exporter.recording_for(format)
+        recording = None if self._corpus else self._exporter.recording_for(format)
         self.note.setText(
             self.tr("This format holds one recording, so it gets the one on the timeline: {}.").format(recording)
         )
@@ -116,8 +119,11 @@ class ExportDialog(QDialog):
 
     def _ask_where(self) -> None:
         format, options = self._chosen()
-        answer = partial(self._exporter.export, format=format, options=options)
+        answer = partial((self._corpus or self._exporter).export, format=format, options=options)
         self.accept()
-        dialogs.ask_where_to_save(
-            self._window, self.tr("Export"), self._exporter.suggested_path(format), format.title, answer
-        )
+        if self._corpus:
+            dialogs.ask_for_folder(self._window, self.tr("Choose a folder for the exports"), answer)
+        else:
+            dialogs.ask_where_to_save(
+                self._window, self.tr("Export"), self._exporter.suggested_path(format), format.title, answer
+            )

@@ -7,7 +7,7 @@ from inspector.viewmodels.session import PAGES, Session
 from inspector.viewmodels.table import plain_tip
 from inspector.views.actions import Actions
 from inspector.views.theme import icon
-from inspector.views.widgets import button, icon_button, label, row
+from inspector.views.widgets import button, icon_button, label, panel, row
 
 
 class Header(QFrame):
@@ -42,8 +42,8 @@ class Header(QFrame):
         self.tabs.currentChanged.connect(lambda at: session.show_page(PAGES[at]))
         self._role = label(self.tr("Tokenizer"), "muted")
         self._role.setMinimumWidth(self._role.fontMetrics().horizontalAdvance(self.tr("Read with")) + 4)
-        tokenizer = row(self._role, self.chooser, adder, margins=(12, 0, 0, 0), spacing=6)
-        layout = row(opener, self.export, tokenizer, None, margins=(12, 0, 8, 0))
+        self._tokenizer = panel(row(self._role, self.chooser, adder, margins=(12, 0, 0, 0), spacing=6))
+        layout = row(opener, self.export, self._tokenizer, None, margins=(12, 0, 8, 0))
         layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)
         self.setLayout(layout)
         for signal in (session.page_changed, session.shelf.changed, session.review.opened, session.notices.changed):
@@ -52,6 +52,7 @@ class Header(QFrame):
     def _follow(self) -> None:
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(PAGES.index(self._session.page))
+        self._tokenizer.setVisible(self._session.page != "corpus")
         self.chooser.setCurrentIndex(self._session.shown_tokenizer_row())
         self._role.setText(self.tr("Read with") if self._session.tokenizer_is_transcripts else self.tr("Tokenizer"))
         for_review = self.tr("The tokenizer with which this transcript is read")

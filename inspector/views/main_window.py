@@ -12,6 +12,8 @@ from inspector.backend.transcript.selection import SEGMENTS
 from inspector.viewmodels.session import PAGES, Session
 from inspector.views.actions import Actions
 from inspector.views.banners import Banners
+from inspector.views.compare.page import ComparePage
+from inspector.views.corpus.page import CorpusPage
 from inspector.views.encode.page import EncodePage
 from inspector.views.export_dialog import ExportDialog
 from inspector.views.fit_page import FitPage
@@ -38,6 +40,7 @@ class MainWindow(QMainWindow):
         )
         self.review, self.encode = ReviewPage(session, self.commands), EncodePage(session)
         self.vocabulary, self.fit = VocabularyPage(session), FitPage(session, self.commands)
+        self.compare, self.corpus = ComparePage(session, self.commands), CorpusPage(session, self.commands)
         self.pages = QStackedWidget()
         for page in PAGES:
             self.pages.addWidget(getattr(self, page))
@@ -48,7 +51,8 @@ class MainWindow(QMainWindow):
             self.commands[name].triggered.connect(lambda _=False, handler=handler: handler())
         self._fill_menus()
         session.page_changed.connect(self._show_page)
-        for signal in (session.review.opened, session.review.selection_changed, session.shelf.changed):
+        review = session.review
+        for signal in (review.opened, review.selection_changed, session.shelf.changed, session.corpus.table.listed):
             signal.connect(self._follow)
         self._restore_layout()
         self._show_page()
@@ -59,6 +63,10 @@ class MainWindow(QMainWindow):
             "open": prompts.open,
             "demo": session.open_demo,
             "export": lambda: ExportDialog(self, session).open(),
+            "open_folder": prompts.open_folder,
+            "export_corpus": lambda: ExportDialog(self, session, whole_corpus=True).open(),
+            "next_file": partial(session.corpus.step, 1),
+            "previous_file": partial(session.corpus.step, -1),
             "close": session.close_transcript,
             "quit": self.close,
             "find": self._find,
@@ -80,10 +88,7 @@ class MainWindow(QMainWindow):
             "go_to": prompts.go_to,
             "save": session.keeper.save_now,
             "save_elsewhere": prompts.save_elsewhere,
-            "replace": self.review.start_replacing,
-            "next_pane": self.review.next_pane,
-            **self.review.correcting.handlers(),
-            **self.review.playback.handlers(),
+            **self.review.handlers(),
             "tokenizer_file": prompts.tokenizer_file,
             "tokenizer_folder": prompts.tokenizer_folder,
             "tokenizer_name": prompts.tokenizer_name,
@@ -127,6 +132,8 @@ class MainWindow(QMainWindow):
     def _find(self) -> None:
         if self.session.page == "vocabulary":
             self.vocabulary.take_focus()
+        elif self.session.page == "corpus":
+            self.corpus.start_search()
         elif self.session.review.file:
             self.session.show_page("review")
             self.review.start_search()
@@ -143,6 +150,7 @@ class MainWindow(QMainWindow):
         reviewing = bool(review.file) and self.session.page == "review"
         self.commands.enable(
             file=bool(review.file),
+            corpus=self.session.corpus.table.size() > 0,
             review=reviewing,
             selection=reviewing and bool(review.selection),
             segment=reviewing and bool(review.related(SEGMENTS)),

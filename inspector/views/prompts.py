@@ -36,6 +36,10 @@ class Prompts(QObject):
         folder = str(Path(recent[0]).parent) if recent else ""
         dialogs.ask_for_files(self._window, self.tr("Open"), folder, self.tr("All files (*)"), self._session.open_paths)
 
+    def open_folder(self) -> None:
+        title = self.tr("Open a folder of transcripts")
+        dialogs.ask_for_folder(self._window, title, lambda path: self._session.open_paths([path]))
+
     def save_elsewhere(self) -> None:
         keeper, title = self._session.keeper, self.tr("Save the corrections")
         dialogs.ask_where_to_save(

@@ -21,6 +21,9 @@ class SearchBox(QWidget):
         self.accents = self._switch("é≠e", self.tr("Match accents and tone marks"))
         self.setLayout(row(self.field, self.case, self.accents, self.regex, spacing=3, stretch=self.field))
 
+    def query(self) -> tuple[str, bool, bool, bool]:
+        return self.field.text(), self.regex.isChecked(), self.case.isChecked(), self.accents.isChecked()
+
     def start(self) -> None:
         self.field.setFocus()
         self.field.selectAll()
@@ -37,4 +40,4 @@ class SearchBox(QWidget):
         return switch
 
     def _emit(self) -> None:
-        self.changed.emit(self.field.text(), self.regex.isChecked(), self.case.isChecked(), self.accents.isChecked())
+        self.changed.emit(*self.query())

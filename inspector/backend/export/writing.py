@@ -131,10 +131,14 @@ def export_files(
     format: Format,
     options: ExportOptions,
     overwrite: bool,
+    kept: Sequence[Path] = (),
 ) -> Iterator[Exported]:
-    """Each file into the folder, under a name that no source and no other output has. A bad file stops only itself."""
+    """Each file into the folder, under a name that no source, no other output and none of `kept` has.
+
+    A bad file stops only itself.
+    """
     make_folder(folder)
-    taken = {path.name.casefold() for path in sources if _same_file(path.parent, folder)}
+    taken = {path.name.casefold() for path in (*sources, *kept) if _same_file(path.parent, folder)}
     for source in dict.fromkeys(sources):
         try:
             transcript = read(source)

@@ -15,6 +15,14 @@ from inspector.backend.tokenizer.folder import CONFIG, MAX_TOKENIZER_BYTES, is_t
 
 TIMEOUT_S = 8
 
+_refusals: dict[str, str] | None = None
+
+
+def ask_only_once() -> None:
+    """For a process that reads a batch: with no network, each file would otherwise wait out the timeout."""
+    global _refusals
+    _refusals = _refusals or {}
+
 
 def cached_folder(name: str) -> Path | None:
     """The model's folder in the Hugging Face cache, if it holds a vocabulary."""
@@ -31,8 +39,12 @@ def hub_folder(name: str) -> Path:
     if cached and (cached / CONFIG).exists():
         return cached
     try:
+        if _refusals and name in _refusals:
+            raise TokenizerUnavailableError(_refusals[name])
         return _download(name)
-    except TokenizerUnavailableError:
+    except TokenizerUnavailableError as error:
+        if _refusals is not None:
+            _refusals[name] = str(error)
         if cached:
             return cached
         raise

@@ -78,4 +78,8 @@ def place_of_token(transcript: Transcript, token: int) -> tuple[int, int, int]:
 
 
 def in_context(text: str, start: int, end: int, reach: int = 60) -> tuple[str, str, str]:
-    return text[max(start - reach, 0) : start], text[start:end], text[end : end + reach]
+    """Cut between words, where there are any."""
+    before, after = text[max(start - reach, 0) : start], text[end : end + reach]
+    before = "… " + before.split(" ", 1)[-1] if start > reach else before
+    after = after.rsplit(" ", 1)[0] + " …" if end + reach < len(text) else after
+    return before, text[start:end], after

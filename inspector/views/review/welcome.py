@@ -32,6 +32,7 @@ class Welcome(QWidget):
         for each in (logo, title, formats):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.opener = button(self.tr("Open a file…"), actions["open"].trigger, style="primary")
+        self.folder = button(self.tr("Open a folder…"), actions["open_folder"].trigger)
         self.demo = button(self.tr("Try the demo"), actions["demo"].trigger)
         self._recent = column()
         zone = QFrame()
@@ -42,7 +43,7 @@ class Welcome(QWidget):
                 logo,
                 title,
                 formats,
-                row(None, self.opener, self.demo, None),
+                row(None, self.opener, self.folder, self.demo, None),
                 self._recent,
                 margins=(44, 36, 44, 24),
                 spacing=14,

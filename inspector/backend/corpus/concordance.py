@@ -1,0 +1,103 @@
+"""Each place in a corpus where a word, a pattern or a token occurs, with the text around it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+import regex
+
+from inspector.backend.characters import UNSPACED
+from inspector.backend.corpus.reading import Corpus, read_all
+from inspector.backend.files import write_atomically
+from inspector.backend.patterns import TIME_LIMIT_S, time_limited
+from inspector.backend.spreadsheets import table_bytes
+from inspector.backend.transcript import search
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.search import TextQuery
+from inspector.backend.transcript.selection import Selection, tier_of
+from inspector.backend.transcript.tiers import NO_ROW, TokenType
+
+Unit = Literal["word", "text", "token"]
+UNITS: tuple[Unit, ...] = ("word", "text", "token")
+MOST_LINES = 50_000
+# An apostrophe or a hyphen between letters is part of the word, as in t'anta.
+_WORD_START, _WORD_END = r"(?<!\w)(?<!\w['’-])", r"(?!\w)(?!['’-]\w)"
+
+
+class Line(NamedTuple):
+    member: int
+    segment: int
+    start: int  # of the match in its segment's text
+    before: str
+    match: str
+    after: str
+    seconds: float | None
+    speaker: str | None
+
+
+class Concordance(NamedTuple):
+    lines: list[Line]
+    is_cut: bool  # there were more than MOST_LINES
+    unread: list[str]  # the names of the files that could not be searched
+
+
+def concordance(corpus: Corpus, query: TextQuery, unit: Unit) -> Concordance:
+    query.pattern()  # a faulty one is refused before any file is read
+    unread: list[str] = []
+    found = (
+        _line(member, transcript, *place)
+        for member, transcript in read_all(corpus, "Searching the corpus", unread)
+        for place in (_token_places(transcript, query) if unit == "token" else _text_places(transcript, query, unit))
+    )
+    lines = list(islice(found, MOST_LINES + 1))
+    return Concordance(lines[:MOST_LINES], len(lines) > MOST_LINES, unread)
+
+
+def selection_of(transcript: Transcript, line: Line) -> Selection | None:
+    """None if the text has been changed since the search."""
+    end = line.start + len(line.match)
+    if (
+        line.segment >= len(transcript.segments)
+        or transcript.segments.text(line.segment)[line.start : end] != line.match
+    ):
+        return None
+    return search.selection_of_hit(transcript, line.segment, line.start, end)
+
+
+def save_concordance(corpus: Corpus, lines: list[Line], path: Path) -> None:
+    rows = ((corpus.members[each.member].group.name, each.seconds, each.speaker, *each[3:6]) for each in lines)
+    write_atomically(path, table_bytes(("file", "start_s", "speaker", "before", "match", "after"), rows))
+
+
+def _text_places(transcript: Transcript, query: TextQuery, unit: Unit) -> list[list[int]]:
+    if unit == "word" and not UNSPACED.search(query.text):
+        pattern = query.text if query.is_regex else regex.escape(query.text.strip())
+        query = replace(query, text=f"{_WORD_START}(?:{pattern}){_WORD_END}", is_regex=True)
+    return list(search.find_text(transcript.segments.labels, transcript.segments.label, query).tolist())
+
+
+def _token_places(transcript: Transcript, query: TextQuery) -> Iterator[tuple[int, int, int]]:
+    tokens, pattern = transcript.tokens, query.pattern()
+    number = query.text.strip().removeprefix("#")
+
+    def matches(token: TokenType, label: str) -> bool:
+        if query.text.startswith("#") and number.isdecimal():
+            return str(token.id) == number
+        forms = token.piece or "", label, (token.data or b"").decode(errors="replace").strip()
+        with time_limited():
+            return any(pattern.fullmatch(query.folded(form), timeout=TIME_LIMIT_S) for form in forms if form)
+
+    wanted = np.array(list(map(matches, tokens.types, tokens.labels)), bool)[tokens.label]
+    spoken = (tokens.word != NO_ROW) | (transcript.original.tokens.word == NO_ROW)  # and not replaced by the user
+    for row in np.flatnonzero(wanted & spoken & (tokens.segment != NO_ROW)).tolist():
+        yield search.place_of_token(transcript, row)
+
+
+def _line(member: int, transcript: Transcript, segment: int, start: int, end: int) -> Line:
+    item = search.selection_of_hit(transcript, segment, start, end)
+    seconds = tier_of(transcript, item.tier).seconds(item.first)
+    context = search.in_context(transcript.segments.text(segment), start, end)
+    return Line(member, segment, start, *context, seconds and seconds[0], transcript.speaker(segment))

@@ -1,0 +1,50 @@
+"""How often each word occurs in a corpus."""
+
+import unicodedata
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from inspector.backend.analysis.scoring.orthography import without_punctuation
+from inspector.backend.characters import fold
+from inspector.backend.corpus.reading import Corpus, read_all
+from inspector.backend.files import write_atomically
+from inspector.backend.spreadsheets import table_bytes
+
+
+class Frequency(NamedTuple):
+    word: str
+    occurrences: int
+    files: int
+
+
+def frequencies(corpus: Corpus) -> list[Frequency]:
+    """The commonest first. Case and sentence punctuation are set aside, and marks are kept."""
+    counts, files = Counter[str](), Counter[str]()
+
+    @cache
+    def forms(label: str) -> list[str]:
+        return list(filter(None, map(without_punctuation, unicodedata.normalize("NFC", label.lower()).split())))
+
+    for _, transcript in read_all(corpus, "Counting words", []):
+        own, uses = Counter[str](), np.bincount(transcript.words.label)
+        for label in np.flatnonzero(uses).tolist():
+            for form in forms(transcript.words.labels[label]):
+                own[form] += int(uses[label])
+        counts.update(own)
+        files.update(own.keys())
+    found = (Frequency(word, count, files[word]) for word, count in counts.items())
+    return sorted(found, key=lambda each: (-each.occurrences, each.word))
+
+
+def with_search_keys(corpus: Corpus) -> tuple[list[Frequency], dict[str, str]]:
+    """With each word as it is filtered and alphabetised: without its accents."""
+    found = frequencies(corpus)
+    return found, {each.word: fold(each.word) for each in found}
+
+
+def save_frequencies(rows: list[Frequency], path: Path) -> None:
+    write_atomically(path, table_bytes(Frequency._fields, rows))

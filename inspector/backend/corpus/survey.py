@@ -1,0 +1,121 @@
+"""A row of figures for each recording of a corpus, cached by file."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+import inspector
+from inspector.backend import progress
+from inspector.backend.analysis.findings.checking import findings_in, speech_for
+from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.audio import cache
+from inspector.backend.audio.linking import with_recording
+from inspector.backend.corpus.reading import Corpus, Member, open_corpus, read
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.errors import InspectorError
+from inspector.backend.resuming import OpenRequest
+from inspector.backend.transcript.tiers import SECOND
+from inspector.backend.worker import UnexpectedError
+
+
+class Summary(msgspec.Struct, frozen=True):
+    format: str = ""
+    language: str = ""
+    duration_us: int = 0
+    segments: int = 0
+    checked: int = 0
+    words: int = 0
+    high: int = 0
+    medium: int = 0
+    has_audio: bool = False
+    listened: bool = False  # its findings are final
+    note: str = ""  # why it cannot be read, or what its findings lack
+
+    @property
+    def findings_per_hour(self) -> float | None:
+        return (self.high + self.medium) * 3600 * SECOND / self.duration_us if self.duration_us else None
+
+    @property
+    def progress(self) -> float | None:
+        return self.checked / self.segments if self.segments else None
+
+
+def list_corpus(request: OpenRequest, settings: Settings, afresh: bool = False) -> tuple[Corpus, list[Summary | None]]:
+    """With the summaries that still hold."""
+    corpus, folder, basis = open_corpus(request), _folder(), _basis(settings)
+    return corpus, [None if afresh else _cached(member, folder, basis) for member in corpus.members]
+
+
+def survey(members: Sequence[Member], settings: Settings, listen: bool) -> list[Summary]:
+    """Listening takes a hundred times as long as reading, so a corpus is gone through once without it."""
+    summaries, basis = [], _basis(settings)
+    for member in members:
+        try:
+            with progress.listening(lambda *_: None):
+                summary = _summarise(read(member), settings, listen)
+        except InspectorError as error:
+            summary = Summary(listened=True, note=str(error))
+        except Exception as error:  # one file must not stop the others
+            summary = Summary(listened=True, note=str(UnexpectedError.of(error)))
+        summaries.append(summary)
+        with suppress(OSError):  # a cache that cannot be written only costs time
+            _folder().mkdir(parents=True, exist_ok=True)
+            _place(member, _folder()).write_bytes(msgspec.json.encode((basis + member.stamp, summary)))
+    return summaries
+
+
+def _summarise(transcript: Corrected, settings: Settings, listen: bool) -> Summary:
+    transcript, note = with_recording(transcript), ""
+    audio = transcript.audio if transcript.is_timed else None
+    try:
+        speech = speech_for(transcript, audio) if audio and listen else {}
+    except InspectorError as error:
+        speech, note = {}, f"Checked without sound. {error}"
+    severities = [finding.severity for finding in findings_in(transcript, speech, settings)]
+    return Summary(
+        transcript.format,
+        transcript.language or "",
+        _duration(transcript),
+        len(transcript.segments),
+        transcript.count("checked"),
+        len(transcript.words),
+        severities.count("high"),
+        severities.count("medium"),
+        has_audio=bool(audio),
+        listened=listen or not audio,
+        note=note or (transcript.choice.problem if transcript.choice else ""),
+    )
+
+
+def _duration(transcript: Corrected) -> int:
+    if len(transcript.recordings) < 2:
+        return transcript.duration_us or transcript.end_us
+    ends = np.zeros(len(transcript.recordings) + 1, np.int64)
+    np.maximum.at(ends, transcript.segments.recording, transcript.segments.end)
+    return int(ends.sum())
+
+
+def _folder() -> Path:
+    return cache.folder().with_name("corpus")
+
+
+def _place(member: Member, folder: Path) -> Path:
+    return folder / f"{hashlib.sha256(os.fsencode(member.request.path)).hexdigest()[:32]}.json"
+
+
+def _basis(settings: Settings) -> str:
+    """What every summary depends on, beside its own files."""
+    return hashlib.sha256(ascii([inspector.__version__, sorted(settings.skip), *settings[1:]]).encode()).hexdigest()
+
+
+def _cached(member: Member, folder: Path, basis: str) -> Summary | None:
+    try:
+        stamp, summary = msgspec.json.decode(_place(member, folder).read_bytes(), type=tuple[str, Summary])
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+    return summary if stamp == basis + member.stamp else None

@@ -1,0 +1,88 @@
+"""The Corpus page: a folder's recordings, its concordance and its words."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from inspector.viewmodels.corpus_table import NAME
+from inspector.viewmodels.session import Session
+from inspector.views.actions import Actions
+from inspector.views.corpus.panes import ConcordancePane, WordsPane
+from inspector.views.theme import scaled_font
+from inspector.views.widgets import ElidedLabel, Table, button, column, label, panel, row
+
+
+class CorpusPage(QStackedWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._state, self._model = session.corpus, session.corpus.table
+        self.table = Table(self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 9, 9])
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.table.horizontalHeader().setSortIndicator(NAME, Qt.SortOrder.AscendingOrder)
+        self.table.setSortingEnabled(True)
+        self.table.activated.connect(lambda index: self._state.open_file(index.row()))
+        self.concordance, self.words = ConcordancePane(self._state), WordsPane(self._state)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.table, self.tr("Recordings"))
+        self.tabs.addTab(self.concordance, self.tr("Concordance"))
+        self.tabs.addTab(self.words, self.tr("Word list"))
+        self.addWidget(self._welcome(actions))
+        self.addWidget(panel(column(self._title_bar(actions), self.tabs, stretch=self.tabs), "pane"))
+        self.words.chosen.connect(self._look_up)
+        self.tabs.currentChanged.connect(self._count_words)
+        self._model.listed.connect(self._show_corpus)
+        self._model.status_changed.connect(self._show_status)
+
+    def _welcome(self, actions: Actions) -> QWidget:
+        self.opener = button(self.tr("Open a folder…"), actions["open_folder"].trigger, style="primary")
+        title = label(self.tr("Drop a folder of transcripts here"), size=1.7, bold=True)
+        about = label(
+            self.tr("See which recordings most need a listen, search all of them, and export them at once."), "muted"
+        )
+        for each in (title, about):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        return panel(column(None, title, about, row(None, self.opener, None), None, spacing=14), "pane")
+
+    def _title_bar(self, actions: Actions) -> QWidget:
+        self.name, self.status = ElidedLabel(), ElidedLabel("muted")
+        self.name.setFont(scaled_font(1.1, bold=True))
+        self.carry_on = button(self.tr("Continue"), self._model.carry_on, self.tr("Fill in the rest of the table"))
+        self.again = button(
+            self.tr("Read again"), lambda: self._model.reread(afresh=True), self.tr("Without the remembered figures")
+        )
+        self.export = button(self.tr("Export all…"), actions["export_corpus"].trigger)
+        buttons = self.carry_on, self.again, self.export
+        return panel(row(self.name, self.status, None, *buttons, margins=(12, 8, 12, 2), spacing=10))
+
+    def take_focus(self) -> None:
+        if not self._model.corpus:
+            self.opener.setFocus()
+        elif self.tabs.currentWidget() is self.table:
+            self.table.setFocus()
+            self.table.go_to_row(self._state.open_row or 0)
+        else:
+            self.tabs.currentWidget().setFocus()
+
+    def start_search(self) -> None:
+        self.tabs.setCurrentWidget(self.concordance)
+        self.concordance.box.start()
+
+    def _look_up(self, word: str) -> None:
+        self.tabs.setCurrentWidget(self.concordance)
+        self.concordance.look_up(word)
+
+    def _count_words(self) -> None:
+        if self.tabs.currentWidget() is self.words:
+            self._state.frequencies.count()
+
+    def _show_corpus(self) -> None:
+        assert self._model.corpus
+        self.setCurrentIndex(1)
+        self.name.setText(self._model.corpus.folder.name)
+        self._count_words()
+        if self.isVisible():
+            self.take_focus()
+
+    def _show_status(self) -> None:
+        if self._model.corpus:
+            self.status.setText(self._model.status() if self._model.size() else self.tr("It holds no transcripts."))
+            self.carry_on.setVisible(self._model.is_paused)

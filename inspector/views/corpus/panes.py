@@ -1,0 +1,113 @@
+"""The concordance and the word list."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QPushButton, QStyleOptionViewItem, QWidget
+
+from inspector.backend.corpus.concordance import UNITS
+from inspector.backend.transcript.search import TextQuery
+from inspector.viewmodels.corpus import CorpusState
+from inspector.viewmodels.corpus_search import LEFT, MATCH, RIGHT, ConcordanceModel
+from inspector.viewmodels.table import Index, TableModel
+from inspector.views import dialogs
+from inspector.views.search_box import SearchBox
+from inspector.views.theme import reading_font
+from inspector.views.widgets import ElidedLabel, Table, ToneDelegate, button, column, row
+
+_MARGINS = (12, 10, 12, 6)
+
+
+def _saver(pane: QWidget, model: TableModel, name: str, save: Callable[[Path], object]) -> QPushButton:
+    title = dialogs.tr("Save as CSV")
+    made = button(title + "…", lambda: dialogs.ask_where_to_save(pane, title, Path.home() / name, "CSV", save))
+    made.setEnabled(False)
+    model.modelReset.connect(lambda: made.setEnabled(model.size() > 0))
+    return made
+
+
+class _ContextDelegate(ToneDelegate):
+    """What is cut from a context is the end that is far from the match."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        model = index.model()
+        assert isinstance(model, ConcordanceModel)
+        option.font.setPointSizeF(reading_font().pointSizeF() * 0.92)
+        cut_start = model.comes_before(index.row(), index.column())
+        option.textElideMode = Qt.TextElideMode.ElideLeft if cut_start else Qt.TextElideMode.ElideRight
+        if index.column() == MATCH:
+            option.displayAlignment = Qt.AlignmentFlag.AlignCenter
+
+
+class ConcordancePane(QWidget):
+    def __init__(self, state: CorpusState) -> None:
+        super().__init__()
+        self._model = model = state.concordance
+        self.box, self.unit, self.status = SearchBox(""), QComboBox(), ElidedLabel("muted")
+        self.unit.setAccessibleName(self.tr("What to match"))
+        self.unit.addItems([self.tr("Whole words"), self.tr("Any text"), self.tr("Tokens")])
+        self.table = Table(model, self.tr("Concordance"), [30, 7, 30, 14])
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.table.verticalHeader().setDefaultSectionSize(self.table.fontMetrics().height() + 12)
+        for at in (LEFT, MATCH, RIGHT):
+            self.table.setItemDelegateForColumn(at, _ContextDelegate(self.table))
+        self.table.horizontalHeader().setSectionResizeMode(LEFT, QHeaderView.ResizeMode.Stretch)
+        self.save = _saver(self, model, "concordance.csv", state.save_concordance)
+        search = button(self.tr("Search"), self._find, style="primary")
+        top = column(
+            row(self.unit, self.box, search, self.save, stretch=self.box), self.status, margins=_MARGINS, spacing=6
+        )
+        self.setLayout(column(top, self.table, stretch=self.table))
+        self.setFocusProxy(self.box.field)
+        self.box.field.returnPressed.connect(self._find)
+        self.unit.currentIndexChanged.connect(self._show_hint)
+        for signal in (self.unit.activated, self.box.regex.clicked, self.box.case.clicked, self.box.accents.clicked):
+            signal.connect(self._find)
+        self.table.activated.connect(lambda index: state.open_line(index.row()))
+        model.status_changed.connect(self._show_lines)
+        self._show_hint()
+
+    def look_up(self, word: str) -> None:
+        self.unit.setCurrentIndex(UNITS.index("word"))
+        for switch, on in ((self.box.regex, False), (self.box.case, False), (self.box.accents, True)):
+            switch.setChecked(on)
+        self.box.field.setText(word)
+        self._find()
+
+    def _find(self, *_: object) -> None:
+        self._model.find(TextQuery(*self.box.query()), UNITS[self.unit.currentIndex()])
+
+    def _show_hint(self, *_: object) -> None:
+        by_token = UNITS[self.unit.currentIndex()] == "token"
+        self.box.field.setPlaceholderText(
+            self.tr("A token's text, or its id as in #257") if by_token else self.tr("Search all the recordings")
+        )
+
+    def _show_lines(self, status: str) -> None:
+        self.status.setText(status + (" · " + self.tr("Enter opens and plays a line")) * bool(self._model.size()))
+        if self._model.size() and self.isVisible():
+            self.table.setFocus()
+            self.table.go_to_row(0)
+
+
+class WordsPane(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self, state: CorpusState) -> None:
+        super().__init__()
+        model, self.filter, self.status = state.frequencies, QLineEdit(), ElidedLabel("muted")
+        self.filter.setPlaceholderText(self.tr("Only words with these letters"))
+        self.filter.setAccessibleName(self.filter.placeholderText())
+        self.filter.setClearButtonEnabled(True)
+        self.table = Table(model, self.tr("Word list"), [36, 10, 12])
+        self.table.horizontalHeader().setSortIndicator(1, Qt.SortOrder.DescendingOrder)
+        self.table.setSortingEnabled(True)
+        self.save = _saver(self, model, "words.csv", state.save_frequencies)
+        top = column(row(self.filter, self.save, stretch=self.filter), self.status, margins=_MARGINS, spacing=6)
+        self.setLayout(column(top, self.table, stretch=self.table))
+        self.setFocusProxy(self.filter)
+        self.filter.textChanged.connect(model.set_filter)
+        self.table.activated.connect(lambda index: self.chosen.emit(model.rows[index.row()].word))
+        model.status_changed.connect(self.status.setText)
