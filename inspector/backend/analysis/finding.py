@@ -16,6 +16,7 @@ class Fix(NamedTuple):
     words: range = range(0)  # to delete or shorten, or whose edge to move
     time_us: int = 0  # where the edge goes
     text: str = ""  # what a word is shortened to
+    keeps_one: bool = False  # copy of a loop
 
 
 @dataclass(frozen=True)

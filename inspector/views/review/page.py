@@ -1,7 +1,9 @@
-"""The Review page: the timeline above the transcript, its details and search."""
+"""The Review page: the timeline above the transcript, its findings, details and search."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QStackedWidget, QTabWidget, QWidget
 
 from inspector.backend.transcript import summary
@@ -11,6 +13,7 @@ from inspector.views.actions import Actions
 from inspector.views.playback import PlaybackBar
 from inspector.views.review.correcting_bar import CorrectingBar
 from inspector.views.review.details_pane import DetailsPane
+from inspector.views.review.findings_pane import FindingsPane
 from inspector.views.review.search_pane import SearchPane
 from inspector.views.review.transcript_view import TranscriptView
 from inspector.views.review.welcome import Welcome
@@ -41,7 +44,9 @@ class ReviewPage(QStackedWidget):
         self.correcting = CorrectingBar(session, actions, self.transcript.field)
         self.details, self.search = DetailsPane(review, actions), SearchPane(session.search)
         self.playback = PlaybackBar(session, actions)
+        self.findings, self._queue = FindingsPane(session, actions), session.findings
         self.side = QTabWidget()
+        self.side.addTab(self.findings, self.tr("Findings"))
         self.side.addTab(self.details, self.tr("Details"))
         self.side.addTab(self.search, self.tr("Search"))
         self._no_speech = label(
@@ -69,6 +74,8 @@ class ReviewPage(QStackedWidget):
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
         self.timeline.height_wanted.connect(self._fit_timeline, Qt.ConnectionType.QueuedConnection)
         session.uses_listed.connect(self._show_uses)
+        session.findings.changed.connect(self._count_findings)
+        session.findings.visited.connect(lambda: self.side.setCurrentWidget(self.findings))
 
     def _title_bar(self, session: Session, actions: Actions) -> QBoxLayout:
         self.name, self.contents, self.tokenizer = ElidedLabel(), ElidedLabel("muted"), ElidedLabel("muted")
@@ -98,6 +105,14 @@ class ReviewPage(QStackedWidget):
             stretch=about,
         )
 
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        own = {"replace": self.start_replacing, "next_pane": self.next_pane}
+        return own | self.correcting.handlers() | self.playback.handlers() | self.findings.handlers()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not self.window().isVisible():  # a check that starts after the window has closed would outlive it
+            self._queue.checker.stop()
+
     def take_focus(self) -> None:
         (self.timeline.lanes if self._review.file else self.welcome.opener).setFocus()
 
@@ -119,6 +134,10 @@ class ReviewPage(QStackedWidget):
         transcript = self._review.transcript
         self.contents.setText(summary.contents(transcript, self._review.lanes.end))
         self._text.setCurrentWidget(self.transcript if len(transcript.segments) else self._no_speech)
+
+    def _count_findings(self) -> None:
+        count = self._queue.size()
+        self.side.setTabText(0, self.tr("Findings ({:,})").format(count) if count else self.tr("Findings"))
 
     def _show_uses(self) -> None:
         self.side.setCurrentWidget(self.search)

@@ -3,20 +3,24 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
+from inspector.viewmodels.findings_model import FindingsModel
 from inspector.viewmodels.review import Review
 from inspector.views.theme import colour, scaled_font
+from inspector.views.timeline.findings import paint_marks
 from inspector.views.timeline.painting import occupied, paint_strip
 from inspector.views.timeline.scale import GUTTER, Scale
 from inspector.views.timeline.track import Track
 
 
 class Overview(Track):
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: Review, findings: FindingsModel) -> None:
         super().__init__(review, self.tr("Overview"))
+        self._findings = findings
+        findings.changed.connect(self.update)
         self.setFixedHeight(28)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(
-            self.tr("The whole recording. Bars are text, and ticks are unsure words. Click or drag to move.")
+            self.tr("The whole recording. Bars are text, marks above are findings, and ticks below are unsure words.")
         )
 
     @property
@@ -35,6 +39,8 @@ class Overview(Track):
                     paint_strip(painter, lane.covered(edges), "outline", 9, 9)
                 elif len(lane.flagged):
                     paint_strip(painter, occupied(lane.flagged, edges), "warning", 17, 5)
+            for lane in self._findings.lanes[1::-1]:  # low ones would cover a long recording
+                paint_marks(painter, lane, scale, 6, 11)
             if span := self.review.span:
                 painter.fillRect(round(float(scale.x(span[0]))), 6, 2, 17, colour("accent"))
             left, right = float(scale.x(viewport.start)), float(scale.x(viewport.end))

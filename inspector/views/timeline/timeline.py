@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from inspector.viewmodels.lane_model import LaneModel
 from inspector.viewmodels.session import Session
 from inspector.views.timeline.cursor import Cursor
+from inspector.views.timeline.findings import FindingsTrack
 from inspector.views.timeline.lanes import LanesView
 from inspector.views.timeline.sound_tracks import SpectrogramTrack, WaveformTrack
 from inspector.views.timeline.strips import Overview, Ruler
@@ -24,7 +25,8 @@ class Timeline(QWidget):
         self.setObjectName("pane")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._review = review = session.review
-        self.overview, self.ruler, self.lanes = Overview(review), Ruler(review), LanesView(LaneModel(review))
+        self.overview, self.ruler = Overview(review, session.findings), Ruler(review)
+        self.findings, self.lanes = FindingsTrack(review, session.findings), LanesView(LaneModel(review))
         self._scroller = QScrollArea()
         self._scroller.setWidget(self.lanes)
         self._scroller.setWidgetResizable(True)
@@ -32,7 +34,7 @@ class Timeline(QWidget):
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.waveform, self.spectrogram = WaveformTrack(session), SpectrogramTrack(session)
         self._sound_tracks = self.waveform, self.spectrogram
-        self._above = column(self.overview, self.ruler)
+        self._above = column(self.overview, self.ruler, self.findings)
         for track, share in zip(self._sound_tracks, _SHARES, strict=True):
             self._above.addWidget(track, share)
             track.hide()
@@ -55,7 +57,8 @@ class Timeline(QWidget):
             for track, share in zip(self._sound_tracks, _SHARES, strict=True)
             if not track.isHidden()
         )
-        return QSize(600, self.overview.height() + self.ruler.height() + sound + self.lanes.minimumHeight())
+        strips = self.overview.height() + self.ruler.height() + self.findings.height()
+        return QSize(600, strips + sound + self.lanes.minimumHeight())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.cursor_line.place()

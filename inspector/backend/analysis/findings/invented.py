@@ -7,8 +7,9 @@ import regex
 
 from inspector.backend.analysis.finding import Finding, Fix
 from inspector.backend.analysis.findings.lengths import ranges
-from inspector.backend.analysis.findings.scene import Scene, duration
+from inspector.backend.analysis.findings.scene import Scene
 from inspector.backend.analysis.findings.stock import is_stock
+from inspector.backend.analysis.findings.wording import duration
 from inspector.backend.transcript.tiers import SECOND, Mask
 from inspector.backend.transcript.words import letters
 
@@ -66,17 +67,16 @@ def _is_invented(scene: Scene, at: int) -> bool:
     """Rather than real words that were timed a little beside their sound."""
     phrases, speech, transcript = scene.phrases, scene.speech, scene.transcript
     words, start, end = phrases.words(at), int(phrases.start[at]), int(phrases.end[at])
-    if is_stock(scene, words):
-        return True
+    stock = is_stock(scene, words)
     own = transcript.words_of(int(transcript.words.segment[words.start]))
-    if own != words:
+    if own != words and not stock:
         closes = words.stop == own.stop or _ENDS_SENTENCE.search(transcript.words.text(words[-1]))
         opens = words.start == own.start or _ENDS_SENTENCE.search(transcript.words.text(words.start - 1))
         if not (opens and closes) and len(words) < 4:
             return False
     middle = (start + end) // 2
     pause = speech.next_from(middle) - speech.last_until(middle)
-    return bool(pause >= 2 * SECOND or scene.length(words) >= 15 or not scene.length(words))
+    return bool(pause >= 2 * SECOND or not 0 < scene.length(words) < (5 if stock else 15))
 
 
 def impossible_rates(scene: Scene) -> Iterator[Finding]:

@@ -8,9 +8,10 @@ import numpy as np
 
 from inspector.backend.analysis.finding import Finding, Fix, Severity
 from inspector.backend.analysis.findings.lengths import runs, spoken_length
-from inspector.backend.analysis.findings.scene import Scene, duration, quoted
+from inspector.backend.analysis.findings.scene import Scene
 from inspector.backend.analysis.findings.stock import is_stock
-from inspector.backend.transcript.tiers import SECOND, Indexes
+from inspector.backend.analysis.findings.wording import duration, quoted
+from inspector.backend.transcript.tiers import SECOND, Indexes, Times
 from inspector.backend.transcript.words import letters
 
 _LONGEST_UNIT = 64  # words
@@ -87,13 +88,14 @@ def _judged(scene: Scene, run: Run) -> Finding | None:
     if severity == "medium" and copies == 3:
         return None
     rest, span = words[run.period :], scene.span(words)
-    fix = Fix("delete", rest)
+    fix = Fix("delete", rest, keeps_one=True)
     if scene.heard[words.start]:
         if _is_spoken(scene, run.unit, rest):
             words, span = rest, (min(scene.span(run.unit)[1], scene.span(rest)[0]), span[1])
         elif _share_of_speech(scene, run.unit) < 0.1 and _share_of_speech(scene, rest) < 0.1:
             fix = Fix("delete", words)
     scene.explain(words)
+    scene.looped.append(span)
     reason = f"{scene.quote(run.unit)} is written {copies:,} times in a row{evidence}."
     return scene.finding("loop", severity, reason, words, span, fix)
 
@@ -117,9 +119,10 @@ def _evidence(scene: Scene, run: Run) -> str:
     return ", and is a phrase that recognisers often invent" if is_stock(scene, run.unit) and run.copies > 4 else ""
 
 
-def _lengths(scene: Scene, run: Run) -> np.ndarray:
+def _lengths(scene: Scene, run: Run) -> Times:
     first = run.words.start + run.period * np.arange(run.copies)
-    return np.abs(scene.end[first + run.period - 1] - scene.start[first])
+    lengths: Times = np.abs(scene.end[first + run.period - 1] - scene.start[first])
+    return lengths
 
 
 def _is_conversation(scene: Scene, run: Run) -> bool:
@@ -161,7 +164,7 @@ def _inside_words(scene: Scene) -> Iterator[Finding]:
         match, word = found[int(words.label[row])], range(row, row + 1)
         text, (start, end) = match.string, scene.span(word)
         span = start + (end - start) * match.start() // len(text), start + (end - start) * match.end() // len(text)
-        fix = Fix("shorten", word, text=text[: match.end(1)] + text[match.end() :])
+        fix = Fix("shorten", word, text=text[: match.end(1)] + text[match.end() :], keeps_one=True)
         scene.explain(word)
         reason = f"{quoted(match[1])} is written {len(match[0]) // len(match[1]):,} times in a row."
         yield scene.finding("loop", "high", reason, word, span, fix)

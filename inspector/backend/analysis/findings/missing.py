@@ -6,7 +6,8 @@ import numpy as np
 
 from inspector.backend.analysis.finding import Finding, Fix
 from inspector.backend.analysis.findings.lengths import ranges
-from inspector.backend.analysis.findings.scene import Scene, duration
+from inspector.backend.analysis.findings.scene import Scene
+from inspector.backend.analysis.findings.wording import duration
 from inspector.backend.audio.speech import Stretches
 from inspector.backend.transcript.tiers import SECOND
 
@@ -19,7 +20,8 @@ def speech_with_no_text(scene: Scene) -> Iterator[Finding]:
     if not len(scene.speech):
         return
     speech, phrases = scene.speech, scene.phrases
-    text = Stretches.of(phrases.start, phrases.end)
+    looped = np.array(scene.looped, np.int64).reshape(-1, 2).T
+    text = Stretches.of(np.append(phrases.start, looped[0]), np.append(phrases.end, looped[1]))
     bare = speech.without(text)
     # The end of a sentence that was timed a little short is not the start of a skipped one.
     spill = (speech.within(bare.start - 1, bare.start) + speech.within(bare.end, bare.end + 1)) > 0
@@ -49,9 +51,9 @@ def _too_little_text(scene: Scene) -> Iterator[Finding]:
     for at in np.flatnonzero(sparse & (phrases.count(scene.explained | scene.vouched) == 0)).tolist():
         words, amount, needs = phrases.words(at), int(phrases.speech[at]), int(needed[at])
         span, is_high = (int(phrases.start[at]), int(phrases.end[at])), amount > 3 * needs + _SENTENCE
-        if is_high and needs > _PHRASE:  # the words were probably said at one end or the other
-            before = int(speech.before(span[0]))
-            span = speech.time_after(before + needs), speech.time_after(before + amount - needs)
+        if is_high:  # the words were probably said at one end or the other
+            before, margin = int(speech.before(span[0])), needs * (needs > _PHRASE)
+            span = speech.time_after(before + margin), speech.time_after(before + amount - margin - 1)
         scene.explain(words)
         reason = (
             f"There is only {scene.quote(words)}, about {duration(needs)} of text, for {duration(amount)} of speech."

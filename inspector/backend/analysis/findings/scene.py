@@ -10,13 +10,12 @@ import regex
 from inspector.backend.analysis.finding import Finding, Fix, Severity
 from inspector.backend.analysis.findings.lengths import Characters, runs, spoken_length
 from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.analysis.findings.wording import quoted
 from inspector.backend.audio.speech import Speech, Stretches
-from inspector.backend.characters import visible
 from inspector.backend.corrections.corrected import STATUSES, Corrected
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Mask, Tier, Times, Timing
 from inspector.backend.transcript.words import join_words
-from inspector.backend.wording import shortened
 
 USUAL_PACE = 14.0  # letters for each second of speech
 _PAUSE = 3 * SECOND // 2  # between two words, enough to part a segment
@@ -61,6 +60,7 @@ class Scene:
         self.opens_segment: Mask = np.diff(words.segment, prepend=NO_ROW) != 0
         self.opens_recording: Mask = np.diff(self.recording, prepend=NO_ROW - 1) != 0
         self.explained = np.zeros(len(words), bool)  # words that an earlier finding is about
+        self.looped: list[tuple[int, int]] = []  # the times of the loops that were found
         self.vouched = self._vouched()
         untimed = set(self.recording[~self.timed].tolist()) if speech else set()
         self._lay_out({number: each for number, each in speech.items() if number not in untimed})
@@ -120,6 +120,10 @@ class Scene:
         """Segments without their labels, parted at long pauses: some engines put a minute into one."""
         opens, segment = self.opens_segment.copy(), self.transcript.words.segment
         opens[1:] |= self.start[1:] - self.end[:-1] >= _PAUSE
+        # A word that spans a long silence is as good as a pause.
+        adrift = self.heard & (self.end - self.start >= 2 * _PAUSE) & (self.transcript.words.timing == Timing.SOURCE)
+        adrift[adrift] = self.speech.within(self.start[adrift], self.end[adrift]) == 0
+        opens[1:] |= adrift[1:] != adrift[:-1]
         first, stop = runs(self.timed & ~self.is_label, opens)
         start, end, own = self.start[first], self.end[stop - 1], segment[first]
         start = np.where(self.segments.first[own] == first, np.minimum(start, self.segments.start[own]), start)
@@ -206,14 +210,4 @@ class Scene:
         times = (start, end) if not words or self.timed[words.start] else (None, None)
         name = None if number == NO_ROW else self.transcript.recordings[number]
         weight = self.length(words) / USUAL_PACE if weight is None else weight
-        return Finding(kind, severity, *times, reason, name, words, fix, weight)
-
-
-def quoted(text: str) -> str:
-    text = shortened(" ".join(text.split()))
-    return f"“{text if text.isprintable() else visible(text, spaces=False, joiners=False)}”"
-
-
-def duration(length: float) -> str:
-    seconds = length / SECOND
-    return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s" if seconds < 180 else f"{seconds / 60:,.0f} min"
+        return Finding(kind, severity, times[0], times[1], reason, name, words, fix, weight)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from inspector.backend.analysis.finding import Finding, Fix
-from inspector.backend.analysis.findings.scene import Scene, duration
+from inspector.backend.analysis.findings.scene import Scene
+from inspector.backend.analysis.findings.wording import duration
 from inspector.backend.transcript.tiers import SECOND
 from inspector.backend.transcript.words import letters
 
@@ -25,13 +26,14 @@ altyazı | izlediğiniz için teşekkür | υπότιτλοι | субтитры
 شكرا للمشاهدة | ترجمة نانسي | تابعونا | תודה שצפיתם | सब्सक्राइब करें | देखने के लिए धन्यवाद | ご視聴ありがとう
 チャンネル登録 | 字幕由 | 字幕提供 | 字幕志愿者 | 谢谢观看 | 感谢观看
 謝謝觀看 | 请不吝点赞 | 請不吝點贊 | 시청해주셔서 감사합니다 | 구독과 좋아요
-ขอบคุณที่รับชม | đăng ký kênh | hãy subscribe | terima kasih telah menonton | terima kasih sudah menonton
+ขอบคุณที่รับชม | đăng ký kênh | hãy subscribe | terima kasih telah menonton
+terima kasih sudah menonton
 """
 # These count only when they are the whole phrase.
 _COURTESIES = """
-you | thank you | thank you very much | thanks | bye | bye bye | the end | gracias | merci | danke | vielen dank | grazie
-obrigado | спасибо | شكرا | धन्यवाद | ありがとうございました | おわり | 谢谢 | 謝謝
-감사합니다 | terima kasih
+you | thank you | thank you very much | thanks | bye | bye bye | the end | gracias | merci | danke
+vielen dank | grazie | obrigado | спасибо | شكرا | धन्यवाद | ありがとうございました | おわり
+谢谢 | 謝謝 | 감사합니다 | terima kasih
 """
 _LONGEST = 80  # letters
 _ALONE = 3 * SECOND

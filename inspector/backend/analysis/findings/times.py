@@ -7,7 +7,8 @@ import numpy as np
 
 from inspector.backend.analysis.finding import Finding, Fix, Severity
 from inspector.backend.analysis.findings.lengths import ranges
-from inspector.backend.analysis.findings.scene import Scene, duration
+from inspector.backend.analysis.findings.scene import Scene
+from inspector.backend.analysis.findings.wording import duration
 from inspector.backend.transcript.tiers import SECOND, Timing
 from inspector.backend.wording import clock
 

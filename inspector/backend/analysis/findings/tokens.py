@@ -7,7 +7,8 @@ import numpy as np
 
 from inspector.backend.analysis.finding import Finding
 from inspector.backend.analysis.findings.lengths import ranges
-from inspector.backend.analysis.findings.scene import Scene, quoted
+from inspector.backend.analysis.findings.scene import Scene
+from inspector.backend.analysis.findings.wording import quoted
 from inspector.backend.characters import hex_bytes
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.spelling import squeezed, without_markers

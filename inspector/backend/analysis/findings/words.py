@@ -8,7 +8,8 @@ import regex
 
 from inspector.backend.analysis.finding import Finding, Severity
 from inspector.backend.analysis.findings.lengths import ranges
-from inspector.backend.analysis.findings.scene import Scene, quoted
+from inspector.backend.analysis.findings.scene import Scene
+from inspector.backend.analysis.findings.wording import quoted
 from inspector.backend.characters import GRAPHEME, UNSPACED
 from inspector.backend.scripts import script_of
 from inspector.backend.transcript.tiers import Mask
@@ -58,7 +59,7 @@ def script_changes(scene: Scene) -> Iterator[Finding]:
     if main == "Latin" and "Greek" in names:
         counts[names.index("Greek")] -= scene.characters.total(_GREEK_IN_IPA.__contains__)
     counts[totals >= min(_OWN_SCRIPT_SHARE * totals.sum(), totals.max())] = 0
-    for words in ranges(counts.any(axis=0)[label] & _open(scene) & ~scene.vouched, scene.opens_segment):
+    for words in ranges((counts.sum(axis=0) > 0)[label] & _open(scene) & ~scene.vouched, scene.opens_segment):
         other = names[counts[:, label[words.start]].argmax()]
         reason = f"{scene.quote(words)} has {_shown(other)} letters, and most of the text is {_shown(main)}."
         yield scene.finding("script_change", "low", reason, words)

@@ -1,0 +1,91 @@
+"""Findings as arrays, for the window: unpickling an object for each of 50,000 would stall typing."""
+
+import pickle
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inspector.backend.analysis.finding import SEVERITIES, Finding
+from inspector.backend.analysis.findings.checking import findings_in
+from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.audio.speech import Speech
+from inspector.backend.transcript.lanes import Lane, lane_of
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.selection import WORDS
+from inspector.backend.transcript.tiers import NO_ROW, NO_TIME, SECOND, Times
+
+_ROW = np.dtype([(name, np.int64) for name in ("first_byte", "stop_byte", "severity", "recording", "start", "end")])
+
+
+@dataclass(frozen=True, eq=False)
+class Packed:
+    """In the queue's order. Its times are on the timeline's axis, which counts words where a file has no times."""
+
+    rows: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _ROW))
+    data: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, row: int) -> Finding:
+        found: Finding = pickle.loads(self.data[self.rows["first_byte"][row] : self.rows["stop_byte"][row]].tobytes())
+        return found
+
+    def span(self, row: int) -> tuple[int, int]:
+        return int(self.rows["start"][row]), int(self.rows["end"][row])
+
+    def recording(self, row: int) -> int:
+        return int(self.rows["recording"][row])
+
+    def counts(self) -> list[int]:
+        """For each severity."""
+        return list(np.bincount(self.rows["severity"], minlength=len(SEVERITIES)).tolist())
+
+    def without(self, row: int) -> Self:
+        return replace(self, rows=np.delete(self.rows, row))
+
+    def lanes(self, recording: int) -> list[Lane]:
+        """One for each severity, whose rows are rows here."""
+        mine, times = self.rows["recording"] == recording, (self.rows["start"], self.rows["end"])
+        return [
+            lane_of("marks", name, WORDS, np.flatnonzero(mine & (self.rows["severity"] == number)), times)
+            for number, name in enumerate(SEVERITIES)
+        ]
+
+
+def packed_findings(
+    transcript: Transcript, speech: Mapping[int, Speech], settings: Settings, others: Sequence[Finding]
+) -> Packed:
+    return pack(transcript, findings_in(transcript, speech, settings, others))
+
+
+def pack(transcript: Transcript, findings: Sequence[Finding]) -> Packed:
+    parts, rows = [pickle.dumps(each) for each in findings], np.zeros(len(findings), _ROW)
+    numbers = {name: number for number, name in enumerate(transcript.recordings)}
+    only = 0 if len(numbers) == 1 else NO_ROW
+    places = _places_in_recording(transcript) if any(each.start_us is None for each in findings) else np.zeros(0, int)
+    spans = [_span(each, places) for each in findings]
+    rows["stop_byte"] = np.cumsum(list(map(len, parts)))
+    rows["first_byte"][1:] = rows["stop_byte"][:-1]
+    rows["severity"] = [SEVERITIES.index(each.severity) for each in findings]
+    rows["recording"] = [numbers.get(each.recording or "", only) for each in findings]
+    rows["start"], rows["end"] = np.array(spans, np.int64).reshape(-1, 2).T
+    return Packed(rows, np.frombuffer(b"".join(parts), np.uint8))
+
+
+def _span(finding: Finding, places: Times) -> tuple[int, int]:
+    if finding.start_us is not None and finding.end_us is not None:
+        return finding.start_us, finding.end_us
+    if not finding.words or finding.words.stop > len(places):
+        return NO_TIME, NO_TIME
+    return int(places[finding.words[0]]) * SECOND, (int(places[finding.words[-1]]) + 1) * SECOND
+
+
+def _places_in_recording(transcript: Transcript) -> Times:
+    recording = transcript.segments.recording[transcript.words.segment]
+    order, places = np.argsort(recording, kind="stable"), np.zeros(len(recording), np.int64)
+    places[order] = np.arange(len(order)) - recording[order].searchsorted(recording[order])
+    return places

@@ -1,0 +1,186 @@
+"""The queue of findings, and the commands that work through it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFont, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from inspector.backend.analysis.findings.wording import isolated, title_of
+from inspector.viewmodels.findings_model import FindingsModel
+from inspector.viewmodels.session import Session
+from inspector.viewmodels.table import Index
+from inspector.views.actions import Actions
+from inspector.views.review import finding_dialogs
+from inspector.views.theme import colour, icon
+from inspector.views.timeline.findings import INKS
+from inspector.views.widgets import ElidedLabel, Table, button, column, icon_button, label, row
+
+_INDENT, _MARGIN, _PADDING = 36, 12, 4
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
+_WRAPPED = int(_LEFT | Qt.TextFlag.TextWordWrap)
+
+
+class _Delegate(QStyledItemDelegate):
+    """The kind and place above the evidence, which is cut to one line except in the current row."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        model, metrics = index.model(), option.fontMetrics
+        assert isinstance(model, FindingsModel)
+        finding, area = model.items[index.row()], option.rect.adjusted(_INDENT, _PADDING, -_MARGIN, 0)
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, colour("related"))
+            painter.fillRect(option.rect.left(), option.rect.top(), 3, option.rect.height(), colour("accent"))
+        mark = QRect(option.rect.left() + _MARGIN, area.top() + (metrics.height() - 16) // 2, 16, 16)
+        icon(f"severity-{finding.severity}", INKS[finding.severity]).paint(painter, mark)
+        painter.setFont(option.font)
+        painter.setPen(colour("text" if index.row() == model.row else "muted"))
+        reason = isolated(finding.reason)
+        if index.row() != model.row:
+            reason = metrics.elidedText(reason, Qt.TextElideMode.ElideRight, area.width())
+        painter.drawText(area.adjusted(0, metrics.height() + 1, 0, 0), _WRAPPED, reason)
+        painter.setPen(colour("muted"))
+        place = metrics.elidedText(model.place(finding), Qt.TextElideMode.ElideLeft, area.width() // 2)
+        painter.drawText(area, Qt.AlignmentFlag.AlignRight, place)
+        bold = QFont(option.font)
+        bold.setWeight(QFont.Weight.DemiBold if finding.severity == "high" else QFont.Weight.Normal)
+        painter.setFont(bold)
+        painter.setPen(colour("text"))
+        painter.drawText(area, _LEFT, title_of(finding))
+        painter.restore()
+
+
+class FindingList(Table):
+    def __init__(self, model: FindingsModel) -> None:
+        super().__init__(model, "")
+        self.setAccessibleName(self.tr("Findings"))
+        self.setItemDelegate(_Delegate(self))
+        self.setVerticalScrollMode(Table.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAutoScroll(False)
+        self.horizontalHeader().hide()
+        self._usual = 2 * self.fontMetrics().height() + 2 * _PADDING + 2
+        self.verticalHeader().setDefaultSectionSize(self._usual)
+        self._model, self._tall, self._scrolled = model, -1, 0
+        self.clicked.connect(lambda index: model.go_to(index.row()))
+        model.modelAboutToBeReset.connect(self._remember_place)
+        model.modelReset.connect(self._keep_place)
+        model.current_changed.connect(self._show_current)
+        model.visited.connect(lambda: self.scrollTo(model.index(model.row, 0)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._model.go_to(max(before, 0))
+        elif self._model.row < 0 and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._model.step(1 if event.key() == Qt.Key.Key_Down else -1)
+        elif not event.text():  # searching by letter would unpack every row
+            super().keyPressEvent(event)
+            if self.currentIndex().row() != before:
+                self._model.go_to(self.currentIndex().row())
+        else:
+            event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_current()
+
+    def _remember_place(self) -> None:
+        self._scrolled = self.verticalScrollBar().value()
+        self.setRowHeight(self._tall, self._usual)
+
+    def _keep_place(self) -> None:
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(self._scrolled)
+
+    def _show_current(self) -> None:
+        self.clearSelection()
+        self.setCurrentIndex(self._model.index(self._model.row, 0))
+        self._fit_current()
+
+    def _fit_current(self) -> None:
+        if self._tall != self._model.row:
+            self.setRowHeight(self._tall, self._usual)
+        self._tall = self._model.row
+        if finding := self._model.current:
+            room, metrics = QRect(0, 0, self.viewport().width() - _INDENT - _MARGIN, 1000), self.fontMetrics()
+            needed = metrics.boundingRect(room, _WRAPPED, isolated(finding.reason)).height()
+            self.setRowHeight(self._tall, self._usual + max(needed - metrics.height(), 0))
+            self.updateGeometries()
+
+
+class FindingsPane(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._actions, self._model = session, actions, session.findings
+        model = self._model
+        self.queue, self.summary = FindingList(model), ElidedLabel("muted")
+        self._empty = label(tone="muted", wrap=True)
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty.setMargin(24)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.queue)
+        self._stack.addWidget(self._empty)
+        self.fix, self.dismiss = button("", model.fix, style="primary"), button(self.tr("Dismiss"), model.dismiss)
+        self.listen = button(self.tr("Listen for speech"), model.checker.listen, style="link")
+        self.previous = icon_button("previous", self.tr("Previous finding"), partial(model.step, -1))
+        self.next = icon_button("next", self.tr("Next finding"), partial(model.step, 1))
+        self.settings = icon_button("settings", self.tr("What to look for"), actions["finding_settings"].trigger)
+        bar = QFrame()
+        bar.setObjectName("bar")
+        bar.setLayout(
+            row(
+                row(self.previous, self.next, spacing=0),
+                self.summary,
+                self.listen,
+                self.fix,
+                self.dismiss,
+                self.settings,
+                margins=(6, 2, 6, 2),
+                spacing=6,
+                stretch=self.summary,
+            )
+        )
+        for each in (self.fix, self.dismiss, self.previous, self.next):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setLayout(column(self._stack, bar, stretch=self._stack))
+        self.setFocusProxy(self.queue)
+        for signal in (model.changed, model.current_changed, session.page_changed, session.review.opened):
+            signal.connect(self._follow)
+        actions.keymap.changed.connect(self._follow)
+        self._follow()
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        model = self._model
+        return {
+            "next_finding": partial(model.step, 1),
+            "previous_finding": partial(model.step, -1),
+            "fix_finding": model.fix,
+            "dismiss_finding": model.dismiss,
+            "finding_settings": partial(finding_dialogs.show_settings, self, model),
+            "report": partial(finding_dialogs.ask_for_report, self, model),
+        }
+
+    def _follow(self) -> None:
+        model, checker = self._model, self._model.checker
+        self._actions.enable(finding=model.row >= 0 and self._session.page == "review")
+        self.summary.setText(model.summary)
+        self.fix.setText(name := model.fix_name)
+        self.fix.setVisible(bool(name))
+        self.dismiss.setVisible(model.row >= 0)
+        self.listen.setVisible(checker.could_listen and model.row < 0)
+        for control, command in (
+            (self.fix, "fix"),
+            (self.dismiss, "dismiss"),
+            (self.next, "next"),
+            (self.previous, "previous"),
+        ):
+            control.setToolTip(self._actions[f"{command}_finding"].toolTip())
+        for control in (self.previous, self.next):
+            control.setEnabled(bool(model.size()))
+        is_busy = checker.is_listening or (checker.is_checking and not checker.rows_hold and not self._empty.text())
+        done = self.tr("Nothing to look at. A wrong word that the recogniser was sure of is found only by listening.")
+        self._empty.setText("" if is_busy or not self._session.review.file else done)
+        self._stack.setCurrentWidget(self.queue if model.size() else self._empty)
