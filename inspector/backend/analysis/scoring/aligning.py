@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate
+from operator import add
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +16,7 @@ from inspector.backend.analysis.scoring.orthography import bare
 from inspector.backend.analysis.scoring.units import Units
 from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask
 
-_LONGEST_REPAIRED = 12  # units in a run of errors
+_MOST_PAIRINGS = 100_000  # that are tried in one run of errors
 
 
 class Verdict(IntEnum):
@@ -80,7 +83,7 @@ def edits(units: Units) -> tuple[list[int], list[int], int]:
     for mine, theirs in units.groups():
         # With a hint rapidfuzz looks only near the diagonal, and widens that until the answer is certain.
         hint = (mine.stop - mine.start) // 6
-        found = Levenshtein.editops(reference[mine], hypothesis[theirs], score_hint=hint).as_list()
+        found: list[Any] = Levenshtein.editops(reference[mine], hypothesis[theirs], score_hint=hint).as_list()
         deleted += [mine.start + at for tag, at, _ in found if tag == "delete"]
         inserted += [theirs.start + at for tag, _, at in found if tag == "insert"]
         total += len(found)
@@ -112,22 +115,27 @@ def _judged(units: Units, one: Indexes, other: Indexes) -> Alignment:
 def _by_likeness(found: Alignment) -> Alignment:
     """`cat` against `the cats` costs the same whichever word it is paired with, but only one is a confusion."""
     units, keys = [found.reference.copy(), found.hypothesis.copy()], [each.tolist() for each in found.keys]
-    for run in found.runs():
-        if 1 < len(run) <= _LONGEST_REPAIRED:
-            texts = [[found.units.keys[key] for key in each[run.start : run.stop] if key != NO_ROW] for each in keys]
-            short = int(len(texts[1]) < len(texts[0]))
-            if 0 < len(texts[short]) < len(texts[1 - short]) == len(run):
-                column = units[short][run.start : run.stop]
-                moved, column[:] = column[column != NO_ROW], NO_ROW
-                column[_likest(texts[short], texts[1 - short])] = moved
+    spelling = cache(lambda key: bare(found.units.keys[key]))
+    for run in (run for run in found.runs() if len(run) > 1):
+        sides = [[key for key in each[run.start : run.stop] if key != NO_ROW] for each in keys]
+        short = int(len(sides[1]) < len(sides[0]))
+        few, many = sides[short], sides[1 - short]
+        if len(many) == len(run) and 0 < len(few) * (len(many) - len(few)) <= _MOST_PAIRINGS:
+            column = units[short][run.start : run.stop]
+            moved, column[:] = column[column != NO_ROW], NO_ROW
+            column[_likest(list(map(spelling, few)), list(map(spelling, many)))] = moved
     return _judged(found.units, *units)
 
 
 def _likest(few: list[str], many: list[str]) -> list[int]:
     """For each of the few, in order, its place among the many."""
-    best: list[tuple[float, list[int]]] = [(0.0, [])] * (len(many) - len(few) + 1)
+    spare, table = len(many) - len(few), list[list[float]]()
     for at, word in enumerate(few):
-        for skipped, (cost, places) in enumerate(best):
-            here = cost + Levenshtein.normalized_distance(word, many[at + skipped]), [*places, at + skipped]
-            best[skipped] = min(here, best[skipped - 1]) if skipped else here
-    return best[-1][1]
+        before = accumulate(table[-1], min) if table else [0.0] * (spare + 1)
+        costs = (Levenshtein.normalized_distance(word, other) for other in many[at : at + spare + 1])
+        table.append(list(map(add, before, costs)))
+    places = []
+    for at in reversed(range(len(few))):
+        spare = min(range(spare + 1), key=table[at].__getitem__)
+        places.append(at + spare)
+    return places[::-1]

@@ -86,7 +86,8 @@ def _pieces(text: str, keep_punctuation: bool, by_grapheme: bool) -> list[Piece]
 
 def _graphemes_apart(text: str) -> Iterator[str]:
     for unspaced, run in groupby(GRAPHEME.findall(text), lambda each: bool(UNSPACED.match(each))):
-        yield from run if unspaced else ["".join(run)]
+        graphemes = list(run)
+        yield from graphemes if unspaced else ["".join(graphemes)]
 
 
 def edges(word: str) -> tuple[str, str, str]:

@@ -80,7 +80,7 @@ def words_of(reference: Transcript, hypothesis: Transcript, keep_punctuation: bo
 
 
 def _expanded(items: Indexes, counts: Sequence[int]) -> tuple[Indexes, Indexes, NDArray[np.int64]]:
-    """Item `n` stands for `counts[n]` parts, numbered in a row. Gives the parts, their owners, and each owner's first."""
+    """Item `n` stands for `counts[n]` parts, numbered in a row. Gives the parts, their owners and their edges."""
     sizes = np.array(counts, np.int64)
     edges = np.append(0, np.cumsum(sizes[items]))
     owner = np.arange(len(items), dtype=np.int32).repeat(sizes[items])

@@ -1,0 +1,87 @@
+"""Whether errors gather on words that the tokenizer cuts into bytes."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from inspector.backend.analysis.scoring.aligning import Alignment
+from inspector.backend.characters import UNSPACED, is_whole
+from inspector.backend.errors import InspectorError
+from inspector.backend.tokenizer.base import Tokenizer
+from inspector.backend.tokenizer.hub import cached_folder
+from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import NO_ROW
+from inspector.backend.transcript.token_types import type_of
+
+_FEWEST = 5  # words of each sort
+_CLEAR = 1.96  # standard errors
+
+
+class ByteCuts(NamedTuple):
+    """The reference's words, since it is those that the recogniser had to spell."""
+
+    cut_words: int = 0
+    cut_errors: int = 0
+    other_words: int = 0
+    other_errors: int = 0
+
+    @property
+    def lean(self) -> int:
+        """1 if cut words are wrong more often, -1 if less often, and 0 if chance would explain the difference."""
+        if min(self.cut_words, self.other_words) < _FEWEST:
+            return 0
+        share = (self.cut_errors + self.other_errors) / (self.cut_words + self.other_words)
+        margin = _CLEAR * math.sqrt(share * (1 - share) * (1 / self.cut_words + 1 / self.other_words))
+        difference = self.cut_errors / self.cut_words - self.other_errors / self.other_words
+        return (difference > margin) - (difference < -margin)
+
+    def sentence(self, errors: str = "Errors") -> str:
+        if not self.cut_words or not self.other_words:
+            return f"The tokenizer cuts {'every one' if self.cut_words else 'none'} of these words into bytes."
+        verdict = ("No clear link with", f"{errors} gather on", f"{errors} are rarer on")[self.lean]
+        verdict = verdict if min(self.cut_words, self.other_words) >= _FEWEST else "Too little to judge"
+        return (
+            f"{verdict} words that the tokenizer cuts into bytes: {self.cut_errors:,} of {self.cut_words:,} "
+            f"({self.cut_errors / self.cut_words:.0%}), against {self.other_errors:,} of {self.other_words:,} "
+            f"others ({self.other_errors / self.other_words:.0%})."
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+def tokenizer_of(transcript: Transcript) -> Tokenizer | None:
+    """A review file names a tokenizer, but must not make us fetch just any name."""
+    if (choice := transcript.choice) and choice.available:
+        source = choice.spec.source
+        with suppress(InspectorError, OSError, ValueError):
+            if Path(source).exists() or any(source == each.hub_name for each in LAYOUTS) or cached_folder(source):
+                return choice.spec.load()
+    return None
+
+
+def count_byte_cuts(words: Alignment, tokenizer: Tokenizer) -> ByteCuts:
+    units, spoken = words.units, words.reference != NO_ROW
+    forms, form = np.unique(units.reference.form[words.reference[spoken]], return_inverse=True)
+    cut = np.array(_are_cut([units.plain[each] for each in forms.tolist()], tokenizer), bool)[form]
+    wrong = words.verdict[spoken] > 0
+    return ByteCuts(*(int(each.sum()) for each in (cut, cut & wrong, ~cut, ~cut & wrong)))
+
+
+def _are_cut(words: Sequence[str], tokenizer: Tokenizer) -> list[bool]:
+    @cache
+    def is_part(id: int) -> bool:
+        return not is_whole(type_of(tokenizer, id).data or b"")
+
+    def is_cut(word: str) -> bool:
+        lead = " " * (tokenizer.family == "whisper" and not UNSPACED.match(word))
+        return any(map(is_part, tokenizer.encode(lead + unicodedata.normalize("NFC", word)).ids))
+
+    return [not word.isascii() and is_cut(word) for word in words]

@@ -1,0 +1,85 @@
+"""The figures of a comparison, which add up over files."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from inspector.backend.analysis.scoring.byte_cuts import ByteCuts
+from inspector.backend.analysis.scoring.orthography import differ_in_marks
+from inspector.backend.analysis.scoring.score import Score
+
+Confused = tuple[str, str]  # the reference's unit and the hypothesis's, of which one may be empty
+
+
+@dataclass(frozen=True)
+class Rates:
+    words: Score = field(default_factory=Score)
+    characters: Score = field(default_factory=Score)
+    marks_only: int = 0  # word errors of tone or diacritics alone
+
+    def __add__(self, other: "Rates") -> "Rates":
+        return Rates(self.words + other.words, self.characters + other.characters, self.marks_only + other.marks_only)
+
+    def to_dict(self) -> dict[str, Any]:
+        words = self.words.to_dict() | {"marks_only": self.marks_only}
+        return {"words": words, "characters": self.characters.to_dict()}
+
+
+class Confusion(NamedTuple):
+    reference: str
+    hypothesis: str
+    times: int
+
+    @property
+    def marks_only(self) -> bool:
+        return differ_in_marks(self.reference, self.hypothesis)
+
+    def to_dict(self) -> dict[str, Any]:
+        sides = {"reference": self.reference or None, "hypothesis": self.hypothesis or None}
+        return sides | {"count": self.times, "marks_only": self.marks_only}
+
+
+@dataclass
+class Report:
+    total: Rates = field(default_factory=Rates)
+    speakers: dict[str | None, Rates] = field(default_factory=dict)  # empty if nobody is named
+    recordings: dict[str | None, Rates] = field(default_factory=dict)  # empty unless they were paired
+    words: Counter[Confused] = field(default_factory=Counter)
+    graphemes: Counter[Confused] = field(default_factory=Counter)
+    byte_cuts: ByteCuts | None = None
+    warnings: list[str] = field(default_factory=list)
+
+    def add(self, other: "Report") -> None:
+        """Speakers of one name are taken for one person. Recordings and warnings stay with their file."""
+        self.total += other.total
+        for name, rates in (other.speakers or {None: other.total}).items():
+            self.speakers[name] = self.speakers.get(name, Rates()) + rates
+        self.words.update(other.words)
+        self.graphemes.update(other.graphemes)
+        if other.byte_cuts is not None:
+            self.byte_cuts = ByteCuts(*map(sum, zip(self.byte_cuts or ByteCuts(), other.byte_cuts, strict=True)))
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.total.to_dict() | {
+            "speakers": _named("speaker", self.speakers),
+            "byte_cuts": self.byte_cuts and self.byte_cuts.to_dict(),
+        }
+
+    def recordings_to_list(self) -> list[dict[str, Any]]:
+        return _named("recording", self.recordings)
+
+
+def _named(kind: str, rates: dict[str | None, Rates]) -> list[dict[str, Any]]:
+    return [{kind: name} | each.to_dict() for name, each in rates.items()] if any(rates) else []
+
+
+def commonest(counts: Counter[Confused]) -> list[Confusion]:
+    """Of those that are as common, substitutions come first, as they say more."""
+    found: Iterable[Confusion] = (Confusion(*pair, times) for pair, times in counts.items())
+    return sorted(found, key=lambda each: (-each.times, not (each.reference and each.hypothesis)))
+
+
+def percent(score: Score) -> str:
+    return f"{score.error_rate:.1%}" if score.reference_units and math.isfinite(score.error_rate) else "–"

@@ -1,0 +1,214 @@
+"""The Compare page's tables."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from inspector.backend.analysis.scoring.aligning import Verdict
+from inspector.backend.analysis.scoring.beside import Confusions
+from inspector.backend.analysis.scoring.columns import Columns
+from inspector.backend.analysis.scoring.report import Rates, percent
+from inspector.backend.characters import character_name, is_right_to_left, visible
+from inspector.backend.transcript.tiers import SECOND
+from inspector.backend.transcript.words import join_words
+from inspector.backend.wording import clock, shortened
+from inspector.viewmodels.table import Column, TableModel, Tone
+
+WHEN, TEXT = 0, 1
+Titles = tuple[str, str]
+Look = Literal["same", "other", "marks", "alone"]
+
+
+class Cell(NamedTuple):
+    """A word above its partner."""
+
+    column: int
+    texts: tuple[str, str]
+    look: Look
+    tight: bool
+
+
+def _shown(text: str) -> str:
+    return visible(shortened(text, 200), spaces=False, joiners=False)
+
+
+def _when(columns: Columns, column: int) -> str:
+    span = columns.span(column)
+    if columns.timed and span:
+        return clock(span[0] / SECOND, 1)
+    return "" if not span else f"{span[0] // SECOND + 1:,}"
+
+
+class LinesModel(TableModel):
+    """The two texts, in lines as long as the view has room for."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__([Column(self.tr("Time"), numeric=True), Column(self.tr("Text"))], parent)
+        self.titles, self.only_differences, self._room = ("", ""), False, 60
+        self._found: Columns | None = None
+        self._starts = self._stops = np.zeros(0, np.int64)
+
+    def show(self, found: Columns | None, titles: Titles) -> None:
+        self.titles = titles
+        self._arrange(found)
+
+    def set_room(self, letters: int) -> None:
+        if letters != self._room:
+            self._room = letters
+            self._arrange(self._found)
+
+    def set_only_differences(self, only: bool) -> None:
+        self.only_differences = only
+        self._arrange(self._found)
+
+    def _arrange(self, found: Columns | None) -> None:
+        edges = np.array(found.line_starts(self._room) if found else [0])
+        kept = np.ones(len(edges) - 1, bool)
+        if found and self.only_differences:
+            kept = np.maximum.reduceat(found.verdict, edges[:-1]) > 0
+        with self.resetting():
+            self._found, self._starts, self._stops = found, edges[:-1][kept], edges[1:][kept]
+
+    def size(self) -> int:
+        return len(self._starts)
+
+    def line(self, row: int) -> range:
+        return range(self._starts[row], self._stops[row])
+
+    def row_of(self, column: int) -> int | None:
+        row = int(self._stops.searchsorted(column, "right"))
+        return row if row < self.size() and self._starts[row] <= column else None
+
+    def recording(self, row: int) -> str:
+        """Its name, on the first of its lines."""
+        assert self._found
+        group = self._found.group[self._starts[max(row - 1, 0) : row + 1]]
+        return _shown(self._found.names[group[-1]] or "") if not row or group[0] != group[-1] else ""
+
+    def cells(self, row: int) -> tuple[list[Cell], bool]:
+        """In the order in which they stand from the line's start, and whether that is on the right."""
+        found = self._found
+        assert found
+        cells, directions = list[Cell](), list[bool | None]()
+        for column in self.line(row):
+            upper, lower = found.texts(column)
+            cells.append(Cell(column, (_shown(upper), _shown(lower)), self._look(column), bool(found.tight[column])))
+            text = upper or lower
+            directions.append(is_right_to_left(text) if any(map(str.isalpha, text)) else None)
+        leftwards = directions.count(True) > directions.count(False)
+        runs = groupby(zip(cells, directions, strict=True), lambda each: each[1] == (not leftwards))
+        return [cell for against, run in runs for cell, _ in list(run)[:: -1 if against else 1]], leftwards
+
+    def _look(self, column: int) -> Look:
+        assert self._found
+        if (verdict := self._found.verdict[column]) == Verdict.SUBSTITUTION:
+            return "marks" if self._found.marks_only[column] else "other"
+        return "alone" if verdict else "same"
+
+    def cell(self, row: int, column: int) -> str:
+        assert self._found
+        if column == WHEN:
+            return _when(self._found, int(self._starts[row]))
+        texts = (_shown(join_words(map(side.text, self.line(row)))) for side in self._found.sides)
+        return "\n".join(f"{title}: {text}" for title, text in zip(self.titles, texts, strict=True))
+
+    def tip(self, row: int, column: int) -> str:
+        return self.recording(row) if column == WHEN else ""
+
+
+class ConfusionsModel(TableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__((), parent)
+        self.show(None, ("", ""))
+
+    def show(self, found: Confusions | None, titles: Titles) -> None:
+        with self.resetting():
+            self._found = found
+            self.columns = [Column(self.tr("Times"), numeric=True), *map(Column, titles), Column("")]
+
+    def size(self) -> int:
+        return len(self._found or ())
+
+    def examples(self, row: int) -> list[int]:
+        return list(self._found.examples(row).tolist()) if self._found and row >= 0 else []
+
+    def cell(self, row: int, column: int) -> str:
+        assert self._found
+        found = self._found[row]
+        if column in (1, 2):
+            text = self._found.texts[column - 1][row]
+            return self.tr("(space)") if text == " " else _shown(text) or self.tr("(nothing)")
+        return self.tr("marks only") * found.marks_only if column else f"{found.times:,}"
+
+    def tip(self, row: int, column: int) -> str:
+        """Letters that look alike can be told apart by name."""
+        text = self._found.texts[column - 1][row] if self._found and column in (1, 2) else ""
+        return "\n".join([self.cell(row, column), *map(character_name, text if len(text) < 5 else "")])
+
+    def tone(self, row: int, column: int) -> Tone:
+        return None if self._found and column in (1, 2) and self._found.texts[column - 1][row].strip() else "muted"
+
+
+class ExamplesModel(TableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__((), parent)
+        self.show(None, ("", ""))
+
+    def show(self, found: Columns | None, titles: Titles) -> None:
+        with self.resetting():
+            self._found, self.places = found, list[int]()
+            when = self.tr("Time") if found is None or found.timed else self.tr("Word")
+            self.columns = [Column(when, numeric=True), *map(Column, titles)]
+
+    def fill(self, places: list[int]) -> None:
+        with self.resetting():
+            self.places = places
+
+    def size(self) -> int:
+        return len(self.places)
+
+    def cell(self, row: int, column: int) -> str:
+        found = self._found
+        assert found
+        at = self.places[row]
+        if not column:
+            return _when(found, at)
+        side, reach = found.sides[column - 1], 4 if found.tight[at] else 1
+        around = range(max(at - reach, 0), at), range(at + 1, min(at + reach + 1, len(found)))
+        before, after = (
+            join_words(side.text(each) for each in part if found.group[each] == found.group[at]) for part in around
+        )
+        gap = "" if found.tight[at] else " "
+        return _shown(gap.join([before, f"[{side.text(at) or ' '}]", after]).strip())
+
+    def tone(self, row: int, column: int) -> Tone:
+        return None if column else "muted"
+
+
+class RatesModel(TableModel):
+    def __init__(self, title: str, parent: QObject) -> None:
+        columns = [
+            Column(title),
+            Column(self.tr("WER"), self.tr("Word error rate"), numeric=True),
+            Column(self.tr("CER"), self.tr("Character error rate, counted in graphemes"), numeric=True),
+            Column(self.tr("Words"), self.tr("In the upper text"), numeric=True),
+            Column(self.tr("Marks"), self.tr("Words that differ in tone or diacritics alone"), numeric=True),
+        ]
+        super().__init__(columns, parent)
+        self.names: Sequence[str | None] = []
+        self._rates: dict[str | None, Rates] = {}
+
+    def show(self, rates: dict[str | None, Rates]) -> None:
+        with self.resetting():
+            self._rates, self.names = rates, list(rates)
+
+    def size(self) -> int:
+        return len(self.names)
+
+    def cell(self, row: int, column: int) -> str:
+        rates, name = self._rates[self.names[row]], _shown(self.names[row] or "") or self.tr("(none)")
+        counts = f"{rates.words.reference_units:,}", f"{rates.marks_only:,}"
+        return (name, percent(rates.words), percent(rates.characters), *counts)[column]

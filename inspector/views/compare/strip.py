@@ -1,0 +1,102 @@
+"""The two texts on the timeline's clock."""
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from inspector.backend.transcript.lanes import Lane
+from inspector.viewmodels.comparer import Comparer
+from inspector.viewmodels.session import Session
+from inspector.views.theme import colour, scaled_font
+from inspector.views.timeline.cursor import Cursor
+from inspector.views.timeline.painting import occupied, paint_lane, paint_strip
+from inspector.views.timeline.scale import GUTTER, Scale
+from inspector.views.timeline.strips import Ruler
+from inspector.views.timeline.track import Track
+from inspector.views.widgets import column
+
+_SLACK = 3  # pixels
+
+
+class PairOverview(Track):
+    def __init__(self, comparer: Comparer) -> None:
+        super().__init__(comparer.review, self.tr("Overview of the differences"))
+        self._comparer = comparer
+        self.setFixedHeight(26)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setToolTip(self.tr("The whole recording. Ticks are differences. Click or drag to move."))
+        comparer.changed.connect(self.update)
+
+    @property
+    def scale(self) -> Scale:
+        return Scale.across(self.review.viewport.low, self.review.viewport.high, self.width())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale, viewport = self.scale, self.review.viewport
+        edges = scale.pixel_edges()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour("base"))
+            self.paint_name(painter, self.tr("Overview"), 0, self.height())
+            painter.fillRect(GUTTER, 5, scale.width, 17, colour("window"))
+            for lane in self._comparer.lanes:
+                paint_strip(painter, lane.covered(edges), "outline", 8, 7)
+                paint_strip(painter, occupied(lane.flagged, edges), "warning", 15, 6)
+            left, right = float(scale.x(viewport.start)), float(scale.x(viewport.end))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colour("accent"))
+            painter.setBrush(colour("accent", 30))
+            painter.drawRoundedRect(QRectF(round(left) + 0.5, 2.5, max(round(right - left) - 1, 4), 22), 3, 3)
+
+    def clicked(self, event: QMouseEvent) -> None:
+        self.review.viewport.centre(self.scale.time(event.position().x()))
+
+    def dragged(self, pixels: float, event: QMouseEvent) -> None:
+        self.clicked(event)
+
+
+class PairLanes(Track):
+    def __init__(self, comparer: Comparer) -> None:
+        super().__init__(comparer.review, self.tr("The two texts in time"))
+        self._comparer, self._font = comparer, scaled_font(1.1)
+        self._height = self.fontMetrics().height() + 16
+        self.setFixedHeight(2 * self._height + 6)
+        for signal in (comparer.changed, comparer.moved):
+            signal.connect(self.update)
+
+    def lane_area(self, number: int) -> QRect:
+        return QRect(GUTTER, 2 + number * self._height, self.scale.width, self._height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        comparer, scale = self._comparer, self.scale
+        lit = range(0) if comparer.column is None else range(comparer.column, comparer.column + 1)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour("base"))
+            painter.fillRect(0, self.height() - 1, self.width(), 1, colour("line"))
+            for number, title in enumerate(comparer.titles):
+                self.paint_name(painter, title, self.lane_area(number).top(), self._height)
+            painter.setClipRect(GUTTER, 0, scale.width + 1, self.height() - 1)
+            self.paint_selection(painter, scale)
+            painter.setFont(self._font)
+            for number, lane in enumerate(comparer.lanes):
+                if comparer.beside and len(lane):
+                    paint_lane(
+                        painter, lane, comparer.beside.columns.sides[number], scale, self.lane_area(number), lit, True
+                    )
+
+    def clicked(self, event: QMouseEvent) -> None:
+        lanes: list[Lane] = self._comparer.lanes[int(event.position().y() > self.height() / 2) :]
+        place = lanes[0].place_at(self.time_at(event), round(_SLACK * self.scale.per_pixel)) if lanes else None
+        if place is not None:
+            self._comparer.go_to(int(lanes[0].rows[place]))
+
+
+class PairTimeline(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.overview, self.lanes = PairOverview(session.comparer), PairLanes(session.comparer)
+        ruler = Ruler(session.review)
+        self.setLayout(column(self.overview, ruler, self.lanes))
+        self._cursor = Cursor(session, ruler, self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._cursor.place()

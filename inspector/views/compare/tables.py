@@ -1,0 +1,105 @@
+"""The commonest confusions with their examples, and the rates by speaker and recording."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTabWidget, QWidget
+
+from inspector.backend.characters import is_right_to_left
+from inspector.viewmodels.compare_models import ConfusionsModel
+from inspector.viewmodels.comparer import Comparer
+from inspector.viewmodels.table import Index, TableModel
+from inspector.views.widgets import Table, ToneDelegate, column, label, panel, row, splitter
+
+
+class ReadingDelegate(ToneDelegate):
+    """The user's text is larger, since tone marks must be told apart, and runs in its own direction."""
+
+    def __init__(self, parent: QWidget, size: float) -> None:
+        super().__init__(parent)
+        self._size = size
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if not option.text.startswith("("):
+            option.font.setPointSizeF(option.font.pointSizeF() * self._size)
+        if is_right_to_left(option.text):
+            option.direction = Qt.LayoutDirection.RightToLeft
+            option.displayAlignment |= Qt.AlignmentFlag.AlignAbsolute
+
+
+def _table(model: TableModel, name: str, widths: list[int], stretching: tuple[int, ...], size: float = 1) -> Table:
+    table = Table(model, name, widths)
+    table.horizontalHeader().setStretchLastSection(False)
+    delegate = ReadingDelegate(table, size)
+    for at in stretching:
+        table.horizontalHeader().setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
+        table.setItemDelegateForColumn(at, delegate)
+    table.verticalHeader().setDefaultSectionSize(round(table.fontMetrics().height() * size) + 8)
+    return table
+
+
+class Breakdown(QWidget):
+    def __init__(self, comparer: Comparer) -> None:
+        super().__init__()
+        self._comparer, self.tabs = comparer, QTabWidget()
+        self.tabs.setAccessibleName(self.tr("Confusions and rates"))
+        self.words = self._confusions(comparer.words, self.tr("Words"), self.tr("The commonest confusions of words"))
+        self.graphemes = self._confusions(
+            comparer.graphemes, self.tr("Graphemes"), self.tr("The commonest confusions of letters with their marks")
+        )
+        self.marks = self._confusions(
+            comparer.marks, self.tr("Marks"), self.tr("Words that differ in tone or diacritics alone")
+        )
+        self.marks.hideColumn(3)
+        self.speakers = _table(comparer.speakers, self.tr("Rates by speaker"), [10, 6, 6, 6, 5], (0,))
+        self.recordings = _table(comparer.recordings, self.tr("Rates by recording"), [10, 6, 6, 6, 5], (0,))
+        self.tabs.addTab(self.speakers, self.tr("Speakers"))
+        self.tabs.addTab(self.recordings, self.tr("Recordings"))
+        for signal in (self.recordings.clicked, self.recordings.activated):
+            signal.connect(lambda index: comparer.go_to_recording(index.row()))
+        self.examples = _table(comparer.examples, self.tr("Examples"), [7], (1, 2), 1.05)
+        for signal in (self.examples.clicked, self.examples.activated):
+            signal.connect(self._play)
+        self._invitation = label(tone="muted")
+        heading = row(label(self.tr("Examples"), bold=True), self._invitation, None, margins=(10, 6, 10, 0))
+        self._below = panel(column(heading, self.examples, stretch=self.examples), "pane")
+        split = splitter(
+            "compare-examples", Qt.Orientation.Vertical, (panel(column(self.tabs), "pane"), 3), (self._below, 2)
+        )
+        split.setSizes([240, 150])
+        self.setLayout(column(split))
+        self.tabs.currentChanged.connect(self._on_tab)
+        comparer.examples.modelReset.connect(self._invite)
+        comparer.changed.connect(self._show)
+
+    def _confusions(self, model: ConfusionsModel, title: str, name: str) -> Table:
+        table = _table(model, name, [7, 10, 10, 9], (1, 2), 1.2)
+        self.tabs.setTabToolTip(self.tabs.addTab(table, title), name)
+        table.selectionModel().selectionChanged.connect(partial(self._list, table))
+        table.activated.connect(lambda: self._play(self._comparer.examples.index(0, 0)))
+        return table
+
+    def _list(self, table: Table, *_: object) -> None:
+        model, chosen = table.model(), table.selectionModel().selection()
+        if isinstance(model, ConfusionsModel):
+            self._comparer.list_examples(model, chosen.first().top() if chosen.count() else -1)
+
+    def _play(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self._comparer.go_to(self._comparer.examples.places[index.row()])
+
+    def _on_tab(self) -> None:
+        table = self.tabs.currentWidget()
+        self._below.setVisible(table in (self.words, self.graphemes, self.marks))
+        if isinstance(table, Table):
+            self._list(table)
+
+    def _invite(self) -> None:
+        has_some = self._comparer.examples.size()
+        self._invitation.setText(self.tr("Click one to go there") if has_some else self.tr("Choose a confusion above"))
+
+    def _show(self) -> None:
+        for table in (self.marks, self.speakers, self.recordings):
+            self.tabs.setTabVisible(self.tabs.indexOf(table), table.model().rowCount() > 0)
+        self._invite()
