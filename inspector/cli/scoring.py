@@ -1,6 +1,7 @@
 """The `score` command."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,10 +11,12 @@ import inspector
 from inspector.cli.common import Json, OptionalTokenizer, TextEncoding, complain, say, say_json, say_table, warn
 
 if TYPE_CHECKING:
+    from inspector.backend.analysis.scoring.columns import Columns
     from inspector.backend.analysis.scoring.files import Batch
     from inspector.backend.analysis.scoring.report import Rates
 
 _MOST_RECORDINGS = 20
+_LINE = 72  # letters
 
 
 def score(
@@ -26,6 +29,13 @@ def score(
         bool, typer.Option("--checked", help="Only the segments marked as checked in REFERENCE, a review file.")
     ] = False,
     confusions: Annotated[int, typer.Option(min=0, metavar="N", help="How many of the commonest to list.")] = 10,
+    alignment: Annotated[bool, typer.Option("--alignment", help="Also show the two texts word above word.")] = False,
+    disagreements: Annotated[
+        bool, typer.Option("--disagreements", help="REFERENCE is another recogniser: list where they disagree.")
+    ] = False,
+    tier: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The tier with the speech, if REFERENCE is a TextGrid or EAF.")
+    ] = None,
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,
     json: Json = False,
@@ -38,6 +48,7 @@ def score(
     Examples:
       token-inspector score talk.txt talk.json
       token-inspector score talk.review.json talk.json --checked
+      token-inspector score other.json talk.json --disagreements
       token-inspector score references/ output/
     """
     from inspector.backend.analysis.scoring.files import Pair, Scorer, pair_files
@@ -48,20 +59,31 @@ def score(
         if not os.path.exists(missing := reference if folders[1] else hypothesis):  # noqa: PTH110
             raise inspector.InspectorError(f"There is no folder {missing}. Check its name.")
         raise typer.BadParameter("Give two files or two folders.")
+    if checked and disagreements:
+        raise typer.BadParameter("--disagreements takes two recognisers, so it does not go with --checked.")
     loaded = inspector.load_tokenizer(tokenizer) if tokenizer else None
 
-    def read(path: Path) -> "inspector.Transcript":
-        transcript = inspector.open_transcript(path, loaded, encoding)
+    def read(path: Path, tier: str | None = None) -> "inspector.Transcript":
+        transcript = inspector.open_transcript(path, loaded, encoding, tier)
         warn(f"{path.name}: {warning}" for warning in transcript.warnings)
         return transcript
 
     pairs, unpaired = [Pair(hypothesis.name, reference, hypothesis)], list[Path]()
     if all(folders):
-        pairs, unpaired = pair_files(_transcripts_in(reference), _transcripts_in(hypothesis))
+        pairs, unpaired = pair_files(_transcripts_in(reference), _transcripts_in(hypothesis, quietly=checked))
     if unpaired:
         warn([f"Left out {counted(len(unpaired), 'file')} with no partner of the same name: {listed(unpaired)}."])
-    batch = Scorer(read, keep_punctuation, checked, loaded).score(pairs, unpaired)
-    for pair, report, problem in batch.files:
+    scorer = Scorer(
+        partial(read, tier=tier),
+        partial(read, tier=tier if checked else None),
+        keep_punctuation,
+        checked,
+        loaded,
+        alignment=alignment,
+        disagreements=disagreements,
+    )
+    batch = scorer.score(pairs, unpaired)
+    for pair, report, problem, *_ in batch.files:
         if report:
             warn(f"{pair.name}: {warning}" for warning in report.warnings)
         else:
@@ -70,16 +92,17 @@ def score(
         say_json(batch.to_dict(confusions))
     elif any(each.report for each in batch.files):
         _say_rates(batch, all(folders))
-        _say_confusions(batch, confusions)
+        _say_confusions(batch, confusions, all(folders))
+        _say_places(batch)
     raise typer.Exit(int(any(each.problem for each in batch.files)))
 
 
-def _transcripts_in(folder: Path) -> dict[str, Path]:
+def _transcripts_in(folder: Path, quietly: bool = False) -> dict[str, Path]:
     from inspector.backend.corpus.listing import list_folder
     from inspector.backend.wording import listed
 
     groups = list_folder(folder)
-    if corrected := [group.path.name for group in groups if group.path != group.source]:
+    if corrected := [group.path.name for group in groups if group.path != group.source and not quietly]:
         complain(f"In {folder} the corrected text is used, from {listed(corrected)}.", "note")
     return {group.name: group.path for group in groups}
 
@@ -106,18 +129,55 @@ def _row(name: str, rates: "Rates") -> list[str]:
     return [name, percent(words), percent(rates.characters), *(f"{each:,}" for each in counts)]
 
 
-def _say_confusions(batch: "Batch", most: int) -> None:
+def _say_confusions(batch: "Batch", most: int, by_file: bool) -> None:
     from inspector.backend.analysis.scoring.report import commonest
 
-    for title, counts in (("words", batch.total.words), ("graphemes", batch.total.graphemes)):
-        if found := commonest(counts)[:most]:
+    tables = zip(("words", "graphemes"), (batch.total.words, batch.total.graphemes), batch.examples, strict=True)
+    for title, counts, examples in tables:
+        rows = []
+        for each in commonest(counts)[:most]:
+            first = examples[each[:2]][0]
+            place = " ".join(filter(None, [first.file * by_file, first.recording, _when(first.start_us)]))
+            sides = (text.replace(" ", "␣") or "(nothing)" for text in each[:2])
+            kind = "tone or diacritics" * each.marks_only
+            rows.append((f"{each.times:,}", *sides, kind, place, " → ".join(first.texts)))
+        if rows:
             say(f"\nCommonest confusions of {title}")
+            say_table(("Times", "Reference", "Hypothesis", "", "", "First example"), rows)
+
+
+def _when(time_us: int | None) -> str:
+    from inspector.backend.transcript.tiers import SECOND
+    from inspector.backend.wording import clock
+
+    return "" if time_us is None else clock(time_us / SECOND, 1)
+
+
+def _say_places(batch: "Batch") -> None:
+    from inspector.backend.wording import counted
+
+    for pair, _, _, columns, findings in batch.files:
+        if columns:
+            say(f"\nAlignment of {pair.name}")
+            _say_alignment(columns)
+        if findings is not None:
+            say(f"\n{counted(len(findings), 'disagreement')} in {pair.name}")
+        if findings:
             rows = (
-                (
-                    f"{each.times:,}",
-                    *(text.replace(" ", "␣") or "(nothing)" for text in each[:2]),
-                    "tone or diacritics" * each.marks_only,
-                )
-                for each in found
+                (each.severity, f"{each.recording or ''} {_when(each.start_us)}".strip(), each.reason)
+                for each in findings
             )
-            say_table(("Times", "Reference", "Hypothesis", ""), rows)
+            say_table(("Severity", "Where", "Reason"), rows)
+
+
+def _say_alignment(columns: "Columns") -> None:
+    """S, D and I mark a substitution, a deletion and an insertion, and T an error of tone or diacritics alone."""
+    from itertools import pairwise, starmap
+
+    for line in starmap(range, pairwise(columns.line_starts(_LINE))):
+        start = span[0] if columns.timed and (span := columns.span(line.start)) else None
+        if place := " ".join(filter(None, [columns.names[columns.group[line.start]], _when(start)])):
+            say_table((place,), ())
+        upper, lower = ([side.text(at) or "*" for at in line] for side in columns.sides)
+        signs = ("T" if columns.marks_only[at] else " SDI"[columns.verdict[at]] for at in line)
+        say_table(("REF", *upper), (("HYP", *lower), ("", *signs)))

@@ -1,16 +1,16 @@
 """The Compare page's tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.analysis.scoring.aligning import Verdict
-from inspector.backend.analysis.scoring.beside import Confusions
 from inspector.backend.analysis.scoring.columns import Columns
-from inspector.backend.analysis.scoring.report import Rates, percent
+from inspector.backend.analysis.scoring.examples import Confusions, Example, Tables
+from inspector.backend.analysis.scoring.report import Rates, Report, percent
 from inspector.backend.characters import character_name, is_right_to_left, visible
 from inspector.backend.transcript.tiers import SECOND
 from inspector.backend.transcript.words import join_words
@@ -31,7 +31,7 @@ class Cell(NamedTuple):
     tight: bool
 
 
-def _shown(text: str) -> str:
+def shown(text: str) -> str:
     return visible(shortened(text, 200), spaces=False, joiners=False)
 
 
@@ -46,13 +46,15 @@ class LinesModel(TableModel):
     """The two texts, in lines as long as the view has room for."""
 
     def __init__(self, parent: QObject) -> None:
-        super().__init__([Column(self.tr("Time"), numeric=True), Column(self.tr("Text"))], parent)
+        super().__init__([Column(self.tr("Time")), Column(self.tr("Text"))], parent)
         self.titles, self.only_differences, self._room = ("", ""), False, 60
         self._found: Columns | None = None
         self._starts = self._stops = np.zeros(0, np.int64)
 
     def show(self, found: Columns | None, titles: Titles) -> None:
+        when = self.tr("Time") if found is None or found.timed else self.tr("Word")
         self.titles = titles
+        self.columns = [Column(when), Column(self.tr("Above: {}. Below: {}.").format(*titles))]
         self._arrange(found)
 
     def set_room(self, letters: int) -> None:
@@ -86,7 +88,7 @@ class LinesModel(TableModel):
         """Its name, on the first of its lines."""
         assert self._found
         group = self._found.group[self._starts[max(row - 1, 0) : row + 1]]
-        return _shown(self._found.names[group[-1]] or "") if not row or group[0] != group[-1] else ""
+        return shown(self._found.names[group[-1]] or "") if not row or group[0] != group[-1] else ""
 
     def cells(self, row: int) -> tuple[list[Cell], bool]:
         """In the order in which they stand from the line's start, and whether that is on the right."""
@@ -95,7 +97,7 @@ class LinesModel(TableModel):
         cells, directions = list[Cell](), list[bool | None]()
         for column in self.line(row):
             upper, lower = found.texts(column)
-            cells.append(Cell(column, (_shown(upper), _shown(lower)), self._look(column), bool(found.tight[column])))
+            cells.append(Cell(column, (shown(upper), shown(lower)), self._look(column), bool(found.tight[column])))
             text = upper or lower
             directions.append(is_right_to_left(text) if any(map(str.isalpha, text)) else None)
         leftwards = directions.count(True) > directions.count(False)
@@ -112,7 +114,7 @@ class LinesModel(TableModel):
         assert self._found
         if column == WHEN:
             return _when(self._found, int(self._starts[row]))
-        texts = (_shown(join_words(map(side.text, self.line(row)))) for side in self._found.sides)
+        texts = (shown(join_words(map(side.text, self.line(row)))) for side in self._found.sides)
         return "\n".join(f"{title}: {text}" for title, text in zip(self.titles, texts, strict=True))
 
     def tip(self, row: int, column: int) -> str:
@@ -133,15 +135,15 @@ class ConfusionsModel(TableModel):
         return len(self._found or ())
 
     def examples(self, row: int) -> list[int]:
-        return list(self._found.examples(row).tolist()) if self._found and row >= 0 else []
+        return self._found.examples(row) if self._found and row >= 0 else []
 
     def cell(self, row: int, column: int) -> str:
         assert self._found
         found = self._found[row]
         if column in (1, 2):
             text = self._found.texts[column - 1][row]
-            return self.tr("(space)") if text == " " else _shown(text) or self.tr("(nothing)")
-        return self.tr("marks only") * found.marks_only if column else f"{found.times:,}"
+            return self.tr("(space)") if text == " " else shown(text) or self.tr("(nothing)")
+        return self.tr("tone, diacritic") * found.marks_only if column else f"{found.times:,}"
 
     def tip(self, row: int, column: int) -> str:
         """Letters that look alike can be told apart by name."""
@@ -157,11 +159,10 @@ class ExamplesModel(TableModel):
         super().__init__((), parent)
         self.show(None, ("", ""))
 
-    def show(self, found: Columns | None, titles: Titles) -> None:
+    def show(self, example_at: Callable[[int], Example] | None, titles: Titles, where: str = "") -> None:
         with self.resetting():
-            self._found, self.places = found, list[int]()
-            when = self.tr("Time") if found is None or found.timed else self.tr("Word")
-            self.columns = [Column(when, numeric=True), *map(Column, titles)]
+            self._example_at, self.places = example_at, list[int]()
+            self.columns = [Column(where), *map(Column, titles)]
 
     def fill(self, places: list[int]) -> None:
         with self.resetting():
@@ -171,18 +172,12 @@ class ExamplesModel(TableModel):
         return len(self.places)
 
     def cell(self, row: int, column: int) -> str:
-        found = self._found
-        assert found
-        at = self.places[row]
-        if not column:
-            return _when(found, at)
-        side, reach = found.sides[column - 1], 4 if found.tight[at] else 1
-        around = range(max(at - reach, 0), at), range(at + 1, min(at + reach + 1, len(found)))
-        before, after = (
-            join_words(side.text(each) for each in part if found.group[each] == found.group[at]) for part in around
-        )
-        gap = "" if found.tight[at] else " "
-        return _shown(gap.join([before, f"[{side.text(at) or ' '}]", after]).strip())
+        assert self._example_at
+        found = self._example_at(self.places[row])
+        if column:
+            return shown(found.texts[column - 1])
+        when = "" if found.start_us is None else clock(found.start_us / SECOND, 1)
+        return shown(found.file or when or found.recording or "")
 
     def tone(self, row: int, column: int) -> Tone:
         return None if column else "muted"
@@ -194,8 +189,8 @@ class RatesModel(TableModel):
             Column(title),
             Column(self.tr("WER"), self.tr("Word error rate"), numeric=True),
             Column(self.tr("CER"), self.tr("Character error rate, counted in graphemes"), numeric=True),
-            Column(self.tr("Words"), self.tr("In the upper text"), numeric=True),
-            Column(self.tr("Marks"), self.tr("Words that differ in tone or diacritics alone"), numeric=True),
+            Column(self.tr("Words"), self.tr("The number of words that the rate is counted against"), numeric=True),
+            Column(self.tr("Tone, diacritics"), self.tr("Words that differ in tone or diacritics alone"), numeric=True),
         ]
         super().__init__(columns, parent)
         self.names: Sequence[str | None] = []
@@ -209,6 +204,51 @@ class RatesModel(TableModel):
         return len(self.names)
 
     def cell(self, row: int, column: int) -> str:
-        rates, name = self._rates[self.names[row]], _shown(self.names[row] or "") or self.tr("(none)")
+        rates, name = self._rates[self.names[row]], shown(self.names[row] or "") or self.tr("(none)")
         counts = f"{rates.words.reference_units:,}", f"{rates.marks_only:,}"
         return (name, percent(rates.words), percent(rates.characters), *counts)[column]
+
+
+class Breakdown(QObject):
+    """The confusions with their examples, and the rates by speaker and recording."""
+
+    changed = Signal()
+    example_listed = Signal(int)  # the place of the first
+    example_chosen = Signal(int)
+    recording_chosen = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.words, self.graphemes, self.marks = (ConfusionsModel(self) for _ in range(3))
+        self.speakers, self.recordings = RatesModel(self.tr("Speaker"), self), RatesModel(self.tr("Recording"), self)
+        self.examples = ExamplesModel(self)
+
+    def show(
+        self,
+        report: Report,
+        tables: Tables | None,
+        example_at: Callable[[int], Example] | None,
+        titles: Titles,
+        where: str,
+    ) -> None:
+        self.examples.show(example_at, titles, where)
+        for model, found in zip((self.words, self.graphemes, self.marks), tables or [None] * 3, strict=True):
+            model.show(found, titles)
+        self.speakers.show(report.speakers if any(report.speakers) else {})
+        self.recordings.show(report.recordings)
+        self.changed.emit()
+
+    def clear(self) -> None:
+        self.show(Report(), None, None, ("", ""), "")
+
+    def list_examples(self, confusions: ConfusionsModel, row: int) -> None:
+        self.examples.fill(confusions.examples(row))
+        if self.examples.places:
+            self.example_listed.emit(self.examples.places[0])
+
+    def choose_example(self, row: int) -> None:
+        if 0 <= row < self.examples.size():
+            self.example_chosen.emit(self.examples.places[row])
+
+    def choose_recording(self, row: int) -> None:
+        self.recording_chosen.emit(self.recordings.names[row])

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication
 
-from inspector.backend.analysis.scoring.report import percent
+from inspector.backend.analysis.scoring.report import Report, percent
+from inspector.viewmodels.compare_folders import FolderComparer
 from inspector.viewmodels.comparer import Comparer
 
 
@@ -22,6 +23,8 @@ class Summary(NamedTuple):
 
 def hint(comparer: Comparer) -> str:
     """Why there is nothing to show, if there is a reason other than that nothing is chosen."""
+    if comparer.folders.is_busy:
+        return tr("Scoring the folders…")
     if not comparer.review.file:
         return tr("Open a transcript first. Then set it beside a reference, another recogniser or your corrections.")
     if comparer.is_busy:
@@ -43,19 +46,34 @@ def has_result(comparer: Comparer) -> bool:
 
 def summary(comparer: Comparer) -> Summary:
     assert comparer.beside
-    report, agrees = comparer.beside.report, comparer.mode == "recogniser"
+    no_tokenizer = tr("The transcript has no tokenizer, so errors on words that are cut into bytes are not counted.")
+    return _summary(comparer.beside.report, _heading(comparer), no_tokenizer, comparer.mode == "recogniser")
+
+
+def folder_summary(folders: FolderComparer) -> Summary:
+    assert folders.scores
+    request = folders.scores.request
+    heading = (
+        tr("The recogniser on the segments that you have checked in {}") if request.checked else tr("{} against {}")
+    )
+    no_tokenizer = tr("No file has a tokenizer, so errors on words that are cut into bytes are not counted.")
+    alike = request.hypotheses.name == request.references.name and not request.checked
+    names = (each if alike else each.name for each in (request.hypotheses, request.references))
+    return _summary(folders.scores.report, heading.format(*names), no_tokenizer)
+
+
+def _summary(report: Report, heading: str, cuts: str, agrees: bool = False) -> Summary:
     rates, words = report.total, report.total.words
     titles = (tr("words differ"), tr("characters differ")) if agrees else (tr("word errors"), tr("character errors"))
     counts = (
-        tr("Against its {:,} words: {:,} different, {:,} only there, {:,} only here. Tone or diacritics alone: {:,}.")
+        tr("The other has {:,} words: {:,} different, {:,} only there, {:,} only here. Tone or diacritics alone: {:,}.")
         if agrees
         else tr("Of {:,} words: {:,} substituted, {:,} deleted, {:,} inserted. Tone or diacritics alone: {:,}.")
     ).format(words.reference_units, words.substitutions, words.deletions, words.insertions, rates.marks_only)
-    cuts = tr("The transcript has no tokenizer, so words that are cut into bytes are not counted.")
     if report.byte_cuts:
         cuts = report.byte_cuts.sentence(tr("Differences") if agrees else tr("Errors"))
     figures = (percent(words), titles[0]), (percent(rates.characters), titles[1])
-    return Summary(figures, _heading(comparer), counts, cuts if words.reference_units else "", report.warnings)
+    return Summary(figures, heading, counts, cuts if words.reference_units else "", report.warnings)
 
 
 def _heading(comparer: Comparer) -> str:

@@ -9,13 +9,15 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from inspector.backend.analysis.finding import Finding
 from inspector.backend.analysis.scoring.beside import Answer, Beside, Mode, Other, Request, set_beside
+from inspector.backend.analysis.scoring.examples import Example
 from inspector.backend.corrections.document import Outcome
 from inspector.backend.errors import EncodingNeededError, InspectorError
+from inspector.backend.faults import UnexpectedError
 from inspector.backend.transcript.lanes import Lane
 from inspector.backend.transcript.selection import WORDS, Selection
 from inspector.backend.transcript.tiers import NO_ROW
-from inspector.backend.worker import UnexpectedError
-from inspector.viewmodels.compare_models import ConfusionsModel, ExamplesModel, LinesModel, RatesModel
+from inspector.viewmodels.compare_folders import FolderComparer, Visit
+from inspector.viewmodels.compare_models import Breakdown, LinesModel
 from inspector.viewmodels.jobs import Jobs, Queue
 from inspector.viewmodels.notices import Notice, Notices
 from inspector.viewmodels.player import Player
@@ -46,9 +48,14 @@ class Comparer(QObject):
         self.other_is_corrected = self.keep_punctuation = self.is_busy = False
         self.beside: Beside | None = None
         self.column: int | None = None
-        self.lines, self.examples = LinesModel(self), ExamplesModel(self)
-        self.words, self.graphemes, self.marks = (ConfusionsModel(self) for _ in range(3))
-        self.speakers, self.recordings = RatesModel(self.tr("Speaker"), self), RatesModel(self.tr("Recording"), self)
+        self.lines, self.breakdown = LinesModel(self), Breakdown(self)
+        self.breakdown.example_listed.connect(lambda column: self.go_to(column, play=False))
+        self.breakdown.example_chosen.connect(self.go_to)
+        self.breakdown.recording_chosen.connect(self._go_to_recording)
+        self.folders = FolderComparer(review, jobs, notices, preferences)
+        self.folders.changed.connect(self.changed)
+        self.folders.arrived.connect(self._visit)
+        self._first_column: int | None = None  # to go to, once there is a result
         self._wanted, self._lanes = _NOTHING, dict[int, list[Lane]]()
         self._loose: tuple[Finding, ...] | None = None  # to stand in for findings whose rows an edit has moved
         self._findings_are_stale = self._page_is_stale = False
@@ -56,6 +63,7 @@ class Comparer(QObject):
         self._pause.timeout.connect(self.refresh)
         review.about_to_open.connect(self.close)
         review.opened.connect(self.changed)
+        review.selection_changed.connect(self._follow_selection)
         review.edited.connect(self._on_edit)
         jobs.changed.connect(self._on_jobs)
 
@@ -63,7 +71,7 @@ class Comparer(QObject):
     def titles(self) -> tuple[str, str]:
         """Of the upper and the lower text."""
         if self.mode == "recogniser":
-            return self.tr("The other"), self.tr("This one")
+            return self.tr("The other"), self.tr("Transcript")
         if self.mode == "reference":
             return self.tr("Reference"), self.tr("Transcript")
         return self.tr("Corrected"), self.tr("Recognised")
@@ -93,8 +101,10 @@ class Comparer(QObject):
         self._choose((mode, self.other if mode in ("reference", "recogniser") else None))
 
     def set_keep_punctuation(self, keep: bool) -> None:
-        self.keep_punctuation = keep
-        self._choose(self._wanted)
+        if keep != self.keep_punctuation:
+            self.keep_punctuation, self._findings_are_stale, self._page_is_stale = keep, True, True
+            self.folders.set_keep_punctuation(keep)
+            self.refresh()
 
     def close(self) -> None:
         self._pause.stop()
@@ -104,8 +114,17 @@ class Comparer(QObject):
         self._set_findings((), ())
         self._show(None)
 
+    def _visit(self, visit: Visit) -> None:
+        if visit.reference:
+            self.open_other(visit.reference, "reference")
+        else:
+            self.use("checked")
+        self._first_column = visit.column
+
     def _choose(self, choice: Choice) -> None:
         self._notices.dismiss(_KEY)
+        self.folders.set_in_view(False)
+        self._first_column = None
         self._wanted, self._findings_are_stale, self._page_is_stale = choice, True, True
         self.refresh()
 
@@ -160,6 +179,11 @@ class Comparer(QObject):
         if answer.beside:
             self._page_is_stale = False
             self._show(answer.beside)
+            column, self._first_column = self._first_column, None
+            if column is not None and column < len(answer.beside.columns):
+                self.go_to(column, play=False)
+            else:
+                self._follow_selection()
 
     def _on_failure(self, error: InspectorError) -> None:
         (mode, other), offers = self._wanted, []
@@ -180,13 +204,12 @@ class Comparer(QObject):
 
     def _show(self, beside: Beside | None) -> None:
         self.beside, self.column, self._lanes = beside, None, {}
-        columns, titles = beside and beside.columns, self.titles
-        self.lines.show(columns, titles)
-        self.examples.show(columns, titles)
-        for name in ("words", "graphemes", "marks"):
-            getattr(self, name).show(beside and getattr(beside, name), titles)
-        self.speakers.show(beside.report.speakers if beside else {})
-        self.recordings.show(beside.report.recordings if beside else {})
+        self.lines.show(beside and beside.columns, self.titles)
+        if beside:
+            where = self.tr("Time") * beside.columns.timed
+            self.breakdown.show(beside.report, beside.tables, partial(Example.at, beside.columns), self.titles, where)
+        else:
+            self.breakdown.clear()
         self.changed.emit()
 
     # Going to a place
@@ -198,15 +221,26 @@ class Comparer(QObject):
         columns, review, self.column = self.beside.columns, self.review, column
         self.moved.emit()
         near, span = int(columns.near[column]), columns.span(column)
-        if self._page_is_stale or near == NO_ROW:
+        if self._page_is_stale or (near == NO_ROW and columns.recording[column] != review.lanes.recording):
             return
-        review.jump_to(Selection.of(WORDS, near))
+        if near != NO_ROW:
+            review.jump_to(Selection.of(WORDS, near))
         if span and columns.timed:
             if columns.row[column] == NO_ROW:
                 review.select_stretch(*span)
                 review.viewport.reveal(*span)
             if play:
                 self._player.play_span(*span, context=True)
+
+    def _follow_selection(self) -> None:
+        """So that the place survives a visit to the Review page, and a correction made there."""
+        if not self.beside or self._page_is_stale or not (words := self.review.related(WORDS)):
+            return
+        columns = self.beside.columns
+        if self.column is None or columns.near[self.column] != words[0]:
+            found = np.flatnonzero(columns.row == words[0])
+            self.column = int(found[0]) if len(found) else None
+            self.moved.emit()
 
     def step(self, by: int) -> None:
         """To the next or previous difference, going round at the ends."""
@@ -220,15 +254,10 @@ class Comparer(QObject):
         if self.beside and self.column not in (line := self.lines.line(row)):
             self.go_to(line.start + int((self.beside.columns.verdict[line.start : line.stop] > 0).argmax()), play=False)
 
-    def go_to_recording(self, row: int) -> None:
+    def _go_to_recording(self, name: str | None) -> None:
         if self.beside:
             columns = self.beside.columns
-            self.go_to(int(columns.group.searchsorted(columns.names.index(self.recordings.names[row]))), play=False)
-
-    def list_examples(self, confusions: ConfusionsModel, row: int) -> None:
-        self.examples.fill(confusions.examples(row))
-        if self.examples.size():
-            self.go_to(self.examples.places[0], play=False)
+            self.go_to(int(columns.group.searchsorted(columns.names.index(name))), play=False)
 
     def play_or_stop(self) -> None:
         if self._player.is_playing:

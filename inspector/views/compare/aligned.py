@@ -1,7 +1,10 @@
 """The two texts, word above word. Each word is shaped whole, so Arabic letters join and marks keep their place."""
 
-from PySide6.QtCore import QLineF, QPoint, QRectF, QSize, Qt, QTimer
+import math
+
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
+    QColor,
     QFontMetricsF,
     QKeyEvent,
     QKeySequence,
@@ -11,33 +14,35 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from inspector.viewmodels.compare_models import TEXT, WHEN, Cell, Look
 from inspector.viewmodels.comparer import Comparer
 from inspector.viewmodels.table import Index
-from inspector.views.theme import colour, reading_font, scaled_font
+from inspector.views.theme import THEME, colour, reading_font, scaled_font
 from inspector.views.widgets import Table
 
 _INSET, _PADDING, _NARROWEST = 6, 3, 14
-_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
-_LOOKS: dict[Look, tuple[str, str, Qt.PenStyle]] = {
-    "other": ("unsure", "warning", Qt.PenStyle.SolidLine),
-    "marks": ("related", "accent", Qt.PenStyle.DotLine),
-    "alone": ("alert_fill", "alert", Qt.PenStyle.NoPen),
-}
+_ONE_LINE = Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
 def _paint_look(painter: QPainter, box: QRectF, look: Look, has_text: bool) -> None:
-    """Each has a shape of its own: a line under it, dots under it, or an empty frame where its partner would be."""
-    fill, ink, line = _LOOKS[look]
-    if has_text:
-        painter.fillRect(box, colour(fill))
-        painter.setPen(QPen(colour(ink), 2, line, Qt.PenCapStyle.FlatCap))
-        painter.drawLine(QLineF(box.left(), box.bottom() - 1, box.right(), box.bottom() - 1))
+    """Each has a shape of its own: a line below, a box, or an empty frame where its partner would be.
+
+    Dots below would be taken for Yoruba's.
+    """
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if look == "other":
+        painter.fillRect(box, colour("unsure"))
+        painter.fillRect(QRectF(box.left(), box.bottom() - 2, box.width(), 2), colour("warning"))
+    elif look == "marks":
+        painter.fillRect(box, QColor(THEME.colours.tints[2]))  # not blue, which is the selection's
+        painter.setPen(colour("item_edge"))
+        painter.drawRect(box.adjusted(0, 0, -1, -1))
+    elif has_text:
+        painter.fillRect(box, colour("alert_fill"))
     else:
-        painter.setPen(QPen(colour(ink), 1, Qt.PenStyle.DashLine))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(colour("alert"), 1, Qt.PenStyle.DashLine))
         painter.drawRect(box.adjusted(0, 3, -1, -4))
 
 
@@ -65,17 +70,21 @@ class Swatch(QWidget):
 class LineDelegate(QStyledItemDelegate):
     def __init__(self, comparer: Comparer, view: Table) -> None:
         super().__init__(view)
-        self._comparer, self._font = comparer, reading_font()
-        self._metrics = QFontMetricsF(self._font)
-        self.line_height = round(self._metrics.height()) + 4
-        self.letter_width = self._metrics.horizontalAdvance("the quick brown fox") / 19 * 1.06
+        self._comparer = comparer
+        self.measure()
 
-    def boxes(self, row: int, area: QRectF) -> tuple[list[tuple[Cell, QRectF]], float]:
-        """Each cell's place, and how far the line is squeezed where its length was underestimated."""
+    def measure(self) -> None:
+        self._font = reading_font()
+        self._metrics = QFontMetricsF(self._font)
+        self.line_height = round(self._metrics.height()) + 5
+        self.letter_width = self._metrics.horizontalAdvance("the quick brown fox") / 19 * 1.08
+
+    def boxes(self, row: int, area: QRectF) -> tuple[list[tuple[Cell, QRectF]], float, bool]:
+        """Each cell's place, how far a line that was underestimated is squeezed, and whether it runs leftwards."""
         cells, leftwards = self._comparer.lines.cells(row)
         area, gaps = area.adjusted(_INSET, _INSET, -_INSET, 0), [0 if cell.tight else 2 for cell in cells]
         widths = [
-            max(*map(self._metrics.horizontalAdvance, cell.texts), _NARROWEST * (cell.look == "alone"))
+            math.ceil(max(*map(self._metrics.horizontalAdvance, cell.texts), _NARROWEST * (cell.look == "alone")))
             + (2 if cell.tight else 2 * _PADDING)
             for cell in cells
         ]
@@ -84,7 +93,7 @@ class LineDelegate(QStyledItemDelegate):
             left = area.right() - done - width * squeeze if leftwards else area.left() + done
             found.append((cell, QRectF(round(left), area.top(), round(width * squeeze), 2 * self.line_height)))
             done += (width + gap) * squeeze
-        return found, squeeze
+        return found, squeeze, leftwards
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         area, row = QRectF(option.rect), index.row()
@@ -95,32 +104,37 @@ class LineDelegate(QStyledItemDelegate):
             painter.setPen(colour("muted"))
             for at, text in enumerate((index.data(), self._comparer.lines.recording(row))):
                 line = QRectF(
-                    area.left() + 12, area.top() + _INSET + at * self.line_height, area.width() - 14, self.line_height
+                    area.left() + 9, area.top() + _INSET + at * self.line_height, area.width() - 14, self.line_height
                 )
                 shown = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideLeft, round(line.width()))
                 painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shown)
         else:
-            boxes, squeeze = self.boxes(row, area)
+            boxes, squeeze, leftwards = self.boxes(row, area)
             painter.setFont(self._font)
             for cell, box in boxes:
-                self._paint_cell(painter, cell, box, squeeze)
+                self._paint_cell(painter, cell, box, squeeze, leftwards)
+            painter.setPen(QPen(colour("accent"), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for cell, box in boxes:
+                if cell.column == self._comparer.column:
+                    painter.drawRect(box.adjusted(-1, -2, 1, 1))
         painter.restore()
 
-    def _paint_cell(self, painter: QPainter, cell: Cell, box: QRectF, squeeze: float) -> None:
+    def _paint_cell(self, painter: QPainter, cell: Cell, box: QRectF, squeeze: float, leftwards: bool) -> None:
+        """Partners start at one edge, so that their letters stand above each other whatever punctuation follows."""
+        edge = Qt.AlignmentFlag.AlignRight if leftwards else Qt.AlignmentFlag.AlignLeft
+        flags = edge | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter | _ONE_LINE
+        padding = 1 if cell.tight else _PADDING
         for at, text in enumerate(cell.texts):
             half = QRectF(box.left(), box.top() + at * self.line_height, box.width(), self.line_height - 1)
             if cell.look != "same":
                 _paint_look(painter, half, cell.look, bool(text))
             painter.setPen(colour("muted" if at and cell.look == "same" else "text"))
             painter.save()
-            painter.translate(half.center())
+            painter.translate(half.topLeft())
             painter.scale(squeeze, 1)
-            painter.drawText(half.translated(-half.center()), _CENTRED, text)
+            painter.drawText(QRectF(padding, 0, half.width() / squeeze - 2 * padding, half.height()), flags, text)
             painter.restore()
-        if cell.column == self._comparer.column:
-            painter.setPen(QPen(colour("accent"), 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(box.adjusted(-1, -2, 1, 1))
 
 
 class AlignedView(Table):
@@ -131,14 +145,21 @@ class AlignedView(Table):
         self._comparer, self.delegate = comparer, LineDelegate(comparer, self)
         self.setItemDelegate(self.delegate)
         self.setSelectionMode(Table.SelectionMode.NoSelection)
-        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setSectionResizeMode(WHEN, QHeaderView.ResizeMode.Fixed)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalHeader().setDefaultSectionSize(2 * self.delegate.line_height + 2 * _INSET + 1)
         self.setColumnWidth(WHEN, 90)
         self._resizer = QTimer(self, singleShot=True, interval=0)
         self._resizer.timeout.connect(self._rewrap)
         comparer.moved.connect(self._follow)
         comparer.lines.modelReset.connect(self._follow)
+        THEME.changed.connect(self._take_font)
+        self._take_font()
+
+    def _take_font(self) -> None:
+        self.delegate.measure()
+        self.verticalHeader().setDefaultSectionSize(2 * self.delegate.line_height + 2 * _INSET + 1)
+        self._resizer.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -174,7 +195,7 @@ class AlignedView(Table):
             self._comparer.go_to(at)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._comparer.column is not None:
+        if self._column_at(event.position().toPoint()) is not None:
             self._comparer.review_wanted.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,6 +1,7 @@
 """The Compare page: the open transcript beside a reference, another recogniser's output or its corrections."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -9,14 +10,17 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QStackedWidget, 
 from inspector.backend.analysis.scoring.beside import Mode
 from inspector.viewmodels import compare_summary
 from inspector.viewmodels.session import Session
-from inspector.viewmodels.table import plain_tip
 from inspector.views import dialogs
 from inspector.views.actions import Actions
 from inspector.views.compare.aligned import AlignedView, Swatch
+from inspector.views.compare.folders import FoldersView
 from inspector.views.compare.strip import PairTimeline
-from inspector.views.compare.tables import Breakdown
+from inspector.views.compare.summary import SummaryView
+from inspector.views.compare.tables import BreakdownPane
 from inspector.views.theme import icon
-from inspector.views.widgets import ElidedLabel, button, check_box, column, icon_button, label, panel, row, splitter
+from inspector.views.widgets import button, check_box, column, icon_button, label, panel, row, splitter
+
+_WELCOME, _PAIR, _FOLDERS = range(3)
 
 
 class ComparePage(QWidget):
@@ -32,10 +36,16 @@ class ComparePage(QWidget):
             "corrections": (self.tr("My corrections"), self.tr("All that you have changed so far.")),
             "checked": (self.tr("The segments I have checked"), self.tr("How good was the recogniser there?")),
         }
-        self._stack = QStackedWidget()
+        self._two_folders = self.tr("Two folders…"), self.tr("Each recording against the reference of the same name.")
+        self._stack, self.folders = QStackedWidget(), FoldersView(self._comparer, self._choose_folders)
         self._stack.addWidget(self._welcome(actions))
         self._stack.addWidget(self._results())
+        self._stack.addWidget(self.folders)
         self.setLayout(column(self._stack))
+        folders = self._comparer.folders
+        folders.about_to_read.connect(session.keeper.settle)
+        folders.open_wanted.connect(session.open)
+        folders.page_wanted.connect(partial(session.show_page, "compare"))
         self._comparer.changed.connect(self._show)
         self._comparer.encoding_wanted.connect(session.encoding_wanted)
         for signal in (session.player.changed, session.sound.changed, self._comparer.moved):
@@ -56,17 +66,20 @@ class ComparePage(QWidget):
             self.offers[mode] = button(text, partial(self._choose, mode))
             grid.addWidget(self.offers[mode], at, 0)
             grid.addWidget(label(about, "muted"), at, 1)
-        self._offers = panel(grid)
+        self.folders_offer = button(self._two_folders[0], self._choose_folders)
+        grid.addWidget(self.folders_offer, len(self._modes), 0)
+        grid.addWidget(label(self._two_folders[1], "muted"), len(self._modes), 1)
         self.opener = button(self.tr("Open a file…"), actions["open"].trigger, style="primary")
+        self.welcome_back = self._back_link()
         zone = QFrame()
         zone.setObjectName("dropzone")
         zone.setMinimumWidth(680)
-        parts = title, self.hint, self._offers, row(None, self.opener, None)
+        parts = title, self.hint, row(None, self.opener, self.welcome_back, None), grid
         zone.setLayout(column(*parts, margins=(44, 36, 44, 28), spacing=14))
         return panel(column(None, row(None, zone, None), None))
 
     def _results(self) -> QWidget:
-        self.timeline, self.breakdown = PairTimeline(self._session), Breakdown(self._comparer)
+        self.timeline, self.breakdown = PairTimeline(self._session), BreakdownPane(self._comparer.breakdown, "compare")
         below = splitter("compare", Qt.Orientation.Horizontal, (self._texts(), 1), (self.breakdown, 0))
         below.setSizes([800, 480])
         return panel(column(self._bar(), self._summary(), self.timeline, below, stretch=below))
@@ -81,20 +94,27 @@ class ComparePage(QWidget):
             choice.clicked.connect(lambda _=False, mode=mode: self._choose(mode))
         self.punctuation = check_box(self.tr("Count punctuation"), comparer.set_keep_punctuation)
         self.closer = icon_button("close", self.tr("Stop comparing"), comparer.close)
-        choices = row(*self.choices.values(), spacing=2)
-        parts = label(self.tr("Compare with"), "muted"), choices, None, self.punctuation, self.closer
+        self.folders_choice = QToolButton()
+        self.folders_choice.setText(self._two_folders[0])
+        self.folders_choice.setToolTip(self._two_folders[1])
+        self.folders_choice.clicked.connect(self._choose_folders)
+        self.back = self._back_link()
+        choices = row(*self.choices.values(), self.folders_choice, spacing=2)
+        parts = label(self.tr("Compare with"), "muted"), choices, self.back, None, self.punctuation, self.closer
         return panel(row(*parts, margins=(12, 5, 8, 5)), "header")
 
+    def _back_link(self) -> QPushButton:
+        return button(self.tr("Back to the folders"), partial(self._comparer.folders.set_in_view, True), style="link")
+
     def _summary(self) -> QWidget:
-        self.figures = [(label(size=1.9, bold=True), label(tone="muted")) for _ in range(2)]
-        self.heading, self.counts, self.byte_cuts = ElidedLabel(), ElidedLabel("muted"), ElidedLabel("muted")
-        self.warning = ElidedLabel("warning")
-        self.recast = button("", self._recast, style="link")
-        lines = column(
-            None, row(self.heading, self.recast, None), self.counts, self.byte_cuts, self.warning, None, spacing=1
-        )
-        figures = (column(None, *each, None) for each in self.figures)
-        return panel(row(*figures, lines, margins=(12, 6, 12, 6), spacing=28, stretch=lines), "pane")
+        review, self.recast = self._session.review, button("", self._recast, style="link")
+        self.zoom = [
+            icon_button("zoom-out", self.tr("Zoom out"), partial(review.zoom, 0.5)),
+            icon_button("zoom-in", self.tr("Zoom in"), partial(review.zoom, 2)),
+            icon_button("zoom-all", self.tr("Show the whole recording"), review.viewport.show_all),
+        ]
+        self.summary = SummaryView(self.recast, column(None, row(*self.zoom, spacing=0)))
+        return self.summary
 
     def _texts(self) -> QWidget:
         comparer = self._comparer
@@ -108,7 +128,7 @@ class ComparePage(QWidget):
         self.only = check_box(self.tr("Only lines that differ"), comparer.lines.set_only_differences)
         legend = (
             Swatch("other", self.tr("Other word")),
-            Swatch("marks", self.tr("Marks only")),
+            Swatch("marks", self.tr("Tone, diacritics")),
             Swatch("alone", self.tr("Missing")),
         )
         buttons = row(self.previous, self.next, self.play, spacing=0)
@@ -116,10 +136,15 @@ class ComparePage(QWidget):
         return panel(column(self.aligned, bar, stretch=self.aligned))
 
     def take_focus(self) -> None:
-        if self._stack.currentIndex():
-            self.aligned.setFocus()
-        else:
-            (self.offers["reference"] if self._session.review.file else self.opener).setFocus()
+        first = self.offers["reference"] if self._session.review.file else self.opener
+        (first, self.aligned, self.folders.files)[self._stack.currentIndex()].setFocus()
+
+    def _choose_folders(self) -> None:
+        def ask_for_output(references: Path) -> None:
+            answer = partial(self._comparer.folders.compare, references)
+            dialogs.ask_for_folder(self, self.tr("Now choose the folder of the recogniser's output"), answer)
+
+        dialogs.ask_for_folder(self, self.tr("First choose the folder of references"), ask_for_output)
 
     def _choose(self, mode: Mode) -> None:
         self._show()  # a button stays as it was until there is a result
@@ -137,30 +162,28 @@ class ComparePage(QWidget):
 
     def _show(self) -> None:
         comparer, has_file = self._comparer, bool(self._session.review.file)
-        had_result, has_result = bool(self._stack.currentIndex()), compare_summary.has_result(comparer)
-        self._stack.setCurrentIndex(has_result)
+        before = self._stack.currentIndex()
+        shown = _FOLDERS if comparer.folders.in_view else _PAIR if compare_summary.has_result(comparer) else _WELCOME
+        self._stack.setCurrentIndex(shown)
         self.hint.setText(compare_summary.hint(comparer))
-        self._offers.setVisible(has_file)
+        for offer in self.offers.values():
+            offer.setEnabled(has_file)
         self.opener.setVisible(not has_file)
-        if has_result != had_result and comparer.active:
+        for link in (self.back, self.welcome_back):
+            link.setVisible(bool(comparer.folders.scores))
+        if shown != before and comparer.active:
             self.take_focus()
-        if not has_result:
+        if shown != _PAIR:
             return
         for mode, choice in self.choices.items():
             choice.setChecked(mode == comparer.mode)
-        found = compare_summary.summary(comparer)
-        for (figure, title), (value, name) in zip(self.figures, found.figures, strict=True):
-            figure.setText(value)
-            title.setText(name)
-        self.heading.setText(found.heading)
-        self.counts.setText(found.counts)
-        self.byte_cuts.setText(found.byte_cuts)
-        self.warning.setText(" ".join(found.warnings))
-        self.warning.setToolTip(plain_tip("\n".join(found.warnings)))
-        self.warning.setVisible(bool(found.warnings))
+        self.summary.fill(compare_summary.summary(comparer))
+        self.punctuation.setChecked(comparer.keep_punctuation)
         self.recast.setVisible(bool(comparer.other))
         is_reference = comparer.mode == "reference"
-        self.recast.setText(self.tr("It is another recogniser") if is_reference else self.tr("It is a reference"))
+        self.recast.setText(
+            self.tr("Treat it as another recogniser") if is_reference else self.tr("Treat it as a reference")
+        )
         self._show_playing()
 
     def _show_playing(self) -> None:

@@ -1,13 +1,13 @@
 """The two texts on the timeline's clock."""
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from inspector.backend.transcript.lanes import Lane
 from inspector.viewmodels.comparer import Comparer
 from inspector.viewmodels.session import Session
-from inspector.views.theme import colour, scaled_font
+from inspector.views.theme import THEME, colour, reading_font
 from inspector.views.timeline.cursor import Cursor
 from inspector.views.timeline.painting import occupied, paint_lane, paint_strip
 from inspector.views.timeline.scale import GUTTER, Scale
@@ -38,7 +38,7 @@ class PairOverview(Track):
             painter.fillRect(self.rect(), colour("base"))
             self.paint_name(painter, self.tr("Overview"), 0, self.height())
             painter.fillRect(GUTTER, 5, scale.width, 17, colour("window"))
-            for lane in self._comparer.lanes:
+            for lane in filter(len, self._comparer.lanes):
                 paint_strip(painter, lane.covered(edges), "outline", 8, 7)
                 paint_strip(painter, occupied(lane.flagged, edges), "warning", 15, 6)
             left, right = float(scale.x(viewport.start)), float(scale.x(viewport.end))
@@ -57,11 +57,17 @@ class PairOverview(Track):
 class PairLanes(Track):
     def __init__(self, comparer: Comparer) -> None:
         super().__init__(comparer.review, self.tr("The two texts in time"))
-        self._comparer, self._font = comparer, scaled_font(1.1)
-        self._height = self.fontMetrics().height() + 16
-        self.setFixedHeight(2 * self._height + 6)
+        self._comparer = comparer
+        self._take_font()
+        THEME.changed.connect(self._take_font)
         for signal in (comparer.changed, comparer.moved):
             signal.connect(self.update)
+
+    def _take_font(self) -> None:
+        self._font = reading_font()
+        self._font.setPointSizeF(self._font.pointSizeF() * 0.88)
+        self._height = QFontMetrics(self._font).height() + 14
+        self.setFixedHeight(2 * self._height + 6)
 
     def lane_area(self, number: int) -> QRect:
         return QRect(GUTTER, 2 + number * self._height, self.scale.width, self._height)

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTabWidget, QWidget
 
 from inspector.backend.characters import is_right_to_left
-from inspector.viewmodels.compare_models import ConfusionsModel
-from inspector.viewmodels.comparer import Comparer
+from inspector.viewmodels.compare_models import Breakdown, ConfusionsModel
 from inspector.viewmodels.table import Index, TableModel
 from inspector.views.widgets import Table, ToneDelegate, column, label, panel, row, splitter
 
@@ -28,7 +27,9 @@ class ReadingDelegate(ToneDelegate):
             option.displayAlignment |= Qt.AlignmentFlag.AlignAbsolute
 
 
-def _table(model: TableModel, name: str, widths: list[int], stretching: tuple[int, ...], size: float = 1) -> Table:
+def reading_table(
+    model: TableModel, name: str, widths: list[int], stretching: tuple[int, ...], size: float = 1
+) -> Table:
     table = Table(model, name, widths)
     table.horizontalHeader().setStretchLastSection(False)
     delegate = ReadingDelegate(table, size)
@@ -39,55 +40,51 @@ def _table(model: TableModel, name: str, widths: list[int], stretching: tuple[in
     return table
 
 
-class Breakdown(QWidget):
-    def __init__(self, comparer: Comparer) -> None:
+class BreakdownPane(QWidget):
+    def __init__(self, breakdown: Breakdown, name: str) -> None:
         super().__init__()
-        self._comparer, self.tabs = comparer, QTabWidget()
+        self._breakdown, self.tabs = breakdown, QTabWidget()
         self.tabs.setAccessibleName(self.tr("Confusions and rates"))
-        self.words = self._confusions(comparer.words, self.tr("Words"), self.tr("The commonest confusions of words"))
+        self.words = self._confusions(breakdown.words, self.tr("Words"), self.tr("The commonest confusions of words"))
         self.graphemes = self._confusions(
-            comparer.graphemes, self.tr("Graphemes"), self.tr("The commonest confusions of letters with their marks")
+            breakdown.graphemes, self.tr("Graphemes"), self.tr("The commonest confusions of letters with their marks")
         )
         self.marks = self._confusions(
-            comparer.marks, self.tr("Marks"), self.tr("Words that differ in tone or diacritics alone")
+            breakdown.marks, self.tr("Tone, diacritics"), self.tr("Words that differ in tone or diacritics alone")
         )
         self.marks.hideColumn(3)
-        self.speakers = _table(comparer.speakers, self.tr("Rates by speaker"), [10, 6, 6, 6, 5], (0,))
-        self.recordings = _table(comparer.recordings, self.tr("Rates by recording"), [10, 6, 6, 6, 5], (0,))
+        self.speakers = reading_table(breakdown.speakers, self.tr("Rates by speaker"), [10, 6, 6, 6, 13], (0,))
+        self.recordings = reading_table(breakdown.recordings, self.tr("Rates by recording"), [10, 6, 6, 6, 13], (0,))
         self.tabs.addTab(self.speakers, self.tr("Speakers"))
         self.tabs.addTab(self.recordings, self.tr("Recordings"))
         for signal in (self.recordings.clicked, self.recordings.activated):
-            signal.connect(lambda index: comparer.go_to_recording(index.row()))
-        self.examples = _table(comparer.examples, self.tr("Examples"), [7], (1, 2), 1.05)
+            signal.connect(lambda index: breakdown.choose_recording(index.row()))
+        self.examples = reading_table(breakdown.examples, self.tr("Examples"), [7], (1, 2), 1.05)
         for signal in (self.examples.clicked, self.examples.activated):
-            signal.connect(self._play)
+            signal.connect(lambda index: breakdown.choose_example(index.row()))
         self._invitation = label(tone="muted")
         heading = row(label(self.tr("Examples"), bold=True), self._invitation, None, margins=(10, 6, 10, 0))
         self._below = panel(column(heading, self.examples, stretch=self.examples), "pane")
         split = splitter(
-            "compare-examples", Qt.Orientation.Vertical, (panel(column(self.tabs), "pane"), 3), (self._below, 2)
+            f"{name}-examples", Qt.Orientation.Vertical, (panel(column(self.tabs), "pane"), 3), (self._below, 2)
         )
         split.setSizes([240, 150])
         self.setLayout(column(split))
         self.tabs.currentChanged.connect(self._on_tab)
-        comparer.examples.modelReset.connect(self._invite)
-        comparer.changed.connect(self._show)
+        breakdown.examples.modelReset.connect(self._invite)
+        breakdown.changed.connect(self._show)
 
     def _confusions(self, model: ConfusionsModel, title: str, name: str) -> Table:
-        table = _table(model, name, [7, 10, 10, 9], (1, 2), 1.2)
+        table = reading_table(model, name, [6, 10, 10, 13], (1, 2), 1.2)
         self.tabs.setTabToolTip(self.tabs.addTab(table, title), name)
         table.selectionModel().selectionChanged.connect(partial(self._list, table))
-        table.activated.connect(lambda: self._play(self._comparer.examples.index(0, 0)))
+        table.activated.connect(lambda: self._breakdown.choose_example(0))
         return table
 
     def _list(self, table: Table, *_: object) -> None:
         model, chosen = table.model(), table.selectionModel().selection()
         if isinstance(model, ConfusionsModel):
-            self._comparer.list_examples(model, chosen.first().top() if chosen.count() else -1)
-
-    def _play(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self._comparer.go_to(self._comparer.examples.places[index.row()])
+            self._breakdown.list_examples(model, chosen.first().top() if chosen.count() else -1)
 
     def _on_tab(self) -> None:
         table = self.tabs.currentWidget()
@@ -96,7 +93,7 @@ class Breakdown(QWidget):
             self._list(table)
 
     def _invite(self) -> None:
-        has_some = self._comparer.examples.size()
+        has_some = self._breakdown.examples.size()
         self._invitation.setText(self.tr("Click one to go there") if has_some else self.tr("Choose a confusion above"))
 
     def _show(self) -> None:

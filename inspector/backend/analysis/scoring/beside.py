@@ -1,7 +1,6 @@
 """What the window asks a worker for: the open transcript beside another text."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -9,18 +8,17 @@ import numpy as np
 
 from inspector.backend import progress
 from inspector.backend.analysis.finding import Finding
-from inspector.backend.analysis.scoring.aligning import Alignment
 from inspector.backend.analysis.scoring.byte_cuts import tokenizer_of
 from inspector.backend.analysis.scoring.checked import checked_words
 from inspector.backend.analysis.scoring.columns import Columns, lay_out
-from inspector.backend.analysis.scoring.comparison import HYPOTHESIS, REFERENCE, Comparison, confused
+from inspector.backend.analysis.scoring.comparison import HYPOTHESIS, REFERENCE, Comparison
 from inspector.backend.analysis.scoring.disagreements import disagreements
-from inspector.backend.analysis.scoring.report import Confused, Confusion, Report, commonest
+from inspector.backend.analysis.scoring.examples import Confusions, Tables, places_in
+from inspector.backend.analysis.scoring.report import Report, commonest
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.errors import TokenizerNeededError
 from inspector.backend.resuming import OpenRequest, resume
 from inspector.backend.tokenizer.loading import TokenizerSpec
-from inspector.backend.transcript.tiers import Indexes
 
 Mode = Literal["reference", "recogniser", "corrections", "checked"]
 
@@ -41,30 +39,10 @@ class Request(NamedTuple):
     whole: bool = True  # if not, only the findings are wanted
 
 
-@dataclass(frozen=True, eq=False)
-class Confusions:
-    """Commonest first. Lists of texts and numbers, because thousands of small objects are slow to hand over."""
-
-    texts: tuple[list[str], list[str]]
-    edges: list[int]  # the examples of row `n` are those from `edges[n]` up to `edges[n + 1]`
-    columns: Indexes
-
-    def __len__(self) -> int:
-        return len(self.edges) - 1
-
-    def __getitem__(self, row: int) -> Confusion:
-        return Confusion(self.texts[0][row], self.texts[1][row], self.edges[row + 1] - self.edges[row])
-
-    def examples(self, row: int) -> Indexes:
-        return self.columns[self.edges[row] : self.edges[row + 1]]
-
-
 class Beside(NamedTuple):
     report: Report
     columns: Columns
-    words: Confusions
-    graphemes: Confusions
-    marks: Confusions  # the words that differ in tone or diacritics alone
+    tables: Tables  # whose places are columns
 
 
 class Answer(NamedTuple):
@@ -121,20 +99,8 @@ def _in_full(comparison: Comparison, columns: Columns, other: Corrected | None) 
     words, graphemes = commonest(report.words), commonest(report.graphemes)
     report.words.clear()
     report.graphemes.clear()
-    places = np.arange(len(columns), dtype=np.int32)
+    of_words, of_graphemes = places_in(comparison)
+    marks = Confusions.of([each for each in words if each.marks_only], of_words)
     return Beside(
-        report,
-        columns,
-        _with_examples(words, comparison.words, places),
-        _with_examples(graphemes, comparison.graphemes, comparison.word_columns),
-        _with_examples([each for each in words if each.marks_only], comparison.words, places),
+        report, columns, Tables(Confusions.of(words, of_words), Confusions.of(graphemes, of_graphemes), marks)
     )
-
-
-def _with_examples(ranked: list[Confusion], alignment: Alignment, word_columns: Indexes) -> Confusions:
-    found = defaultdict[Confused, list[int]](list)
-    for column, pair in zip(*confused(alignment), strict=True):
-        found[pair].append(column)
-    columns = np.array([column for each in ranked for column in found[each[:2]]], np.int32)
-    texts = [each.reference for each in ranked], [each.hypothesis for each in ranked]
-    return Confusions(texts, np.cumsum([0, *(each.times for each in ranked)]).tolist(), word_columns[columns])

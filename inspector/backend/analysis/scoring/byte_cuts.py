@@ -46,7 +46,7 @@ class ByteCuts(NamedTuple):
         if not self.cut_words or not self.other_words:
             return f"The tokenizer cuts {'every one' if self.cut_words else 'none'} of these words into bytes."
         verdict = ("No clear link with", f"{errors} gather on", f"{errors} are rarer on")[self.lean]
-        verdict = verdict if min(self.cut_words, self.other_words) >= _FEWEST else "Too little to judge"
+        verdict = verdict if min(self.cut_words, self.other_words) >= _FEWEST else "Too few to tell for"
         return (
             f"{verdict} words that the tokenizer cuts into bytes: {self.cut_errors:,} of {self.cut_words:,} "
             f"({self.cut_errors / self.cut_words:.0%}), against {self.other_errors:,} of {self.other_words:,} "

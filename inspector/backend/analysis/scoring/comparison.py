@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend import progress
 from inspector.backend.analysis.scoring.aligning import Alignment, Verdict, align
 from inspector.backend.analysis.scoring.byte_cuts import count_byte_cuts
 from inspector.backend.analysis.scoring.pairing import Kept
@@ -48,15 +47,20 @@ class Comparison:
         return np.append(side.source, NO_ROW).astype(np.int32)[unit]
 
     def nearest_rows(self, which: int) -> Indexes:
-        """As `rows`, but a column where that side has no word takes a neighbour: by time, the nearer of the two."""
+        """As `rows`, but a column where that side has no word takes the nearer neighbour, by time or by segment."""
         side, unit = self.side(which)
         near, source = self.words.nearest(unit), np.append(side.source, NO_ROW).astype(np.int32)
+        places = np.flatnonzero(unit != NO_ROW)
+        lone = np.flatnonzero((unit == NO_ROW) & (near != NO_ROW) & (near + 1 < len(side)))
+        lone = lone[(side.group[near[lone] + 1] == side.group[near[lone]]) & (places[near[lone]] < lone)]
+        own, other, rows = self.transcripts[which].words, self.transcripts[1 - which].words, self.rows(1 - which)
         if all(each.is_timed for each in self.transcripts):
-            lone = np.flatnonzero((unit == NO_ROW) & (near != NO_ROW) & (near + 1 < len(side)))
-            lone = lone[side.group[near[lone] + 1] == side.group[near[lone]]]
-            own, other, rows = self.transcripts[which].words, self.transcripts[1 - which].words, self.rows(1 - which)
             middle = other.start[rows[lone]] // 2 + other.end[rows[lone]] // 2
             near[lone] += middle > own.end[source[near[lone]]] // 2 + own.start[source[near[lone] + 1]] // 2
+        else:
+            segment = np.append(other.segment, NO_ROW)[rows]
+            before, after = segment[places[near[lone]]], segment[places[near[lone] + 1]]
+            near[lone] += (segment[lone] == after) & (segment[lone] != before)
         nearest: Indexes = source[near]
         return nearest
 
@@ -87,7 +91,6 @@ class Comparison:
         if not report.total.words.reference_units:
             report.warnings.append("The reference has no words to score, so there is no rate.")
         elif tokenizer:
-            progress.report("Looking for words that are cut into bytes")
             report.byte_cuts = count_byte_cuts(words, tokenizer)
         return report
 

@@ -20,7 +20,7 @@ _MANY = 12  # letters; a longer disagreement is more than a word misheard
 def disagreements(comparison: Comparison, columns: Columns, transcript: Corrected) -> list[Finding]:
     """Never `high`, since either may be right. What the user has typed or checked is settled."""
     words, name = transcript.words, shortened(comparison.transcripts[1 - columns.mine].path.name, 50)
-    checked = np.append(checked_segments(transcript)[words.segment], True)[columns.near]
+    checked = np.append(checked_segments(transcript)[words.segment], bool(len(words)))[columns.near]
     typed = np.append(words.row_id == NO_ROW, False)[columns.row]
     # The other file says nothing about a recording that it does not have.
     shared = np.isin(columns.group, comparison.side(1 - columns.mine)[0].group) | (len(columns.names) == 1)
@@ -42,7 +42,7 @@ def disagreements(comparison: Comparison, columns: Columns, transcript: Correcte
                 "medium" if max(len(letters(here)), len(letters(there))) > _MANY else "low",
                 *_span(columns, run, bool(own)),
                 _reason(name, here, there),
-                transcript.recording(int(words.segment[near])),
+                None if near == NO_ROW else transcript.recording(int(words.segment[near])),
                 range(min(own), max(own) + 1) if own else range(0) if columns.timed else range(near, near + 1),
             )
         )
