@@ -1,6 +1,7 @@
-"""Sets the project up in `.venv`, then runs the demo, the tests, the linters or the benchmarks.
+"""Sets the project up, then runs the demo, the tests, the linters or the benchmarks, or builds the installers.
 
 python3 packaging/dev.py demo | test | lint | bench   [arguments for the tool]
+python3 packaging/dev.py freeze [--help] | smoke [PROGRAM]
 """
 
 from __future__ import annotations  # so that an old Python gets as far as the message about its age
@@ -16,7 +17,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
-PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+INTERPRETER = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+PYTHON = VENV / INTERPRETER
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
 
 # What Qt loads on Linux and does not bring with it, by Debian package.
@@ -73,6 +75,19 @@ def install_system_packages() -> None:
     )
 
 
+def install_into(folder: Path, *wanted: str) -> None:
+    python = folder / INTERPRETER
+    if not python.exists() or run(python, "-c", "import pip"):
+        try:
+            venv.create(folder, with_pip=True, clear=True, symlinks=os.name != "nt")
+        except (subprocess.CalledProcessError, SystemExit):
+            sys.exit(
+                "Python cannot make a virtual environment. On Debian or Ubuntu, run: sudo apt-get install python3-venv"
+            )
+    if run(python, "-m", "pip", "install", "--quiet", "--constraint", CONSTRAINTS, *wanted):
+        sys.exit("The installation failed. It needs the internet the first time; pip's own message is above.")
+
+
 def install_project() -> None:
     """Skipped while the files that decide it are unchanged."""
     inputs = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + os.fsencode(ROOT)
@@ -80,15 +95,7 @@ def install_project() -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
         return
     print("Installing the project in .venv. This takes a minute or two, once.", flush=True)
-    if not PYTHON.exists() or run(PYTHON, "-c", "import pip"):
-        try:
-            venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
-        except (subprocess.CalledProcessError, SystemExit):
-            sys.exit(
-                "Python cannot make a virtual environment. On Debian or Ubuntu, run: sudo apt-get install python3-venv"
-            )
-    if run(PYTHON, "-m", "pip", "install", "--quiet", "--constraint", CONSTRAINTS, "--editable", ".[dev]"):
-        sys.exit("The installation failed. It needs the internet the first time; pip's own message is above.")
+    install_into(VENV, "--editable", ".[dev]")
     stamp.write_text(digest)
 
 
@@ -118,16 +125,31 @@ def bench(arguments: list[str]) -> int:
     return run(PYTHON, "-m", "tests.benchmarks", *arguments)
 
 
+def freeze(arguments: list[str]) -> int:
+    """In an environment of its own, so that no development tool can end up in the build."""
+    folder = ROOT / "build" / "freeze" / "venv"
+    print("Installing the project and PyInstaller in build/freeze.", flush=True)
+    shutil.rmtree(ROOT / "build" / "lib", ignore_errors=True)  # setuptools would bring deleted files back from there
+    install_into(folder, ".[freeze]")
+    return run(folder / INTERPRETER, "packaging/freeze.py", *arguments)
+
+
+def smoke(arguments: list[str]) -> int:
+    return run(sys.executable, "packaging/smoke.py", *(Path(each).absolute() for each in arguments))
+
+
 def main() -> int:
-    commands = {"demo": demo, "test": test, "lint": lint, "bench": bench}
+    commands = {"demo": demo, "test": test, "lint": lint, "bench": bench, "freeze": freeze, "smoke": smoke}
     name, *arguments = sys.argv[1:] or [""]
     if name not in commands:
         print(__doc__)
         return 0 if name in ("-h", "--help") else 2
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Python 3.11 or later is needed.")
-    install_system_packages()
-    install_project()
+    if name != "smoke":
+        install_system_packages()
+    if name not in ("freeze", "smoke"):
+        install_project()
     return commands[name](arguments)
 
 
