@@ -1,9 +1,16 @@
-"""`python -m inspector`, and the `token-inspector` command."""
+"""`python -m inspector`, the `token-inspector` command, and the start of a frozen build."""
 
 import multiprocessing
+import os
+import sys
+from pathlib import Path
 
 
 def main() -> None:
+    # A windowed program on Windows has no streams, and libraries write to them all the same.
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     multiprocessing.freeze_support()
     from inspector.cli import run  # not at the top: every worker process imports this module
 

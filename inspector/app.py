@@ -11,11 +11,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from inspector.backend.errors import InspectorError
-from inspector.backend.worker import UnexpectedError
+from inspector.backend.faults import UnexpectedError
 from inspector.viewmodels.preferences import Preferences
 from inspector.viewmodels.session import Session
+from inspector.views.appearance import restore_appearance
 from inspector.views.main_window import MainWindow
-from inspector.views.theme import THEME, icon
+from inspector.views.theme import icon
 
 SCREENSHOT_SIZE = (1400, 860)
 
@@ -39,7 +40,7 @@ def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
         session.open_paths(launch.paths, launch.tokenizer, launch.encoding)
     if launch.audio:
         session.sound.attach(launch.audio.absolute())
-    THEME.set_mode(preferences.text("theme", "system"))
+    restore_appearance(preferences)
     window = MainWindow(session)
     window.setWindowIcon(icon("app"))
     if launch.page:

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from inspector.backend.corrections.entries import Change
 from inspector.backend.errors import InspectorError
+from inspector.backend.faults import UnexpectedError
 from inspector.backend.files import make_folder
 from inspector.backend.formats.review import storing
 from inspector.backend.formats.review.layout import journal_of
@@ -17,7 +18,7 @@ from inspector.backend.formats.review.loading import Saved, fingerprints
 from inspector.backend.formats.review.original import encode_original
 from inspector.backend.formats.review.places import free_place
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.worker import UnexpectedError, Worker
+from inspector.backend.worker import Worker
 
 GATHER_S = 0.2  # key presses that come this close share a line of the journal
 IDLE_S = 3.0  # with a second more for each 4 MB, after which the journal is folded in

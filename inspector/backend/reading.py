@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
@@ -25,12 +26,16 @@ from inspector.backend.transcript.tiers import SECOND
 
 
 def open_transcript(
-    path: PathLike, tokenizer: Tokenizer | PathLike | None = None, encoding: str | None = None, tier: str | None = None
+    path: PathLike,
+    tokenizer: Tokenizer | PathLike | None = None,
+    encoding: str | None = None,
+    tier: str | Sequence[str] | None = None,
 ) -> Transcript:
     """Read a file of any format that we know.
 
     A Whisper dump finds its own tokenizer. Text is UTF-8 unless it is marked or named otherwise. `tier` names the tier
-    of a TextGrid or EAF that holds the speech. A review file gives the corrected text, and needs none of these.
+    of a TextGrid or EAF that holds the speech, or one for each speaker. A review file gives the corrected text, and
+    needs none of these.
     """
     path = Path(path)
     if tokenizer is not None and not isinstance(tokenizer, Tokenizer):

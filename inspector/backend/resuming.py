@@ -28,7 +28,7 @@ class OpenRequest:
     path: Path
     tokenizer: TokenizerSpec | None = None
     encoding: str | None = None
-    tier: str | None = None
+    tier: str | tuple[str, ...] | None = None
     spare: Path = field(default_factory=places.spare_folder)
     kept_at: Path | None = None  # where the user once chose to keep this file's corrections
     exactly: bool = False  # only corrections to this very content and tier will do
@@ -48,18 +48,20 @@ def resume(request: OpenRequest) -> Work:
     if is_review(request.path):
         return _from_review(request, *read_saved(request.path))
     reviews, problems = places.find_reviews(request.path, request.spare, request.kept_at)
-    if reviews and request.exactly:
-        wanted = places.digest_of(request.path), request.tier
-        reviews = [each for each in reviews if (each[0].source.sha256, each[0].source.tier) == wanted]
-    for at, (saved, original) in enumerate(reviews):
+    fresh = _from_source(request, problems) if request.exactly else None
+    others = [saved.path for saved, _ in reviews]
+    for saved, original in reviews:
         saved.source = saved.source if saved.source_path == request.path else _renamed(saved, request.path)
         try:
             work = _from_review(request, saved, original)
         except InspectorError as error:
             problems.append(str(error))
+            others.remove(saved.path)
             continue
-        return replace(work, others=tuple(each.path for each, _ in reviews[at + 1 :]), problems=tuple(problems))
-    return _from_source(request, problems)
+        if not fresh or (work.shape == fresh.shape and not work.source_changed):
+            others.remove(saved.path)
+            return replace(work, others=tuple(others), problems=(*problems, *work.problems))
+    return replace(fresh or _from_source(request, problems), others=tuple(others))
 
 
 def _renamed(saved: Saved, source: Path) -> Origin:

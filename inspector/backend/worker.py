@@ -6,7 +6,6 @@ import os
 import pickle
 import signal
 import threading
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -15,20 +14,7 @@ from typing import Any
 
 from inspector.backend import progress
 from inspector.backend.errors import InspectorError
-
-
-class UnexpectedError(InspectorError):
-    """A fault in the program. `details` locates it, and holds none of the user's text."""
-
-    def __init__(self, message: str, details: str = "") -> None:
-        super().__init__(message)
-        self.details = details
-
-    @classmethod
-    def of(cls, error: BaseException) -> "UnexpectedError":
-        name = type(error).__name__
-        details = "".join(traceback.format_tb(error.__traceback__)) + name
-        return cls(f"Something went wrong inside the program ({name}). Your files were not changed.", details)
+from inspector.backend.faults import UnexpectedError
 
 
 class Worker:

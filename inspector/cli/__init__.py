@@ -70,3 +70,9 @@ def run(arguments: list[str] | None = None) -> None:
     except inspector.InspectorError as error:
         complain(error)
         sys.exit(1)
+    except Exception as error:
+        from inspector.backend import faults
+
+        faults.record(fault := faults.UnexpectedError.of(error), faults.log_path())
+        complain(f"{fault} The details are in {faults.log_path()}.")
+        sys.exit(1)

@@ -8,7 +8,10 @@ import typer
 import inspector
 from inspector.cli.common import Audio, Json, OptionalTokenizer, TextEncoding, complain, say, say_json, warn
 
-Tier = Annotated[str | None, typer.Option(help="The tier of a TextGrid or EAF that holds the speech.")]
+Tier = Annotated[
+    list[str] | None,
+    typer.Option(help="The tier of a TextGrid or EAF that holds the speech. Repeat it for each speaker."),
+]
 _FIRST_SEGMENTS = 5
 
 
@@ -44,7 +47,9 @@ def show(
 
 
 def export(
-    files: Annotated[list[Path], typer.Argument(help="Transcripts of any format that we read, or folders.", readable=False)],
+    files: Annotated[
+        list[Path], typer.Argument(help="Transcripts of any format that we read, or folders.", readable=False)
+    ],
     output: Annotated[str, typer.Option("--output", "-o", metavar="OUT", help="A file, or a folder for several.")],
     to: Annotated[
         str | None, typer.Option(metavar="FORMAT", help="eaf, textgrid, srt, vtt, ctm, csv, tsv, txt or json.")
@@ -78,7 +83,9 @@ def export(
 
     out = Path(output)
     files, given = transcripts_in(files), files
-    to_folder = files != given or len(files) > 1 or out.is_dir() or output.endswith(("/", "\\")) or bool(to and not out.suffix)
+    to_folder = (
+        files != given or len(files) > 1 or out.is_dir() or output.endswith(("/", "\\")) or bool(to and not out.suffix)
+    )
     if to_folder and not to:
         raise typer.BadParameter("OUT is a folder here, so name the format with --to.")
     if audio and len(files) > 1:

@@ -67,12 +67,16 @@ class Editor(QObject):
     def merge(self) -> None:
         """The selected words or segments or, where there is only one, with the next."""
         selection = self._review.selection
-        if selection and selection.tier == WORDS:
+        if selection and selection.tier == WORDS and not self._ends_segment(selection):
             words = range(selection.first, max(selection.last, selection.first + 1) + 1)
             edit = partial(structure.merge_words, words=words)
             self.apply(self.tr("merge"), edit, lambda: Selection.of(WORDS, words.start))
         elif rows := self._rows:
             self.merge_rows(rows[0], max(rows[-1], rows[0] + 1))
+
+    def _ends_segment(self, words: Selection) -> bool:
+        """Or runs on into the next, so that only the segments can be merged."""
+        return self._review.transcript.words_of(self._rows[0]).stop <= max(words.last, words.first + 1)
 
     def merge_rows(self, first: int, last: int) -> bool:
         edit = partial(structure.merge_segments, first=first, last=last)
@@ -98,13 +102,15 @@ class Editor(QObject):
         edit = partial(move_edge, item=item, side=side, time=round(time, -3))
         self.apply(self.tr("moving a boundary"), edit, lambda: item, run)
 
-    def nudge(self, side: Side, steps: int) -> None:
+    def nudge(self, side: Side, steps: int | None) -> None:
+        """With no number of steps, to the cursor."""
         item = self._review.selection
         if not item or item.tier not in (SEGMENTS, WORDS):
             self.refused.emit(self.tr("Select a word or segment to move its boundary."))
             return
         tier = tier_of(self._review.transcript, item.tier)
-        time = int(tier.start[item.first] if side == "start" else tier.end[item.last]) + steps * NUDGE
+        edge = int(tier.start[item.first] if side == "start" else tier.end[item.last])
+        time = round(self._review.cursor, -3) if steps is None else edge + steps * NUDGE
         edit = partial(move_edge, item=item, side=side, time=time)
         self.apply(self.tr("moving a boundary"), edit, lambda: item, (item, side), afresh=False)
 

@@ -46,9 +46,10 @@ class Exporter(QObject):
 
         def done(repairs: list[str]) -> None:
             told = self.tr("Exported to {}.").format(path)
-            if repairs:
-                told += " " + self.tr("{} had to be changed or left out.").format(counted(len(repairs), "thing"))
-            self._notices.post("done", Notice("info", (told, *repairs), more=self.tr("List them…")))
+            first, rest = (repairs[:1], repairs[1:]) if len(repairs) == 1 else ([], repairs)
+            if rest:
+                told += " " + self.tr("{} had to be changed or left out.").format(counted(len(rest), "thing"))
+            self._notices.post("done", Notice("info", (" ".join([told, *first]), *rest), more=self.tr("List them…")))
 
         self.options = options
         self._preferences.put("export format", next(key for key, each in FORMATS.items() if each is format))

@@ -12,7 +12,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from inspector.backend import progress
 from inspector.backend.errors import InspectorError
-from inspector.backend.worker import UnexpectedError, Worker
+from inspector.backend.faults import UnexpectedError
+from inspector.backend.worker import Worker
 
 T = TypeVar("T")
 

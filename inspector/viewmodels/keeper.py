@@ -124,11 +124,15 @@ class Keeper(QObject):
             text = self.tr("Your corrections were opened from {}.").format(work.saved.path.name)
             self._notices.post("done", Notice("info", (text,), page="review"))
         if work.others:
-            text = self.tr("Other corrections to this file are kept in {}.").format(work.others[0].name)
+            text = self.tr(
+                "Corrections to another version or other tiers of this file are kept apart, in {}. They are not shown "
+                "or exported here."
+            ).format(work.others[0].name)
             offer = self.tr("Open those"), partial(self.open_wanted.emit, OpenRequest(work.others[0]))
-            self._notices.post("others", Notice("info", (text,), (offer,), "review"))
+            self._notices.post("others", Notice("warning", (text,), (offer,), "review"))
 
     def _record(self, outcome: Outcome) -> None:
+        self._notices.dismiss("done")  # old news by now, and the text needs the room
         if self._autosave:
             self._autosave.link(self._sound.path)
             self._autosave.record(outcome.change)

@@ -57,7 +57,8 @@ class LaneModel(QAbstractListModel):
         if lane.role == "tier":
             return lane.owner or self.tr("(no name)"), self.tr("The file's tier “{}”").format(lane.owner)
         if lane.role == "segments" and lane.owner:
-            return lane.owner, self.tr("The segments of speaker {}").format(lane.owner)
+            title = self.tr("Speaker {}").format(lane.owner) if lane.owner.isdigit() else lane.owner
+            return title, self.tr("The segments of speaker {}").format(lane.owner)
         if lane.role == "tokens" and not self.review.transcript.has_own_tokens:
             return self.tr("As if cut"), self.tr("How the tokenizer would cut this text. Not the recogniser's tokens.")
         return {

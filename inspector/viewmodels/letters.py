@@ -37,3 +37,12 @@ class Letters(QObject):
     @staticmethod
     def name_of(letter: str) -> str:
         return " + ".join(character_name(each).lower() for each in letter)
+
+    @classmethod
+    def answers_to(cls, letter: str, query: str) -> bool:
+        """Each word of the query starts a word of its name. A single letter must be a whole one, as in “open e”."""
+        words = cls.name_of(letter).split()
+        return all(
+            any(word == part or (len(part) > 1 and word.startswith(part)) for word in words)
+            for part in query.lower().split()
+        )

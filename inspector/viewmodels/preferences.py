@@ -5,6 +5,7 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QByteArray, QSettings
 
+from inspector.backend.faults import log_path
 from inspector.backend.formats.review.places import spare_folder
 
 MOST_RECENT = 10
@@ -15,6 +16,7 @@ class Preferences:
 
     def __init__(self, path: Path | None = None) -> None:
         self.spare = path.parent / "corrections" if path else spare_folder()
+        self.log = path.with_name("faults.log") if path else log_path()
         path = path or platformdirs.user_config_path("token-inspector", appauthor=False) / "settings.ini"
         self._settings = QSettings(str(path), QSettings.Format.IniFormat)
 

@@ -126,6 +126,12 @@ class Review(QObject):
             )
         return self._related[tier]
 
+    def segment_in_view(self) -> int | None:
+        """The one that the text should show: the selected one, or the last before a selected stretch of time."""
+        if self.span and not self.selection and len(self.transcript.segments):
+            return max(row_for(self.transcript, self.span[0], self.lanes.recording) - 1, 0)
+        return rows[0] if len(rows := self.related(SEGMENTS)) == 1 else None
+
     def step(self, by: int, extend: bool = False) -> None:
         self.select(self.lanes.beside(self.selection, by) if self.selection else self._first_in_sight(), extend)
 
@@ -187,6 +193,9 @@ class Review(QObject):
         self.lanes = lanes
         self.lanes_changed.emit()
         self.viewport.set_bounds(lanes.start, max(lanes.end, self._audio_length * lanes.timed), keep_view)
+        first = min((int(lane.start[0]) for lane in lanes.lanes if lane.role == "segments"), default=0)
+        if not keep_view and first > self.viewport.end - 2 * SECOND:  # or it would open on an empty stretch
+            self.viewport.pan(first - SECOND - self.viewport.start)
 
     def _first_in_sight(self) -> Selection | None:
         return self._word_near(self.viewport.start)

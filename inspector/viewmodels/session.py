@@ -9,16 +9,16 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.backend import bundled, opening
-from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend import bundled, faults, opening
 from inspector.backend.audio.finding import is_recording
 from inspector.backend.errors import EncodingNeededError, InspectorError, TokenizerNeededError
+from inspector.backend.faults import UnexpectedError
+from inspector.backend.files import write_atomically
 from inspector.backend.opening import Opened
 from inspector.backend.resuming import OpenRequest
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.summary import TokenizerSummary
 from inspector.backend.transcript import selection as selections
-from inspector.backend.worker import UnexpectedError
 from inspector.viewmodels.comparer import Comparer
 from inspector.viewmodels.corpus import CorpusState
 from inspector.viewmodels.editor import Editor
@@ -84,7 +84,9 @@ class Session(QObject):
             self.notices,
             preferences,
         )
-        self.corpus = CorpusState(self.review, self.sound, self.player, self.jobs, self.notices, Settings)
+        self.corpus = CorpusState(
+            self.review, self.sound, self.player, self.jobs, self.notices, lambda: self.findings.settings.value
+        )
         self.corpus.open_wanted.connect(self.open)
         self.corpus.review_wanted.connect(partial(self.show_page, "review"))
         self.search = SearchModel(self.review, self.editor, self.jobs)
@@ -120,11 +122,16 @@ class Session(QObject):
 
     def report(self, error: InspectorError, offers: Sequence[Offer] = ()) -> None:
         if isinstance(error, UnexpectedError):
+            faults.record(error, self.preferences.log)
             offers = [(self.tr("Copy details"), partial(self.copy_wanted.emit, error.details))]
         self.notices.post("error", Notice("error", (str(error),), tuple(offers)))
 
     def tell(self, text: str) -> None:
         self.notices.post("done", Notice("info", (text,), page=self.page))
+
+    def save_file(self, path: Path, data: bytes) -> None:
+        told = self.tr("Saved as {}.").format(path)
+        self.jobs.submit(Queue.WRITES, "save", write_atomically, path, data, done=lambda _: self.tell(told))
 
     # Opening
 
@@ -187,12 +194,12 @@ class Session(QObject):
             activity=self.tr("Opening the demo"),
         )
 
-    def choose_tier(self, place: int) -> None:
-        """Take the speech from another of a TextGrid's or EAF's tiers, or with -1 let it be worked out."""
-        if self.review.file:
-            transcript = self.review.transcript
-            tier = transcript.tiers[place].name if place >= 0 else None
-            self.open(replace(self.review.file.request, path=transcript.original.path, tier=tier, exactly=True))
+    def toggle_speech_tier(self, place: int) -> None:
+        """Take speech from one more or one fewer of a TextGrid's or EAF's tiers. With none, they are worked out."""
+        if not (file := self.review.file):
+            return
+        names = tuple(tier.name for at, tier in enumerate(file.transcript.tiers) if tier.is_speech != (at == place))
+        self.open(replace(file.request, path=file.transcript.original.path, tier=names or None, exactly=True))
 
     def close_transcript(self) -> None:
         if not self.may_leave(self.close_transcript):

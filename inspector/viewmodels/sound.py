@@ -10,7 +10,7 @@ from inspector.backend.audio.locating import Located
 from inspector.backend.audio.matching import mismatch
 from inspector.backend.audio.samples import Recording, Source
 from inspector.backend.errors import InspectorError
-from inspector.backend.worker import UnexpectedError
+from inspector.backend.faults import UnexpectedError
 from inspector.media.decoding import decoded
 from inspector.viewmodels.jobs import Jobs, Queue
 from inspector.viewmodels.notices import Level, Notice, Notices

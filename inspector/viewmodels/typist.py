@@ -44,13 +44,26 @@ class Typist(QObject):
         if self.field:
             self.started.emit(self._caret, self._caret)
         elif not (rows := review.related(SEGMENTS)):
-            if not review.selection and (review.span or not len(review.transcript.segments)):
-                self.insert()
+            self._start_outside_speech()
         elif review.selection and review.selection.tier != SEGMENTS and (words := review.related(WORDS)):
             own, spans = review.transcript.words_of(rows[0]), review.transcript.word_spans(rows[0])
             self.start_at(Field(rows[0]), spans[words[0] - own.start][0], spans[min(words[-1], own[-1]) - own.start][1])
         else:
             self.start_at(Field(rows[0]))
+
+    def _start_outside_speech(self) -> None:
+        review = self._review
+        if review.selection and isinstance(review.selection.tier, int):
+            text = self.tr("To correct the tier “{}”, tick it under “Speech” above the timeline.")
+            self._editor.refused.emit(text.format(review.transcript.tiers[review.selection.tier].name))
+        elif review.selection:
+            self._editor.refused.emit(self.tr("Select a word, a segment or a stretch of time to type there."))
+        elif review.span or not len(review.transcript.segments):
+            self.insert()
+        else:
+            self.start_at(
+                Field(max(structure.row_for(review.transcript, review.cursor, review.lanes.recording) - 1, 0))
+            )
 
     def start_at(self, field: Field, start: int | None = None, end: int | None = None) -> None:
         """With no position, at the end."""
@@ -141,6 +154,21 @@ class Typist(QObject):
             self._editor.split()
         elif field.tier is None and self.text.strip() and self._editor.split_at(field.row, self._place):
             self.start_at(Field(field.row + 1), 0)
+
+    def merge(self) -> None:
+        """While typing, the word at the caret is selected, but it is the segment that is meant."""
+        if not self.field:
+            self._editor.merge()
+        elif self.field.tier is None and self.field.row + 1 < len(self._review.transcript.segments):
+            self.join(1)
+        else:
+            self._editor.refused.emit(self.tr("There is no segment on that side to merge with."))
+
+    def add_tier(self, name: str) -> None:
+        """And begin to fill it in."""
+        self._editor.add_tier(name)
+        if name in self._review.transcript.own_tiers:
+            self.start_at(Field((self._review.related(SEGMENTS) or [0])[0], name))
 
     def join(self, by: int) -> None:
         """Backspace at the start of a segment, or Delete at its end."""

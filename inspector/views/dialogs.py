@@ -36,10 +36,12 @@ def ask_for_folder(parent: QWidget, title: str, answer: Callable[[Path], object]
 
 
 def ask_where_to_save(
-    parent: QWidget, title: str, suggestion: Path, kind: str, answer: Callable[[Path], object]
+    parent: QWidget, title: str, suggestion: Path, kind: str, answer: Callable[[Path], object], *others: str
 ) -> None:
-    """The dialog itself asks before an existing file is replaced."""
-    dialog = QFileDialog(parent.window(), title, str(suggestion.parent), f"{kind} (*{suggestion.suffix})")
+    """The dialog itself asks before an existing file is replaced. `others` are more kinds, as in `SVG (*.svg)`."""
+    filters = ";;".join([f"{kind} (*{suggestion.suffix})", *others])
+    dialog = QFileDialog(parent.window(), title, str(suggestion.parent), filters)
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(chosen.rpartition("*")[2].rstrip(")")))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggestion.suffix)
     dialog.selectFile(suggestion.name)

@@ -34,7 +34,10 @@ class ExportDialog(QDialog):
         self._levels = panel(row(label(self.tr("A row for each")), self.level, stretch=self.level))
         tip = self.tr("The aligner reads every tier as a speaker, so it gets utterance tiers only.")
         self.aligner = check_box(self.tr("For Montreal Forced Aligner"), self._follow, tip)
-        self.own_tiers = check_box(self.tr("Keep the file's own tiers as they are"), self._follow)
+        own_tip = self.tr(
+            "Corrected text goes into its own tier. After a split, a merge or a moved boundary, it goes to new tiers."
+        )
+        self.own_tiers = check_box(self.tr("Keep all of the file's own tiers"), self._follow, own_tip)
         self._tiers, self.note = self._tier_choices(last), label(tone="muted", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.go = buttons.addButton(self.tr("Export…"), QDialogButtonBox.ButtonRole.AcceptRole)
@@ -99,9 +102,12 @@ class ExportDialog(QDialog):
             wanted[1],
             wanted[2],
             names,
-            "mfa" if self.aligner.isChecked() else None,
+            "mfa" if self._for_aligner() else None,
             original=wanted[3],
         )
+
+    def _for_aligner(self) -> bool:
+        return self.aligner.isChecked() and self._formats[self.format.currentIndex()] is FORMATS["textgrid"]
 
     def _follow(self, *_: object) -> None:
         format = self._formats[self.format.currentIndex()]
@@ -109,8 +115,8 @@ class ExportDialog(QDialog):
         self._levels.setVisible(format.has_levels)
         self.own_tiers.setVisible(format.has_tiers and self._has_tiers)
         self._tiers.setVisible(chooses)
-        self._tiers.setEnabled(not self.aligner.isChecked())
-        self.aligner.setVisible(chooses)
+        self._tiers.setEnabled(not self._for_aligner())
+        self.aligner.setVisible(chooses and format is FORMATS["textgrid"])
         recording = None if self._corpus else self._exporter.recording_for(format)
         self.note.setText(
             self.tr("This format holds one recording, so it gets the one on the timeline: {}.").format(recording)

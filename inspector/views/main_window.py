@@ -5,12 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from inspector.backend.transcript.selection import SEGMENTS
 from inspector.viewmodels.session import PAGES, Session
 from inspector.views.actions import Actions
+from inspector.views.appearance import Appearance
 from inspector.views.banners import Banners
 from inspector.views.compare.page import ComparePage
 from inspector.views.corpus.page import CorpusPage
@@ -18,10 +19,10 @@ from inspector.views.encode.page import EncodePage
 from inspector.views.export_dialog import ExportDialog
 from inspector.views.fit_page import FitPage
 from inspector.views.header import Header
+from inspector.views.manual import Manual
 from inspector.views.prompts import Prompts
 from inspector.views.review.page import ReviewPage
 from inspector.views.status_bar import StatusBar
-from inspector.views.theme import THEME
 from inspector.views.vocabulary_page import VocabularyPage
 from inspector.views.widgets import column, panel
 
@@ -33,6 +34,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session, self.commands, self.prompts = session, Actions(self, session.preferences), Prompts(self, session)
         self.header, self.status = Header(session, self.commands), StatusBar(session)
+        self.appearance = Appearance(self, session.preferences, self.commands.menus["theme"])
         # News of finished work goes below, so that the buttons just used stay under the pointer.
         self.banners, self.news = (
             Banners(session, lambda key: key != "done"),
@@ -94,6 +96,9 @@ class MainWindow(QMainWindow):
             "tokenizer_name": prompts.tokenizer_name,
             "tokenizer_save": prompts.save_tokenizer,
             "tokenizer_remove": session.shelf.remove_current,
+            **self.appearance.handlers(),
+            "figure": lambda: prompts.figure(self.review.figure() if session.page == "review" else self.pages),
+            "manual": lambda: Manual(self).show(),
             "keys": partial(prompts.keys, self.commands),
             "about": prompts.about,
         }
@@ -106,16 +111,6 @@ class MainWindow(QMainWindow):
         menus["recent_tokenizers"].aboutToShow.connect(
             partial(self._list_recent, "recent_tokenizers", session.add_tokenizer)
         )
-        themes = QActionGroup(self)
-        for mode, text in (
-            ("system", self.tr("As the &system")),
-            ("light", self.tr("&Light")),
-            ("dark", self.tr("&Dark")),
-        ):
-            action = menus["theme"].addAction(text, partial(self._set_theme, mode))
-            action.setCheckable(True)
-            action.setChecked(mode == THEME.mode)
-            themes.addAction(action)
 
     def _list_recent(self, key: str, reopen: Callable[[str], object]) -> None:
         menu = self.commands.menus[key]
@@ -124,10 +119,6 @@ class MainWindow(QMainWindow):
             menu.addAction(item.replace("&", "&&"), partial(reopen, item))
         if menu.isEmpty():
             menu.addAction(self.tr("Nothing yet")).setEnabled(False)
-
-    def _set_theme(self, mode: str) -> None:
-        self.session.preferences.put("theme", mode)
-        THEME.set_mode(mode)
 
     def _find(self) -> None:
         if self.session.page == "vocabulary":

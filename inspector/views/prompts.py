@@ -14,6 +14,7 @@ from inspector.backend.wording import parse_clock
 from inspector.viewmodels.session import Session
 from inspector.views import dialogs
 from inspector.views.actions import Actions
+from inspector.views.figures import figure_of
 from inspector.views.keys_panel import KeysPanel
 from inspector.views.widgets import label
 
@@ -90,6 +91,15 @@ class Prompts(QObject):
 
         dialogs.ask_for_text(
             self._window, self.tr("Go to a time"), self.tr("Seconds, or minutes and seconds as in 1:02.5"), go
+        )
+
+    def figure(self, view: QWidget) -> None:
+        def save(path: Path) -> None:
+            self._session.save_file(path, figure_of(view, path.suffix))
+
+        suggestion, title = Path.home() / f"{self._session.page}.png", self.tr("Save the view as a figure")
+        dialogs.ask_where_to_save(
+            self._window, title, suggestion, self.tr("PNG picture"), save, self.tr("SVG drawing (*.svg)")
         )
 
     def keys(self, actions: Actions) -> None:

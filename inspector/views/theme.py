@@ -1,14 +1,15 @@
 """One theme, in light and dark, that follows the system unless the user picks one."""
 
+import json
 from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from inspector.backend.bundled import resource
+from inspector.backend.bundled import fonts, resource
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,12 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.colours, self.mode = LIGHT, "system"
+        self.text_family, self.text_scale = "", 1.0  # for the user's own language, and not for the interface
         self._following = False
+
+    def set_text(self, family: str, scale: float) -> None:
+        self.text_family, self.text_scale = family, scale
+        self._apply()
 
     def set_mode(self, mode: str) -> None:
         """`light`, `dark` or `system`."""
@@ -64,6 +70,7 @@ class Theme(QObject):
         if not self._following:
             self._following = True
             QApplication.setStyle("Fusion")
+            _add_bundled_fonts()
             hints.colorSchemeChanged.connect(self._apply)
         self._apply()
 
@@ -74,7 +81,9 @@ class Theme(QObject):
         assert isinstance(application, QApplication)
         application.setPalette(_palette(self.colours))
         sheet = Template(resource("theme", "style.qss").read_text("utf-8"))
-        application.setStyleSheet(sheet.substitute(asdict(self.colours), icons=resource("icons").as_posix()))
+        tables = f"QTableView, QTreeView {{ font-family: {json.dumps(self.text_family, ensure_ascii=False)}; }}"
+        rules = sheet.substitute(asdict(self.colours), icons=resource("icons").as_posix())
+        application.setStyleSheet(rules + tables * bool(self.text_family))
         self.changed.emit()
 
 
@@ -94,9 +103,21 @@ def scaled_font(factor: float, bold: bool = False) -> QFont:
     return font
 
 
-def reading_font() -> QFont:
-    """Larger than the interface's, because tone marks must be told apart."""
-    return scaled_font(1.25)
+def reading_font(factor: float = 1.25) -> QFont:
+    """For the user's own language. It is larger than the interface's, because tone marks must be told apart."""
+    font = scaled_font(factor * THEME.text_scale)
+    if THEME.text_family:
+        font.setFamilies([THEME.text_family, *font.families()])
+    return font
+
+
+def _add_bundled_fonts() -> None:
+    """They stand in wherever the system's font lacks an IPA letter."""
+    added = (QFontDatabase.addApplicationFont(str(path)) for path in fonts())
+    if families := sorted({family for id in added for family in QFontDatabase.applicationFontFamilies(id)}):
+        font = QApplication.font()
+        font.setFamilies([font.family(), *families])
+        QApplication.setFont(font)
 
 
 def icon(name: str, ink: str = "text") -> QIcon:

@@ -154,7 +154,7 @@ def test_the_recognisers_word_stays_visible_and_comes_back(user, talk):
     user.click_item(WORDS, "two")
     write(user, "too")
     user.press("Return")
-    assert ("Text", "two") in user.facts(user.window.review.details.facts)["The recogniser wrote"]
+    assert ("Text", "two") in user.facts(user.window.review.details.facts)["Before correction"]
     user.press("Ctrl+R")
     assert lines(user)[0] == "one two three"
 

@@ -35,9 +35,9 @@ def test_from_a_word_to_its_token_its_vocabulary_row_its_uses_and_encode(user, w
     assert window.encode.ids.edit.toPlainText() == " ".join(map(str, whisper.encode("maize").ids))
 
     user.session.vocabulary.change(text="maize")  # the tester walks every row
-    user.press("Ctrl+4")
+    user.press("Ctrl+6")
     user.type(window.fit.sample.edit, "tʰa")
-    user.press("Ctrl+4")
+    user.press("Ctrl+6")
     for model in user.session.findChildren(QAbstractItemModel):
         qtmodeltester.check(model)
 
@@ -133,9 +133,9 @@ def test_offline_the_demo_works_on_every_page(offline, user):
     user.click_item(TOKENS, "␣village")
     assert not user.window.review.details.to_vocabulary.isEnabled()
     for key, view in (
-        ("Ctrl+2", user.window.encode.table),
-        ("Ctrl+3", user.window.vocabulary.table),
-        ("Ctrl+4", user.window.fit.graphemes),
+        ("Ctrl+4", user.window.encode.table),
+        ("Ctrl+5", user.window.vocabulary.table),
+        ("Ctrl+6", user.window.fit.graphemes),
     ):
         user.press(key)
         assert view.model().rowCount() > 10

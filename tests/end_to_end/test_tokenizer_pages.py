@@ -17,7 +17,7 @@ def coloured(edit):
 
 def test_either_side_can_be_edited(user, whisper):
     page = user.window.encode
-    user.press("Ctrl+2")
+    user.press("Ctrl+4")
     user.type(page.ids.edit, "tensor([83, 134, 108, 64])")
     assert coloured(page.text.edit) == ["t", "ʰ", "a"]
     assert user.column(page.table, 2) == ["74", "CA", "B0", "61"]
@@ -30,7 +30,7 @@ def test_either_side_can_be_edited(user, whisper):
 
 def test_whispers_options_reach_the_template_and_the_word_split(user, whisper):
     page = user.window.encode
-    user.press("Ctrl+2")
+    user.press("Ctrl+4")
     user.type(page.text.edit, "well-known")
     user.click(page.with_template)
     user.choose(page.options.controls["language"], "Yoruba")
@@ -41,7 +41,7 @@ def test_whispers_options_reach_the_template_and_the_word_split(user, whisper):
 
 def test_pointing_at_text_finds_its_token_and_the_reverse(user, whisper):
     page, edit = user.window.encode, user.window.encode.text.edit
-    user.press("Ctrl+2")
+    user.press("Ctrl+4")
     user.type(edit, "one two three")
     cursor = QTextCursor(edit.document())
     cursor.setPosition(5)
@@ -122,7 +122,7 @@ def test_colours_follow_the_scrolling_in_a_long_text(user):
 
 def test_the_vocabulary_searches_filters_sorts_and_saves(user, whisper, tmp_path):
     page = user.window.vocabulary
-    user.press("Ctrl+3")
+    user.press("Ctrl+5")
     user.type(page.search.field, "1514")
     assert user.column(page.table, 2)[0] == "‹E7 9A›"
     user.type(page.search.field, "<|ja")
@@ -140,7 +140,7 @@ def test_the_vocabulary_searches_filters_sorts_and_saves(user, whisper, tmp_path
 
 def test_fit_compares_tokenizers_and_a_cell_opens_in_encode(user, tmp_path):
     page = user.window.fit
-    user.press("Ctrl+4")
+    user.press("Ctrl+6")
     user.drop(stand_in("ctc_nested"))
     user.drop(written(tmp_path, "story.txt", "the ʘa and the ǃa"))
     assert page.sample_line.text().startswith("story.txt, read as a text: 5 words")

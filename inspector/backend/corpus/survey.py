@@ -18,9 +18,9 @@ from inspector.backend.audio.linking import with_recording
 from inspector.backend.corpus.reading import Corpus, Member, open_corpus, read
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.errors import InspectorError
+from inspector.backend.faults import UnexpectedError
 from inspector.backend.resuming import OpenRequest
 from inspector.backend.transcript.tiers import SECOND
-from inspector.backend.worker import UnexpectedError
 
 
 class Summary(msgspec.Struct, frozen=True):

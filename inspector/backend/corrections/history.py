@@ -62,10 +62,10 @@ def facts(transcript: Corrected, selection: Selection) -> list[Fact]:
     if not one_segment or (transcript.words.row_id[words.start : words.stop] != NO_ROW).all():
         return found
     if not (replaced := replaced_at(transcript, words)):
-        return [found[0], Fact("The recogniser wrote", parts=(Fact("Text", "nothing here"),)), *found[1:]]
+        return [found[0], Fact("Before correction", parts=(Fact("Text", "nothing here"),)), *found[1:]]
     before = Selection(ORIGINAL, replaced[0], replaced[-1])
     about, *sections = details.facts(transcript, before)
-    wrote = Fact("The recogniser wrote", parts=(Fact("Text", text_of(transcript, before), link=before), *about.parts))
+    wrote = Fact("Before correction", parts=(Fact("Text", text_of(transcript, before), link=before), *about.parts))
     tokens = [each._replace(label="Its tokens") for each in sections if each.label.startswith("Tokens")]
     return [found[0], wrote, *(tokens if selection.tier == WORDS else ()), *found[1:]]
 

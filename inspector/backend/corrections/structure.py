@@ -65,6 +65,7 @@ def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
         start_us=min(entry.start_us for entry in entries),
         end_us=max(entry.end_us for entry in entries),
         timing=_weakest(*entries),
+        speaker=next((entry.speaker for entry in entries if entry.speaker), None),
         status="doubtful" if "doubtful" in statuses else "checked" if statuses == {"checked"} else None,
         notes=tuple(sorted((tier, text) for tier, text in notes if text)),
         through=through if slot_of(through) > home else None,
@@ -126,7 +127,7 @@ def merge_words(transcript: Corrected, words: range) -> Change:
     row = int(transcript.words.segment[words[0]])
     own = transcript.words_of(row)
     if len(words) < 2 or words.stop > own.stop:
-        raise InspectorError("Only neighbouring words of one segment can be merged. Merge their segments first.")
+        raise InspectorError("Only neighbouring words of one segment can be merged.")
     entry, first, stop = transcript.entry(row), words.start - own.start, words.stop - own.start
     parts = entry.words[first:stop]
     merged = EntryWord("".join(word.text for word in parts), parts[0].start_us, parts[-1].end_us, _weakest(*parts))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from inspector.backend.export.in_place import retyped_texts
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.repair import (
     MILLISECOND,
@@ -52,21 +53,32 @@ def lay_out(transcript: Transcript, options: ExportOptions, resolution: int, rep
 def corrected_tiers(
     transcript: Transcript, options: ExportOptions, resolution: int, repairs: list[str]
 ) -> list[OutTier]:
-    """For a TextGrid or EAF. Its own tiers stay as they are, since others may depend on them, and these go beside."""
+    """For a TextGrid or EAF. What cannot go into its own tiers goes beside them."""
     if not is_corrected(transcript):
         return []
+    if retyped_texts(transcript) is not None:
+        marks = (tier for tier in _speech_tiers(transcript, options, resolution, []) if tier.relation == "associated")
+        return list(map(_standing_alone, marks))
     tiers = _speech_tiers(transcript, options, resolution, repairs)
     names = listed(f"“{tier.name}”" for tier in tiers)
-    repairs.append(f"The corrections are in new tiers, {names}. The file's own tiers keep the text as it was.")
+    repairs.append(
+        f"The corrections are in new tiers, {names}. The file's own tiers keep the text as it was, because words, "
+        "boundaries or speakers have changed that other tiers may depend on."
+    )
     return tiers
+
+
+def _standing_alone(tier: OutTier) -> OutTier:
+    kept = np.array(list(map(bool, tier.texts)), bool)
+    return OutTier(tier.name, tier.start[kept], tier.end[kept], list(filter(None, tier.texts)), tier.speaker)
 
 
 def names_beside(new: list[OutTier], names: list[str], repairs: list[str]) -> list[str]:
     """Names for a file's own tiers, such that only the new ones are taken for the speech when it is read again."""
-    taken, found = {tier.name for tier in new}, []
+    taken, found, has_speech = {tier.name for tier in new}, [], any(tier.parent is not None for tier in new)
     for name in names:
         renamed = name
-        if new and (name in taken or OURS.fullmatch(name.strip())):
+        if name in taken or (has_speech and OURS.fullmatch(name.strip())):
             tries = (f"{name} (before correction{f' {at}' * (at > 1)})" for at in count(1))
             renamed = next(each for each in tries if each not in names and each not in taken)
             repairs.append(f"The tier “{name}” is now “{renamed}”.")
@@ -170,8 +182,7 @@ def own_tier(tier: NamedTier, resolution: int, repairs: list[str]) -> Iterator[O
         repairs.append(f"“{tier.name}” is a tier of points. Each was given a length of 1 ms.")
     if guessed := int((tier.timing == Timing.ESTIMATED).sum()):
         repairs.append(
-            f"In “{tier.name}”, {counted(guessed, 'annotation')} had no times of their own, and were given estimated "
-            "ones."
+            f"In “{tier.name}”, {counted(guessed, 'annotation')} had no times in the file, and got estimated ones."
         )
     rows = np.argsort(start, kind="stable")
     for number, lane in enumerate(split_overlaps(rows, start, end) or [rows]):

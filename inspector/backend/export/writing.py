@@ -13,6 +13,7 @@ from inspector.backend.audio.samples import check_present
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.errors import InspectorError
 from inspector.backend.export import eaf, tables, textgrid, timed_text
+from inspector.backend.export.in_place import with_retyped_tiers
 from inspector.backend.export.options import ExportOptions, Level
 from inspector.backend.files import PathLike, make_folder, write_atomically
 from inspector.backend.formats.review.layout import SUFFIX, is_review_name
@@ -118,6 +119,8 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
     if format.has_tiers:
         transcript = with_recording(transcript, options.recording)
     repairs: list[str] = []
+    if transcript.tiers and format.has_tiers and not options.chooses_tiers:
+        transcript = with_retyped_tiers(transcript, repairs)
     if transcript.tiers and not format.has_tiers and format is not FORMATS["json"]:
         repairs.append(f"{format.title} holds only the speech, and not the file's tiers.")
     write_atomically(path, format.write(transcript, path, options, repairs))
@@ -158,7 +161,7 @@ def free_name(source: Path, recording: str | None, suffix: str, taken: set[str])
     part = "." + re.sub(r"[^\w.-]+", "_", re.split(r"[/\\]", recording)[-1])[:80] if recording else ""
     stems = (
         source.name[: -len(SUFFIX)] if is_review_name(source) else source.stem,
-        source.name,
+        f"{source.stem}.exported" if source.suffix.lower() == suffix.lower() else source.name,
         f"{source.absolute().parent.name}.{source.stem}",
         *(f"{source.stem}-{number}" for number in range(2, len(taken) + 3)),
     )

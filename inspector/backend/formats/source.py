@@ -1,6 +1,7 @@
 """A file that is being opened, in the forms that readers look at."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -25,10 +26,15 @@ _BINARY = {
 
 class Source:
     def __init__(
-        self, path: Path, encoding: str | None = None, tokenizer: Tokenizer | None = None, tier: str | None = None
+        self,
+        path: Path,
+        encoding: str | None = None,
+        tokenizer: Tokenizer | None = None,
+        tier: str | Sequence[str] | None = None,
     ) -> None:
         self.path, self.name, self.suffix = path, path.name, path.suffix.lower()
-        self.tokenizer, self.tier, self._encoding = tokenizer, tier, encoding
+        self.tokenizer, self._encoding = tokenizer, encoding
+        self.speech_tiers = (tier,) if isinstance(tier, str) else tuple(tier or ())
         data = read_bytes(path)
         self.array_data = data if data.startswith(_NPY) else None
         self.text = "" if self.array_data else self._decode(data)

@@ -157,7 +157,8 @@ def build_lanes(transcript: Transcript, recording: int | None = None) -> Lanes:
     lanes.append(replaced_lane(transcript, recording))
     lanes.append(_lane("marks", None, TOKENS, heard & control, times[TOKENS]))
     for number, tier in enumerate(transcript.tiers):
-        lanes.append(_lane("tier", tier.name, number, np.ones(len(tier), bool), (tier.start, tier.end)))
+        if not tier.is_speech:  # those stand above already, as the segments and words
+            lanes.append(_lane("tier", tier.name, number, np.ones(len(tier), bool), (tier.start, tier.end)))
     lanes = [lane for lane in lanes if len(lane)]
     end = max([(transcript.duration_us or 0) * timed, *(int(lane.reach[-1]) for lane in lanes)]) or SECOND
     start = min([0, *(int(lane.start[0]) for lane in lanes)])

@@ -11,7 +11,7 @@ def contents(transcript: Transcript, end_us: int | None = None) -> str:
     """Such as `openai-whisper · en · 0:49 · 7 segments · 75 words · 111 tokens`."""
     parts = [transcript.format, transcript.language]
     if not len(transcript.segments):
-        parts.append("no speech")
+        parts.append("no text")
     elif len(transcript.recordings) > 1:
         parts.append(counted(len(transcript.recordings), "recording"))
     else:

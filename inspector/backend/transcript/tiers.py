@@ -117,6 +117,7 @@ class NamedTier(Tier):
     name: str
     points: bool = False  # Praat's TextTier
     speaker: str | None = None
+    is_speech: bool = False  # the segments or words were taken from it
 
 
 class WindowScores(NamedTuple):

@@ -60,7 +60,8 @@ class TokenEdit(QTextEdit):
         self.setAcceptRichText(False)
         self.setTabChangesFocus(True)
         self.setMouseTracking(True)
-        self.setFont(reading_font())
+        self.set_text_size(1.25)
+        THEME.changed.connect(self._restyle)
         self.document().setDocumentMargin(8)
         self._highlighter, self._shown = _Highlighter(self.document()), ""
         self._tinted: range | None = None
@@ -69,6 +70,13 @@ class TokenEdit(QTextEdit):
         self.verticalScrollBar().valueChanged.connect(self._check_sight, Qt.ConnectionType.QueuedConnection)
         self.verticalScrollBar().rangeChanged.connect(self._check_sight, Qt.ConnectionType.QueuedConnection)
         paged.part_changed.connect(self._show_part)
+
+    def set_text_size(self, factor: float) -> None:
+        self._text_size = factor
+        self._restyle()
+
+    def _restyle(self) -> None:
+        self.setFont(reading_font(self._text_size))
 
     def tint(self, tints_of: Callable[[range], list[Tint]]) -> None:
         """Only around what is in sight: Qt lays out every coloured run of a paragraph again on each key press."""

@@ -10,7 +10,7 @@ from inspector.viewmodels.session import Session
 from inspector.views.encode.editor import EditorBox, TokenEdit
 from inspector.views.encode.options_panel import OptionsPanel
 from inspector.views.encode.steps_view import StepsView
-from inspector.views.theme import THEME, scaled_font
+from inspector.views.theme import THEME
 from inspector.views.widgets import Table, button, check_box, column, label, panel, row, set_tone, splitter
 
 
@@ -61,7 +61,7 @@ class EncodePage(QWidget):
             self.skip,
         )
         for box, size in ((self.text, 1.6), (self.pair, 1.6), (self.ids, 1.1)):
-            box.edit.setFont(scaled_font(size))
+            box.edit.set_text_size(size)
         self._edits: tuple[TokenEdit, ...] = (self.text.edit, self.pair.edit)
         self.pair.hide()
         self.with_pair.toggled.connect(self.pair.setVisible)

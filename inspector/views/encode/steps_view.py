@@ -32,6 +32,7 @@ class StepsView(QTextBrowser):
         if not self.isVisible():
             return
         rows, scrolled = "".join(map(self._row, self._stages())), self.verticalScrollBar().value()
+        self.document().setDefaultFont(reading_font(1 / THEME.text_scale))
         self.setHtml(f"<table cellpadding='5' width='100%'>{rows}</table>")
         self.verticalScrollBar().setValue(scrolled)
 

@@ -40,13 +40,15 @@ class CorrectingBar(QFrame):
             "letters": self.letters.show_all,
             "insert": typist.insert,
             "split": typist.split,
-            "merge": editor.merge,
+            "merge": typist.merge,
             "delete": editor.delete,
             "revert": editor.revert,
             "start_earlier": partial(editor.nudge, "start", -1),
             "start_later": partial(editor.nudge, "start", 1),
             "end_earlier": partial(editor.nudge, "end", -1),
             "end_later": partial(editor.nudge, "end", 1),
+            "start_here": partial(editor.nudge, "start", None),
+            "end_here": partial(editor.nudge, "end", None),
             "check_next": typist.check_and_go_on,
             "checked": partial(editor.toggle, "checked"),
             "doubtful": partial(editor.toggle, "doubtful"),
@@ -92,8 +94,12 @@ class CorrectingBar(QFrame):
         dialogs.ask_for_text(self, self.tr("Rename the speaker"), question, self._editor.rename_speaker, text=old)
 
     def _ask_tier(self) -> None:
-        question = self.tr("Each segment gets a line for it, such as a translation or notes. Its name:")
-        dialogs.ask_for_text(self, self.tr("Add a tier"), question, self._editor.add_tier, text=self.tr("translation"))
+        question = self.tr(
+            "Each segment gets a line for it, such as a translation or notes. Tab moves between the lines. Its name:"
+        )
+        dialogs.ask_for_text(
+            self, self.tr("Add a tier"), question, self._session.typist.add_tier, text=self.tr("translation")
+        )
 
     def _ask_tier_name(self, old: str) -> None:
         rename = partial(self._editor.rename_tier, old)

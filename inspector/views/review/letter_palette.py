@@ -10,7 +10,7 @@ from inspector.backend.characters import visible
 from inspector.viewmodels.session import Session
 from inspector.viewmodels.table import plain_tip
 from inspector.views.review.typing_field import TypingField
-from inspector.views.theme import scaled_font
+from inspector.views.theme import THEME, reading_font, scaled_font
 from inspector.views.widgets import ElidedLabel, column, label, row
 
 _ON_THE_BAR = 9  # as many as have a key
@@ -45,28 +45,40 @@ class LetterPalette(QWidget):
             lambda item: name.setText(self._letters.name_of(item.data(Qt.ItemDataRole.UserRole)) if item else "")
         )
         chart.setCurrentRow(0)
+        search = QLineEdit()
+        search.setAccessibleName(self.tr("Find a letter by its name"))
+        search.setPlaceholderText(self.tr("Find by name, such as “open e” or “tilde”"))
+        search.textEdited.connect(partial(self._narrow, chart))
+        search.returnPressed.connect(lambda: choose(chart.currentItem()))
+        QShortcut(QKeySequence("Down"), search, chart.setFocus, context=Qt.ShortcutContext.WidgetShortcut)
 
-        def choose(item: QListWidgetItem) -> None:
-            if popup.isVisible():  # some styles take one click for both signals
+        def choose(item: QListWidgetItem | None) -> None:
+            if item and popup.isVisible():  # some styles take one click for both signals
                 popup.close()
                 self._insert(item.data(Qt.ItemDataRole.UserRole))
 
         chart.itemClicked.connect(choose)
         chart.itemActivated.connect(choose)
         popup.setLayout(
-            column(chart, name, row(label(self.tr("Your letters")), own), margins=(10, 10, 10, 10), spacing=6)
+            column(search, chart, name, row(label(self.tr("Your letters")), own), margins=(10, 10, 10, 10), spacing=6)
         )
         popup.adjustSize()
         corner = self.mapToGlobal(self.rect().topRight()) - popup.rect().bottomRight()
         corner.setX(max(corner.x(), self.window().geometry().left()))
         popup.move(corner)
         popup.show()
-        chart.setFocus()
+        search.setFocus()
+
+    def _narrow(self, chart: QListWidget, query: str) -> None:
+        items = [chart.item(at) for at in range(chart.count())]
+        for item in items:
+            item.setHidden(not self._letters.answers_to(item.data(Qt.ItemDataRole.UserRole), query))
+        chart.setCurrentRow(next((at for at, item in enumerate(items) if not item.isHidden()), -1))
 
     def _chart(self) -> QListWidget:
         chart, letters = QListWidget(), list(dict.fromkeys([*self._letters.own, *self._letters.ipa]))
         chart.setAccessibleName(self.tr("Letters"))
-        chart.setFont(scaled_font(1.4))
+        chart.setFont(reading_font(1.7 / THEME.text_scale))
         chart.setViewMode(QListView.ViewMode.IconMode)
         chart.setMovement(QListView.Movement.Static)
         side = chart.fontMetrics().height() + 6

@@ -15,6 +15,7 @@ from inspector.views.review.correcting_bar import CorrectingBar
 from inspector.views.review.details_pane import DetailsPane
 from inspector.views.review.findings_pane import FindingsPane
 from inspector.views.review.search_pane import SearchPane
+from inspector.views.review.speech_tiers import SpeechTiers
 from inspector.views.review.transcript_view import TranscriptView
 from inspector.views.review.welcome import Welcome
 from inspector.views.theme import scaled_font
@@ -69,6 +70,7 @@ class ReviewPage(QStackedWidget):
         self.timeline.lanes.typed.connect(self.transcript.type_from)
         self.timeline.lanes.edge_dragged.connect(session.editor.move_edge)
         review.edited.connect(self._show_contents)
+        session.sound.changed.connect(self._show_contents)
         review.opened.connect(self._show_file)
         review.picked.connect(lambda: self.side.setCurrentWidget(self.details))
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
@@ -87,12 +89,7 @@ class ReviewPage(QStackedWidget):
         self.recordings.setMaxVisibleItems(16)
         self.recordings.setMaximumWidth(280)
         self.recordings.activated.connect(self._review.choose_recording)
-        self.tiers = QComboBox()
-        self.tiers.setAccessibleName(self.tr("The tier that holds the speech"))
-        self.tiers.setToolTip(self.tiers.accessibleName())
-        self.tiers.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.tiers.setMaximumWidth(280)
-        self.tiers.activated.connect(lambda at: session.choose_tier(at - 1))
+        self.tiers = SpeechTiers(session)
         about = column(row(self.name, self.contents, None, spacing=12), self.tokenizer)
         zooms = [action_button(actions[f"zoom_{name}"]) for name in ("out", "in", "selection", "all")]
         return row(
@@ -113,6 +110,9 @@ class ReviewPage(QStackedWidget):
         if not self.window().isVisible():  # a check that starts after the window has closed would outlive it
             self._queue.checker.stop()
 
+    def figure(self) -> QWidget:
+        return self.timeline if self._review.file else self
+
     def take_focus(self) -> None:
         (self.timeline.lanes if self._review.file else self.welcome.opener).setFocus()
 
@@ -131,8 +131,10 @@ class ReviewPage(QStackedWidget):
         panes[(at + 1) % len(panes)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def _show_contents(self) -> None:
+        if not self._review.file:
+            return
         transcript = self._review.transcript
-        self.contents.setText(summary.contents(transcript, self._review.lanes.end))
+        self.contents.setText(summary.contents(transcript, self._review.viewport.high))
         self._text.setCurrentWidget(self.transcript if len(transcript.segments) else self._no_speech)
 
     def _count_findings(self) -> None:
@@ -152,13 +154,6 @@ class ReviewPage(QStackedWidget):
             self.recordings.clear()
             self.recordings.addItems(transcript.recordings)
             self.recordings.setVisible(len(transcript.recordings) > 1)
-            names, chosen = [tier.name for tier in transcript.tiers], self._review.file.work.saved.source.tier
-            self.tiers.clear()
-            self.tiers.addItems(
-                [self.tr("Speech: the usual tiers"), *(self.tr("Speech: {}").format(name) for name in names)]
-            )
-            self.tiers.setCurrentIndex(names.index(chosen) + 1 if chosen in names else 0)
-            self.tiers.setVisible(len(names) > 1)
             self._show_contents()
         if self.isVisible():
             self.take_focus()

@@ -32,7 +32,8 @@ class HitDelegate(ToneDelegate):
         assert isinstance(model, SearchModel)
         before, found, after = model.context(index.row())
         new = model.preview(index.row())
-        text = (before + found + (new or "") + after).replace("\n", " ")
+        shown = found + " → " * bool(new)
+        text = (before + shown + (new or "") + after).replace("\n", " ")
         match = _range(before, found, "match" if new is None else "old")
         layout, direction = (
             QTextLayout(text, option.font),
@@ -42,7 +43,7 @@ class HitDelegate(ToneDelegate):
             Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
         )
         layout.setTextOption(direction)
-        layout.setFormats([match, _range(before + found, new or "", "new")])
+        layout.setFormats([match, _range(before + shown, new or "", "new")])
         layout.beginLayout()
         line = layout.createLine()
         line.setLineWidth(1e5)

@@ -45,7 +45,7 @@ class SegmentDelegate(QStyledItemDelegate):
         self.typed_height = 0  # of the field that is being typed in, which may have a line more than its stored text
 
     def blocks(self, row: int) -> list[Block]:
-        model, transcript, small = self._model, self._model.review.transcript, scaled_font(1.05)
+        model, transcript, small = self._model, self._model.review.transcript, reading_font(1.05)
         speech, (earlier, struck) = model.cell(row, TEXT), model.earlier(row)
         parts: list[tuple[Field | None, str, str, list[Stretch]]] = [(Field(row), "", speech, model.stretches(row))]
         parts += [(None, "", earlier, struck)] if earlier else []
@@ -127,7 +127,7 @@ def _laid_out(text: str, font: QFont, width: int, directed_as: str) -> QTextLayo
 
 def _range(start: int, length: int, style: str) -> QTextLayout.FormatRange:
     look, found = QTextCharFormat(), QTextLayout.FormatRange()
-    look.setForeground(colour({"struck": "muted", "heard": "base"}.get(style, "text")))
+    look.setForeground(colour({"struck": "alert", "heard": "base"}.get(style, "text")))
     if style == "struck":
         look.setFontStrikeOut(True)
     else:

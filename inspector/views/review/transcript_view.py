@@ -14,6 +14,7 @@ from inspector.viewmodels.typist import Typist
 from inspector.views.review.keys import is_typing, navigate
 from inspector.views.review.segment_layout import Block, SegmentDelegate
 from inspector.views.review.typing_field import PADDING, TypingField, code_points
+from inspector.views.theme import THEME
 from inspector.views.widgets import Table
 
 
@@ -42,6 +43,7 @@ class TranscriptView(Table):
         model.heard_changed.connect(self._follow_sound)
         self.review.selection_changed.connect(self._follow)
         self.field.document().documentLayout().documentSizeChanged.connect(self._measure_visible)
+        THEME.changed.connect(self._restyle)
         typist.started.connect(self._start_typing)
         typist.ended.connect(self._end_typing)
 
@@ -126,6 +128,11 @@ class TranscriptView(Table):
             self._reveal(self._typist.field.row if self._typist.field else 0)
             self.field.setFocus()
 
+    def _restyle(self) -> None:
+        if block := self._typed_block():
+            self.field.setFont(block.layout.font())
+        self._measure_visible()
+
     def _end_typing(self) -> None:
         if self.field.hasFocus():
             self.setFocus()
@@ -149,6 +156,8 @@ class TranscriptView(Table):
             row += 1
         if (block := self._typed_block()) and block.field:
             corner = self.visualRect(self.segments.index(block.field.row, TEXT)).topLeft()
+            if self.field.lineWrapColumnOrWidth() != (width := block.area.width() + 2 * (PADDING - 1)):
+                self.field.setLineWrapColumnOrWidth(width)
             self.field.setGeometry(block.area.translated(corner).adjusted(-PADDING, -PADDING, PADDING, PADDING))
         self.viewport().update()
 
@@ -164,8 +173,8 @@ class TranscriptView(Table):
             self.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtTop)
 
     def _follow(self) -> None:
-        if len(rows := self.review.related(SEGMENTS)) == 1:
-            self._reveal(rows[0])
+        if (row := self.review.segment_in_view()) is not None:
+            self._reveal(row)
         self.viewport().update()
 
     def _follow_sound(self) -> None:

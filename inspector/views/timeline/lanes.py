@@ -4,14 +4,24 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QInputMethodEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QHelpEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QToolTip
 
 from inspector.backend.corrections.boundaries import Side
 from inspector.backend.transcript.selection import Selection
 from inspector.viewmodels.lane_model import LaneModel
 from inspector.views.review.keys import is_typing, navigate
-from inspector.views.theme import colour, scaled_font
+from inspector.views.theme import THEME, colour, reading_font, scaled_font
 from inspector.views.timeline.painting import paint_lane, paint_window_starts
 from inspector.views.timeline.scale import GUTTER
 from inspector.views.timeline.track import Track
@@ -26,13 +36,14 @@ class LanesView(Track):
     def __init__(self, model: LaneModel) -> None:
         super().__init__(model.review, self.tr("Timeline"))
         self.model, self._tops = model, [0]
-        self._fonts = {"marks": scaled_font(0.9), "original": self.font(), "item": scaled_font(1.1)}
+        self._fonts: dict[str, QFont] = {}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
         self.setMouseTracking(True)
         self._grip: QPoint | None = None  # where the button went down, if on a boundary
         self._drag: tuple[Selection, Side, object] | None = None
         model.modelReset.connect(self._lay_out)
+        THEME.changed.connect(self._lay_out)
 
     def lane_area(self, number: int) -> QRect:
         return QRect(GUTTER, self._tops[number], self.scale.width, self._tops[number + 1] - self._tops[number])
@@ -54,7 +65,8 @@ class LanesView(Track):
         return number if 0 <= number < len(self.model.lanes) else None
 
     def _lay_out(self) -> None:
-        line = self.fontMetrics().height()
+        self._fonts = {"marks": scaled_font(0.9), "original": reading_font(1), "item": reading_font(1.1)}
+        line = max(self.fontMetrics().height(), QFontMetrics(self._fonts["original"]).height())
         self._tops = list(
             accumulate(
                 (line + (8 if lane.role in ("marks", "original") else 16) for lane in self.model.lanes), initial=2

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from inspector.viewmodels.lane_model import LaneModel
 from inspector.viewmodels.session import Session
+from inspector.views.theme import THEME
 from inspector.views.timeline.cursor import Cursor
 from inspector.views.timeline.findings import FindingsTrack
 from inspector.views.timeline.lanes import LanesView
@@ -48,6 +49,7 @@ class Timeline(QWidget):
         self.cursor_line, self._strips = Cursor(session, self.ruler, self), (list[bool](), 0)
         self._scroller.verticalScrollBar().rangeChanged.connect(self._keep_aligned)
         self.lanes.model.modelReset.connect(self._share_height)
+        THEME.changed.connect(self._share_height)
         review.opened.connect(self.height_wanted)
         review.selection_changed.connect(self._reveal_lane)
 

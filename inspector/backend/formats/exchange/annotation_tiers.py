@@ -1,7 +1,10 @@
 """What TextGrid and EAF share: named tiers, and which of them hold the speech."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +15,7 @@ from inspector.backend.transcript.builder import check_limit, tier_columns
 from inspector.backend.transcript.draft import Draft, Pool, Rows, Segment, Word
 from inspector.backend.transcript.segmenting import in_time_order, share_words
 from inspector.backend.transcript.tiers import NamedTier
+from inspector.backend.transcript.words import letters
 from inspector.backend.wording import listed
 
 OVERLAP = re.compile(r"(?:^| )overlap \d+$")  # how our exports name a further tier for one speaker
@@ -33,6 +37,11 @@ class SourceTier(NamedTuple):
     aligned: bool = True  # has times of its own, and is not a tier of points
     points: bool = False
     speaker: str | None = None
+    parent: str | None = None
+    type: str = ""  # ELAN's linguistic type
+
+
+Pair = dict[str, SourceTier]  # a speaker's "utterances" and "words"
 
 
 def named_tier(
@@ -48,60 +57,95 @@ def draft_from_tiers(source: Source, format: str, tiers: list[SourceTier], docum
     if len(tiers) > MAX_TIERS:
         raise InspectorError(f"{source.name} has {len(tiers):,} tiers, past the limit of {MAX_TIERS:,}.")
     warnings: list[str] = []
-    pairs = {} if source.tier is not None else _named_as_ours(tiers)
-    if not pairs:
-        chosen = _asked_for(source, tiers) if source.tier is not None else _first_of_each_speaker(tiers)
-        pairs = {tier.speaker: {"utterances": tier} for tier in chosen}
-        if chosen and source.tier is None and len(chosen) < len(tiers):
-            warnings.append(
-                f"The text is taken from {listed(f'“{tier.name}”' for tier in chosen)}. Another tier can be chosen."
-            )
-    segments = [segment for owner, pair in pairs.items() for segment in _segments(owner, pair)]
-    named = tuple(named_tier(source, each.name, each.items, each.points, each.speaker) for each in tiers)
+    chosen = [_asked_for(source, tiers, name) for name in dict.fromkeys(source.speech_tiers)]
+    chosen = chosen or [tier for pair in _named_as_ours(tiers).values() for tier in pair.values()]
+    if not chosen and 0 < len(chosen := _first_of_each_speaker(tiers)) < len(tiers):
+        warnings.append(
+            f"The speech is taken from {listed(f'“{tier.name}”' for tier in chosen)}. To choose other tiers, use "
+            "“Speech” above the timeline, or --tier."
+        )
+    segments = [segment for speaker, pair in _by_speaker(chosen) for segment in _segments(speaker, pair, tiers)]
+    is_speech = set(map(id, chosen))
+    named = tuple(
+        replace(named_tier(source, each.name, each.items, each.points, each.speaker), is_speech=id(each) in is_speech)
+        for each in tiers
+    )
     return Draft.gather(
         format, in_time_order(segments), warnings=warnings, tiers=named, document=document, times_some_words=True
     )
 
 
-def _named_as_ours(tiers: list[SourceTier]) -> dict[str | None, dict[str, SourceTier]]:
-    pairs: dict[str | None, dict[str, SourceTier]] = {}
+def _named_as_ours(tiers: list[SourceTier]) -> dict[str | None, Pair]:
+    pairs: dict[str | None, Pair] = {}
     for tier in tiers:
         if (match := OURS.fullmatch(tier.name.strip())) and not tier.points and tier.items:
             pairs.setdefault(match[1], {}).setdefault(match[2].lower(), tier)
     return pairs
 
 
-def _asked_for(source: Source, tiers: list[SourceTier]) -> list[SourceTier]:
-    if found := [tier for tier in tiers if tier.name == source.tier]:
-        return found[:1]
+def _asked_for(source: Source, tiers: list[SourceTier], name: str) -> SourceTier:
+    if found := next((tier for tier in tiers if tier.name == name), None):
+        return found
     raise InspectorError(
-        f"{source.name} has no tier “{source.tier}”. It has {listed((f'“{tier.name}”' for tier in tiers), 12)}."
+        f"{source.name} has no tier “{name}”. It has {listed((f'“{tier.name}”' for tier in tiers), 12)}."
     )
 
 
 def _first_of_each_speaker(tiers: list[SourceTier]) -> list[SourceTier]:
-    """Where some tiers name a speaker, those that name none are notes and markers."""
+    """Where some tiers name a speaker, those that name none are notes and markers.
+
+    Where none does, an ELAN file that sorts its top tiers into types has a speaker for each tier of the first type.
+    """
     spoken = [tier for tier in tiers if tier.aligned and any(item.text.strip() for item in tier.items)]
     first: dict[str | None, SourceTier] = {}
     for tier in [tier for tier in spoken if tier.speaker] or spoken:
         first.setdefault(tier.speaker, tier)
+    top = [tier for tier in spoken if tier.parent is None]
+    if None in first and len({tier.type for tier in top}) > 1 and not top[0].type.startswith("default"):
+        return [tier for tier in top if tier.type == top[0].type]
     return list(first.values())
 
 
-def _segments(owner: str | None, pair: dict[str, SourceTier]) -> list[Segment]:
-    speaker = next((tier.speaker for tier in pair.values() if tier.speaker), OVERLAP.sub("", owner or "") or None)
-    utterances, words = (
-        [item for item in pair[role].items if item.text.strip()] if role in pair else []
-        for role in ("utterances", "words")
-    )
+def _by_speaker(chosen: list[SourceTier]) -> Iterator[tuple[str | None, Pair]]:
+    """A tier's name stands for its speaker where nothing else tells the tiers apart."""
+    pairs = _named_as_ours(chosen)
+    for owner, pair in pairs.items():
+        named = next((tier.speaker for tier in pair.values() if tier.speaker), None)
+        yield named or OVERLAP.sub("", owner or "") or None, pair
+    paired = {id(tier) for pair in pairs.values() for tier in pair.values()}
+    speakers = Counter(tier.speaker for tier in chosen)
+    for tier in chosen:
+        if id(tier) not in paired:
+            is_distinct = len(chosen) == 1 or (tier.speaker and speakers[tier.speaker] == 1)
+            yield tier.speaker if is_distinct else tier.name, {"utterances": tier}
+
+
+def _segments(speaker: str | None, pair: Pair, tiers: list[SourceTier]) -> list[Segment]:
+    utterances = [each for each in pair["utterances"].items if each.text.strip()] if "utterances" in pair else []
     segments = in_time_order(Segment(each.text, each.start, each.end, estimated=each.estimated) for each in utterances)
-    timed = [
-        Word(each.text, each.start, each.end, estimated=each.estimated)
-        for each in sorted(words, key=lambda each: each.start or 0)
-    ]
-    segments = share_words(segments, timed) if timed else segments
+    if "words" in pair and (words := _words(pair["words"])):
+        segments = share_words(segments, words)
+    elif segments:
+        for child in (tier for tier in tiers if tier.aligned and tier.parent == pair["utterances"].name):
+            _time_words_by(_words(child), segments)
     for segment in segments:
         segment.speaker = speaker
         if not segment.words and len((segment.text or "").split()) == 1:  # a tier of words or phones under another name
             segment.words = [Word(segment.text or "", segment.start, segment.end, estimated=segment.estimated)]
     return segments
+
+
+def _words(tier: SourceTier) -> list[Word]:
+    items = sorted((each for each in tier.items if each.text.strip()), key=lambda each: each.start or 0)
+    return [Word(each.text, each.start, each.end, estimated=each.estimated) for each in items]
+
+
+def _time_words_by(child: list[Word], segments: list[Segment]) -> None:
+    """A dependent tier gives its times to each segment whose words it repeats, punctuation apart."""
+    starts = [word.start or 0 for word in child]
+    for segment in segments:
+        texts, first = (segment.text or "").split(), bisect_left(starts, segment.start or 0)
+        words = child[first : first + len(texts)]
+        if not segment.words and [letters(word.text) for word in words] == list(map(letters, texts)):
+            pairs = zip(texts, words, strict=True)
+            segment.words = [Word(text, word.start, word.end, estimated=word.estimated) for text, word in pairs]

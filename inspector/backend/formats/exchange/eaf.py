@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, tostring
 
 import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
@@ -36,7 +37,7 @@ def read(source: Source) -> Draft:
             f"{source.name} defines XML entities or a document type, which ELAN never writes and we never expand."
         ) from None
     try:
-        tiers = _tiers(root)
+        tiers = [tier for tier, _ in _tiers(root)]
     except (KeyError, ValueError) as error:
         raise InspectorError(
             f"{source.name} is damaged: it refers to {error}, which is missing or not a time."
@@ -44,7 +45,21 @@ def read(source: Source) -> Draft:
     return draft_from_tiers(source, "eaf", tiers, Eaf(xml.lstrip(), _extras(root)))
 
 
-def _tiers(root: Element) -> list[SourceTier]:
+def with_texts(eaf: Eaf, texts: Mapping[int, Mapping[int, str]]) -> Eaf:
+    """With other texts for some annotations, given by the place of their tier and their row in it."""
+    try:
+        tiers = _tiers(root := ElementTree.fromstring(eaf.xml, forbid_dtd=True))
+        for place, rows in texts.items():
+            for row, text in rows.items():
+                for value in tiers[place][1][row].iter("ANNOTATION_VALUE"):
+                    value.text = text
+    except (ParseError, DefusedXmlException, LookupError, ValueError) as error:
+        raise InspectorError(f"The EAF inside the review file is damaged ({error}). Export only the speech.") from None
+    return eaf._replace(xml=tostring(root, "unicode").replace("\r", "&#13;") + "\n")
+
+
+def _tiers(root: Element) -> list[tuple[SourceTier, list[Element]]]:
+    """Each with the elements that its items came from."""
     header, media = root.find("HEADER"), root.find("HEADER/MEDIA_DESCRIPTOR")
     if header is not None and (unit := header.get("TIME_UNITS", "milliseconds")) != "milliseconds":
         raise ValueError(f"the time unit {unit}")
@@ -70,11 +85,16 @@ def _tiers(root: Element) -> list[SourceTier]:
     _add_references(items, [list(tier.iter("REF_ANNOTATION")) for tier in elements])
     found = []
     for tier, own in zip(elements, aligned, strict=True):
-        listed = [items[each.attrib["ANNOTATION_ID"]] for each in tier.iterfind("ANNOTATION/*")]
-        listed.sort(key=lambda item: item.start or 0)
-        found.append(
-            SourceTier(tier.get("TIER_ID", ""), listed, bool(own), speaker=tier.get("PARTICIPANT", "").strip() or None)
+        ordered = sorted(tier.iterfind("ANNOTATION/*"), key=lambda each: items[each.attrib["ANNOTATION_ID"]].start or 0)
+        read = SourceTier(
+            tier.get("TIER_ID", ""),
+            [items[each.attrib["ANNOTATION_ID"]] for each in ordered],
+            bool(own),
+            speaker=tier.get("PARTICIPANT", "").strip() or None,
+            parent=tier.get("PARENT_REF"),
+            type=tier.get("LINGUISTIC_TYPE_REF", ""),
         )
+        found.append((read, ordered))
     return found
 
 

@@ -1,7 +1,7 @@
 """Praat's TextGrid, long and short. praatio is not used: it renames repeated tiers and refuses overlaps."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from inspector.backend.errors import InspectorError
@@ -89,7 +89,7 @@ def read(source: Source) -> Draft:
     tiers = [
         SourceTier(
             each.name,
-            [Item(text, start, end) for start, end, text in each.items if text.strip() or each.points],
+            [Item(text, start, end) for start, end, text in (each.items[at] for at in _labelled(each))],
             not each.points,
             each.points,
         )
@@ -98,3 +98,17 @@ def read(source: Source) -> Draft:
     draft = draft_from_tiers(source, "textgrid", tiers, grid)
     draft.duration = grid.end
     return draft
+
+
+def with_texts(grid: Grid, texts: Mapping[int, Mapping[int, str]]) -> Grid:
+    """With other texts for some intervals, given by the place of their tier and their row in it."""
+
+    def retyped(tier: GridTier, rows: Mapping[int, str]) -> GridTier:
+        new = {at: rows[row] for row, at in enumerate(_labelled(tier)) if row in rows}
+        return tier._replace(items=[(*item[:2], new.get(at, item[2])) for at, item in enumerate(tier.items)])
+
+    return grid._replace(tiers=[retyped(tier, texts.get(place, {})) for place, tier in enumerate(grid.tiers)])
+
+
+def _labelled(tier: GridTier) -> list[int]:
+    return [at for at, item in enumerate(tier.items) if item[2].strip() or tier.points]

@@ -24,7 +24,7 @@ class Origin(Struct, frozen=True, omit_defaults=True):
 
     path: str  # from the review file's folder
     sha256: str
-    tier: str | None = None  # of a TextGrid or EAF, where the user chose one
+    tier: str | tuple[str, ...] | None = None  # of a TextGrid or EAF, where the user chose
     encoding: str | None = None
 
 

@@ -80,6 +80,7 @@ class _Tier(_Timed, kw_only=True):
     name: str
     points: bool
     speaker: str | None
+    is_speech: bool = False
     text: list[str]
 
 
@@ -158,8 +159,7 @@ def encode_original(transcript: Transcript) -> bytes:
         "tokens": _columns(tokens, "segment", "word", types=types, type=tokens.label),
         "windows": _columns(transcript.windows, "scores"),
         "tiers": [
-            _columns(each, name=each.name, points=each.points, speaker=each.speaker, text=each.texts())
-            for each in transcript.tiers
+            _columns(each, "name", "points", "speaker", "is_speech", text=each.texts()) for each in transcript.tiers
         ],
         "document": _stored_document(transcript.document),
     }
@@ -241,7 +241,8 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
         _choice(found.tokenizer) if found.tokenizer else None,
         found.warnings,
         tuple(
-            NamedTier(*_tier(each, *_pooled(each.text)), each.name, each.points, each.speaker) for each in found.tiers
+            NamedTier(*_tier(each, *_pooled(each.text)), each.name, each.points, each.speaker, each.is_speech)
+            for each in found.tiers
         ),
         _document(found.document),
         found.own_tokens,

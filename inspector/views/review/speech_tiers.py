@@ -1,0 +1,34 @@
+"""The choice of which tiers of a TextGrid or EAF hold the speech."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from inspector.backend.wording import shortened
+from inspector.viewmodels.session import Session
+
+
+class SpeechTiers(QPushButton):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.choices = session, QMenu(self)
+        self.setAccessibleName(self.tr("The tiers that hold the speech"))
+        self.setToolTip(self.tr("The tiers that you review and correct. Tick one for each speaker."))
+        self.setProperty("menu", True)
+        self.setMenu(self.choices)
+        self.choices.aboutToShow.connect(self._list)
+        session.review.opened.connect(self._follow)
+
+    def _follow(self) -> None:
+        tiers = self._session.review.transcript.tiers if self._session.review.file else ()
+        names = shortened(", ".join(tier.name for tier in tiers if tier.is_speech), 28)
+        self.setText(self.tr("Speech: {}").format(names or self.tr("none")).replace("&", "&&"))
+        self.setVisible(len(tiers) > 1)
+
+    def _list(self) -> None:
+        self.choices.clear()
+        for place, tier in enumerate(self._session.review.transcript.tiers):
+            title = shortened(tier.name, 60).replace("&", "&&")
+            action = self.choices.addAction(title, partial(self._session.toggle_speech_tier, place))
+            action.setCheckable(True)
+            action.setChecked(tier.is_speech)
