@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from inspector.backend.transcript.selection import SEGMENTS
 from inspector.viewmodels.session import PAGES, Session
+from inspector.views.about import AboutDialog
 from inspector.views.actions import Actions
 from inspector.views.appearance import Appearance
 from inspector.views.banners import Banners
@@ -100,7 +101,7 @@ class MainWindow(QMainWindow):
             "figure": lambda: prompts.figure(self.review.figure() if session.page == "review" else self.pages),
             "manual": lambda: Manual(self).show(),
             "keys": partial(prompts.keys, self.commands),
-            "about": prompts.about,
+            "about": lambda: AboutDialog(self).open(),
         }
 
     def _fill_menus(self) -> None:

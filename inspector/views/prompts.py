@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-import inspector
 from inspector.backend.errors import InspectorError, OptionNeededError
 from inspector.backend.files import ENCODINGS
 from inspector.backend.tokenizer.summary import SUGGESTED_NAMES
@@ -16,7 +15,6 @@ from inspector.views import dialogs
 from inspector.views.actions import Actions
 from inspector.views.figures import figure_of
 from inspector.views.keys_panel import KeysPanel
-from inspector.views.widgets import label
 
 Answer = Callable[[str], object]
 
@@ -104,13 +102,3 @@ class Prompts(QObject):
 
     def keys(self, actions: Actions) -> None:
         dialogs.show_widget(self._window, self.tr("Keys"), KeysPanel(actions.keymap), (720, 600))
-
-    def about(self) -> None:
-        text = self.tr(
-            "Token Inspector {}\n\nReview speech-recogniser output down to its tokens.\n\n"
-            "Your files never leave this computer. The network is used only to fetch public tokenizer files.\n\n"
-            "MIT licence. Built with Qt for Python, SentencePiece and tokenizers."
-        )
-        dialogs.show_widget(
-            self._window, self.tr("About"), label(text.format(inspector.__version__), wrap=True), (440, 220)
-        )

@@ -120,7 +120,9 @@ def test_the_palette_inserts_at_the_caret(user, talk):
     user.click_item(SEGMENTS, "four")
     user.press("F2", "Left", "Alt+1")
     user.click(user.window.review.correcting.letters.buttons[7])
-    user.press("Ctrl+K", "Right", "Return")
+    user.press("Ctrl+K")
+    user.qtbot.keyClicks(QApplication.focusWidget(), "open e")
+    user.press("Return")
     assert lines(user)[1] == "fouŋ\u0301ɛr"
 
 

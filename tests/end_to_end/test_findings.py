@@ -77,6 +77,7 @@ def test_fixes_and_dismissals_keep_the_place_undo_and_are_saved(user, faulty):
     assert model.current.kind == "no_speech"
     user.press("Ctrl+S")
     saved = faulty.with_name("talk.review.json")
+    user.qtbot.waitUntil(lambda: b'"loop"' in saved.read_bytes(), timeout=30_000)
     assert [each["kind"] for each in json.loads(saved.read_text("utf-8"))["dismissed"]] == ["loop"]
     kinds = [each.kind for each in check_transcript(open_transcript(saved), faulty.with_suffix(".wav"))]
     assert kinds == ["no_speech", "no_text"]
@@ -88,9 +89,12 @@ def test_a_fix_waits_for_the_rows_that_an_edit_has_moved(user, faulty):
     strip = user.window.review.timeline.findings
     user.click(strip, QPoint(int(strip.scale.x(7 * SECOND)), strip.height() // 2))
     assert user.selected == "Nobody ever said any of this here."
-    user.session.findings.checker._timer.setInterval(60_000)  # so that the queue is out of date when the key comes
+    timer = user.session.findings.checker._timer
+    timer.setInterval(60_000)  # so that the queue is out of date when the key comes
     user.click_item(1, "second")
-    user.press("Alt+D", FIX)
+    user.press("Alt+D")
+    timer.setInterval(2000)
+    user.press(FIX)
     assert queue(user) == ["loop", "no_text"]
     assert texts(user)[:2] == [FIRST.replace("second ", ""), PHRASE]
 

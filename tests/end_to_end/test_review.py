@@ -169,16 +169,15 @@ def test_a_legacy_encoding_is_chosen_from_the_banner(user, tmp_path):
 
 def test_speakers_and_tiers_have_lanes_and_another_tier_can_be_chosen(user, tmp_path):
     user.drop(written(tmp_path, "a.eaf", EAF))
-    assert [user.window.review.timeline.lanes.model.index(at).data() for at in range(5)] == [
-        "A",
-        "Words",
-        "tx",
-        "wd",
-        "mb",
-    ]
-    user.click_item(4, "ne")
+    lanes = user.window.review.timeline.lanes.model
+    assert [lanes.index(at).data() for at in range(lanes.rowCount())] == ["A", "Words", "wd", "mb"]
+    user.click_item(3, "ne")
     assert user.selected == "ne"
-    user.choose(user.window.review.tiers, "wd")
+    for name in ("wd", "tx"):  # tick one, and untick the other
+        menu = user.window.review.tiers.choices
+        menu.aboutToShow.emit()
+        next(each for each in menu.actions() if each.text() == name).trigger()
+        user.wait()
     assert user.column(user.window.review.transcript, 1) == ["ɛ́", "one"]
 
 
