@@ -127,6 +127,14 @@ def test_broken_characters_and_ids_that_do_not_fit(tmp_path):
     assert "999999" in found[0].reason
 
 
+@pytest.mark.parametrize(("steps", "kinds"), [(1500, []), (1501, ["unknown_token"])])
+def test_whispers_vocabulary_ends_with_the_timestamp_for_30_seconds(tmp_path, steps, kinds):
+    tokenizer = inspector.load_tokenizer(stand_in("whisper"))
+    ids = [*tokenizer.encode(" rain").ids, tokenizer.timestamp_begin + steps]
+    path = dump(tmp_path, {"text": " rain", "start": 0, "end": 1, "tokens": ids})
+    assert [each.kind for each in inspector.check_transcript(inspector.open_transcript(path, tokenizer))] == kinds
+
+
 def test_unsure_is_judged_against_the_rest(tmp_path):
     def unsure(usual):
         scores = [0.25 if at == 7 else usual + at / 1000 for at in range(30)]

@@ -1,5 +1,6 @@
 """Faults in the ids and bytes that the text was made from."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,11 +11,13 @@ from inspector.backend.analysis.findings.lengths import ranges
 from inspector.backend.analysis.findings.scene import Scene
 from inspector.backend.analysis.findings.wording import quoted
 from inspector.backend.characters import hex_bytes
+from inspector.backend.tokenizer.whisper_layouts import WINDOW_S
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.spelling import squeezed, without_markers
-from inspector.backend.transcript.tiers import NO_ROW, TokenKind, rows_under
+from inspector.backend.transcript.tiers import NO_ROW, TokenKind, TokenType, rows_under
 from inspector.backend.wording import listed
 
+_TIMESTAMP = re.compile(r"<\|(\d+\.\d+)\|>")
 _BYTE_VALUES = np.random.default_rng(0).integers(1, 1 << 24, 256).astype(float)
 
 
@@ -33,15 +36,23 @@ def broken_characters(scene: Scene) -> Iterator[Finding]:
 def unknown_tokens(scene: Scene) -> Iterator[Finding]:
     original = scene.transcript.original
     tokens = original.tokens
-    rows = np.flatnonzero(tokens.of_kind(TokenKind.UNKNOWN, TokenKind.OUT_OF_RANGE) & (tokens.segment != NO_ROW))
+    odd = np.array([each.kind is TokenKind.UNKNOWN or _is_outside(each) for each in tokens.types], bool)
+    rows = np.flatnonzero(odd[tokens.label] & (tokens.segment != NO_ROW))
     for group in np.split(rows, np.flatnonzero(np.diff(tokens.segment[rows])) + 1) if len(rows) else ():
         own = tokens.word[group]
         heard = range(own.min(), own.max() + 1) if own.min() != NO_ROW else original.words_of(tokens.segment[group[0]])
         if words := _still_there(scene, heard):
             types = list(dict.fromkeys(map(tokens.type, group.tolist())))
-            outside = [each.id for each in types if each.kind is TokenKind.OUT_OF_RANGE]
+            outside = [each.id for each in types if _is_outside(each)]
             fault = f"ids outside the vocabulary: {listed(outside)}" if outside else "the recogniser's unknown token"
             yield scene.finding("unknown_token", "medium", f"{scene.quote(words)} has {fault}.", words, weight=0.4)
+
+
+def _is_outside(token: TokenType) -> bool:
+    """Whisper reads every id past its vocabulary as a timestamp, though no window lasts that long."""
+    if token.kind is TokenKind.TIMESTAMP and (seconds := _TIMESTAMP.fullmatch(token.piece or "")):
+        return float(seconds[1]) > WINDOW_S
+    return token.kind is TokenKind.OUT_OF_RANGE
 
 
 def token_mismatches(scene: Scene) -> Iterator[Finding]:
