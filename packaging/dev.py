@@ -1,7 +1,8 @@
 """Sets the project up, then runs the demo, the tests, the linters or the benchmarks, or builds the installers.
 
 python3 packaging/dev.py demo | test | lint | bench   [arguments for the tool]
-python3 packaging/dev.py freeze [--help] | smoke [PROGRAM]
+python3 packaging/dev.py freeze [--help] | smoke [PROGRAM] | screenshots
+sudo python3 packaging/dev.py system                  installs only the system libraries and fonts
 """
 
 from __future__ import annotations  # so that an old Python gets as far as the message about its age
@@ -57,22 +58,24 @@ def loads(library: str) -> bool:
     return True
 
 
-def install_system_packages() -> None:
+def install_system_packages() -> bool:
+    """Whether all are there in the end."""
     if sys.platform != "linux":
-        return
+        return True
     missing = [package for package, library in LIBRARIES.items() if not loads(library)]
     missing += [package for package, pattern in FONTS.items() if not any(Path("/usr/share/fonts").rglob(pattern))]
     if not missing:
-        return
+        return True
     install = ["apt-get", "install", "--yes", "--no-install-recommends", *missing]
     if os.geteuid() == 0 and shutil.which("apt-get"):
         print("Installing system packages:", *missing, flush=True)
         run("apt-get", "update", "-qq")
         if not run(*install, "-qq", DEBIAN_FRONTEND="noninteractive"):
-            return
+            return True
     print(
         "Some system libraries or fonts are missing. On Debian or Ubuntu, run:\n\n    sudo", *install, "\n", flush=True
     )
+    return False
 
 
 def install_into(folder: Path, *wanted: str) -> None:
@@ -138,17 +141,25 @@ def smoke(arguments: list[str]) -> int:
     return run(sys.executable, "packaging/smoke.py", *(Path(each).absolute() for each in arguments))
 
 
+def screenshots(arguments: list[str]) -> int:
+    return run(PYTHON, "packaging/screenshots.py", QT_QPA_PLATFORM="offscreen")
+
+
+def system(arguments: list[str]) -> int:
+    return 0 if install_system_packages() else 1
+
+
 def main() -> int:
-    commands = {"demo": demo, "test": test, "lint": lint, "bench": bench, "freeze": freeze, "smoke": smoke}
+    commands = {each.__name__: each for each in (demo, test, lint, bench, freeze, smoke, screenshots, system)}
     name, *arguments = sys.argv[1:] or [""]
     if name not in commands:
         print(__doc__)
         return 0 if name in ("-h", "--help") else 2
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Python 3.11 or later is needed.")
-    if name != "smoke":
+    if name not in ("smoke", "system"):
         install_system_packages()
-    if name not in ("freeze", "smoke"):
+    if name not in ("smoke", "system", "freeze"):
         install_project()
     return commands[name](arguments)
 

@@ -1,0 +1,69 @@
+"""Makes the manual's pictures from the demo. Run it through dev.py."""
+
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from inspector.app import Launch, build_window
+from inspector.backend.transcript.tiers import SECOND
+from inspector.viewmodels.preferences import Preferences
+from inspector.views.main_window import MainWindow
+from inspector.views.theme import THEME
+from layout import ROOT
+
+IMAGES = ROOT / "docs" / "images"
+OTHER_TOKENIZERS = ("FacebookAI/xlm-roberta-base", "facebook/wav2vec2-base-960h")
+
+
+def settle(window: MainWindow) -> None:
+    session, loop, timer = window.session, QEventLoop(), QTimer(interval=300)
+    timer.timeout.connect(lambda: session.jobs.is_idle and not session.findings.checker.is_checking and loop.quit())
+    timer.start()
+    loop.exec()
+    if failure := session.notices.by_key.get("error"):
+        raise SystemExit(failure.lines[0])
+
+
+def save(window: MainWindow, name: str) -> None:
+    settle(window)
+    window.grab().save(str(IMAGES / f"{name}.png"))
+    print(IMAGES / f"{name}.png")
+
+
+def photograph(window: MainWindow) -> None:
+    session = window.session
+    settle(window)
+    session.findings.step(1)
+    session.player.stop()
+    session.review.viewport.show(13 * SECOND, 27 * SECOND)
+    settle(window)
+    session.notices.dismiss("demo", "silence")
+    save(window, "review")
+    session.encode("Quechua tʼanta")
+    save(window, "encode")
+    session.show_page("fit")
+    for name in OTHER_TOKENIZERS:
+        session.add_tokenizer(name)
+        settle(window)
+    save(window, "fit")
+
+
+def main() -> None:
+    application = QApplication([])
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        window = build_window(Preferences(Path(scratch, "settings.ini")), Launch([], demo=True))
+        THEME.set_mode("light")
+        window.resize(1280, 760)
+        window.show()
+        try:
+            photograph(window)
+        finally:
+            window.close()
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()

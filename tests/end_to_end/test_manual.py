@@ -1,0 +1,66 @@
+import doctest
+import re
+import shlex
+import shutil
+
+import pytest
+from PySide6.QtCore import QUrl
+
+from inspector import cli
+from inspector.backend import bundled
+from inspector.backend.bundled import MANUAL
+from inspector.views.actions import COMMANDS
+from inspector.views.manual import Manual
+
+PAGES = [*sorted(MANUAL.glob("*.md")), MANUAL.parent / "README.md"]
+
+
+@pytest.fixture
+def examples(whisper, tmp_path, monkeypatch):
+    for name, own in {
+        "talk.json": bundled.DEMO.name,
+        "talk.flac": "audio.flac",
+        "talk.txt": "reference.txt",
+        "other.json": "openai-whisper.base.words.json",
+    }.items():
+        shutil.copy(bundled.DEMO.with_name(own), tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_commands_print_what_the_manual_shows(examples, capsys):
+    blocks = re.findall(r"(?s)```console\n(.*?)```", (MANUAL / "command-line.md").read_text("utf-8"))
+    runs = [each.splitlines() for block in blocks for each in block.split("$ token-inspector ")[1:]]
+    assert {command.split()[0] for command, *_ in runs} == set(cli.COMMANDS) - {"open"}
+    for command, *shown in runs:
+        with pytest.raises(SystemExit, match=r"^0$"):
+            cli.run(shlex.split(command))
+        printed = capsys.readouterr().out
+        assert [line for line in shown if line not in printed] == [], printed
+
+
+def test_the_python_examples_hold(examples):
+    result = doctest.testfile(str(MANUAL / "python.md"), module_relative=False, encoding="utf-8")
+    assert (result.failed, result.attempted > 10) == (0, True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name == 'docs'}-{page.name}")
+def test_links_lead_somewhere_and_keys_exist(page):
+    text = page.read_text("utf-8")
+    for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        linked = page.parent / (target or page.name)
+        assert linked.exists()
+        if heading:
+            titles = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8"))
+            assert heading in [each.lower().replace(" ", "-") for each in titles]
+    bound = {key.replace("Return", "Enter") for command in COMMANDS.values() for key in command.keys}
+    named = set(re.findall(r"(?:(?:Ctrl|Alt|Shift)\+)+(?:\w+|[^\w\s])|\bF\d+\b", text))
+    assert named - bound - {"Alt+1", "Alt+9", "Shift+click", "Ctrl+wheel"} == set()
+
+
+def test_help_opens_the_manual_with_its_pictures(user):
+    user.press("Shift+F1")
+    pages = user.window.findChild(Manual).pages
+    assert "ten-minute tour" in pages.toPlainText()
+    pages.setSource(QUrl("tour.md"))
+    document = pages.document()
+    assert document.resource(document.ResourceType.ImageResource, QUrl("images/review.png")).width() > 500
