@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 
 from inspector.backend.characters import fold, is_right_to_left
 from inspector.backend.corpus import concordance, frequencies
-from inspector.backend.corpus.concordance import Concordance, Line, Unit
+from inspector.backend.corpus.concordance import Concordance, Line, Unit, still_joined
 from inspector.backend.corpus.frequencies import Frequency
 from inspector.backend.corpus.reading import Corpus
 from inspector.backend.errors import InspectorError
@@ -61,7 +61,7 @@ class ConcordanceModel(TableModel):
             return "" if line.seconds is None else clock(line.seconds, 1)
         parts = line.before, line.match, line.after
         if is_right_to_left("".join(parts)):  # what comes first stands on the right
-            return "\u2067" + " ".join(parts[RIGHT - column].split()) + "\u2069"
+            return "\u2067" + " ".join(still_joined(*parts)[RIGHT - column].split()) + "\u2069"
         return " ".join(parts[column - LEFT].split())
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:

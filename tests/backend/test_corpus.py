@@ -8,7 +8,7 @@ from inspector.backend import bundled
 from inspector.backend.analysis.findings.settings import Settings
 from inspector.backend.audio import cache
 from inspector.backend.corpus import listing
-from inspector.backend.corpus.concordance import concordance, save_concordance
+from inspector.backend.corpus.concordance import concordance, save_concordance, still_joined
 from inspector.backend.corpus.exporting import export_corpus
 from inspector.backend.corpus.frequencies import frequencies
 from inspector.backend.corpus.reading import open_corpus
@@ -88,6 +88,21 @@ def test_summaries_are_cached_until_a_file_or_a_setting_changes(folder, request_
     for path in cache.folder().with_name("corpus").iterdir():
         path.write_bytes(b"\xff[")
     assert known() == [False, False]
+
+
+def test_an_empty_output_is_listened_to_and_a_text_with_no_times_says_why_it_is_not(folder, request_for):
+    shutil.copyfile(bundled.resource("demo", "audio.flac"), folder / "audio.flac")
+    written(folder, "empty.json", {"text": "", "segments": [], "language": "en"})
+    written(folder, "plain.txt", "This is the second recording")
+    empty, plain = survey(open_corpus(request_for(folder)).members, Settings(), listen=True)
+    assert (empty.words, empty.high > 0, empty.has_audio) == (0, True, True)
+    assert (plain.high, plain.note) == (0, "No times, so checked without sound")
+
+
+def test_arabic_letters_stay_joined_only_where_the_word_joins_them():
+    assert still_joined("عا", "لَ", "م") == ["عا", "لَ\u200d", "\u200dم"]
+    assert still_joined("ع", "ا", "لم") == ["ع\u200d", "\u200dا", "لم"]
+    assert still_joined("بكم ", "يا", " عالم") == ["بكم ", "يا", " عالم"]
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -25,6 +25,7 @@ UNITS: tuple[Unit, ...] = ("word", "text", "token")
 MOST_LINES = 50_000
 # An apostrophe or a hyphen between letters is part of the word, as in t'anta.
 _WORD_START, _WORD_END = r"(?<!\w)(?<!\w['’-])", r"(?!\w)(?!['’-]\w)"
+_JOINS_ON, _JOINS_BACK = regex.compile(r"\p{jt=D}\p{jt=T}*$"), regex.compile(r"[\p{jt=D}\p{jt=R}]")
 
 
 class Line(NamedTuple):
@@ -65,6 +66,15 @@ def selection_of(transcript: Transcript, line: Line) -> Selection | None:
     ):
         return None
     return search.selection_of_hit(transcript, line.segment, line.start, end)
+
+
+def still_joined(*parts: str) -> list[str]:
+    """For the screen: Arabic letters keep the shapes that they have in the word, though a match cuts it."""
+    shown = list(parts)
+    for at, (before, after) in enumerate(pairwise(parts)):
+        if _JOINS_ON.search(before) and _JOINS_BACK.match(after):
+            shown[at : at + 2] = shown[at] + "\u200d", "\u200d" + after
+    return shown
 
 
 def save_concordance(corpus: Corpus, lines: list[Line], path: Path) -> None:

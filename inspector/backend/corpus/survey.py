@@ -71,7 +71,10 @@ def survey(members: Sequence[Member], settings: Settings, listen: bool) -> list[
 
 def _summarise(transcript: Corrected, settings: Settings, listen: bool) -> Summary:
     transcript, note = with_recording(transcript), ""
-    audio = transcript.audio if transcript.is_timed else None
+    # An empty transcript has no times either, but all of its speech is missing.
+    audio = transcript.audio if transcript.is_timed or not len(transcript.segments) else None
+    if transcript.audio and not audio:
+        note = "No times, so checked without sound"
     try:
         speech = speech_for(transcript, audio) if audio and listen else {}
     except InspectorError as error:
