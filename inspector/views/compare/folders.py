@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QWidget
 from inspector.viewmodels import compare_summary
 from inspector.viewmodels.compare_folders import NAME
 from inspector.viewmodels.comparer import Comparer
+from inspector.views.compare.reading_table import ReadingTable
 from inspector.views.compare.summary import SummaryView
 from inspector.views.compare.tables import BreakdownPane
-from inspector.views.widgets import Table, button, check_box, column, icon_button, label, panel, row, splitter
+from inspector.views.widgets import button, check_box, column, icon_button, label, panel, row, splitter
 
 
 class FoldersView(QWidget):
@@ -24,7 +25,7 @@ class FoldersView(QWidget):
         bar = panel(row(other, hint, None, self.punctuation, self.closer, margins=(12, 5, 8, 5), spacing=12), "header")
         self.again = button(self.tr("Score again"), folders.again, self.tr("After you have made corrections"), "link")
         self.summary = SummaryView(self.again)
-        self.files = Table(folders.files, self.tr("Rates by file"), [20, 6, 6, 7, 13])
+        self.files = ReadingTable(folders.files, self.tr("Rates by file"), [20, 6, 6, 7, 13], [NAME])
         self.files.horizontalHeader().setSortIndicator(NAME, Qt.SortOrder.AscendingOrder)
         self.files.setSortingEnabled(True)
         self.files.activated.connect(lambda index: folders.open_row(index.row()))

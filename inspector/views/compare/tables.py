@@ -3,40 +3,17 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from inspector.backend.characters import is_right_to_left
 from inspector.viewmodels.compare_models import Breakdown, ConfusionsModel
-from inspector.viewmodels.table import Index, TableModel
-from inspector.views.widgets import Table, ToneDelegate, column, label, panel, row, splitter
+from inspector.viewmodels.table import TableModel
+from inspector.views.compare.reading_table import ReadingTable
+from inspector.views.widgets import Table, column, label, panel, row, splitter
 
 
-class ReadingDelegate(ToneDelegate):
-    """The user's text is larger, since tone marks must be told apart, and runs in its own direction."""
-
-    def __init__(self, parent: QWidget, size: float) -> None:
-        super().__init__(parent)
-        self._size = size
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if not option.text.startswith("("):
-            option.font.setPointSizeF(option.font.pointSizeF() * self._size)
-        if is_right_to_left(option.text):
-            option.direction = Qt.LayoutDirection.RightToLeft
-            option.displayAlignment |= Qt.AlignmentFlag.AlignAbsolute
-
-
-def reading_table(
-    model: TableModel, name: str, widths: list[int], stretching: tuple[int, ...], size: float = 1
-) -> Table:
-    table = Table(model, name, widths)
-    table.horizontalHeader().setStretchLastSection(False)
-    delegate = ReadingDelegate(table, size)
-    for at in stretching:
-        table.horizontalHeader().setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
-        table.setItemDelegateForColumn(at, delegate)
-    table.verticalHeader().setDefaultSectionSize(round(table.fontMetrics().height() * size) + 8)
+def _table(model: TableModel, name: str, widths: list[int], reading: tuple[int, ...], size: float = 1) -> Table:
+    table = ReadingTable(model, name, widths, reading, size)
+    table.stretch(*reading)
     return table
 
 
@@ -53,13 +30,13 @@ class BreakdownPane(QWidget):
             breakdown.marks, self.tr("Tone, diacritics"), self.tr("Words that differ in tone or diacritics alone")
         )
         self.marks.hideColumn(3)
-        self.speakers = reading_table(breakdown.speakers, self.tr("Rates by speaker"), [10, 6, 6, 6, 13], (0,))
-        self.recordings = reading_table(breakdown.recordings, self.tr("Rates by recording"), [10, 6, 6, 6, 13], (0,))
+        self.speakers = _table(breakdown.speakers, self.tr("Rates by speaker"), [10, 6, 6, 6, 13], (0,))
+        self.recordings = _table(breakdown.recordings, self.tr("Rates by recording"), [10, 6, 6, 6, 13], (0,))
         self.tabs.addTab(self.speakers, self.tr("Speakers"))
         self.tabs.addTab(self.recordings, self.tr("Recordings"))
         for signal in (self.recordings.clicked, self.recordings.activated):
             signal.connect(lambda index: breakdown.choose_recording(index.row()))
-        self.examples = reading_table(breakdown.examples, self.tr("Examples"), [7], (1, 2), 1.05)
+        self.examples = _table(breakdown.examples, self.tr("Examples"), [7], (1, 2), 1.05)
         for signal in (self.examples.clicked, self.examples.activated):
             signal.connect(lambda index: breakdown.choose_example(index.row()))
         self._invitation = label(tone="muted")
@@ -75,7 +52,7 @@ class BreakdownPane(QWidget):
         breakdown.changed.connect(self._show)
 
     def _confusions(self, model: ConfusionsModel, title: str, name: str) -> Table:
-        table = reading_table(model, name, [6, 10, 10, 13], (1, 2), 1.2)
+        table = _table(model, name, [6, 10, 10, 13], (1, 2), 1.2)
         self.tabs.setTabToolTip(self.tabs.addTab(table, title), name)
         table.selectionModel().selectionChanged.connect(partial(self._list, table))
         table.activated.connect(lambda: self._breakdown.choose_example(0))

@@ -6,16 +6,17 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from inspector.viewmodels.corpus_table import NAME
 from inspector.viewmodels.session import Session
 from inspector.views.actions import Actions
+from inspector.views.compare.reading_table import ReadingTable
 from inspector.views.corpus.panes import ConcordancePane, WordsPane
 from inspector.views.theme import scaled_font
-from inspector.views.widgets import ElidedLabel, Table, button, column, label, panel, row
+from inspector.views.widgets import ElidedLabel, button, column, label, panel, row
 
 
 class CorpusPage(QStackedWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._state, self._model = session.corpus, session.corpus.table
-        self.table = Table(self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 9, 9])
+        self.table = ReadingTable(self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 9, 9], [NAME])
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.horizontalHeader().setSortIndicator(NAME, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QPushButton, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QStyleOptionViewItem, QWidget
 
 from inspector.backend.corpus.concordance import UNITS
 from inspector.backend.transcript.search import TextQuery
@@ -12,11 +12,12 @@ from inspector.viewmodels.corpus import CorpusState
 from inspector.viewmodels.corpus_search import LEFT, MATCH, RIGHT, ConcordanceModel
 from inspector.viewmodels.table import Index, TableModel
 from inspector.views import dialogs
+from inspector.views.compare.reading_table import ReadingDelegate, ReadingTable
 from inspector.views.search_box import SearchBox
-from inspector.views.theme import reading_font
-from inspector.views.widgets import ElidedLabel, Table, ToneDelegate, button, column, row
+from inspector.views.widgets import ElidedLabel, button, column, row
 
 _MARGINS = (12, 10, 12, 6)
+_TEXT_SIZE = 1.15
 
 
 def _saver(pane: QWidget, model: TableModel, name: str, save: Callable[[Path], object]) -> QPushButton:
@@ -27,14 +28,13 @@ def _saver(pane: QWidget, model: TableModel, name: str, save: Callable[[Path], o
     return made
 
 
-class _ContextDelegate(ToneDelegate):
+class _ContextDelegate(ReadingDelegate):
     """What is cut from a context is the end that is far from the match."""
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         model = index.model()
         assert isinstance(model, ConcordanceModel)
-        option.font.setPointSizeF(reading_font().pointSizeF() * 0.92)
         cut_start = model.comes_before(index.row(), index.column())
         option.textElideMode = Qt.TextElideMode.ElideLeft if cut_start else Qt.TextElideMode.ElideRight
         if index.column() == MATCH:
@@ -48,12 +48,11 @@ class ConcordancePane(QWidget):
         self.box, self.unit, self.status = SearchBox(""), QComboBox(), ElidedLabel("muted")
         self.unit.setAccessibleName(self.tr("What to match"))
         self.unit.addItems([self.tr("Whole words"), self.tr("Any text"), self.tr("Tokens")])
-        self.table = Table(model, self.tr("Concordance"), [30, 7, 30, 14])
+        self.table = ReadingTable(
+            model, self.tr("Concordance"), [30, 7, 30, 14], [LEFT, MATCH, RIGHT], _TEXT_SIZE, _ContextDelegate
+        )
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.table.verticalHeader().setDefaultSectionSize(self.table.fontMetrics().height() + 12)
-        for at in (LEFT, MATCH, RIGHT):
-            self.table.setItemDelegateForColumn(at, _ContextDelegate(self.table))
-        self.table.horizontalHeader().setSectionResizeMode(LEFT, QHeaderView.ResizeMode.Stretch)
+        self.table.stretch(LEFT, RIGHT)
         self.save = _saver(self, model, "concordance.csv", state.save_concordance)
         search = button(self.tr("Search"), self._find, style="primary")
         top = column(
@@ -101,7 +100,7 @@ class WordsPane(QWidget):
         self.filter.setPlaceholderText(self.tr("Only words with these letters"))
         self.filter.setAccessibleName(self.filter.placeholderText())
         self.filter.setClearButtonEnabled(True)
-        self.table = Table(model, self.tr("Word list"), [36, 10, 12])
+        self.table = ReadingTable(model, self.tr("Word list"), [36, 10, 12], [0], _TEXT_SIZE)
         self.table.horizontalHeader().setSortIndicator(1, Qt.SortOrder.DescendingOrder)
         self.table.setSortingEnabled(True)
         self.save = _saver(self, model, "words.csv", state.save_frequencies)
