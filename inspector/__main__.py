@@ -11,6 +11,7 @@ def main() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads spin as each process starts, and go unused
     multiprocessing.freeze_support()
     from inspector.cli import run  # not at the top: every worker process imports this module
 

@@ -1,13 +1,16 @@
 """The one place that wires the window together."""
 
+import gc
+import os
 import signal
 import sys
 import tempfile
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from inspector.backend.errors import InspectorError
@@ -16,7 +19,7 @@ from inspector.viewmodels.preferences import Preferences
 from inspector.viewmodels.session import Session
 from inspector.views.appearance import restore_appearance
 from inspector.views.main_window import MainWindow
-from inspector.views.theme import icon
+from inspector.views.theme import THEME, icon
 
 SCREENSHOT_SIZE = (1400, 860)
 
@@ -41,15 +44,28 @@ def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
     if launch.audio:
         session.sound.attach(launch.audio.absolute())
     restore_appearance(preferences)
-    window = MainWindow(session)
+    with THEME.unstyled():
+        window = MainWindow(session)
     window.setWindowIcon(icon("app"))
     if launch.page:
         session.show_page(launch.page)
     return window
 
 
-def run(launch: Launch) -> None:
-    application = QApplication(sys.argv[:1])
+class _Application(QApplication):
+    """On macOS, files from the Finder arrive as events, and not as arguments."""
+
+    file_given = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_given.emit([Path(event.file())])
+            return True
+        return super().event(event)
+
+
+def run(launch: Launch) -> NoReturn:
+    application = _Application(sys.argv[:1])
     application.setApplicationName("Token Inspector")
     application.setDesktopFileName("token-inspector")
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs inside Qt's loop
@@ -57,11 +73,22 @@ def run(launch: Launch) -> None:
         # A screenshot neither shows nor changes what the user's own runs remember.
         window = build_window(Preferences(Path(scratch, "settings.ini") if launch.screenshot else None), launch)
         _report_faults(window.session)
+        application.file_given.connect(window.session.open_paths)
+        gc.freeze()  # modules and widgets live to the end, and walking them would stall the window
+        gc.enable()
         if launch.screenshot:
             _save_screenshot(application, window, launch.screenshot)
         else:
             window.show()
             application.exec()
+    _leave()
+
+
+def _leave() -> NoReturn:
+    """All is saved and closed by now. Python's own teardown of Qt's objects can crash, as after a lost sound device."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)
 
 
 def _report_faults(session: Session) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 UNWANTED_MODULES = [
     "readline", "_gdbm", "_dbm",  # GPL
     "hf_xet",  # speeds up large downloads, and we fetch only small files
+    "yaml._yaml",  # only speeds up model cards, which we do not read
     "curses", "_curses", "sqlite3", "tkinter", "setuptools", "pkg_resources", "pip", "PyInstaller",
 ]  # fmt: skip
 

@@ -161,6 +161,8 @@ def main() -> int:
         install_system_packages()
     if name not in ("smoke", "system", "freeze"):
         install_project()
+        # An editable install is not compiled, and each worker would compile it again where Python may not cache.
+        run(PYTHON, "-m", "compileall", "-qq", "inspector")
     return commands[name](arguments)
 
 

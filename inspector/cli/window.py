@@ -1,5 +1,6 @@
 """The command that opens the window."""
 
+import gc
 import os
 import sys
 from enum import StrEnum
@@ -44,6 +45,7 @@ def open_window(
         if not screenshot:
             raise InspectorError("There is no display for the window. Use --screenshot, or a command from --help.")
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    gc.disable()  # until the window is built: starting up makes many objects and no garbage
     try:
         from inspector import app
     except ImportError as error:

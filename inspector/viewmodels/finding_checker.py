@@ -65,6 +65,10 @@ class Checker(QObject):
         """As it can after the user has cancelled."""
         return bool(self._sound.recording) and self._review.lanes.timed and not (self.has_heard or self.is_listening)
 
+    def prepare(self) -> None:
+        """Start the worker while the transcript is still being read."""
+        self._jobs.submit(Queue.FINDINGS, "prepare findings", Packed, done=lambda _: None)
+
     def stop(self) -> None:
         self.rows_hold = False
         self._timer.stop()

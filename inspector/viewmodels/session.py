@@ -173,6 +173,7 @@ class Session(QObject):
         self.jobs.submit(
             Queue.BATCH, "open", opening.open_for_review, request, done=self._opened, failed=failed, activity=activity
         )
+        self.findings.checker.prepare()
 
     def open_folder(self, request: OpenRequest) -> None:
         self.notices.dismiss("error", "done")
@@ -193,6 +194,7 @@ class Session(QObject):
             done=self._opened,
             activity=self.tr("Opening the demo"),
         )
+        self.findings.checker.prepare()
 
     def toggle_speech_tier(self, place: int) -> None:
         """Take speech from one more or one fewer of a TextGrid's or EAF's tiers. With none, they are worked out."""

@@ -87,7 +87,7 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         Command("zoom_in", _("Zoom &in"), ("Ctrl+=", "Ctrl++", "Ctrl+I"), "review", "zoom-in"),
         Command("zoom_out", _("Zoom &out"), ("Ctrl+-",), "review", "zoom-out"),
-        Command("zoom_selection", _("Zoom to the &selection"), ("Ctrl+N",), "selection", "zoom-selection"),
+        Command("zoom_selection", _("Zoom to the &selection"), ("Ctrl+N",), "span", "zoom-selection"),
         Command("zoom_all", _("Show the &whole recording"), ("Ctrl+0",), "review", "zoom-all"),
         None,
         Command("waveform", _("Show the w&aveform"), needs="file", kind="toggle"),

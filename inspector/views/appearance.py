@@ -16,7 +16,6 @@ SCALES = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 
 
 def restore_appearance(preferences: Preferences) -> None:
-    """Before the window is built, since restyling a finished one is slow."""
     scale = 1.0
     with suppress(ValueError):
         scale = SCALES[SCALES.index(float(preferences.text("text size")))]

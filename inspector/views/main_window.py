@@ -145,6 +145,7 @@ class MainWindow(QMainWindow):
             corpus=self.session.corpus.table.size() > 0,
             review=reviewing,
             selection=reviewing and bool(review.selection),
+            span=reviewing and bool(review.span),
             segment=reviewing and bool(review.related(SEGMENTS)),
             token=reviewing and bool(review.transcript.tokenizer) and review.selected_id() is not None,
             tokenizer=bool(shelf.items),

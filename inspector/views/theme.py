@@ -1,6 +1,8 @@
 """One theme, in light and dark, that follows the system unless the user picks one."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from string import Template
 
@@ -74,11 +76,19 @@ class Theme(QObject):
             hints.colorSchemeChanged.connect(self._apply)
         self._apply()
 
+    @contextmanager
+    def unstyled(self) -> Iterator[None]:
+        """For building a window. Under a style sheet, Qt restyles each widget whenever an ancestor is added."""
+        _application().setStyleSheet("")
+        try:
+            yield
+        finally:
+            self._apply()
+
     def _apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colours = DARK if self.mode == "dark" or (self.mode != "light" and system_is_dark) else LIGHT
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
+        application = _application()
         application.setPalette(_palette(self.colours))
         sheet = Template(resource("theme", "style.qss").read_text("utf-8"))
         tables = f"QTableView, QTreeView {{ font-family: {json.dumps(self.text_family, ensure_ascii=False)}; }}"
@@ -88,6 +98,12 @@ class Theme(QObject):
 
 
 THEME = Theme()
+
+
+def _application() -> QApplication:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    return application
 
 
 def colour(name: str, alpha: int = 255) -> QColor:
