@@ -8,6 +8,7 @@ import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -15,6 +16,8 @@ from typing import Any
 from inspector.backend import progress
 from inspector.backend.errors import InspectorError
 from inspector.backend.faults import UnexpectedError
+
+_AHEAD: list["Worker"] = []
 
 
 class Worker:
@@ -27,12 +30,13 @@ class Worker:
         self._connection: Any = None
         self._killed = False
 
-    def start(self) -> None:
+    def start(self, module: str | None = None) -> None:
+        """A module is imported at once, ahead of the first call."""
         if self._process is None or self._killed or not self._process.is_alive():
             self.close()
             context = multiprocessing.get_context("spawn")
             self._connection, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, self._gentle), daemon=True)
+            process = context.Process(target=_serve, args=(theirs, self._gentle, module), daemon=True)
             process.start()
             theirs.close()
             self._process, self._killed = process, False
@@ -66,6 +70,16 @@ class Worker:
             self._connection.close()
 
 
+def start_ahead(module: str) -> None:
+    """Lets the window's first worker start up on another core while Qt is still being imported."""
+    _AHEAD.append(worker := Worker())
+    worker.start(module)
+
+
+def started_or_new() -> Worker:
+    return _AHEAD.pop() if _AHEAD else Worker()
+
+
 def _send(connection: Connection, message: Any) -> None:
     """Arrays travel apart from the pickle, so that neither side copies a whole transcript while holding the GIL."""
     buffers: list[pickle.PickleBuffer] = []
@@ -82,11 +96,13 @@ def _receive(connection: Connection) -> Any:
     return pickle.loads(body, buffers=buffers)
 
 
-def _serve(connection: Connection, gentle: bool) -> None:
+def _serve(connection: Connection, gentle: bool, module: str | None) -> None:
     if gentle and hasattr(os, "nice"):
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if module:
+        import_module(module)
     with suppress(EOFError, OSError), progress.listening(lambda *state: _send(connection, ("progress", state))):
         while True:
             _send(connection, _run(*_receive(connection)))

@@ -45,6 +45,9 @@ def open_window(
         if not screenshot:
             raise InspectorError("There is no display for the window. Use --screenshot, or a command from --help.")
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from inspector.backend.worker import start_ahead
+
+    start_ahead("inspector.backend.opening")
     gc.disable()  # until the window is built: starting up makes many objects and no garbage
     try:
         from inspector import app

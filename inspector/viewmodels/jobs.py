@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from inspector.backend import progress
 from inspector.backend.errors import InspectorError
 from inspector.backend.faults import UnexpectedError
-from inspector.backend.worker import Worker
+from inspector.backend.worker import Worker, started_or_new
 
 T = TypeVar("T")
 
@@ -44,12 +44,18 @@ _LINGER_S = 2.0
 class _InThread(Worker):
     """Runs short jobs on the runner's own thread, where they may share objects but cannot be stopped."""
 
-    def start(self) -> None:
+    def start(self, module: str | None = None) -> None:
         """There is no process to start."""
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...], listener: progress.Listener) -> Any:
         with progress.listening(listener):
             return function(*args)
+
+
+def _worker_for(queue: Queue) -> Worker:
+    if queue in _THREADED:
+        return _InThread()
+    return Worker(gentle=True) if queue in _OCCASIONAL else started_or_new()
 
 
 @dataclass(eq=False)
@@ -69,7 +75,7 @@ class _Runner:
     """Feeds one worker from its own thread."""
 
     def __init__(self, queue: Queue, progressed: Callable[..., None], finished: Callable[..., None]) -> None:
-        self.queue, self.worker = queue, _InThread() if queue in _THREADED else Worker(gentle=queue in _OCCASIONAL)
+        self.queue, self.worker = queue, _worker_for(queue)
         self.waiting, self.wake = list[_Job](), threading.Condition()
         self.running: _Job | None = None
         self.started, self.stopping = 0.0, False

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
@@ -140,6 +141,11 @@ def icon(name: str, ink: str = "text") -> QIcon:
     return QIcon(_ThemedIcon(name, ink))
 
 
+@cache
+def _drawing(name: str, ink: str) -> QSvgRenderer:
+    return QSvgRenderer(resource("icons", f"{name}.svg").read_bytes().replace(b"currentColor", ink.encode()))
+
+
 class _ThemedIcon(QIconEngine):
     """Drawn afresh each time, so that it is sharp at any scale and follows the theme."""
 
@@ -152,8 +158,7 @@ class _ThemedIcon(QIconEngine):
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         ink = getattr(THEME.colours, "outline" if mode == QIcon.Mode.Disabled else self._ink)
-        drawing = resource("icons", f"{self._name}.svg").read_bytes().replace(b"currentColor", ink.encode())
-        QSvgRenderer(drawing).render(painter, rect)
+        _drawing(self._name, ink).render(painter, rect)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)
