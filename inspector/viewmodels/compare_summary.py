@@ -1,5 +1,6 @@
 """What the Compare page says about a comparison."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication
@@ -46,7 +47,7 @@ def has_result(comparer: Comparer) -> bool:
 
 def summary(comparer: Comparer) -> Summary:
     assert comparer.beside
-    no_tokenizer = tr("The transcript has no tokenizer, so errors on words that are cut into bytes are not counted.")
+    no_tokenizer = tr("The transcript has no tokenizer, so it is not known which words are cut into bytes.")
     return _summary(comparer.beside.report, _heading(comparer), no_tokenizer, comparer.mode == "recogniser")
 
 
@@ -56,7 +57,7 @@ def folder_summary(folders: FolderComparer) -> Summary:
     heading = (
         tr("The recogniser on the segments that you have checked in {}") if request.checked else tr("{} against {}")
     )
-    no_tokenizer = tr("No file has a tokenizer, so errors on words that are cut into bytes are not counted.")
+    no_tokenizer = tr("No file has a tokenizer, so it is not known which words are cut into bytes.")
     alike = request.hypotheses.name == request.references.name and not request.checked
     names = (each if alike else each.name for each in (request.hypotheses, request.references))
     return _summary(folders.scores.report, heading.format(*names), no_tokenizer)
@@ -83,12 +84,10 @@ def _heading(comparer: Comparer) -> str:
         return text.format(transcript.count("checked"), len(transcript.segments))
     if not comparer.other:
         return tr("The recogniser against your corrections. What you have not corrected counts as right.")
+    sides = (transcript.path, transcript.is_touched), (comparer.other.path, comparer.other_is_corrected)
+    parts = 2 if transcript.path.name == comparer.other.path.name else 1  # their folders tell them apart
     names = (
-        tr("{} (as corrected)").format(path.name) if corrected else path.name
-        for path, corrected in (
-            (transcript.path, transcript.is_touched),
-            (comparer.other.path, comparer.other_is_corrected),
-        )
+        (tr("{} (as corrected)") if corrected else "{}").format(Path(*path.parts[-parts:])) for path, corrected in sides
     )
     text = tr("{} beside {}") if comparer.mode == "recogniser" else tr("{} against {}")
     return text.format(*names)

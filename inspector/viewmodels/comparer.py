@@ -206,7 +206,7 @@ class Comparer(QObject):
         self.beside, self.column, self._lanes = beside, None, {}
         self.lines.show(beside and beside.columns, self.titles)
         if beside:
-            where = self.tr("Time") * beside.columns.timed
+            where = self.tr("Time") if beside.columns.timed else self.tr("Recording") * bool(beside.report.recordings)
             self.breakdown.show(beside.report, beside.tables, partial(Example.at, beside.columns), self.titles, where)
         else:
             self.breakdown.clear()

@@ -76,6 +76,7 @@ class LineDelegate(QStyledItemDelegate):
     def measure(self) -> None:
         self._font = reading_font()
         self._metrics = QFontMetricsF(self._font)
+        self._padding = round(_PADDING * max(THEME.text_scale, 1))
         self.line_height = round(self._metrics.height()) + 5
         self.letter_width = self._metrics.horizontalAdvance("the quick brown fox") / 19 * 1.08
 
@@ -85,7 +86,7 @@ class LineDelegate(QStyledItemDelegate):
         area, gaps = area.adjusted(_INSET, _INSET, -_INSET, 0), [0 if cell.tight else 2 for cell in cells]
         widths = [
             math.ceil(max(*map(self._metrics.horizontalAdvance, cell.texts), _NARROWEST * (cell.look == "alone")))
-            + (2 if cell.tight else 2 * _PADDING)
+            + (2 if cell.tight else 2 * self._padding)
             for cell in cells
         ]
         squeeze, done, found = min(max(area.width(), 1) / (sum(widths) + sum(gaps)), 1), 0.0, []
@@ -124,7 +125,7 @@ class LineDelegate(QStyledItemDelegate):
         """Partners start at one edge, so that their letters stand above each other whatever punctuation follows."""
         edge = Qt.AlignmentFlag.AlignRight if leftwards else Qt.AlignmentFlag.AlignLeft
         flags = edge | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter | _ONE_LINE
-        padding = 1 if cell.tight else _PADDING
+        padding = 1 if cell.tight else self._padding
         for at, text in enumerate(cell.texts):
             half = QRectF(box.left(), box.top() + at * self.line_height, box.width(), self.line_height - 1)
             if cell.look != "same":

@@ -55,7 +55,7 @@ class ReadingTable(Table):
 
     def _take_font(self) -> None:
         line = max(QFontMetrics(reading_font(self._size)).height(), self.fontMetrics().height())
-        self.verticalHeader().setDefaultSectionSize(line + round(9 * max(THEME.text_scale, 1)))
+        self.verticalHeader().setDefaultSectionSize(line + 9)
         for at in self._reading:
             self.setColumnWidth(at, round(self.columnWidth(at) * THEME.text_scale / self._scale))
         self._scale = THEME.text_scale

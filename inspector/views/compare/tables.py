@@ -76,4 +76,5 @@ class BreakdownPane(QWidget):
     def _show(self) -> None:
         for table in (self.marks, self.speakers, self.recordings):
             self.tabs.setTabVisible(self.tabs.indexOf(table), table.model().rowCount() > 0)
+        self.examples.setColumnHidden(0, not self._breakdown.examples.columns[0].title)
         self._invite()
