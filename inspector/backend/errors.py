@@ -17,6 +17,10 @@ class TokenizerUnavailableError(InspectorError):
     """A named tokenizer is not on this computer and could not be fetched."""
 
 
+class TokenizerDamagedError(InspectorError):
+    """One of a tokenizer's files cannot be parsed."""
+
+
 class OptionNeededError(InspectorError):
     """A tokenizer cannot load until the user picks a value for one of its options."""
 

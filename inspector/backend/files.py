@@ -1,18 +1,20 @@
 """Reading and writing files, with failures turned into messages."""
 
+import io
 import os
 import stat
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import webencodings
 
 from inspector.backend.errors import EncodingNeededError, InspectorError
+from inspector.backend.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
-MAX_FILE_BYTES = 1 << 30
 ENCODINGS = {
     "windows-1252": "Western European",
     "windows-1250": "Central European",
@@ -39,12 +41,27 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         if stat.S_ISDIR(status.st_mode):
             raise InspectorError(f"{path} is a folder. Choose a file inside it.")
         if status.st_size > limit:
-            raise InspectorError(f"{path} is larger than the limit of {limit >> 20:,} MB. Split it into smaller files.")
-        return path.read_bytes()
+            raise _too_large(path, limit)
+        with path.open("rb") as file:
+            return file.read() if stat.S_ISREG(status.st_mode) else read_stream(file, path, limit)
     except FileNotFoundError:
         raise InspectorError(f"{path} does not exist. Check its name and folder.") from None
     except (OSError, ValueError) as error:
         raise InspectorError(f"{path} cannot be read: {_cause(error)}.") from None
+
+
+def read_stream(stream: BinaryIO, name: object, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A pipe does not tell its size, and may never end."""
+    data = io.BytesIO()
+    while block := stream.read(1 << 20):
+        data.write(block)
+        if data.tell() > limit:
+            raise _too_large(name, limit)
+    return data.getvalue()
+
+
+def _too_large(name: object, limit: int) -> InspectorError:
+    return InspectorError(f"{name} is larger than the limit of {limit >> 20:,} MB. Split it into smaller files.")
 
 
 def decode_text(data: bytes, name: str, encoding: str | None = None, errors: str = "strict") -> str:

@@ -11,11 +11,13 @@ import numpy as np
 
 from inspector.backend import progress
 from inspector.backend.audio.linking import with_recording
+from inspector.backend.errors import InspectorError
 from inspector.backend.files import PathLike
 from inspector.backend.formats.reading import read_draft
 from inspector.backend.formats.review.layout import FORMAT, is_review_name
 from inspector.backend.formats.review.loading import read_review
 from inspector.backend.formats.source import Source
+from inspector.backend.limits import OUT_OF_MEMORY
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import load_tokenizer
 from inspector.backend.transcript.builder import build
@@ -41,9 +43,16 @@ def open_transcript(
     if tokenizer is not None and not isinstance(tokenizer, Tokenizer):
         tokenizer = load_tokenizer(tokenizer)
     progress.report(f"Reading {path.name}")
-    if is_review(path):
-        return read_review(path)
-    draft = read_draft(Source(path, encoding, tokenizer, tier))
+    try:
+        if is_review(path):
+            return read_review(path)
+        return _built(read_draft(Source(path, encoding, tokenizer, tier)), path, tokenizer)
+    except MemoryError:
+        pass  # what was read so far is freed only once this block is left
+    raise InspectorError(f"{path.name} cannot be opened. {OUT_OF_MEMORY}")
+
+
+def _built(draft: Draft, path: Path, tokenizer: Tokenizer | None) -> Transcript:
     progress.report(f"Matching the words and tokens of {path.name}")
     if _never_closes(draft) and (length := with_recording(build(deepcopy(draft), path)).duration_us):
         draft.duration = length / SECOND

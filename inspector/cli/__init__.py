@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 import inspector
+from inspector.backend.limits import OUT_OF_MEMORY
 from inspector.cli import checking, scoring, tokenizers, transcripts, window
 from inspector.cli.common import complain, showing_progress
 
@@ -28,6 +29,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "vocab": tokenizers.vocab,
     "fit": tokenizers.fit,
 }
+_BATCHES = ("export", "check", "score")
 for _name, _command in COMMANDS.items():
     # An id such as -100 is not an option.
     app.command(_name, context_settings={"ignore_unknown_options": _name == "decode"})(_command)
@@ -64,11 +66,18 @@ def run(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if arguments[0] in _BATCHES:
+        from inspector.backend.tokenizer import hub
+
+        hub.ask_only_once()
     try:
         with showing_progress():
             app(arguments, prog_name="token-inspector")
     except inspector.InspectorError as error:
         complain(error)
+        sys.exit(1)
+    except MemoryError:
+        complain(OUT_OF_MEMORY)
         sys.exit(1)
     except Exception as error:
         from inspector.backend import faults

@@ -1,5 +1,7 @@
 """Options and output that the commands share."""
 
+import errno
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +12,8 @@ import msgspec
 import typer
 
 from inspector.backend import progress
-from inspector.backend.files import decode_text
+from inspector.backend.errors import InspectorError
+from inspector.backend.files import decode_text, read_stream
 
 _TOKENIZER = "A file, a folder or a Hugging Face name."
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -58,7 +61,13 @@ def end_progress() -> None:
 
 def say(text: str) -> None:
     end_progress()
-    print(text)
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # the reader has had enough; Windows gives the second
+            raise typer.Exit(1) from None
+        raise InspectorError(f"The output cannot be written: {str(error.strerror).lower()}.") from None
 
 
 def complain(error: object, label: str = "error") -> None:
@@ -98,4 +107,5 @@ def _width(text: str) -> int:
 
 def standard_input(encoding: str | None = None) -> str:
     """Less the line end that `echo` and editors put last."""
-    return decode_text(sys.stdin.buffer.read(), "The standard input", encoding).removesuffix("\n").removesuffix("\r")
+    name = "The standard input"
+    return decode_text(read_stream(sys.stdin.buffer, name), name, encoding).removesuffix("\n").removesuffix("\r")

@@ -11,9 +11,9 @@ from inspector.backend.errors import InspectorError
 from inspector.backend.files import PathLike, write_atomically
 from inspector.backend.fit.measure import Collapse, Fate, Fit, measure, percent
 from inspector.backend.fit.sample import Sample, SampleKind, read_sample
+from inspector.backend.limits import check_size
 from inspector.backend.spreadsheets import table_bytes
 from inspector.backend.tokenizer.base import Tokenizer, check_text
-from inspector.backend.tokenizer.inspection import check_size
 from inspector.backend.tokenizer.loading import TokenizerSpec, load_tokenizer
 from inspector.backend.wording import counted
 

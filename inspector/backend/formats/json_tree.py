@@ -9,6 +9,7 @@ from typing import Any, TypeVar, overload
 import msgspec
 
 from inspector.backend.errors import InspectorError
+from inspector.backend.limits import check_count, too_deep
 
 T = TypeVar("T")
 _LEVEL = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw] | str | float | bool | None)
@@ -36,20 +37,23 @@ class Json:
             else:
                 problem = f"is damaged: its JSON breaks at line {error.lineno}, column {error.colno} ({error.msg})."
             raise InspectorError(f"{file} {problem}") from None
-        except (RecursionError, ValueError):
-            raise InspectorError(
-                f"{file} is not a transcript: its JSON is nested too deeply or has a huge number."
-            ) from None
+        except RecursionError:
+            raise too_deep(file) from None
+        except ValueError:
+            raise InspectorError(f"{file} is not a transcript: its JSON has a number of thousands of digits.") from None
         return cls(documents[0] if len(documents) == 1 else documents, file)
 
     @cached_property
     def _level(self) -> Any:
-        if not isinstance(self._node, msgspec.Raw):
-            return self._node
-        try:
-            return _LEVEL.decode(self._node)
-        except msgspec.DecodeError:
-            return self._leniently()
+        level = self._node
+        if isinstance(level, msgspec.Raw):
+            try:
+                level = _LEVEL.decode(level)
+            except (msgspec.DecodeError, RecursionError):
+                level = self._leniently()
+        if isinstance(level, list):
+            check_count(len(level), "items in one list", self._file)
+        return level
 
     @property
     def is_list(self) -> bool:
@@ -112,7 +116,9 @@ class Json:
             if _holds_raw(self._node):
                 return Json(msgspec.Raw(msgspec.json.encode(self._node)), self._file, self._place).read(shape)
             return msgspec.convert(self._node, shape)
-        except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
+        except RecursionError:
+            raise too_deep(self._file) from None
+        except (msgspec.ValidationError, UnicodeError) as error:
             cause, _, inner = str(error).replace("`", "").partition(" - at $")
             raise self.refusal(cause[:1].lower() + cause[1:], inner) from None
 
@@ -129,7 +135,7 @@ class Json:
         try:
             return Json(_plain_keys(self.read(Any)), self._file, self._place)
         except RecursionError:
-            raise self.refusal("it is nested too deeply") from None
+            raise too_deep(self._file) from None
 
     def each(self, shape: type[T]) -> Iterator[T]:
         return (item.read(shape) for item in self.items())
@@ -141,6 +147,8 @@ class Json:
     def _leniently(self) -> Any:
         try:
             return _LENIENT.decode(bytes(self._node).decode())
+        except RecursionError:
+            raise too_deep(self._file) from None
         except ValueError as error:
             raise self.refusal(str(error)) from None
 

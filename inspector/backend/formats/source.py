@@ -8,6 +8,7 @@ from pathlib import Path
 from inspector.backend.errors import EncodingNeededError, InspectorError
 from inspector.backend.files import decode_text, read_bytes
 from inspector.backend.formats.json_tree import Json
+from inspector.backend.limits import check_count
 from inspector.backend.tokenizer.base import Tokenizer
 
 _NPY = b"\x93NUMPY"
@@ -89,4 +90,5 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         """Cut only at line ends: `str.splitlines` also cuts at characters that a label may hold."""
+        check_count(max(map(self.text.count, "\r\n")), "lines", self.name)
         return re.split(r"\r\n|\r|\n", self.text)

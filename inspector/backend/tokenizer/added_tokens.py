@@ -8,6 +8,7 @@ from typing import Any
 import regex
 
 from inspector.backend.errors import InspectorError
+from inspector.backend.limits import check_ids
 from inspector.backend.tokenizer.folder import CONFIG, TokenizerFiles
 from inspector.backend.tokenizer.traced import Traced
 
@@ -48,9 +49,11 @@ def stored_tokens(files: TokenizerFiles, specials: Iterable[str]) -> dict[int, A
             plain = files.json("added_tokens.json")
             entries = {id: {"content": content, "special": content in special} for content, id in plain.items()}
             entries |= {entry["id"]: entry for entry in files.json("tokenizer.json").get("added_tokens", [])}
-        return {int(id): AddedToken.parse(entry, files.name) for id, entry in entries.items()}
+        tokens = {int(id): AddedToken.parse(entry, files.name) for id, entry in entries.items()}
     except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
         raise InspectorError(f"{files.name} has a damaged list of added tokens. Get a fresh copy.") from None
+    check_ids(tokens, files.name)
+    return tokens
 
 
 def saved_tokens(tokens: dict[int, AddedToken]) -> dict[str, Any]:

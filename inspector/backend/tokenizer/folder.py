@@ -1,16 +1,18 @@
 """A tokenizer's files, held in memory so that it can be saved or sent to another process."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.errors import EncodingNeededError, InspectorError, TokenizerDamagedError
 from inspector.backend.files import decode_text, read_bytes
+from inspector.backend.limits import MAX_TOKENIZER_BYTES
 
 CONFIG = "tokenizer_config.json"
 SAVED_SETTINGS = "token_inspector"  # the key in CONFIG under which `save` records the family and its options
-MAX_TOKENIZER_BYTES = 100 << 20
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _VOCABULARIES = ("tokenizer.json", "vocab.json")
 _SETTINGS = (
     CONFIG,
@@ -66,14 +68,19 @@ class TokenizerFiles:
         return self.contents[name]
 
     def text(self, name: str) -> str:
-        return decode_text(self.read(name), self.describe(name))
+        try:
+            return decode_text(self.read(name), self.describe(name))
+        except EncodingNeededError:
+            raise self.damaged(name, "it is not UTF-8 text") from None
 
     def json(self, name: str) -> dict[str, Any]:
         """The object in a JSON file, or an empty one if there is no such file."""
         if name not in self.contents:
             return {}
         try:
-            value = json.loads(self.text(name))
+            value = json.loads(text := self.text(name))
+            if _SURROGATE.search(text):  # `json` lets half of a pair through, and no library takes one
+                json.dumps(value, ensure_ascii=False).encode()
         except (ValueError, RecursionError) as error:
             raise self.damaged(name, error) from None
         if not isinstance(value, dict):
@@ -89,7 +96,9 @@ class TokenizerFiles:
         return self.name if name == self.opened else f"{name} in {self.name}"
 
     def damaged(self, name: str, cause: object) -> InspectorError:
-        return InspectorError(f"{self.describe(name)} is damaged or not a tokenizer file ({cause}). Get a fresh copy.")
+        return TokenizerDamagedError(
+            f"{self.describe(name)} is damaged or not a tokenizer file ({cause}). Get a fresh copy."
+        )
 
 
 def _short_name(path: Path) -> str:

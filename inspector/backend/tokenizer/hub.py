@@ -3,8 +3,6 @@
 from contextlib import suppress
 from pathlib import Path
 
-from huggingface_hub import constants
-
 from inspector.backend import bundled
 from inspector.backend.errors import TokenizerUnavailableError
 from inspector.backend.tokenizer.folder import CONFIG, is_vocabulary_file
@@ -19,15 +17,14 @@ def ask_only_once() -> None:
 
 
 def cached_folder(name: str) -> Path | None:
-    """The model's folder on this computer, if it holds a vocabulary."""
+    """The model's folder on this computer, if it holds a vocabulary and its download was finished."""
     if folder := bundled.whisper_folder(name):
         return folder
-    # The cache's documented layout. The library's own lookup imports its HTTP client, which doubles a command's time.
-    model = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    model = _in_cache(name)
     with suppress(OSError, ValueError):
         folder = model / "snapshots" / (model / "refs" / "main").read_text("ascii")
         if any(is_vocabulary_file(path.name) and path.is_file() for path in folder.iterdir()):
-            return folder
+            return None if _unfinished(name).exists() else folder
     return None
 
 
@@ -36,15 +33,39 @@ def hub_folder(name: str) -> Path:
     cached = cached_folder(name)
     if cached and (cached / CONFIG).exists():
         return cached
-    from inspector.backend.tokenizer.fetching import download  # slow to import
-
     try:
-        if _refusals and name in _refusals:
-            raise TokenizerUnavailableError(_refusals[name])
-        return download(name)
-    except TokenizerUnavailableError as error:
-        if _refusals is not None:
-            _refusals[name] = str(error)
+        return _fetch(name, cached, afresh=False)
+    except TokenizerUnavailableError:
         if cached:
             return cached
         raise
+
+
+def mend(name: str) -> bool:
+    """Fetch a damaged copy again. False for a copy that is part of the installation."""
+    return not bundled.whisper_folder(name) and bool(_fetch(name, None, afresh=True))
+
+
+def _fetch(name: str, cached: Path | None, afresh: bool) -> Path:
+    from inspector.backend.tokenizer.fetching import download  # slow to import
+
+    if _refusals and name in _refusals:
+        raise TokenizerUnavailableError(_refusals[name])
+    try:
+        return download(name, cached, _unfinished(name), afresh)
+    except TokenizerUnavailableError as error:
+        if _refusals is not None:
+            _refusals[name] = str(error)
+        raise
+
+
+def _in_cache(name: str, *within: str) -> Path:
+    """The cache's documented layout. The library's lookup imports its HTTP client, which doubles a command's time."""
+    from huggingface_hub import constants  # slow to import
+
+    return Path(constants.HF_HUB_CACHE, *within, f"models--{name.replace('/', '--')}")
+
+
+def _unfinished(name: str) -> Path:
+    """Half of a model's files may load, as another family or without its added tokens."""
+    return _in_cache(name, ".locks") / "token-inspector.unfinished"

@@ -3,14 +3,15 @@
 import re
 
 from inspector.backend.errors import InspectorError
+from inspector.backend.limits import check_ids
 from inspector.backend.wording import shortened
 
 _NAMED_LIST = re.compile(r"""["']?(?:input_ids|sequences|ids|tokens)["']?\s*[:=]\s*((?:[\w.]+\()?\[[^a-zA-Z]*\])""")
 _WRAPPING = re.compile(
     r"""(?:shape|size)=\([\d, ]*\)|(?:dtype|device|requires_grad|grad_fn)=(?:'[^']*'|"[^"]*"|[\w.<>]+)|numpy=|"""
-    r"<?(?:\w+\.)*(?:\w*[Tt]ensor:?|[Aa]rray|u?int\d+)(?=[( ])|>\s*$"
+    r"<?(?<![\w.])(?:\w+\.)*(?:\w*[Tt]ensor:?|[Aa]rray|u?int\d+)(?=[( ])|>\s*$"
 )
-_ID = re.compile(r"[-+]?\d{1,18}(?:\.0*)?", re.ASCII)
+_ID = re.compile(r"[-+]?\d{1,100}(?:\.0*)?", re.ASCII)
 
 
 def parse_ids(text: str) -> list[int]:
@@ -26,4 +27,6 @@ def parse_ids(text: str) -> list[int]:
             raise InspectorError(
                 f"Item {place:,} of the list, “{shortened(item, 20)}”, is not an id. Ids are whole numbers."
             )
-    return [int(item.partition(".")[0]) for item in items]
+    ids = [int(item.partition(".")[0]) for item in items]
+    check_ids(ids, "The list")
+    return ids

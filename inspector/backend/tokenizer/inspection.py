@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from inspector.backend.characters import hex_bytes, visible
-from inspector.backend.errors import InspectorError
+from inspector.backend.limits import check_size
 from inspector.backend.spreadsheets import table_text
 from inspector.backend.tokenizer.base import PieceKind, Tokenizer
 from inspector.backend.tokenizer.families.whisper import WhisperTokenizer
@@ -15,7 +15,6 @@ from inspector.backend.tokenizer.round_trip import RoundTrip, round_trip
 from inspector.backend.tokenizer.token_table import TEMPLATE, TokenTable, lay_out, locate
 from inspector.backend.wording import listed
 
-MAX_CHARACTERS = 10_000_000
 MOST_WORDS = 2000
 CopyForm = Literal["ids", "pieces", "json", "table"]
 TABLE_HEADER = ("id", "piece", "bytes", "text", "start", "end", "kind")
@@ -60,11 +59,6 @@ def trace(spec: TokenizerSpec, text: str, pair: str = "") -> RoundTrip:
     stages = [stage._replace(name=f"Second text: {stage.name.lower()}") for stage in second.stages]
     verdict = first.verdict + " " + second.verdict.replace("The text", "The second text", 1)
     return RoundTrip(first.stages + stages, first.unchanged and second.unchanged, verdict)
-
-
-def check_size(text: str) -> None:
-    if len(text) > MAX_CHARACTERS:
-        raise InspectorError(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters. Take a part of it.")
 
 
 def _inspection(tokenizer: Tokenizer, table: TokenTable) -> Inspection:

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from inspector.backend.limits import check_ids
 from inspector.backend.tokenizer.added_tokens import (
     AddedToken,
     AddedTokens,
@@ -47,8 +48,9 @@ def token_options(additional: tuple[str, ...] = (), **defaults: str) -> tuple[Op
 def vocabulary_file(tokenizer: Tokenizer, entries: dict[str, Any]) -> dict[str, int]:
     """The entries of a `vocab.json`, checked."""
     tokenizer.files.read("vocab.json")
-    if not entries or not all(type(id) is int and 0 <= id < 1 << 32 for id in entries.values()):
+    if not entries or not all(type(id) is int and id >= 0 for id in entries.values()):
         raise tokenizer.files.damaged("vocab.json", "it does not map pieces to ids")
+    check_ids(entries.values(), tokenizer.name)
     return entries
 
 

@@ -1,7 +1,8 @@
 """What the families that run on a `tokenizer.json` share."""
 
-import json
 import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -9,12 +10,12 @@ import tokenizers
 
 from inspector.backend.characters import is_whole
 from inspector.backend.errors import InspectorError
+from inspector.backend.limits import MAX_ID
 from inspector.backend.tokenizer import byte_level
 from inspector.backend.tokenizer.base import TEXT_KINDS, Cut, PieceKind, Step, Tokenizer
 
 FILE = "tokenizer.json"
 BYTE_PIECE = re.compile(r"<0x([0-9A-F]{2})>")
-_ID_LIMIT = 1 << 32  # the library's ids are unsigned 32-bit numbers
 
 
 @lru_cache(maxsize=4)
@@ -29,6 +30,17 @@ def _parse(text: str, split_special_tokens: bool) -> Any:
     return library
 
 
+@contextmanager
+def _failing_as(refusal: Callable[[str], InspectorError]) -> Iterator[None]:
+    """The library has no error class of its own, and a Rust panic is not even an Exception."""
+    try:
+        yield
+    except (KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as error:
+        raise refusal(str(error)[:120]) from None
+
+
 def _component_types(component: Any) -> list[str]:
     """The types of a normaliser, pre-tokenizer or decoder, and of those inside it."""
     return re.findall(r'"type":\s*"(?!Sequence)(\w+)"', component.__getstate__().decode()) if component else []
@@ -37,12 +49,8 @@ def _component_types(component: Any) -> list[str]:
 class LibraryTokenizer(Tokenizer):
     def _load(self) -> None:
         text = self.files.text(FILE)
-        try:
+        with _failing_as(lambda cause: self.files.damaged(FILE, cause)):
             self._library = _parse(text, self.options.get("split_special_tokens", False))
-        except (KeyboardInterrupt, SystemExit):
-            raise
-        except BaseException as error:  # a Rust panic is not an Exception
-            raise self.files.damaged(FILE, str(error)[:120]) from None
         self._added: dict[int, Any] = self._library.get_added_tokens_decoder()
         self._parts = {*_component_types(self._library.pre_tokenizer), *_component_types(self._library.decoder)}
         self.vocab_size = self._library.get_vocab_size(with_added_tokens=False)
@@ -59,7 +67,7 @@ class LibraryTokenizer(Tokenizer):
         return self.special_ids.get("unk") if id is None else id
 
     def id_to_piece(self, id: int) -> str | None:
-        piece: str | None = self._library.id_to_token(id) if 0 <= id < _ID_LIMIT else None
+        piece: str | None = self._library.id_to_token(id) if 0 <= id <= MAX_ID else None
         return piece
 
     def piece_kind(self, id: int) -> PieceKind:
@@ -91,7 +99,8 @@ class LibraryTokenizer(Tokenizer):
         normalizer = self._library.normalizer
         if not (types := _component_types(normalizer)):
             return []
-        normalised = normalizer.normalize_str(text)
+        with self._trying("normalise this text"):
+            normalised = normalizer.normalize_str(text)
         if "▁" not in text:
             normalised = normalised.removeprefix("▁").replace("▁", " ")
         names = ", ".join(dict.fromkeys(types)).replace("Precompiled", "SentencePiece's rules")
@@ -117,34 +126,36 @@ class LibraryTokenizer(Tokenizer):
 
     @cached_property
     def _model(self) -> dict[str, Any]:
-        """The library has no getter for merges or scores."""
-        return dict(json.loads(self._library.model.__getstate__()))
+        """The library has no getter for merges or scores, and its serialiser takes memory for every unused id."""
+        return dict(self.files.json(FILE)["model"])
 
     @cached_property
     def _merges(self) -> dict[str, tuple[int, tuple[str, str]]]:
         merges: dict[str, tuple[int, tuple[str, str]]] = {}
-        for rank, (left, right) in enumerate(self._model["merges"] if self.score_name == "Merge rank" else ()):
+        stated = self._model["merges"] if self.score_name == "Merge rank" else ()
+        pairs = (each.split(" ") if isinstance(each, str) else each for each in stated if each[:8] != "#version")
+        for rank, (left, right) in enumerate(pairs):
             merges.setdefault(left + right.removeprefix(self._affixes[0]), (rank, (left, right)))
         return merges
 
+    def _trying(self, work: str) -> AbstractContextManager[None]:
+        return _failing_as(lambda cause: InspectorError(f"{self.name} cannot {work}: {cause}."))
+
     def _library_encode(self, text: str, pair: str | None = None, with_template: bool = False) -> Any:
-        try:
+        with self._trying("encode this text"):
             return self._library.encode(text, pair, add_special_tokens=with_template)
-        except Exception as error:  # the library has no error class of its own
-            raise InspectorError(f"{self.name} cannot encode this text: {error}.") from None
 
     def ids_of_each(self, texts: list[str]) -> list[list[int]]:
-        try:
+        with self._trying("encode this text"):
             return [each.ids for each in self._library.encode_batch_fast(texts, add_special_tokens=False)]
-        except Exception:  # one by one, for the message
-            return super().ids_of_each(texts)
 
     def _cut(self, text: str) -> Cut:
         encoding = self._library_encode(text)
         return Cut(encoding.ids, encoding.tokens, encoding.offsets)
 
     def _decode(self, ids: list[int], skip_specials: bool, spaces: bool) -> str:
-        return str(self._library.decode([id for id in ids if 0 <= id < _ID_LIMIT], skip_special_tokens=skip_specials))
+        with self._trying("decode these ids"):
+            return str(self._library.decode([id for id in ids if 0 <= id <= MAX_ID], skip_special_tokens=skip_specials))
 
     def _files_to_save(self) -> list[str]:
         return [FILE]

@@ -3,14 +3,14 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from inspector.backend import progress
-from inspector.backend.errors import InspectorError
+from inspector.backend.errors import InspectorError, TokenizerDamagedError
 from inspector.backend.files import PathLike
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.families import FAMILIES, family_class
@@ -28,22 +28,27 @@ def load_tokenizer(source: PathLike, family: str | None = None, **options: Any) 
     """Load a tokenizer. The family is recognised unless it is given, and options have their upstream names."""
     if family is not None and family not in FAMILIES:
         raise InspectorError(f"There is no tokenizer family {family!r}. Use {listed(FAMILIES, most=20, last='or')}.")
-    files = _find(source)
-    progress.report(f"Loading {files.name}")
-    family, reason = (family, _CHOSEN) if family else recognise(files)
-    return family_class(family)(files, options, reason)
+
+    def load(files: TokenizerFiles) -> Tokenizer:
+        progress.report(f"Loading {files.name}")
+        name, reason = (family, _CHOSEN) if family else recognise(files)
+        return family_class(name)(files, options, reason)
+
+    return _mending(source, load)
 
 
 def load_each(sources: Iterable[PathLike], options: dict[str, Any]) -> list[Tokenizer]:
     """Several tokenizers, each with those of the options that its family has."""
-    found = [(files, *recognise(files)) for files in map(_find, sources)]
-    known = [{option.name for option in family_class(family).OPTIONS} for _, family, _ in found]
-    if unused := options.keys() - set().union(*known):
+
+    def load(files: TokenizerFiles) -> Tokenizer:
+        name, reason = recognise(files)
+        known = {option.name for option in family_class(name).OPTIONS}
+        return family_class(name)(files, {each: options[each] for each in known & options.keys()}, reason)
+
+    loaded = [_mending(source, load) for source in sources]
+    if unused := options.keys() - {name for each in loaded for name in each.given_options}:
         raise InspectorError(f"None of these tokenizers has the option {listed(sorted(unused), last='or')}.")
-    return [
-        family_class(family)(files, {name: options[name] for name in names & options.keys()}, reason)
-        for (files, family, reason), names in zip(found, known, strict=True)
-    ]
+    return loaded
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,19 @@ def _load_once(spec: TokenizerSpec) -> Tokenizer:
 def spec_of(tokenizer: Tokenizer) -> TokenizerSpec:
     family = tokenizer.family if tokenizer.reason == _CHOSEN else None
     return TokenizerSpec(tokenizer.files.source, family).with_options(**tokenizer.given_options)
+
+
+def _mending(source: PathLike, load: Callable[[TokenizerFiles], Tokenizer]) -> Tokenizer:
+    """A damaged copy in the Hugging Face cache is fetched again, since few users could find it to delete it."""
+    files = _find(source)
+    try:
+        return load(files)
+    except TokenizerDamagedError:
+        from inspector.backend.tokenizer.hub import mend
+
+        if Path(files.source).is_absolute() or not mend(files.source):
+            raise
+    return load(_find(source))
 
 
 def _find(source: PathLike) -> TokenizerFiles:

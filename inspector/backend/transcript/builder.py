@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from inspector.backend.characters import hex_bytes, readable, visible
-from inspector.backend.errors import InspectorError
+from inspector.backend.limits import MAX_ROWS, MAX_SECONDS, check_count, check_ids, check_time
 from inspector.backend.tokenizer.whisper_layouts import WINDOW_S, language_code
 from inspector.backend.transcript import timing
 from inspector.backend.transcript.draft import Draft, Pool, Rows
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.spelling import Spelling, link_tokens, squeezed, without_markers
 from inspector.backend.transcript.tiers import (
-    MAX_SECONDS,
     NO_ROW,
     NO_TIME,
     SECOND,
@@ -32,9 +31,12 @@ from inspector.backend.wording import clock, counted, listed, shortened
 
 def build(draft: Draft, path: Path) -> Transcript:
     _check_times(draft, path)
+    check_ids((each.id or 0 for each in draft.types), path.name)
     tidy_words(draft)
     texts = _drop_empty_segments(draft, _segment_texts(draft))
     count = len(texts)
+    if sum(map(len, texts)) > 2 * MAX_ROWS:  # a shorter text cannot have too many, and counting takes time
+        check_count(sum(text.count(" ") + 1 for text in texts), "words", path.name)
     token_spelling = Spelling(draft.tokens, [squeezed(each.data or b"") for each in draft.types], count)
     complete_words(draft, texts, token_spelling)
     word_spelling = Spelling(draft.words, [squeezed(text) for text in draft.word_texts], count)
@@ -90,10 +92,7 @@ def _check_times(draft: Draft, path: Path) -> None:
 def check_limit(rows: Rows, file: str) -> None:
     for column in (rows.start, rows.end):
         if (absurd := np.abs(column) > MAX_SECONDS).any():
-            raise InspectorError(
-                f"{file} has a time of {column[absurd][0]:g} seconds, past the limit of {MAX_SECONDS:,.0f}. "
-                "The file is damaged, or its times are not in the unit that its format uses."
-            )
+            check_time(column[absurd][0], file)
 
 
 def _segment_texts(draft: Draft) -> list[str]:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.backend.limits import MAX_SECONDS as MAX_SECONDS
+
 Times = NDArray[np.int64]  # microseconds on the recording's clock
 Indexes = NDArray[np.int32]
 Floats = NDArray[np.float64]
@@ -15,7 +17,6 @@ Mask = NDArray[np.bool_]
 SECOND = 1_000_000
 NO_TIME = np.iinfo(np.int64).min
 NO_ROW = -1
-MAX_SECONDS = 10**9
 
 
 class Timing(IntEnum):

@@ -252,7 +252,7 @@ def test_a_real_eaf_agrees_with_pympi():
         ("broken.srt", SRT.replace("00:00:04,000", "later"), "line 6"),
         ("short.ctm", "r 1 0 1 a\nr 1 1 1 b\nr 1 2\n", "line 3"),
         ("cut.TextGrid", GRID[:-20], "is cut off"),
-        ("count.TextGrid", GRID.replace("\n4\n4\n", "\n4\n1000000000000\n"), "A count may be wrong"),
+        ("count.TextGrid", GRID.replace("\n4\n4\n", "\n4\n1000\n"), "A count may be wrong"),
         ("cut.eaf", EAF[:-50], "damaged or cut off"),
         (
             "entity.eaf",

@@ -1,96 +1,189 @@
 """Fetching, against a stand-in for Hugging Face on this machine."""
 
 import json
+import socket
 import subprocess
 import sys
 import threading
+from contextlib import suppress
+from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
+from huggingface_hub import constants, file_download, get_session
 
-from tests.support import stand_in
+from inspector import InspectorError, load_tokenizer
+from inspector.backend import progress
+from inspector.backend.errors import TokenizerUnavailableError
+from inspector.backend.tokenizer import hub as hub_module
+from inspector.backend.tokenizer import patience
+from tests.support import RECORDINGS, stand_in, written
 
-FILES = {path.name: path.read_bytes() for path in stand_in("sai_bare").iterdir()} | {
+MODEL, CONFIG = "tokenizer.model", "tokenizer_config.json"
+FILES = {path.name: path.read_bytes() for path in sorted(stand_in("sai_bare").iterdir())} | {
     "model.safetensors": b"",
     "run.py": b"",
 }
 COMMIT = "a" * 40
-REFUSALS = {"gated": (403, "GatedRepo"), "unknown": (404, "RepoNotFound"), "busy": (429, "")}
+LISTING = {"id": "lab/open", "sha": COMMIT, "siblings": [{"rfilename": n, "size": len(d)} for n, d in FILES.items()]}
+REFUSALS = {"gated": (403, "GatedRepo"), "unknown": (404, "RepoNotFound"), "busy": (429, ""), "down": (503, "")}
+LOOKUP, HEAD, GET = ("GET", "open"), ("HEAD", CONFIG), ("GET", CONFIG)
 
 
 class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.wfile.write(self.do_HEAD())
-
-    def do_HEAD(self):
-        self.server.asked.append(self.path)
-        status, code = next((refusal for name, refusal in REFUSALS.items() if name in self.path), (200, ""))
-        listing = {
-            "id": "lab/open",
-            "sha": COMMIT,
-            "siblings": [{"rfilename": name, "size": len(data)} for name, data in FILES.items()],
-        }
-        body = FILES.get(self.path.rpartition("/")[2], json.dumps(listing).encode())
+        self.server.asked.append(step := (self.command, self.path.partition("?")[0].rpartition("/")[2]))
+        faults = self.server.faults.get(step)
+        fault = faults.pop(0) if faults else None
+        if fault == "silent":
+            self.server.ended.wait()
+        if fault in ("silent", "dropped"):
+            return
+        status, code = REFUSALS.get(fault, (200, ""))
+        body = b"<html>Sign in</html>" if fault == "portal" else FILES.get(step[1], json.dumps(LISTING).encode())
         self.send_response(status)
         for name, value in {
             "X-Error-Code": code,
             "X-Repo-Commit": COMMIT,
-            "ETag": f'"{len(body):040x}"',
+            "ETag": f'"{sha1(body).hexdigest()}"',
             "Content-Length": len(body),
+            "Retry-After": 300,
         }.items():
             self.send_header(name, value)
         self.end_headers()
-        return body
+        if self.command == "GET":
+            with suppress(OSError):  # the client may have given up
+                self.wfile.write(body[: len(body) // 2] if fault in ("cut", "stalled") else body)
+        if fault == "stalled":
+            self.server.ended.wait()
+
+    def do_HEAD(self):
+        self.do_GET()
 
     def log_message(self, *_):
         pass
 
 
+def point_at(port, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", endpoint := f"http://127.0.0.1:{port}")
+    monkeypatch.setattr(constants, "ENDPOINT", endpoint)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", endpoint + "/{repo_id}/resolve/{revision}/{filename}")
+
+
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
+    """For this process, and for those that the test starts."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.asked = []
+        server.asked, server.faults, server.ended = [], {}, threading.Event()
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
-        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        point_at(server.server_port, monkeypatch)
+        for name, value in {"HF_HUB_CACHE": str(tmp_path / "cache"), "HF_HUB_OFFLINE": ""}.items():
+            monkeypatch.setenv(name, value)
+            monkeypatch.setattr(constants, name, value)
+        monkeypatch.setattr(hub_module, "_refusals", None)
+        monkeypatch.setattr(file_download, "time", SimpleNamespace(sleep=lambda _: None))  # between its tries
         monkeypatch.chdir(tmp_path)
-        yield server.asked
+        yield server
+        server.ended.set()
         server.shutdown()
 
 
-def encode(name):
-    return subprocess.run(
-        [sys.executable, "-m", "inspector", "encode", "-t", name, "private"], capture_output=True, encoding="utf-8"
-    )
+def command(*arguments):
+    return subprocess.run([sys.executable, "-m", "inspector", *arguments], capture_output=True, encoding="utf-8")
 
 
 def test_only_tokenizer_files_are_fetched_and_only_once(hub):
-    assert encode("lab/open").returncode == 0
-    assert {path.rpartition("/")[2] for path in hub if "/resolve/" in path} == {
-        "tokenizer.model",
-        "tokenizer_config.json",
-    }
-    hub.clear()
-    assert encode("lab/open").returncode == 0
-    assert hub == []
+    reports, hooks = [], {name: list(each) for name, each in get_session().event_hooks.items()}
+    with progress.listening(lambda *state: reports.append(state)):
+        assert load_tokenizer("lab/open").family == "sai"
+    assert {name for _, name in hub.asked} == {"open", MODEL, CONFIG}
+    assert (f"Fetching lab/open: {MODEL}", 1) in reports
+    assert get_session().event_hooks == hooks
+    hub.asked.clear()
+    assert load_tokenizer("lab/open").family == "sai"
+    assert hub.asked == []
 
 
 @pytest.mark.parametrize(
-    ("name", "advice"),
-    [("gated", "Accept its terms"), ("unknown", "Check the spelling"), ("busy", "error 429. Try again")],
+    ("step", "fault", "advice", "tries"),
+    [
+        (LOOKUP, "unknown", "Check the spelling", 1),
+        (LOOKUP, "busy", "too many requests.*in a few minutes", 1),
+        (LOOKUP, "portal", "sign-in page", 1),
+        (LOOKUP, "silent", "cannot be reached", 1),
+        (HEAD, "gated", "Accept its terms", 1),
+        (HEAD, "busy", "too many requests", 1),
+        (HEAD, "down", "error 503", 1),
+        (HEAD, "dropped", "broke off", 1),
+        (GET, "busy", "too many requests", 1),
+        (GET, "cut", "broke off", 3),
+        (GET, "portal", "cannot be reached", 1),
+        (GET, "stalled", "stood still", 1),
+    ],
 )
-def test_a_refusal_says_what_to_do(hub, name, advice):
-    result = encode(f"lab/{name}")
-    assert result.returncode == 1
-    assert advice in result.stderr
+def test_a_failure_says_what_to_do_and_leaves_nothing_in_the_way(hub, monkeypatch, step, fault, advice, tries):
+    hub.faults[step] = [fault] * 20
+    with monkeypatch.context() as patch:
+        if fault in ("silent", "stalled"):
+            patch.setattr(patience, "TIMEOUT_S", 0.7)
+        with pytest.raises(TokenizerUnavailableError, match=advice):
+            load_tokenizer("lab/open")
+    assert hub.asked.count(step) == tries
+    assert hub_module.cached_folder("lab/open") is None  # the model file alone would load as another family
+    hub.faults.clear()
+    assert load_tokenizer("lab/open").family == "sai"
+
+
+def test_a_download_that_is_cut_once_is_tried_again(hub):
+    hub.faults["GET", MODEL] = ["cut"]
+    assert load_tokenizer("lab/open").files.contents[MODEL] == FILES[MODEL]
+
+
+def test_a_refused_connection_says_what_to_do(hub, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        point_at(deaf.getsockname()[1], monkeypatch)
+        with pytest.raises(TokenizerUnavailableError, match=r"cannot be reached\. Try again when online"):
+            load_tokenizer("lab/open")
+
+
+def test_a_download_past_the_limit_is_stopped(hub, monkeypatch):
+    monkeypatch.setattr(patience, "MAX_TOKENIZER_BYTES", len(FILES[MODEL]) - 1)
+    with pytest.raises(TokenizerUnavailableError, match="larger than the limit"):
+        load_tokenizer("lab/open")
+
+
+def test_a_cache_that_cannot_be_written_is_named(hub, tmp_path):
+    written(tmp_path, "cache", "a file in its place")
+    with pytest.raises(TokenizerUnavailableError, match=r"cannot be kept in .*cache"):
+        load_tokenizer("lab/open")
+
+
+@pytest.mark.parametrize(("name", "size"), [(MODEL, 0), (MODEL, 100), (CONFIG, 5)])
+def test_a_damaged_copy_is_fetched_again(hub, name, size):
+    (load_tokenizer("lab/open").files.folder / name).write_bytes(FILES[name][:size])
+    hub.faults[LOOKUP] = ["down"]
+    with pytest.raises(TokenizerUnavailableError, match="is damaged on this computer"):
+        load_tokenizer("lab/open")
+    assert load_tokenizer("lab/open").files.contents[name] == FILES[name]
+
+
+def test_a_batch_asks_a_dead_network_once(hub, tmp_path):
+    dump = (RECORDINGS / "jfk/openai-whisper.tiny.words.json").read_bytes()
+    files = [written(tmp_path, f"{day}.json", dump) for day in range(3)]
+    hub.faults[step := ("GET", "whisper-tiny")] = ["dropped"] * 20
+    result = command("export", *files, "-o", "out", "--to", "srt")
+    assert (result.returncode, result.stderr.count("cannot be reached")) == (0, 3)
+    assert hub.asked == [step]
 
 
 def test_a_mistyped_path_is_not_sent_anywhere(hub, tmp_path):
     (tmp_path / "fieldwork").mkdir()
-    assert "does not exist" in encode("fieldwork/speaker-names").stderr
-    assert hub == []
+    with pytest.raises(InspectorError, match="does not exist"):
+        load_tokenizer("fieldwork/speaker-names")
+    assert hub.asked == []
 
 
 def test_offline_says_what_to_do(offline):
-    assert "cannot be reached. Try again when online" in encode("lab/open").stderr
+    assert "cannot be reached. Try again when online" in command("encode", "-t", "lab/open", "a").stderr

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import inspector
 from inspector.backend.characters import inside_character
+from inspector.backend.limits import MAX_ID
 from inspector.backend.tokenizer import inspection
 from inspector.backend.tokenizer.loading import spec_of
 from inspector.backend.tokenizer.side_by_side import side_by_side
@@ -79,6 +80,7 @@ def test_the_encode_page_can_show_any_text(family, text):
 def test_any_ids_decode(family, ids, skip):
     tokenizer = tokenizer_of(family)
     assert isinstance(tokenizer.decode(ids, skip), str)
+    ids = [id for id in ids if abs(id) <= MAX_ID]  # larger ones cannot be pasted
     table = inspection.inspect_ids(spec_of(tokenizer), str(ids), skip).table
     assert table.ids() == ids
     assert ((table.low >= 0) & (table.low <= table.high) & (table.high <= len(table.texts[0]))).all()

@@ -10,6 +10,7 @@ from inspector.backend.formats.engines.ctc_offsets import frame_seconds
 from inspector.backend.formats.engines.id_rows import IdRow
 from inspector.backend.formats.engines.pipeline import from_characters
 from inspector.backend.formats.source import Source
+from inspector.backend.limits import check_count, check_ids
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import spec_of
 from inspector.backend.tokenizer.whisper_layouts import V3
@@ -24,7 +25,9 @@ recognises = id_rows.holds_ids
 def read(source: Source) -> Draft:
     rows, tokenizer = id_rows.read_rows(source), source.tokenizer
     names = [str(number) if len(rows) > 1 else None for number in range(1, len(rows) + 1)]
-    ids = np.array([min(max(id, -1), 1 << 40) for row in rows for id in row.ids], np.int64)
+    check_count(sum(len(row.ids) for row in rows), "ids", source.name)
+    check_ids(set().union(*(row.ids for row in rows)), source.name)
+    ids = np.array([max(id, -1) for row in rows for id in row.ids], np.int64)
     evidence = whisper_evidence.from_prefix(
         ids[: len(rows[0].ids)] if rows else ids
     ) or whisper_evidence.from_timestamps(ids)

@@ -12,6 +12,7 @@ from msgspec import Struct
 from inspector.backend.errors import InspectorError
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source import Source
+from inspector.backend.limits import check_count
 from inspector.backend.tokenizer.id_lists import parse_ids
 
 _KEYS = ("sequences", "ids", "input_ids", "token_ids", "predicted_ids", "pred_ids", "labels", "tokens", "logits")
@@ -87,6 +88,7 @@ def _from_json(holder: Json, file: str) -> list[IdRow]:
 
 def _from_text(source: Source) -> list[IdRow]:
     """Brackets make the rows, or else lines do. One number on each line is a single row."""
+    check_count(max(map(source.text.count, ", ")), "ids", source.name)
     parts = re.findall(r"\[([^\[\]]*)\]", source.text) or source.lines
     try:
         rows = list(filter(None, map(parse_ids, parts)))
@@ -124,4 +126,5 @@ def _from_array(array: np.ndarray, file: str) -> list[IdRow]:
         array = np.nan_to_num(array, nan=-np.inf).argmax(axis=-1)
     if array.ndim not in (1, 2):
         raise InspectorError(f"{file} holds an array of shape {array.shape}. Ids have one axis, or two in a batch.")
+    check_count(array.size, "ids", file)
     return list(map(IdRow, np.atleast_2d(array).astype(np.int64).tolist()))

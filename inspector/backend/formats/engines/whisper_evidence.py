@@ -57,7 +57,8 @@ def from_closing_times(draft: Draft) -> Evidence | None:
         return None
     ids, last = draft.token_ids(), draft.tokens.edges(len(draft.segments))[1:] - 1
     offsets = np.array([*(window.start for window in draft.windows), None], float)[draft.segments.parent]
-    zeros = ids[last] - np.rint((draft.segments.end - offsets) / STEP_S)
+    with np.errstate(over="ignore", invalid="ignore"):  # an absurd time is refused later
+        zeros = ids[last] - np.rint((draft.segments.end - offsets) / STEP_S)
     votes = {zero: int((zeros[ids[last] >= ENGLISH.timestamp_begin] == zero).sum()) for zero in _BY_TIME_ZERO}
     best = max(votes, key=votes.__getitem__)
     agreed = votes[best] * 2 > len(draft.segments)

@@ -20,7 +20,6 @@ from inspector.backend.wording import listed
 
 OVERLAP = re.compile(r"(?:^| )overlap \d+$")  # how our exports name a further tier for one speaker
 OURS = re.compile(r"(?is)(?:(.+) - )?(utterances|words)")
-MAX_TIERS = 2000
 
 
 class Item(NamedTuple):
@@ -54,8 +53,6 @@ def named_tier(
 
 
 def draft_from_tiers(source: Source, format: str, tiers: list[SourceTier], document: object) -> Draft:
-    if len(tiers) > MAX_TIERS:
-        raise InspectorError(f"{source.name} has {len(tiers):,} tiers, past the limit of {MAX_TIERS:,}.")
     warnings: list[str] = []
     chosen = [_asked_for(source, tiers, name) for name in dict.fromkeys(source.speech_tiers)]
     chosen = chosen or [tier for pair in _named_as_ours(tiers).values() for tier in pair.values()]

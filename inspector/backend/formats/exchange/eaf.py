@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import chain
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, tostring
 
@@ -12,6 +13,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from inspector.backend.errors import InspectorError
 from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
 from inspector.backend.formats.source import Source
+from inspector.backend.limits import MAX_DEPTH, MAX_TIERS, check_count, too_deep
 from inspector.backend.transcript.draft import Draft
 
 _DECLARATION = re.compile(r"\A\s*(?:<\?xml[^>]*\?>\s*)?")
@@ -36,6 +38,9 @@ def read(source: Source) -> Draft:
         raise InspectorError(
             f"{source.name} defines XML entities or a document type, which ELAN never writes and we never expand."
         ) from None
+    check_count(len(root.findall("TIER")), "tiers", source.name, MAX_TIERS)
+    if _is_too_deep(root):
+        raise too_deep(source.name)
     try:
         tiers = [tier for tier, _ in _tiers(root)]
     except (KeyError, ValueError) as error:
@@ -43,6 +48,14 @@ def read(source: Source) -> Draft:
             f"{source.name} is damaged: it refers to {error}, which is missing or not a time."
         ) from None
     return draft_from_tiers(source, "eaf", tiers, Eaf(xml.lstrip(), _extras(root)))
+
+
+def _is_too_deep(root: Element) -> bool:
+    """The parser takes any depth, but the writer recurses."""
+    level = [root]
+    for _ in range(MAX_DEPTH):
+        level = list(chain.from_iterable(level))
+    return bool(level)
 
 
 def with_texts(eaf: Eaf, texts: Mapping[int, Mapping[int, str]]) -> Eaf:
@@ -111,13 +124,11 @@ def _with_unaligned(
         following = dict(spans)
         for first, last in spans:
             if first in times and last not in times:
-                chain = [last]
-                while chain[-1] not in times and chain[-1] in following:
-                    chain.append(following.pop(chain[-1]))
-                if (start := times[first]) is not None and (end := times.get(chain[-1])) is not None:
-                    times.update(
-                        {slot: start + (end - start) * at / len(chain) for at, slot in enumerate(chain[:-1], 1)}
-                    )
+                run = [last]
+                while run[-1] not in times and run[-1] in following:
+                    run.append(following.pop(run[-1]))
+                if (start := times[first]) is not None and (end := times.get(run[-1])) is not None:
+                    times.update({slot: start + (end - start) * at / len(run) for at, slot in enumerate(run[:-1], 1)})
     known = [(at, time) for at, slot in enumerate(order) if (time := times.get(slot)) is not None]
     places, values = [at for at, _ in known], [time for _, time in known]
     between = np.interp(np.arange(len(order)), places, values).tolist() if known else [None] * len(order)

@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from inspector.backend.errors import InspectorError
 from inspector.backend.formats.source import Source
+from inspector.backend.limits import MAX_SECONDS
 from inspector.backend.transcript.draft import Draft, Segment, Word
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.segmenting import segments_from
-from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND
+from inspector.backend.transcript.tiers import SECOND
 from inspector.backend.wording import counted, shortened
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
@@ -61,6 +62,8 @@ def _kind(source: Source) -> str | None:
     counts = {name: sum(bool(kind.line.fullmatch(line)) for line in lines) for name, kind in _KINDS.items()}
     if (named := source.suffix[1:]) in _KINDS and (counts[named] * 2 >= len(lines) or not any(counts.values())):
         return named
+    if named in ("csv", "tsv") and not any(kind.line.fullmatch(line) for line in lines[:1] for kind in _KINDS.values()):
+        return None  # a table with a header of its own
     if counts["trn"] < 2 or not all(re.search(r"\d\S*\)$", line) for line in lines[2:] or lines):
         counts["trn"] = 0
     if counts["stm"] == counts["ctm"] and all(

@@ -125,7 +125,7 @@ def _without_label(body: list[str], next_place: int, numbered: bool, vtt: bool) 
 
 def _segments(cue: _Cue, plain: Plain) -> Iterator[Segment]:
     """One for each voice in the cue."""
-    before, *rest = _VOICE.split(" ".join(cue.lines))
+    before, *rest = _VOICE.split(" ".join([*map(str.rstrip, cue.lines[:-1]), *cue.lines[-1:]]))
     voices = [(None, before), *zip(rest[::2], rest[1::2], strict=True)]
     for voice, marked in [each for each in voices if plain(each[1]).strip()] or voices[:1]:
         speaker, marked = (html.unescape(voice).strip(), marked) if voice else split_speaker(marked)

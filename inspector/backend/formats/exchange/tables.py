@@ -61,6 +61,9 @@ def read(source: Source) -> Draft:
         raise source.line_error(header.line, f"there are two columns called {twice[0]}. Rename or remove one.")
     rows = list(_rows(source, header))
     times = _Times(source, header, rows)
+    warnings = []
+    if rows and not any(row.get("text") or row.get("word") or row.get("kind") for row in rows):
+        warnings.append(f"The column “{'word' if 'word' in header.names else 'text'}” is empty in every row.")
     if "word" not in header.names:
         segments = [
             Segment(
@@ -73,7 +76,7 @@ def read(source: Source) -> Draft:
             )
             for row in rows
         ]
-        return Draft.gather("table", join_pieces(segments, needs_spaces=True), times_some_words=True)
+        return Draft.gather("table", join_pieces(segments, needs_spaces=True), times_some_words=True, warnings=warnings)
     found: list[Segment] = []
     for (number, recording, speaker), group in groupby(
         rows, lambda row: (row.get("segment"), _text(row, "recording"), _speaker(row))
@@ -100,7 +103,7 @@ def read(source: Source) -> Draft:
                 if number
                 else segments_from(words, recording)
             )
-    return Draft.gather("table", found)
+    return Draft.gather("table", found, warnings=warnings)
 
 
 def _rows(source: Source, header: _Header) -> Iterator[_Row]:

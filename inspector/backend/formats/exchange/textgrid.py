@@ -7,10 +7,11 @@ from typing import NamedTuple
 from inspector.backend.errors import InspectorError
 from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
 from inspector.backend.formats.source import Source
+from inspector.backend.limits import MAX_ROWS, MAX_TIERS, check_count, check_time
 from inspector.backend.transcript.draft import Draft
 
 # Both forms are the same values in the same order. The rest is labels, indexes in brackets, and comments.
-_VALUE = re.compile(r'"((?:[^"]++|"")*+)"|\[[^\]\n"]*\]|![^\n]*|(?<![^\s=])([-+]?\.?\d[^\s"]*|<exists>|<absent>)')
+_VALUE = re.compile(r'"((?:[^"]++|"")*+)"|\[[^\[\]\n"]*\]|![^\n]*|(?<![^\s=])([-+]?\.?\d[^\s"]*|<exists>|<absent>)')
 
 
 class GridTier(NamedTuple):
@@ -33,7 +34,7 @@ def recognises(source: Source) -> bool:
 
 class _Values:
     def __init__(self, source: Source) -> None:
-        self._source, self._text = source, "\n".join(source.lines)
+        self._source, self._text = source, source.text.replace("\r\n", "\n").replace("\r", "\n")
         start = re.search(r'(?i)"TextGrid"', self._text)
         self._matches: Iterator[re.Match[str]] = (
             each for each in _VALUE.finditer(self._text, start.end() if start else 0) if each.lastindex
@@ -60,15 +61,20 @@ class _Values:
     def flag(self) -> bool:
         return self._next(2, "<exists>")[2] == "<exists>"
 
-    def number(self) -> float:
+    def time(self) -> float:
+        check_time(seconds := self._number(), self._source.name)
+        return seconds
+
+    def count(self, what: str, limit: int) -> int:
+        check_count(count := self._number(), what, self._source.name, limit)
+        return int(max(count, 0))
+
+    def _number(self) -> float:
         match = self._next(2, "a number")
         try:
-            value = float(match[2].replace(",", "."))
+            return float(match[2].replace(",", "."))
         except ValueError:
             raise self._error(match, "a number") from None
-        if not abs(value) < 1e15:
-            raise self._error(match, "a number of a possible size")
-        return value
 
     def finish(self) -> None:
         if extra := next(self._matches, None):
@@ -77,13 +83,13 @@ class _Values:
 
 def read(source: Source) -> Draft:
     values = _Values(source)
-    grid = Grid(values.number(), values.number(), [])
-    for _ in range(int(values.number()) if values.flag() else 0):
+    grid = Grid(values.time(), values.time(), [])
+    for _ in range(values.count("tiers", MAX_TIERS) if values.flag() else 0):
         points = values.text().lower() == "texttier"
-        tier = GridTier(values.text(), points, values.number(), values.number(), [])
-        for _ in range(int(values.number())):
-            start = values.number()
-            tier.items.append((start, start if points else values.number(), values.text()))
+        tier = GridTier(values.text(), points, values.time(), values.time(), [])
+        for _ in range(values.count("intervals in a tier", MAX_ROWS)):
+            start = values.time()
+            tier.items.append((start, start if points else values.time(), values.text()))
         grid.tiers.append(tier)
     values.finish()
     tiers = [

@@ -13,12 +13,12 @@ from msgspec import Struct
 
 from inspector.backend.formats.exchange.eaf import Eaf
 from inspector.backend.formats.exchange.textgrid import Grid, GridTier
+from inspector.backend.limits import MAX_SECONDS
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.builder import token_label
 from inspector.backend.transcript.draft import Pool
 from inspector.backend.transcript.model import TokenizerChoice, Transcript
 from inspector.backend.transcript.tiers import (
-    MAX_SECONDS,
     NO_ROW,
     NO_TIME,
     SECOND,
