@@ -8,19 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import platformdirs
-
-from inspector.backend.audio.samples import probe
+from inspector.backend.audio.cache_folder import folder as folder
+from inspector.backend.audio.samples import Reader
 from inspector.backend.errors import InspectorError
 from inspector.backend.files import make_folder
 
 CAP_BYTES = 4 << 30
 _ABANDONED_S = 600  # a draft that nobody has written to for this long was left by a cancelled job
-
-
-def folder() -> Path:
-    named = os.environ.get("TOKEN_INSPECTOR_CACHE")
-    return (Path(named) if named else platformdirs.user_cache_path("token-inspector", appauthor=False)) / "audio"
 
 
 def place_for(source: Path) -> Path:
@@ -33,7 +27,8 @@ def place_for(source: Path) -> Path:
 def copy_of(source: Path) -> Path | None:
     try:
         os.utime(place := place_for(source))  # the copy that was used longest ago goes first
-        probe(place)  # a damaged copy is made again
+        with Reader(place) as reader:  # a damaged copy is made again, and a cut shows only at its end
+            reader.read(reader.info.frames - 1, reader.info.frames)
     except (OSError, InspectorError):
         return None
     return place

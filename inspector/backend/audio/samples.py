@@ -3,15 +3,19 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.backend.audio import cache_folder
 from inspector.backend.audio.finding import is_recording
 from inspector.backend.errors import InspectorError
+from inspector.backend.limits import MAX_CHANNELS, MAX_RATE, MIN_RATE
 from inspector.backend.transcript.tiers import SECOND
+from inspector.backend.wording import counted
 
 Samples = NDArray[np.float32]
 BLOCK = 1 << 16  # frames
@@ -76,10 +80,7 @@ class Reader:
                 self._seek(low)
                 self._at += len(self._file.read(out=frames[low - first : high - first]))
             except RuntimeError:
-                self._reopen()
-                raise InspectorError(
-                    f"{self.path.name} is damaged or cut off, and part of it cannot be read. Use another copy."
-                ) from None
+                raise self._damage() from None
         if self.subtype in ("FLOAT", "DOUBLE"):
             np.nan_to_num(frames, copy=False, posinf=1, neginf=-1)
         return frames
@@ -101,11 +102,18 @@ class Reader:
             self._file.read(run_up, "float32")
             self._at = frame
 
-    def _reopen(self) -> None:
-        """After an error libsndfile refuses the sound parts of the file too."""
-        fresh = _open(self.path)
+    def _damage(self) -> InspectorError:
+        if self.path.parent == cache_folder.folder():
+            self._file.close()
+            with suppress(OSError):
+                self.path.unlink()
+            return InspectorError("The decoded copy of the recording was damaged. Open it again to make a new one.")
+        fresh = _open(self.path)  # after an error libsndfile refuses the sound parts of the file too
         self._file.close()
         self._file, self._at = fresh, 0
+        return InspectorError(
+            f"{self.path.name} is damaged or cut off, and part of it cannot be read. Use another copy."
+        )
 
 
 class Source:
@@ -188,6 +196,12 @@ def _open(path: Path) -> Any:
     if not file.frames:
         file.close()
         raise InspectorError(f"{path.name} holds no sound. Choose another recording.")
+    if not MIN_RATE <= file.samplerate <= MAX_RATE or file.channels > MAX_CHANNELS:
+        file.close()
+        raise InspectorError(
+            f"{path.name} claims {counted(file.channels, 'channel')} at {file.samplerate:,} Hz, past the limit of "
+            f"{MAX_CHANNELS} channels at {MIN_RATE:,} to {MAX_RATE:,} Hz. Use another copy, or convert it."
+        )
     if file.frames >= _UNKNOWN_LENGTH or not file.seekable():
         file.close()
         raise DecodingNeededError(f"{path.name} can only be read from its start. Convert it to WAV or FLAC.")

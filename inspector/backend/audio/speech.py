@@ -1,5 +1,6 @@
 """Where a recording holds speech, as the Silero model hears it."""
 
+import hashlib
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,7 +22,8 @@ from inspector.backend.transcript.tiers import SECOND, Times
 
 RATE, FRAME = 16_000, 512
 FRAME_US = FRAME * SECOND // RATE
-_SUFFIX = ".v1"  # another number once the same sound would give other stretches
+_SUFFIX = ".v2"  # another number once the same sound would give other stretches
+_SEAL = 8  # bytes
 _STARTS, _GOES_ON = 0.5, 0.35
 _SHORTEST_SPEECH, _SHORTEST_PAUSE = 4, 5  # frames
 _BLOCK_S, _REMEMBERED_BLOCKS = 4, 15
@@ -100,16 +102,20 @@ def find_speech(path: Path, origin_us: int = 0) -> Speech:
         edges = _edges(_chances(readable, f"Listening for speech in {path.name}"))
         with suppress(InspectorError):  # where nothing can be written, it is only slower next time
             make_folder(place.parent)
-            write_atomically(place, edges.T.astype("<i8").tobytes())
+            write_atomically(place, _sealed(edges.T.astype("<i8").tobytes()))
     start, end = np.clip(edges, 0, length) - origin_us
     return Speech(Stretches(np.maximum(start[end > 0], 0), end[end > 0]), max(length - origin_us, 0))
 
 
+def _sealed(data: bytes) -> bytes:
+    """With a checksum, or a cut file would read as a recording that falls silent."""
+    return data + hashlib.sha256(data).digest()[:_SEAL]
+
+
 def _remembered(place: Path) -> Times | None:
     with suppress(OSError, ValueError):
-        edges = np.frombuffer(place.read_bytes(), "<i8")
-        if (np.diff(edges) > 0).all():
-            return edges.reshape(-1, 2).T
+        if (kept := place.read_bytes()) == _sealed(kept[:-_SEAL]):
+            return np.frombuffer(kept[:-_SEAL], "<i8").reshape(-1, 2).T
     return None
 
 
