@@ -1,0 +1,83 @@
+"""A small file of each format that tests/data has no recording of."""
+
+import json
+
+SAID = [("Ha", 0.5, 0.9), ("tʰa", 1.0, 1.4), ("kʷa", 3.0, 3.5)]
+
+
+def _each(make):
+    return [make(*word) for word in SAID]
+
+
+_JSON = {
+    "amazon": {
+        "results": {
+            "transcripts": [{"transcript": "Ha tʰa kʷa"}],
+            "items": _each(
+                lambda text, start, end: {
+                    "start_time": str(start),
+                    "end_time": str(end),
+                    "type": "pronunciation",
+                    "speaker_label": "spk_0",
+                    "alternatives": [{"content": text, "confidence": "0.9"}],
+                }
+            ),
+        }
+    },
+    "assemblyai": {
+        "audio_url": "",
+        "status": "completed",
+        "audio_duration": 4,
+        "words": _each(lambda text, start, end: {"text": text, "start": start * 1000, "end": end * 1000}),
+    },
+    "azure": {
+        "recognizedPhrases": _each(
+            lambda text, start, end: {
+                "offset": f"PT{start}S",
+                "durationInTicks": 4e6,
+                "channel": 0,
+                "nBest": [{"display": text, "words": [{"word": text, "offsetInTicks": start * 1e7, "duration": 4e6}]}],
+            }
+        )
+    },
+    "deepgram": {
+        "results": {
+            "channels": [{"alternatives": [{"words": _each(lambda t, a, b: {"word": t, "start": a, "end": b})}]}] * 2
+        }
+    },
+    "google": {
+        "results": _each(
+            lambda text, start, end: {
+                "alternatives": [
+                    {"transcript": text, "words": [{"word": text, "startTime": f"{start}s", "endTime": f"{end}s"}]}
+                ]
+            }
+        )
+    },
+    "rev": {
+        "monologues": [
+            {"speaker": 1, "elements": _each(lambda t, a, b: {"type": "text", "value": t, "ts": a, "end_ts": b})}
+        ]
+    },
+    "speechmatics": {
+        "job": {"duration": 4},
+        "results": _each(lambda t, a, b: {"start_time": a, "end_time": b, "alternatives": [{"content": t}]}),
+    },
+    "vosk": {"text": "Ha tʰa kʷa", "result": _each(lambda t, a, b: {"word": t, "start": a, "end": b, "conf": 1})},
+    "nemo": {
+        "audio_filepath": "a.wav",
+        "duration": 4,
+        "pred_text": "Ha tʰa kʷa",
+        "word": _each(lambda t, a, b: {"word": t, "start_offset": a * 10, "end_offset": b * 10}),
+    },
+    "sherpa": {"text": "Ha tʰa", "tokens": [" Ha", " t", "ʰa"], "timestamps": [0.5, 1, 1.2], "ys_probs": [-1, -2, 0]},
+}
+SAMPLES = {f"{name}.json": json.dumps(content) for name, content in _JSON.items()} | {
+    "a.stm": "day1 1 Ana 0.5 1.4 <o,f0> Ha tʰa\nday1 1 Bo 3 3.5 { kʷa / @ }\n",
+    "a.trn": "Ha tʰa (day_1)\nkʷa (day_2)\n",
+    "a.lrc": "[by:whisper.cpp]\n[00:00.50] Ha tʰa\n[00:03.00] kʷa\n",
+    "console.txt": "[00:00.500 --> 00:01.400]  Ha tʰa\n[00:03.000 --> 00:03.500]  kʷa\n",
+    "scores.txt": "[_BEG_]\t0.9\n Ha\t0.5\n t\t0.25\n[_TT_70]\t0.1\n",
+    "ids.txt": "tensor([[50258, 50259, 50359, 50364, 400, 370, 50464, 50257]])\n",
+    "clocked.vtt": "WEBVTT\n\n00:00.500 --> 00:01.400\n<v Ana>Ha <00:01.000>tʰa\n\n00:03.000 --> 00:03.500\ntʰa\nkʷa\n",
+}
