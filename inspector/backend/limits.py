@@ -11,7 +11,8 @@ MAX_TIERS = 2000
 MAX_DEPTH = 100
 MAX_ID = (1 << 32) - 1  # the tokenizers library's ids are unsigned 32-bit numbers
 MAX_SECONDS = 10**9
-MAX_CHARACTERS = 10_000_000  # of a text to encode, or of pasted ids
+MAX_CHARACTERS = 10_000_000  # of pasted ids, or of a sample for the fit report
+MAX_ENCODED_BYTES = 4 << 20  # each may become a token of 400 bytes, and Rust aborts when memory runs out
 MAX_REPEATS = 1_000_000  # that a regular expression demands
 TIME_LIMIT_S = 5  # for a regular expression
 MIN_RATE, MAX_RATE, MAX_CHANNELS = 1000, 768_000, 64
@@ -43,6 +44,14 @@ def check_time(seconds: float, file: str) -> None:
 def check_size(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise InspectorError(f"The text is longer than the limit of {MAX_CHARACTERS:,} characters. Take a part of it.")
+
+
+def check_encodable_size(text: str) -> None:
+    if len(text) > MAX_ENCODED_BYTES // 4 and len(text.encode(errors="replace")) > MAX_ENCODED_BYTES:
+        raise InspectorError(
+            f"The text is larger than the limit of {MAX_ENCODED_BYTES >> 20} MB that can be encoded at once. "
+            "Take a part of it."
+        )
 
 
 def too_deep(file: str) -> InspectorError:

@@ -62,6 +62,7 @@ WHAT_WE_READ = (
 )
 # whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
 _MAY_CUT_CHARACTERS: tuple[Reader, ...] = (subtitles, tables, whisper_cpp_text)
+_BROKEN = re.compile("[\ufffd\udc80-\udcff]")
 
 
 def read_draft(source: Source) -> Draft:
@@ -72,9 +73,8 @@ def read_draft(source: Source) -> Draft:
         raise
     if reader and reader in _MAY_CUT_CHARACTERS and source.has_undecoded_bytes:
         draft = reader.read(source)
-        if not any("\ufffd" in (text or "") for text in draft.texts) and not any(
-            "?" in name for name in draft.speakers
-        ):
+        texts = filter(None, [*draft.texts, *draft.warnings, draft.language])
+        if not any(map(_BROKEN.search, texts)) and not any("?" in name for name in draft.speakers):
             return draft
     if reader is not whisper_cpp:
         source.require_valid_text()

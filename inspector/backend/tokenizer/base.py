@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from inspector.backend.errors import InspectorError
 from inspector.backend.files import PathLike, make_folder, write_atomically
-from inspector.backend.limits import check_size
+from inspector.backend.limits import check_encodable_size
 from inspector.backend.tokenizer.folder import CONFIG, SAVED_SETTINGS, TokenizerFiles
 from inspector.backend.tokenizer.options import Option, check_names
 
@@ -117,7 +117,7 @@ class Tokenizer(ABC):
     def encode(self, text: str, text_pair: str | None = None, add_special_tokens: bool = False) -> Encoding:
         for each in (text, "" if text_pair is None else text_pair):
             check_text(each)
-            check_size(each)
+        check_encodable_size(text + (text_pair or ""))
         encoding = self._encode(text, text_pair, add_special_tokens)
         specials = set(self.all_special_ids)
         encoding.special_id_mask = [int(id in specials) for id in encoding.ids]

@@ -37,7 +37,6 @@ class Inspection:
 
 
 def inspect_text(spec: TokenizerSpec, text: str, pair: str | None, template: bool) -> Inspection:
-    check_size(text + (pair or ""))
     tokenizer = spec.load()
     encoding = tokenizer.encode(text, pair, template)
     return _inspection(tokenizer, lay_out(tokenizer, encoding, (text,) if pair is None else (text, pair)))

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from inspector.backend.errors import InspectorError
 from inspector.backend.limits import check_ids
 from inspector.backend.tokenizer.added_tokens import (
     AddedToken,
@@ -76,6 +77,10 @@ class LayeredTokenizer(Tokenizer):
         self._specials = {*self._named.values(), *self._additional}
         self._entered = self._enter_specials([*named.values(), *additional])
         self._added = AddedTokens(self._entered | self._base_units(), self._specials)
+        if lost := self._specials - self._added.ids.keys():
+            raise InspectorError(
+                f"{self.name} gives the id of its special token {min(lost)!r:.60} to another. Get a fresh copy."
+            )
         self.vocab_size = len(self._base)
         self.total_size = len(self._base.keys() | self._added.ids.keys())
         self.special_ids = dict.fromkeys(("bos", "eos", "unk", "pad"))

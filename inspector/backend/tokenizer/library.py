@@ -10,7 +10,7 @@ import tokenizers
 
 from inspector.backend.characters import is_whole
 from inspector.backend.errors import InspectorError
-from inspector.backend.limits import MAX_ID
+from inspector.backend.limits import MAX_ID, check_encodable_size
 from inspector.backend.tokenizer import byte_level
 from inspector.backend.tokenizer.base import TEXT_KINDS, Cut, PieceKind, Step, Tokenizer
 
@@ -146,6 +146,7 @@ class LibraryTokenizer(Tokenizer):
             return self._library.encode(text, pair, add_special_tokens=with_template)
 
     def ids_of_each(self, texts: list[str]) -> list[list[int]]:
+        check_encodable_size(max(texts, key=len, default=""))
         with self._trying("encode this text"):
             return [each.ids for each in self._library.encode_batch_fast(texts, add_special_tokens=False)]
 

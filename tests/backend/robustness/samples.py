@@ -2,6 +2,8 @@
 
 import json
 
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
+
 SAID = [("Ha", 0.5, 0.9), ("tʰa", 1.0, 1.4), ("kʷa", 3.0, 3.5)]
 
 
@@ -81,3 +83,22 @@ SAMPLES = {f"{name}.json": json.dumps(content) for name, content in _JSON.items(
     "ids.txt": "tensor([[50258, 50259, 50359, 50364, 400, 370, 50464, 50257]])\n",
     "clocked.vtt": "WEBVTT\n\n00:00.500 --> 00:01.400\n<v Ana>Ha <00:01.000>tʰa\n\n00:03.000 --> 00:03.500\ntʰa\nkʷa\n",
 }
+
+
+def library_tokenizers():
+    """`tokenizer.json` files of the kinds that Whisper's is not, with the parts that XLM-R, BERT and Llama have."""
+    pieces = ["<s>", "</s>", "<unk>", "▁", "a", "▁t", "##a", "t", "<0xCA>", "<0xB0>"]
+    numbered = {piece: id for id, piece in enumerate(pieces)}
+    unigram = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 2))
+    unigram.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Replace("  ", " ")])
+    unigram.pre_tokenizer, unigram.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
+    wordpiece = Tokenizer(models.WordPiece(numbered, unk_token="<unk>"))
+    wordpiece.normalizer, wordpiece.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
+    wordpiece.decoder = decoders.WordPiece()
+    bpe = Tokenizer(models.BPE(numbered, [("▁", "t")], unk_token="<unk>", byte_fallback=True))
+    bpe.normalizer = normalizers.Sequence([normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")])
+    bpe.decoder = decoders.Sequence([decoders.ByteFallback(), decoders.Fuse(), decoders.Strip("▁", 1)])
+    for each in (unigram, wordpiece, bpe):
+        each.add_special_tokens(pieces[:3])
+        each.post_processor = processors.TemplateProcessing("<s> $A </s>", "<s> $A </s> $B", [("<s>", 0), ("</s>", 1)])
+        yield type(each.model).__name__, each.to_str()

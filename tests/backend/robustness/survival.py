@@ -32,12 +32,11 @@ from inspector.backend.tokenizer import inspection, loading, vocabulary
 from inspector.backend.tokenizer.summary import summarise
 from inspector.backend.transcript.lanes import build_lanes
 from tests.backend.robustness.mutants import mutated
-from tests.backend.robustness.samples import SAMPLES
+from tests.backend.robustness.samples import SAMPLES, library_tokenizers
 from tests.support import DATA, RECORDINGS, stand_in, written
 
 HANG_S = 60
 TEXT = "Ha tʰa  kʷa é e\u0301 日本語 🙂 <s><|en|>\n"
-TOKENIZERS = [stand_in("whisper"), *sorted(DATA.glob("tokenizers/*/tokenizer"))]
 _NOT_TRANSCRIPTS = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".md", ".xsd")
 
 
@@ -91,6 +90,18 @@ def use_transcript(transcript, folder):
         path = folder / f"export{format.suffix}"
         with suppress(InspectorError):
             inspector.export_transcript(transcript, path, overwrite=True, recording=recording, tokens=name == "eaf")
+
+
+def tokenizer_samples(folder):
+    found = [stand_in("whisper"), *sorted(DATA.glob("tokenizers/*/tokenizer"))]
+    for name, content in library_tokenizers():
+        found.append(folder / name)
+        found[-1].mkdir()
+        written(found[-1], "tokenizer.json", content)
+    found.append(folder / "sentencepiece")
+    found[-1].mkdir()
+    shutil.copy(stand_in("sai_bare") / "tokenizer.model", found[-1])
+    return found
 
 
 def try_tokenizer(sample, folder, random):
@@ -170,12 +181,12 @@ def main(seconds, *folders):
     warnings.simplefilter("error")
     constants.HF_HUB_OFFLINE = True
     scratch, counts, failures = Path(tempfile.mkdtemp()), Counter(), Counter()
-    (scratch / "made").mkdir()
+    (made := scratch / "made").mkdir()
     more = [path for folder in folders for path in sorted(Path(folder).glob("*/*"))]
     print(f"Mutants that fail are kept in {scratch}", flush=True)
-    samples = transcript_samples(scratch / "made")
+    samples = transcript_samples(made)
     samples += [path for path in more if path.suffix not in _NOT_TRANSCRIPTS and 0 < path.stat().st_size < 50_000]
-    work = {try_transcript: samples, try_tokenizer: TOKENIZERS, try_sound: sound_samples(scratch / "made")}
+    work = {try_transcript: samples, try_tokenizer: tokenizer_samples(made), try_sound: sound_samples(made)}
     random, deadline = Random(), time.monotonic() + float(seconds)
     for seed in itertools.count(random.randrange(10**9)):
         if time.monotonic() > deadline:

@@ -12,7 +12,7 @@ def test_a_damaged_transcript_is_refused_or_works(tmp_path):
 
 
 def test_a_damaged_tokenizer_is_refused_or_works(tmp_path):
-    assert outcomes(survival.try_tokenizer, survival.TOKENIZERS, 2, tmp_path) == {True, False}
+    assert outcomes(survival.try_tokenizer, survival.tokenizer_samples(tmp_path), 2, tmp_path) == {True, False}
 
 
 def test_a_damaged_recording_is_refused_or_works(tmp_path):
