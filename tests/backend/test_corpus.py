@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from inspector import InspectorError
-from inspector.backend import bundled
+from inspector.backend import bundled, resuming
 from inspector.backend.analysis.findings.settings import Settings
 from inspector.backend.audio import cache
 from inspector.backend.corpus import listing
@@ -97,6 +97,18 @@ def test_an_empty_output_is_listened_to_and_a_text_with_no_times_says_why_it_is_
     empty, plain = survey(open_corpus(request_for(folder)).members, Settings(), listen=True)
     assert (empty.words, empty.high > 0, empty.has_audio) == (0, True, True)
     assert (plain.high, plain.note) == (0, "No times, so checked without sound")
+
+
+def test_corrections_that_are_saved_while_the_file_is_read_are_not_lost(folder, request_for, tmp_path, monkeypatch):
+    desk, plain = Desk(written(folder, "talk.txt", "one"), tmp_path / "spare"), resuming.open_transcript
+
+    def saving_meanwhile(*arguments):
+        desk.type(0, "one two").close()
+        return plain(*arguments)
+
+    corpus = open_corpus(request_for(folder))
+    monkeypatch.setattr(resuming, "open_transcript", saving_meanwhile)
+    assert survey(corpus.members, Settings(), listen=False)[0].words == 2
 
 
 def test_arabic_letters_stay_joined_only_where_the_word_joins_them():
