@@ -143,7 +143,10 @@ class LibraryTokenizer(Tokenizer):
 
     def _library_encode(self, text: str, pair: str | None = None, with_template: bool = False) -> Any:
         with self._trying("encode this text"):
-            return self._library.encode(text, pair, add_special_tokens=with_template)
+            encoding = self._library.encode(text, pair, add_special_tokens=with_template)
+            if with_template and len(encoding.tokens) != len(encoding):
+                raise ValueError("its template has more pieces than ids, or fewer")
+        return encoding
 
     def ids_of_each(self, texts: list[str]) -> list[list[int]]:
         check_encodable_size(max(texts, key=len, default=""))

@@ -52,10 +52,9 @@ class SentencePieceModel:
         self.processor.load_from_serialized_proto(data)
         self.size: int = self.processor.get_piece_size()
         self.unk_id: int = self.processor.unk_id()
-
-    @cached_property
-    def pieces(self) -> list[str]:
-        return list(self.processor.id_to_piece(list(range(self.size))))
+        # The library loads texts that are not UTF-8, and raises only when they are asked for.
+        self.pieces: list[str] = self.processor.id_to_piece(list(range(self.size)))
+        self.processor.decode([self.unk_id])
 
     @cached_property
     def vocab(self) -> dict[str, int]:
@@ -87,7 +86,10 @@ class SentencePieceModel:
 
     def normalise(self, text: str) -> Step:
         spec = self._proto.normalizer_spec
-        normalised = self.processor.normalize(text)
+        try:
+            normalised = self.processor.normalize(text)
+        except (RuntimeError, ValueError):
+            raise InspectorError("The SentencePiece model's normaliser is damaged. Get a fresh copy.") from None
         if spec.add_dummy_prefix:
             normalised = normalised.removeprefix(SPACE)
         return Step(f"the normaliser ({spec.name or 'unnamed'})", normalised.replace(SPACE, " "))

@@ -48,10 +48,19 @@ def test_two_special_tokens_with_one_id(tmp_path):
         inspector.load_tokenizer(tmp_path, "ctc")
 
 
-def test_a_panic_in_the_tokenizers_library_is_a_message(tmp_path):
+def test_a_sentencepiece_piece_that_is_not_text(tmp_path):
+    model = (stand_in("sai_bare") / "tokenizer.model").read_bytes().replace("▁t".encode(), b"\xe2\x96\xfft", 1)
+    with pytest.raises(InspectorError, match="is damaged"):
+        inspector.load_tokenizer(written(tmp_path, "a.model", model))
+
+
+@pytest.mark.parametrize(
+    "specials", [{}, {"<s>": {"id": "<s>", "ids": [1], "tokens": []}}], ids=["the library panics", "uneven lists"]
+)
+def test_a_damaged_template_is_a_message(tmp_path, specials):
     def lose_the_start_token(content):
-        start, text = {"SpecialToken": {"id": "<lost>", "type_id": 0}}, {"Sequence": {"id": "A", "type_id": 0}}
-        template = {"single": [start, text], "pair": [text], "special_tokens": {}}
+        start, text = {"SpecialToken": {"id": "<s>", "type_id": 0}}, {"Sequence": {"id": "A", "type_id": 0}}
+        template = {"single": [start, text], "pair": [text], "special_tokens": specials}
         content["post_processor"] = {"type": "TemplateProcessing", **template}
 
     folder = changed(tmp_path, "whisper", "tokenizer.json", lose_the_start_token)
