@@ -58,7 +58,8 @@ class CorpusTable(TableModel):
         self._order: list[int] = []
         self._sorting = NAME, Qt.SortOrder.AscendingOrder
         self._to_read, self._to_hear = deque[int](), deque[int]()
-        jobs.changed.connect(self.status_changed)
+        self._was_working = False
+        jobs.changed.connect(self._on_jobs)
 
     def open(self, request: OpenRequest, afresh: bool = False) -> None:
         work, activity = (
@@ -75,7 +76,7 @@ class CorpusTable(TableModel):
     @property
     def is_paused(self) -> bool:
         """The user cancelled the work before it was done."""
-        return bool(self._unfinished) and not any(self._jobs.is_pending(_key(lane)) for lane in range(_LANES))
+        return bool(self._unfinished) and not self._is_working
 
     def carry_on(self) -> None:
         """Files are only put off, never dropped, so this is also how the work starts."""
@@ -150,6 +151,16 @@ class CorpusTable(TableModel):
         self.layoutChanged.emit()
 
     @property
+    def _is_working(self) -> bool:
+        return any(self._jobs.is_pending(_key(lane)) for lane in range(_LANES))
+
+    def _on_jobs(self) -> None:
+        """The status walks every row, so it is not worked out for each step of some other job's progress."""
+        if self._was_working != self._is_working:
+            self._was_working = self._is_working
+            self.status_changed.emit()
+
+    @property
     def _unfinished(self) -> int:
         return sum(not (each and each.listened) for each in self._summaries)
 
@@ -170,6 +181,7 @@ class CorpusTable(TableModel):
         self.sort(*self._sorting)
         self.listed.emit()
         self.carry_on()
+        self.status_changed.emit()
 
     def _feed(self, lane: int) -> None:
         listen = not self._to_read
@@ -195,12 +207,14 @@ class CorpusTable(TableModel):
         for at, summary in zip(places, summaries, strict=True):
             self._summaries[at] = summary
             self._to_hear += [at] * (not summary.listened)
-        self.dataChanged.emit(self.index(0, 0), self.index(self.size() - 1, NOTE))
+            row = self._order.index(at)  # row by row, so that those out of sight cost no painting
+            self.dataChanged.emit(self.index(row, 0), self.index(row, NOTE))
         for each in range(_LANES):
             if each == lane or not self._jobs.is_pending(_key(each)):
                 self._feed(each)
         if not self._unfinished:
             self.sort(*self._sorting)
+        self.status_changed.emit()
 
     def _crashed(self, lane: int, places: list[int], error: InspectorError) -> None:
         """These rows are not cached, so they are tried again when the folder is next shown."""

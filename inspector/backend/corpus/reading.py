@@ -17,6 +17,7 @@ from inspector.backend.resuming import OpenRequest, resume
 from inspector.backend.tokenizer import hub
 
 _MOST_ROWS_KEPT = 8_000_000  # words and tokens: about 300 hours, and 400 MB
+_KEPT_PER_REPORT = 50  # these pass so quickly that a report for each would flood the window
 
 
 class Member(NamedTuple):
@@ -73,8 +74,10 @@ def read_all(corpus: Corpus, activity: str, unread: list[str]) -> Iterator[tuple
         del _kept[path]
     room = _MOST_ROWS_KEPT - sum(len(each.words) + len(each.tokens) for _, each in _kept.values())
     for place, member in enumerate(corpus.members):
-        progress.report(activity, place / len(corpus.members))
-        if found := _kept.get(member.request.path):
+        found = _kept.get(member.request.path)
+        if not found or place % _KEPT_PER_REPORT == 0:
+            progress.report(activity, place / len(corpus.members))
+        if found:
             yield place, found[1]
             continue
         try:
