@@ -1,23 +1,33 @@
 """The Corpus page: a folder's recordings, its concordance and its words."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QStyleOptionViewItem, QTabWidget, QWidget
 
 from inspector.viewmodels.corpus_table import NAME
 from inspector.viewmodels.session import Session
+from inspector.viewmodels.table import Index
 from inspector.views.actions import Actions
-from inspector.views.compare.reading_table import ReadingTable
+from inspector.views.compare.reading_table import ReadingDelegate, ReadingTable
 from inspector.views.corpus.panes import ConcordancePane, WordsPane
 from inspector.views.theme import scaled_font
 from inspector.views.widgets import ElidedLabel, button, column, label, panel, row
+
+
+class _NameDelegate(ReadingDelegate):
+    """Names differ at both ends, whereas a note is read from its start."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideMiddle
 
 
 class CorpusPage(QStackedWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
         self._state, self._model = session.corpus, session.corpus.table
-        self.table = ReadingTable(self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 9, 9], [NAME])
-        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.table = ReadingTable(
+            self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 9, 9], [NAME], delegate=_NameDelegate
+        )
         self.table.horizontalHeader().setSortIndicator(NAME, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
         self.table.activated.connect(lambda index: self._state.open_file(index.row()))

@@ -53,6 +53,7 @@ class ConcordancePane(QWidget):
         )
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.stretch(LEFT, RIGHT)
+        self.table.horizontalHeader().setResizeContentsPrecision(50)
         self.save = _saver(self, model, "concordance.csv", state.save_concordance)
         search = button(self.tr("Search"), self._find, style="primary")
         top = column(
@@ -87,6 +88,8 @@ class ConcordancePane(QWidget):
     def _show_lines(self, status: str) -> None:
         self.status.setText(status + (" · " + self.tr("Enter opens and plays a line")) * bool(self._model.size()))
         if self._model.size() and self.isVisible():
+            self.table.resizeColumnToContents(MATCH)  # so that a line reads on from its match
+            self.table.setColumnWidth(MATCH, min(self.table.columnWidth(MATCH) + 8, self.table.width() // 3))
             self.table.setFocus()
             self.table.go_to_row(0)
 
