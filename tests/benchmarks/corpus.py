@@ -27,9 +27,9 @@ def run(folder: Path) -> Iterator[Figure]:
             if visit == "first":
                 yield Figure("1,000 files: listed", listed, "s", 1)
                 yield Figure("1,000 files: every row filled", filled, "s")
-                continue
-            yield Figure("1,000 files: reopened from the cache", filled, "s", 2)
-            for name, word in (("first search", "bread"), ("next search", "rain")):
-                state.concordance.find(TextQuery(word), "word")
-                yield Figure(f"1,000 files: {name}", seconds(lambda: settle(window)), "s")
-        yield Figure("1,000 files: longest stall", stall.longest_ms, "ms", 100)
+            else:
+                yield Figure("1,000 files: reopened from the cache", filled, "s", 2)
+                for name, word in (("first search", "bread"), ("next search", "rain")):
+                    state.concordance.find(TextQuery(word), "word")
+                    yield Figure(f"1,000 files: {name}", seconds(lambda: settle(window)), "s")
+        yield Figure(f"1,000 files: longest stall, {visit} visit", stall.longest_ms, "ms", 100)

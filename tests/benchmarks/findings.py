@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import soundfile
@@ -65,6 +66,7 @@ def while_typing(folder: Path) -> Iterator[Figure]:
     (folder / "long").mkdir()
     with shown_window(folder) as window:
         session = window.session
+        session.findings.settings.set_alphabet(ascii_lowercase.replace("j", ""))  # or the dump has no findings at all
         session.open_paths([write_whisper_dump(folder / "long" / "long.json", LONGEST_HOURS)])
         settle(window)
         session.typist.start_at(Field(100))
