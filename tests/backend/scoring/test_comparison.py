@@ -7,6 +7,7 @@ from inspector.backend.analysis.scoring.beside import Other, Request, set_beside
 from inspector.backend.analysis.scoring.byte_cuts import ByteCuts
 from inspector.backend.analysis.scoring.examples import Example
 from inspector.backend.analysis.scoring.report import commonest
+from inspector.backend.corpus.scores import FolderRequest, score_folders
 from inspector.backend.corrections import marking, structure
 from tests.backend.corrections.conftest import Desk
 from tests.backend.scoring.made import compared, counts, ctm
@@ -72,6 +73,14 @@ def test_corrections_score_everything_and_checked_segments_only_themselves(desk)
 def test_a_segment_that_was_deleted_whole_counts_against_the_recogniser(desk):
     desk.edit(structure.delete_words, range(6, 8)).edit(marking.set_status, range(1), "checked")
     assert counts(beside(desk, "checked").beside.report.total.words) == (3, 0, 0, 2)
+
+
+def test_a_folder_against_itself_scores_its_checked_segments(desk, tmp_path):
+    desk.type(0, "we eat bread").edit(marking.set_status, range(1), "checked").autosave.settle()
+    written(tmp_path, "untouched.txt", "nobody has checked this")
+    scores = score_folders(FolderRequest(tmp_path, tmp_path, tmp_path / "spare"))
+    assert counts(scores.report.total.words) == (2, 1, 0, 0)
+    assert scores.files[1].note.startswith("No segment is marked as checked")
 
 
 def test_disagreements_are_never_high_and_end_once_the_user_has_decided(desk):
