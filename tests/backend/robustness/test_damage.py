@@ -18,7 +18,7 @@ from inspector.backend.audio import cache, speech
 from inspector.backend.audio.samples import Reader
 from inspector.backend.corpus import survey
 from inspector.backend.resuming import OpenRequest
-from tests.support import read, stand_in, texts, written
+from tests.support import DATA, read, stand_in, texts, written
 
 
 def changed(folder, name, file, change):
@@ -75,6 +75,13 @@ def test_merges_are_read_past_a_gap_in_the_ids(tmp_path, capfd, merges):
     tokenizer = inspector.load_tokenizer(written(tmp_path, "tokenizer.json", {"model": model}))
     assert (tokenizer.scores(), tokenizer.merged_from("ab")) == ({1000: 0}, ("a", "b"))
     assert capfd.readouterr().out == ""  # the library would print every unused id among our results
+
+
+def test_a_correction_whose_words_do_not_spell_it(tmp_path):
+    review = json.loads((DATA / "reviews/v1-whisper.review.json").read_bytes())
+    review["corrections"][0]["becomes"][0]["text"] = "tʰa"
+    with pytest.raises(InspectorError, match="the words of “tʰa” do not spell it"):
+        read(written(tmp_path, "a.review.json", review))
 
 
 def test_spaces_at_the_end_of_a_cues_lines_are_not_text(tmp_path):

@@ -181,6 +181,8 @@ def _check(original: Transcript, corrections: Corrections) -> None:
                 continue
             if not entry.words:
                 raise ValueError(f"“{entry.text[:40]}” has no words")
+            if "".join(entry.text.split()) != "".join(part for word in entry.words for part in word.text.split()):
+                raise ValueError(f"the words of “{entry.text[:40]}” do not spell it")
             if entry.recording not in recordings or (entry.through or 0) > max(count - 1, 0):
                 raise ValueError(f"“{entry.text[:40]}” refers to a recording or segment that is not there")
             for word in entry.words:
