@@ -123,7 +123,7 @@ class ComparePage(QWidget):
         self.next = icon_button("next", self.tr("Next difference (Right)"), partial(comparer.step, 1))
         self.play = icon_button("play", self.tr("Play or stop (Space)"), comparer.play_or_stop)
         self.to_review = button(
-            self.tr("Correct it"), comparer.review_wanted.emit, self.tr("Show it on the Review page (Enter)"), "link"
+            self.tr("Correct it"), comparer.review_wanted.emit, self.tr("Show it on the Review page (Enter)")
         )
         self.only = check_box(self.tr("Only lines that differ"), comparer.lines.set_only_differences)
         legend = (
