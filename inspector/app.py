@@ -43,8 +43,8 @@ def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
         session.open_paths(launch.paths, launch.tokenizer, launch.encoding)
     if launch.audio:
         session.sound.attach(launch.audio.absolute())
-    restore_appearance(preferences)
-    with THEME.unstyled():
+    with THEME.sheet_held_back():
+        restore_appearance(preferences)
         window = MainWindow(session)
     window.setWindowIcon(icon("app"))
     if launch.page:
@@ -72,7 +72,7 @@ def run(launch: Launch) -> NoReturn:
     with tempfile.TemporaryDirectory() as scratch:
         # A screenshot neither shows nor changes what the user's own runs remember.
         window = build_window(Preferences(Path(scratch, "settings.ini") if launch.screenshot else None), launch)
-        _report_faults(window.session)
+        report_faults(window.session)
         application.file_given.connect(window.session.open_paths)
         gc.freeze()  # modules and widgets live to the end, and walking them would stall the window
         gc.enable()
@@ -91,7 +91,7 @@ def _leave() -> NoReturn:
     os._exit(0)
 
 
-def _report_faults(session: Session) -> None:
+def report_faults(session: Session) -> None:
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
         session.report(UnexpectedError.of(error))

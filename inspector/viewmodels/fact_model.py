@@ -1,8 +1,9 @@
 """Facts as a tree of labels and values."""
 
 from collections.abc import Iterable
+from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 
 from inspector.backend.facts import Fact
@@ -25,8 +26,9 @@ class FactModel(QStandardItemModel):
         self.filled.emit()
 
     def follow(self, index: Index) -> None:
+        """Once the click is over, since a link refills the model. The index would be stale by then."""
         if (number := index.data(LINK_ROLE)) is not None:
-            self.followed.emit(self._links[number])
+            QTimer.singleShot(0, self, partial(self.followed.emit, self._links[number]))
 
     def _row(self, fact: Fact, depth: int) -> list[QStandardItem]:
         label, value = items = [QStandardItem(fact.label), QStandardItem(fact.value)]

@@ -60,7 +60,7 @@ class Theme(QObject):
         super().__init__()
         self.colours, self.mode = LIGHT, "system"
         self.text_family, self.text_scale = "", 1.0  # for the user's own language, and not for the interface
-        self._following = False
+        self._following = self._holding = False
 
     def set_text(self, family: str, scale: float) -> None:
         self.text_family, self.text_scale = family, scale
@@ -78,19 +78,26 @@ class Theme(QObject):
         self._apply()
 
     @contextmanager
-    def unstyled(self) -> Iterator[None]:
-        """For building a window. Under a style sheet, Qt restyles each widget whenever an ancestor is added."""
-        _application().setStyleSheet("")
+    def sheet_held_back(self) -> Iterator[None]:
+        """For building the window: under a style sheet, Qt restyles each widget whenever it gains an ancestor.
+
+        A sheet that is already set stays. Removing it would leave Qt with pointers to widgets that are later deleted.
+        """
+        self._holding = True
         try:
             yield
         finally:
+            self._holding = False
             self._apply()
 
     def _apply(self) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colours = DARK if self.mode == "dark" or (self.mode != "light" and system_is_dark) else LIGHT
-        application = _application()
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
         application.setPalette(_palette(self.colours))
+        if self._holding:
+            return
         sheet = Template(resource("theme", "style.qss").read_text("utf-8"))
         tables = f"QTableView, QTreeView {{ font-family: {json.dumps(self.text_family, ensure_ascii=False)}; }}"
         rules = sheet.substitute(asdict(self.colours), icons=resource("icons").as_posix())
@@ -99,12 +106,6 @@ class Theme(QObject):
 
 
 THEME = Theme()
-
-
-def _application() -> QApplication:
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    return application
 
 
 def colour(name: str, alpha: int = 255) -> QColor:

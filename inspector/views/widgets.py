@@ -229,7 +229,7 @@ class FactTree(QTreeView):
         self.setColumnWidth(0, label_width * self.fontMetrics().horizontalAdvance("0"))
         self._facts = model
         model.filled.connect(self._lay_out)
-        self.clicked.connect(model.follow, Qt.ConnectionType.QueuedConnection)  # following a link refills the model
+        self.clicked.connect(model.follow)
 
     def drawBranches(self, *_: object) -> None:
         """Everything is always open, so there is nothing to draw."""
