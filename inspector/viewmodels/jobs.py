@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from inspector.backend import progress
 from inspector.backend.errors import InspectorError
@@ -82,6 +82,11 @@ class _Runner:
         self._progressed, self._finished = progressed, finished
         self.thread = threading.Thread(target=self._run, daemon=True)
         self.thread.start()
+
+    def stop(self, job: _Job | None) -> None:
+        with self.wake:
+            if job and self.running is job and not job.wanted:
+                self.worker.kill()
 
     def _run(self) -> None:
         while True:
@@ -182,6 +187,7 @@ class Jobs(QObject):
             if queue is not Queue.WRITES:
                 self._drop(job, at_once=True)
         for runner in self._runners.values():
+            runner.stop(runner.running)
             with runner.wake:
                 runner.stopping = True
                 runner.wake.notify()
@@ -195,8 +201,12 @@ class Jobs(QObject):
         with runner.wake:
             if job in runner.waiting:
                 runner.waiting.remove(job)
-            elif runner.running is job and (at_once or time.monotonic() - runner.started > self.STALE_S):
-                runner.worker.kill()
+                return
+        # A quick job is left to finish, since a new worker takes longer to start.
+        if not at_once and (grace := runner.started + self.STALE_S - time.monotonic()) > 0:
+            QTimer.singleShot(round(grace * 1000), self, partial(runner.stop, job))
+        else:
+            runner.stop(job)
 
     def _on_progress(self, job: _Job, activity: str, fraction: float | None) -> None:
         job.activity, job.fraction = activity, fraction
