@@ -19,7 +19,8 @@ OTHER_TOKENIZERS = ("FacebookAI/xlm-roberta-base", "facebook/wav2vec2-base-960h"
 
 def settle(window: MainWindow) -> None:
     session, loop, timer = window.session, QEventLoop(), QTimer(interval=300)
-    timer.timeout.connect(lambda: session.jobs.is_idle and not session.findings.checker.is_checking and loop.quit())
+    checker = session.findings.checker
+    timer.timeout.connect(lambda: loop.quit() if session.jobs.is_idle and not checker.is_checking else None)
     timer.start()
     loop.exec()
     if failure := session.notices.by_key.get("error"):

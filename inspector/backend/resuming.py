@@ -47,6 +47,17 @@ class Work:
 def resume(request: OpenRequest) -> Work:
     if is_review(request.path):
         return _from_review(request, *read_saved(request.path))
+    before, work = _review_files(request), _with_reviews(request)
+    # The first journal may become a review file while the source is read, and then neither is seen.
+    return work if work.transcript.is_touched or before == _review_files(request) else _with_reviews(request)
+
+
+def _review_files(request: OpenRequest) -> list[object]:
+    folders = request.path.parent, request.spare
+    return [fingerprint(path) for folder in folders for path in places.taken_places(request.path, folder)]
+
+
+def _with_reviews(request: OpenRequest) -> Work:
     reviews, problems = places.find_reviews(request.path, request.spare, request.kept_at)
     fresh = _from_source(request, problems) if request.exactly else None
     others = [saved.path for saved, _ in reviews]

@@ -215,4 +215,4 @@ class Player(QObject):
         self._sound.report(error)
 
     def _tell(self, text: str) -> None:
-        self._sound.notices.post(_KEY, Notice("warning", (text,), page="review"))
+        self._sound.notices.post(_KEY, Notice("warning", (text,)))

@@ -22,7 +22,9 @@ class TokenModel(TableModel):
             Column(self.tr("Bytes"), self.tr("Its text in UTF-8, where a character takes one to four bytes")),
             Column(self.tr("Text"), self.tr("What it writes, alone or together with its neighbours")),
             Column(self.tr("Span"), self.tr("Its place in the text, in code points from 0")),
-            Column(self.tr("Kind"), self.tr("A byte token holds only part of a character.")),
+            Column(
+                self.tr("Kind"), self.tr("A letter with no token of its own is spelt in byte tokens (byte fallback).")
+            ),
             Column(
                 self.tr("Attention"), self.tr("attention_mask: 1 where the model attends, which is everywhere here")
             ),

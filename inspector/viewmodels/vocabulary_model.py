@@ -44,7 +44,9 @@ class VocabularyModel(TableModel):
             Column(self.tr("Piece"), self.tr("The token as its vocabulary spells it. Ġ and ▁ stand for a space.")),
             Column(self.tr("Text"), self.tr("What it writes. ␣ is a space, and ‹CA› a byte of a longer character.")),
             Column(self.tr("Bytes"), self.tr("Its text in UTF-8")),
-            Column(self.tr("Kind"), self.tr("A byte token holds only part of a character.")),
+            Column(
+                self.tr("Kind"), self.tr("A letter with no token of its own is spelt in byte tokens (byte fallback).")
+            ),
             Column(self.tr("Score"), self.tr("Pieces with a higher score or an earlier merge are preferred."), True),
             Column(self.tr("Script")),
             Column(self.tr("Uses"), self.tr("How often it occurs in the open transcript"), numeric=True),

@@ -37,8 +37,8 @@ class Header(QFrame):
         self.tabs.setDrawBase(False)
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setAccessibleName(self.tr("Pages"))
-        for page in PAGES:
-            self.tabs.addTab(actions[f"page_{page}"].iconText())
+        for page, purpose in zip(PAGES, self._purposes(), strict=True):
+            self.tabs.setTabToolTip(self.tabs.addTab(actions[f"page_{page}"].iconText()), plain_tip(purpose))
         self.tabs.currentChanged.connect(lambda at: session.show_page(PAGES[at]))
         self._role = label(self.tr("Tokenizer"), "muted")
         self._role.setMinimumWidth(self._role.fontMetrics().horizontalAdvance(self.tr("Read with")) + 4)
@@ -48,6 +48,17 @@ class Header(QFrame):
         self.setLayout(layout)
         for signal in (session.page_changed, session.shelf.changed, session.review.opened, session.notices.changed):
             signal.connect(self._follow)
+        self._follow()
+
+    def _purposes(self) -> list[str]:
+        return [
+            self.tr("Listen to one recording, and correct its transcript"),
+            self.tr("All the transcripts of a folder, with a concordance and a word list"),
+            self.tr("Set a transcript beside a reference or another recogniser's"),
+            self.tr("See how any text is cut into tokens: the words, parts of words or bytes that a recogniser writes"),
+            self.tr("Every token that this recogniser can write"),
+            self.tr("Can this tokenizer write your language? See which letters it loses or confuses"),
+        ]
 
     def _follow(self) -> None:
         with QSignalBlocker(self.tabs):
@@ -55,9 +66,6 @@ class Header(QFrame):
         self._tokenizer.setVisible(self._session.page != "corpus")
         self.chooser.setCurrentIndex(self._session.shown_tokenizer_row())
         self._role.setText(self.tr("Read with") if self._session.tokenizer_is_transcripts else self.tr("Tokenizer"))
-        for_review = self.tr("The tokenizer with which this transcript is read")
-        self.chooser.setToolTip(
-            plain_tip(
-                for_review if self._session.tokenizer_is_transcripts else self.tr("The tokenizer that this page shows")
-            )
-        )
+        term = self.tr("A tokenizer holds a recogniser's rules for cutting text into tokens.")
+        for_review, shown = self.tr("This transcript is read with this one."), self.tr("This page shows this one.")
+        self.chooser.setToolTip(plain_tip(f"{term} {for_review if self._session.tokenizer_is_transcripts else shown}"))

@@ -1,38 +1,72 @@
-"""Opening a 10-hour dump in the window, and drawing its timeline."""
+"""A long dump in the window: opening, drawing, searching, moving and exporting."""
 
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from string import ascii_lowercase
 
+from PySide6.QtWidgets import QApplication
+
+from inspector.backend.export.options import ExportOptions
+from inspector.backend.export.writing import FORMATS
+from inspector.backend.transcript.search import TextQuery
 from inspector.backend.transcript.tiers import SECOND
+from inspector.views.main_window import MainWindow
 from tests.benchmarks.dumps import write_whisper_dump
 from tests.benchmarks.measure import Figure, StallMeter, seconds
 from tests.benchmarks.window import settle, shown_window
 
-HOURS, FRAMES = 10, 30
-SPANS_S = (0.02, 1, 4, 8, 15, 30, 60, 120, 300, 600, 1800, 3600, HOURS * 3600)
+FRAMES = 40
+SPANS_S = (0.02, 1, 4, 8, 15, 30, 60, 120, 300, 600, 1800, 3600, 36_000, 360_000)
+
+
+def in_background(window: MainWindow, name: str, start: Callable[[], object]) -> Iterator[Figure]:
+    started = time.perf_counter()
+    with StallMeter() as stall:
+        start()
+        settle(window)
+    yield Figure(name, time.perf_counter() - started, "s")
+    yield Figure(f"{name}: longest stall", stall.longest_ms, "ms", 100)
+
+
+def frames(window: MainWindow, hours: int) -> Iterator[Figure]:
+    viewport, timeline, slow = window.session.review.viewport, window.review.timeline, {}
+    for span in (each for each in SPANS_S if each <= hours * 3600):
+        times = []
+        for frame in range(FRAMES):  # each somewhere else, so that none is a copy of the last
+            start = (viewport.high - span * SECOND) * frame / FRAMES
+            viewport.show(start, start + span * SECOND)
+            times.append(seconds(timeline.repaint) * 1000)
+        slow[span] = statistics.quantiles(times, n=20)[-1]
+    worst = max(slow, key=slow.__getitem__)
+    yield Figure(
+        f"{hours} hours: frame at the slowest zoom ({worst:g} s across), 95th percentile", slow[worst], "ms", 16
+    )
+
+
+def working(window: MainWindow, hours: int, folder: Path) -> Iterator[Figure]:
+    session = window.session
+    jumps = [1000 * seconds(lambda: (session.findings.step(97), QApplication.processEvents())) for _ in range(15)]
+    yield Figure(
+        f"{hours} hours: jump to one of {session.findings.size():,} findings", statistics.median(jumps), "ms", 50
+    )
+    yield from in_background(window, f"{hours} hours: search", lambda: session.search.find(TextQuery("the")))
+    yield from in_background(
+        window,
+        f"{hours} hours: export to EAF",
+        lambda: session.exporter.export(folder / f"{hours}.eaf", FORMATS["eaf"], ExportOptions()),
+    )
 
 
 def run(folder: Path) -> Iterator[Figure]:
-    dump = write_whisper_dump(folder / "long.json", HOURS)
-    with shown_window(folder) as window:
-        started = time.perf_counter()
-        with StallMeter() as stall:
-            window.session.open_paths([dump])
-            settle(window)
-        yield Figure("Open 10 hours", time.perf_counter() - started, "s")
-        yield Figure("Open 10 hours: longest stall", stall.longest_ms, "ms", 100)
-
-        viewport, timeline = window.session.review.viewport, window.review.timeline
-        medians = {}
-        for span in SPANS_S:
-            frames = []
-            for frame in range(FRAMES):  # each somewhere else, so that none is a copy of the last
-                start = (viewport.high - span * SECOND) * frame / FRAMES
-                viewport.show(start, start + span * SECOND)
-                frames.append(seconds(timeline.repaint) * 1000)
-            medians[span] = statistics.median(frames)
-        slowest = max(medians, key=medians.__getitem__)
-        yield Figure("Frame of all 10 hours", medians[SPANS_S[-1]], "ms", 16)
-        yield Figure(f"Frame at the slowest zoom ({slowest:g} s across)", medians[slowest], "ms", 16)
+    for hours in (10, 100):
+        dump = write_whisper_dump(folder / f"{hours}.json", hours)
+        with shown_window(folder) as window:
+            session = window.session
+            session.findings.settings.set_alphabet(ascii_lowercase.replace("j", ""))  # so that there are findings
+            name = f"{hours} hours: open and check"
+            yield from in_background(window, name, lambda session=session, dump=dump: session.open_paths([dump]))
+            yield from frames(window, hours)
+            if hours == 100:
+                yield from working(window, hours, folder)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
     QHeaderView,
+    QLineEdit,
     QWidget,
 )
 
@@ -63,13 +64,13 @@ def test_every_control_has_a_name_and_every_page_fits_a_small_screen(user, talk)
         needed = user.window.minimumSizeHint()
         assert (needed.width() <= 1280, needed.height() <= 660) == (True, True), page
     for each in user.window.findChildren(QWidget):
-        is_part = isinstance(each.parent(), QComboBox | QAbstractSpinBox) or each.window() is not user.window
-        takes_keys = each.focusPolicy() & Qt.FocusPolicy.TabFocus and not isinstance(each, QHeaderView)
+        is_part = isinstance(each.parent(), QComboBox | QAbstractSpinBox | QLineEdit) or each.isHidden()
+        takes_keys = each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
         is_control = isinstance(each, QAbstractButton | QAbstractItemView) or takes_keys
         name = each.accessibleName() or (isinstance(each, QAbstractButton) and each.text())
         if is_control and not (is_part or name or isinstance(each, QHeaderView) or each.objectName().startswith("qt_")):
             unnamed.append(f"{each.metaObject().className()} in {each.parent().metaObject().className()}")
-    assert unnamed == []
+    assert not unnamed, "\n".join(unnamed)
 
 
 def luminance(colour):

@@ -12,7 +12,6 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.errors import InspectorError
 from inspector.backend.formats.review.layout import SUFFIX, journal_of
 from inspector.backend.formats.review.loading import fingerprint
-from inspector.backend.formats.review.places import taken_places
 from inspector.backend.resuming import OpenRequest, resume
 from inspector.backend.tokenizer import hub
 
@@ -55,16 +54,7 @@ def read(member: Member) -> Corrected:
     """Quietly, as progress is told for the corpus and not for each file."""
     hub.ask_only_once()
     with progress.listening(lambda *_: None):
-        return as_corrected(member.request)
-
-
-def as_corrected(request: OpenRequest) -> Corrected:
-    """The window may turn its first journal into a review file while we read, and then neither is seen."""
-    folders = request.path.parent, request.spare
-    before = [fingerprint(path) for folder in folders for path in taken_places(request.path, folder)]
-    work = resume(request)
-    after = [fingerprint(path) for folder in folders for path in taken_places(request.path, folder)]
-    return (work if work.transcript.is_touched or before == after else resume(request)).transcript
+        return resume(member.request).transcript
 
 
 def read_all(corpus: Corpus, activity: str, unread: list[str]) -> Iterator[tuple[int, Corrected]]:

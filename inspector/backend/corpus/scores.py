@@ -7,9 +7,8 @@ from inspector.backend.analysis.scoring.examples import Confusions, Example, Tab
 from inspector.backend.analysis.scoring.files import Batch, Examples, Pair, Scorer, pair_files
 from inspector.backend.analysis.scoring.report import Confusion, Rates, Report, commonest
 from inspector.backend.corpus.listing import list_folder
-from inspector.backend.corpus.reading import as_corrected
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.resuming import OpenRequest
+from inspector.backend.resuming import OpenRequest, resume
 from inspector.backend.wording import counted, listed
 
 _MOST_CONFUSIONS, _MOST_EXAMPLES = 500, 20
@@ -45,7 +44,7 @@ def score_folders(request: FolderRequest) -> FolderScores:
     corrected = set[Path]()
 
     def read(path: Path) -> Corrected:
-        transcript = as_corrected(OpenRequest(path, spare=request.spare))
+        transcript = resume(OpenRequest(path, spare=request.spare)).transcript
         if transcript.is_touched and not request.checked:
             corrected.add(path)
         return transcript
