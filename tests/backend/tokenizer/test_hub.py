@@ -40,7 +40,7 @@ class Hub(BaseHTTPRequestHandler):
             self.server.ended.wait()
         if fault in ("silent", "dropped"):
             return
-        status, code = REFUSALS.get(fault, (200, ""))
+        status, code = REFUSALS.get(fault, (307 if fault == "moved" else 200, ""))
         body = b"<html>Sign in</html>" if fault == "portal" else FILES.get(step[1], json.dumps(LISTING).encode())
         self.send_response(status)
         for name, value in {
@@ -49,8 +49,12 @@ class Hub(BaseHTTPRequestHandler):
             "ETag": f'"{sha1(body).hexdigest()}"',
             "Content-Length": len(body),
             "Retry-After": 300,
+            "X-Xet-Hash": "b" * 64,
+            "X-Xet-Refresh-Route": f"http://127.0.0.1:{self.server.server_port}/xet",
         }.items():
             self.send_header(name, value)
+        if fault == "moved":
+            self.send_header("Location", f"/moved{self.path}")
         self.end_headers()
         if self.command == "GET":
             with suppress(OSError):  # the client may have given up
@@ -138,6 +142,11 @@ def test_a_failure_says_what_to_do_and_leaves_nothing_in_the_way(hub, monkeypatc
 def test_a_download_that_is_cut_once_is_tried_again(hub):
     hub.faults["GET", MODEL] = ["cut"]
     assert load_tokenizer("lab/open").files.contents[MODEL] == FILES[MODEL]
+
+
+def test_redirects_are_followed(hub):
+    hub.faults = {step: ["moved"] for step in (LOOKUP, HEAD, GET)}
+    assert load_tokenizer("lab/open").files.contents[CONFIG] == FILES[CONFIG]
 
 
 def test_a_refused_connection_says_what_to_do(hub, monkeypatch):
