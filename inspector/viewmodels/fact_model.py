@@ -20,7 +20,7 @@ class FactModel(QStandardItemModel):
 
     def fill(self, facts: Iterable[Fact]) -> None:
         self.removeRows(0, self.rowCount())
-        self._links.clear()
+        self._links = []
         for fact in facts:
             self.appendRow(self._row(fact, depth=0))
         self.filled.emit()
@@ -28,7 +28,11 @@ class FactModel(QStandardItemModel):
     def follow(self, index: Index) -> None:
         """Once the click is over, since a link refills the model. The index would be stale by then."""
         if (number := index.data(LINK_ROLE)) is not None:
-            QTimer.singleShot(0, self, partial(self.followed.emit, self._links[number]))
+            QTimer.singleShot(0, self, partial(self._announce, self._links, number))
+
+    def _announce(self, links: list[object], number: int) -> None:
+        if links is self._links:  # and not of a file that has closed meanwhile
+            self.followed.emit(links[number])
 
     def _row(self, fact: Fact, depth: int) -> list[QStandardItem]:
         label, value = items = [QStandardItem(fact.label), QStandardItem(fact.value)]

@@ -53,7 +53,9 @@ def applied(transcript: Corrected, change: Change) -> tuple[Corrected, Splice]:
     names, speaker = _speakers_in_use(list(speakers), segments.speaker)
     result = replace(transcript, segments=replace(segments, speaker=speaker), words=words, speakers=names)
     changed = rows_under(source.tokens.segment, int(slots[0]) // 2, (int(slots[-1]) - 1) // 2)
-    return replace(result, tokens=_relinked(transcript.tokens, result, splice, changed)), splice
+    result = replace(result, tokens=_relinked(transcript.tokens, result, splice, changed))
+    result.carry_over(transcript, splice)
+    return result, splice
 
 
 def _cuts(first: NDArray[Any], stop: NDArray[Any], edges: NDArray[Any]) -> Cuts:

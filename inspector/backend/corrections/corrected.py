@@ -20,7 +20,18 @@ from inspector.backend.corrections.entries import (
     slot_of,
 )
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, Segments, Tier, Timing, Words, rows_under
+from inspector.backend.transcript.tiers import (
+    NO_ROW,
+    Floats,
+    Indexes,
+    Mask,
+    Segments,
+    Splice,
+    Tier,
+    Timing,
+    Words,
+    rows_under,
+)
 
 TIMINGS: tuple[TimingName, ...] = get_args(TimingName)  # in the order of `Timing`
 STATUSES: tuple[Status | None, ...] = (None, "checked", "doubtful")
@@ -78,6 +89,13 @@ class Corrected(Transcript):
         gone = np.ones(len(self.source.words) + 1, bool)
         gone[self.words.row_id] = False
         return gone[:-1]
+
+    def carry_over(self, before: "Corrected", splice: Splice) -> None:
+        """Fill the cache of `replaced` from the words that an edit touched, and not from all of them."""
+        gone = np.append(before.replaced, False)  # typed words index the last place
+        gone[before.words.row_id[splice.old_words.start : splice.old_words.stop]] = True
+        gone[self.words.row_id[splice.new_words.start : splice.new_words.stop]] = False
+        vars(self)["replaced"] = gone[:-1]
 
     @cached_property
     def is_touched(self) -> bool:

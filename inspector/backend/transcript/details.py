@@ -139,7 +139,8 @@ def _confidence(transcript: Transcript, selection: Selection) -> str:
     own = float(tier_of(transcript, selection.tier).confidence[row])
     if selection.tier != WORDS:
         return "" if math.isnan(own) else f"{own:.2f}"
-    if math.isnan(certainty := float(transcript.certainty[row])):
+    heard = transcript.words.row_id[row]  # the recogniser's column is not made again after each edit
+    if heard == NO_ROW or math.isnan(certainty := float(transcript.original.certainty[heard])):
         return ""
     origin = (
         " (its weakest token)" if math.isnan(own) else " (its weakest piece)" if transcript.words.pieced[row] else ""

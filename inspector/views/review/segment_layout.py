@@ -1,5 +1,6 @@
 """How one segment is laid out and drawn: its speaker, its text, what that replaced, and the user's own tiers."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt
@@ -107,6 +108,7 @@ class SegmentDelegate(QStyledItemDelegate):
             icon(status, "good" if status == "checked" else "warning").paint(painter, mark)
 
 
+@lru_cache(maxsize=256)  # each key press measures and draws all the rows in sight again
 def _laid_out(text: str, font: QFont, width: int, directed_as: str) -> QTextLayout:
     """Laid out whole and coloured afterwards, so that Arabic letters join and marks keep their place."""
     layout, option = QTextLayout(text.replace("\n", "\u2028"), font), QTextOption()
@@ -115,6 +117,7 @@ def _laid_out(text: str, font: QFont, width: int, directed_as: str) -> QTextLayo
         option.setTextDirection(Qt.LayoutDirection.RightToLeft)
         option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
     layout.setTextOption(option)
+    layout.setCacheEnabled(True)
     layout.beginLayout()
     top = 0.0
     while (line := layout.createLine()).isValid():

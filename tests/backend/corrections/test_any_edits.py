@@ -31,6 +31,7 @@ SOURCES = {
     "subtitles.srt": (RECORDINGS / "en-silence-long/openai-whisper.tiny.srt").read_bytes(),
     "untimed.txt": "ọmọ ẹ̀kọ́\nkò sí\nمرحبا بالعالم\n",
     "two.stm": "a 1 Ana 0 2 one two\na 1 Ben 1 3 three four\na 1 Ana 3 3 five\nb 1 Ben 5 4 six seven\n",
+    "turns.stm": "a 1 Ana 0 9 one two\na 1 Ana 2 3 and\na 1 Ben 1 3 three four\na 1 Ana 4 5 five six\na 1 Ben 9 12 ten\n",
     "silence.jsonl": "",
 }
 NUMBERS = st.integers(0, 10_000)
@@ -188,7 +189,11 @@ class Correcting(RuleBasedStateMachine):
     def step_by_step_equals_all_at_once(self):
         whole = corrected(self.transcript.original, self.document.corrections)
         assert columns(self.transcript) == columns(whole)
+        assert self.transcript.replaced.tolist() == [
+            row not in whole.words.row_id for row in range(len(whole.original.words))
+        ]
         assert lane_contents(self.lanes) == lane_contents(build_lanes(whole, self.lanes.recording))
+        assert all((lane.reach == np.maximum.accumulate(lane.end)).all() for lane in self.lanes.lanes)
 
     def teardown(self):
         if hasattr(self, "document"):
