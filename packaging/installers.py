@@ -78,7 +78,10 @@ def _linked_packages(tree: Path) -> str:
     tree.with_name("control").touch()  # dpkg-shlibdeps expects to run in a source package
     folders = sorted({f"-l{each.parent}" for each in files})
     needed = [each for each in files if each.name != _OPTIONAL_PLUGIN]
-    line = _output("dpkg-shlibdeps", "-O", "--warnings=0", *folders, *needed, cwd=tree.parents[1])
+    # FFmpeg asks for libbz2 under a second name, which dpkg does not know. Python's own use of it names the package.
+    line = _output(
+        "dpkg-shlibdeps", "-O", "--warnings=0", "--ignore-missing-info", *folders, *needed, cwd=tree.parents[1]
+    )
     return line.removeprefix("shlibs:Depends=")
 
 

@@ -16,6 +16,7 @@ from typing import Any
 from inspector.backend import progress
 from inspector.backend.errors import InspectorError
 from inspector.backend.faults import UnexpectedError
+from inspector.backend.limits import OUT_OF_MEMORY
 
 _AHEAD: list["Worker"] = []
 
@@ -110,11 +111,12 @@ def _serve(connection: Connection, gentle: bool, module: str | None) -> None:
 
 def _run(function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[str, Any]:
     try:
-        return "done", function(*args)
+        result = function(*args)
+        return "done", pickle.PickleBuffer(result) if type(result) is bytes else result  # arrives as bytes, uncopied
     except InspectorError as error:
         return "failed", error
     except MemoryError:
-        return "failed", InspectorError("There is not enough memory for this. Close other programs, or split the file.")
+        return "failed", InspectorError(OUT_OF_MEMORY)
     except Exception as error:
         return "failed", UnexpectedError.of(error)
 

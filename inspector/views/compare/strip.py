@@ -1,6 +1,6 @@
 """The two texts on the timeline's clock."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -11,47 +11,25 @@ from inspector.views.theme import THEME, colour, reading_font
 from inspector.views.timeline.cursor import Cursor
 from inspector.views.timeline.painting import occupied, paint_lane, paint_strip
 from inspector.views.timeline.scale import GUTTER, Scale
-from inspector.views.timeline.strips import Ruler
+from inspector.views.timeline.strips import Ruler, WholeRecording
 from inspector.views.timeline.track import Track
 from inspector.views.widgets import column
 
 _SLACK = 3  # pixels
 
 
-class PairOverview(Track):
+class PairOverview(WholeRecording):
     def __init__(self, comparer: Comparer) -> None:
-        super().__init__(comparer.review, self.tr("Overview of the differences"))
+        tip = self.tr("The whole recording. Ticks are differences. Click or drag to move.")
+        super().__init__(comparer.review, self.tr("Overview of the differences"), tip)
         self._comparer = comparer
-        self.setFixedHeight(26)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setToolTip(self.tr("The whole recording. Ticks are differences. Click or drag to move."))
         comparer.changed.connect(self.update)
 
-    @property
-    def scale(self) -> Scale:
-        return Scale.across(self.review.viewport.low, self.review.viewport.high, self.width())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        scale, viewport = self.scale, self.review.viewport
+    def paint_content(self, painter: QPainter, scale: Scale) -> None:
         edges = scale.pixel_edges()
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), colour("base"))
-            self.paint_name(painter, self.tr("Overview"), 0, self.height())
-            painter.fillRect(GUTTER, 5, scale.width, 17, colour("window"))
-            for lane in filter(len, self._comparer.lanes):
-                paint_strip(painter, lane.covered(edges), "outline", 8, 7)
-                paint_strip(painter, occupied(lane.flagged, edges), "warning", 15, 6)
-            left, right = float(scale.x(viewport.start)), float(scale.x(viewport.end))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(colour("accent"))
-            painter.setBrush(colour("accent", 30))
-            painter.drawRoundedRect(QRectF(round(left) + 0.5, 2.5, max(round(right - left) - 1, 4), 22), 3, 3)
-
-    def clicked(self, event: QMouseEvent) -> None:
-        self.review.viewport.centre(self.scale.time(event.position().x()))
-
-    def dragged(self, pixels: float, event: QMouseEvent) -> None:
-        self.clicked(event)
+        for lane in filter(len, self._comparer.lanes):
+            paint_strip(painter, lane.covered(edges), "outline", 9, 7)
+            paint_strip(painter, occupied(lane.flagged, edges), "warning", 16, 6)
 
 
 class PairLanes(Track):

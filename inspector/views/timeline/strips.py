@@ -12,16 +12,17 @@ from inspector.views.timeline.scale import GUTTER, Scale
 from inspector.views.timeline.track import Track
 
 
-class Overview(Track):
-    def __init__(self, review: Review, findings: FindingsModel) -> None:
-        super().__init__(review, self.tr("Overview"))
-        self._findings = findings
-        findings.changed.connect(self.update)
+class WholeRecording(Track):
+    """A strip that shows all of it, with a frame around what is in view."""
+
+    def __init__(self, review: Review, name: str, tip: str) -> None:
+        super().__init__(review, name)
         self.setFixedHeight(28)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setToolTip(
-            self.tr("The whole recording. Bars are text, marks above are findings, and ticks below are unsure words.")
-        )
+        self.setToolTip(tip)
+
+    def paint_content(self, painter: QPainter, scale: Scale) -> None:
+        raise NotImplementedError
 
     @property
     def scale(self) -> Scale:
@@ -29,20 +30,11 @@ class Overview(Track):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scale, viewport = self.scale, self.review.viewport
-        edges = scale.pixel_edges()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("base"))
             self.paint_name(painter, self.tr("Overview"), 0, self.height())
             painter.fillRect(GUTTER, 6, scale.width, 17, colour("window"))
-            for lane in self.review.lanes.lanes:
-                if lane.role == "segments":
-                    paint_strip(painter, lane.covered(edges), "outline", 9, 9)
-                elif len(lane.flagged):
-                    paint_strip(painter, occupied(lane.flagged, edges), "warning", 17, 5)
-            for lane in self._findings.lanes[1::-1]:  # low ones would cover a long recording
-                paint_marks(painter, lane, scale, 6, 11)
-            if span := self.review.span:
-                painter.fillRect(round(float(scale.x(span[0]))), 6, 2, 17, colour("accent"))
+            self.paint_content(painter, scale)
             left, right = float(scale.x(viewport.start)), float(scale.x(viewport.end))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(colour("accent"))
@@ -54,6 +46,26 @@ class Overview(Track):
 
     def dragged(self, pixels: float, event: QMouseEvent) -> None:
         self.clicked(event)
+
+
+class Overview(WholeRecording):
+    def __init__(self, review: Review, findings: FindingsModel) -> None:
+        tip = self.tr("The whole recording. Bars are text, marks above are findings, and ticks below are unsure words.")
+        super().__init__(review, self.tr("Overview"), tip)
+        self._findings = findings
+        findings.changed.connect(self.update)
+
+    def paint_content(self, painter: QPainter, scale: Scale) -> None:
+        edges = scale.pixel_edges()
+        for lane in self.review.lanes.lanes:
+            if lane.role == "segments":
+                paint_strip(painter, lane.covered(edges), "outline", 9, 9)
+            elif len(lane.flagged):
+                paint_strip(painter, occupied(lane.flagged, edges), "warning", 17, 5)
+        for lane in self._findings.lanes[1::-1]:  # low ones would cover a long recording
+            paint_marks(painter, lane, scale, 6, 11)
+        if span := self.review.span:
+            painter.fillRect(round(float(scale.x(span[0]))), 6, 2, 17, colour("accent"))
 
 
 class Ruler(Track):

@@ -31,7 +31,7 @@ SOURCES = {
     "subtitles.srt": (RECORDINGS / "en-silence-long/openai-whisper.tiny.srt").read_bytes(),
     "untimed.txt": "ọmọ ẹ̀kọ́\nkò sí\nمرحبا بالعالم\n",
     "two.stm": "a 1 Ana 0 2 one two\na 1 Ben 1 3 three four\na 1 Ana 3 3 five\nb 1 Ben 5 4 six seven\n",
-    "turns.stm": "a 1 Ana 0 9 one two\na 1 Ana 2 3 and\na 1 Ben 1 3 three four\na 1 Ana 4 5 five six\na 1 Ben 9 12 ten\n",
+    "turns.stm": "a 1 Ana 0 9 one two\na 1 Ana 2 3 and\na 1 Ben 1 3 o p\na 1 Ana 4 5 five six\na 1 Ben 9 12 ten\n",
     "silence.jsonl": "",
 }
 NUMBERS = st.integers(0, 10_000)
