@@ -11,6 +11,8 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
     QLineEdit,
+    QTabBar,
+    QTabWidget,
     QWidget,
 )
 
@@ -19,6 +21,8 @@ from inspector.viewmodels.session import PAGES
 from inspector.views.about import AboutDialog
 from inspector.views.theme import DARK, LIGHT, THEME
 from tests.support import written
+
+BY_SECTION = QHeaderView, QTabBar  # a screen reader is given the titles of their parts
 
 
 @pytest.fixture
@@ -56,21 +60,25 @@ def test_about_has_a_licence_text_for_every_part(user):
     dialog.close()
 
 
+def unnamed_controls(window):
+    for each in filter(QWidget.isVisible, window.findChildren(QWidget)):
+        is_part = isinstance(each.parent(), QComboBox | QAbstractSpinBox | QLineEdit) or isinstance(each, BY_SECTION)
+        takes_keys = each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
+        name = each.accessibleName() or (isinstance(each, QAbstractButton) and each.text())
+        if (takes_keys or isinstance(each, QAbstractButton | QAbstractItemView)) and not (is_part or name):
+            yield f"{each.metaObject().className()} in {each.parent().metaObject().className()}"
+
+
 def test_every_control_has_a_name_and_every_page_fits_a_small_screen(user, talk):
-    unnamed = []
     for page in PAGES:
         user.session.show_page(page)
         user.wait()
         needed = user.window.minimumSizeHint()
         assert (needed.width() <= 1280, needed.height() <= 660) == (True, True), page
-    for each in user.window.findChildren(QWidget):
-        is_part = isinstance(each.parent(), QComboBox | QAbstractSpinBox | QLineEdit) or each.isHidden()
-        takes_keys = each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
-        is_control = isinstance(each, QAbstractButton | QAbstractItemView) or takes_keys
-        name = each.accessibleName() or (isinstance(each, QAbstractButton) and each.text())
-        if is_control and not (is_part or name or isinstance(each, QHeaderView) or each.objectName().startswith("qt_")):
-            unnamed.append(f"{each.metaObject().className()} in {each.parent().metaObject().className()}")
-    assert not unnamed, "\n".join(unnamed)
+        for tabs in user.window.pages.currentWidget().findChildren(QTabWidget) or [QTabWidget()]:
+            for tab in range(max(tabs.count(), 1)):
+                tabs.setCurrentIndex(tab)
+                assert not (found := list(unnamed_controls(user.window))), f"{page}: {found}"
 
 
 def luminance(colour):

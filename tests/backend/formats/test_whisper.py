@@ -230,3 +230,9 @@ def test_bare_nan_is_a_missing_value(tmp_path):
 def test_a_time_of_the_wrong_type_is_refused_with_its_place(tmp_path):
     with pytest.raises(InspectorError, match=r"a\.json .* at segments\[0\]\.start, expected float"):
         read(written(tmp_path, "a.json", dump({"text": " a", "start": {"s": 1}, "end": 2})))
+
+
+@pytest.mark.parametrize("lines", ["[_BEG_],0.9\n And,0.7\n", '"[_BEG_]"\t"0.9"\n" And"\t"0.7"\n'])
+def test_scores_that_a_spreadsheet_saved_again_are_not_taken_for_plain_text(tmp_path, lines):
+    with pytest.raises(InspectorError, match="score file that was saved with quotes or another separator"):
+        read(written(tmp_path, "talk.score.txt", lines))

@@ -2,6 +2,7 @@
 
 import re
 
+from inspector.backend.errors import InspectorError
 from inspector.backend.formats.engines.whisper_cpp import join_pieces
 from inspector.backend.formats.exchange.subtitles import split_speaker
 from inspector.backend.formats.source import Source
@@ -14,7 +15,7 @@ _CONSOLE = re.compile(rf"(?m)^{_GAP}*\[(\d[\d:.,]+){_GAP}*-->{_GAP}*(\d[\d:.,]+)
 _LYRIC = re.compile(rf"(?m)^{_GAP}*\[(\d+:\d\d[.,]\d+)()\](.*)$")
 _OPENS_WITH_TIME = re.compile(r"\s*\[\d+:\d")
 _SCORED = re.compile(r"(.*)\t *(\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)\s*")
-_SCORED_MARKER = re.compile(r"(?m)^\[_(?:BEG_|TT_\d+)\]\t")
+_SCORED_MARKER = re.compile(r'(?m)^"?\[_(?:BEG_|TT_\d+)\]"?[\t,;]')
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -42,6 +43,11 @@ def read(source: Source) -> Draft:
 
 def _scored(source: Source, lines: list[str], warnings: list[str]) -> list[Segment]:
     """A token and its probability to a line. A closing timestamp ends a segment."""
+    if (marker := _SCORED_MARKER.search(source.head)) and (marker[0][0], marker[0][-1]) != ("[", "\t"):
+        raise InspectorError(
+            f"{source.name} is a whisper.cpp score file that was saved with quotes or another separator, which its "
+            "tokens can hold too. Open the file as whisper.cpp wrote it, with a tab on each line."
+        )
     rows: list[list[Token]] = [[]]
     for number, line in enumerate(lines):
         if not (match := _SCORED.fullmatch(line)):
