@@ -40,7 +40,8 @@ def missing_libraries(root: Path) -> set[str]:
 def try_installed(root: Path) -> int:
     variables = [f"{name}={value}" for name, value in smoke.bare_environment(_HOME).items()]
     command = [
-        *("unshare", "--net", "--pid", "--fork", f"--mount-proc={root}/proc"),
+        *("unshare", "--net", "--pid", "--kill-child", f"--mount-proc={root}/proc"),
+        *("sh", "-c", '"$@"; exit $?', "sh"),  # as process 1, xvfb-run would never hear that its server is ready
         # Xvfb stays outside, since installing it would bring libraries that the package forgot.
         *("xvfb-run", "--auto-servernum", "--server-args=-ac -screen 0 1600x1000x24"),
         *("chroot", f"--userspec={_NOBODY}", str(root)),
