@@ -8,7 +8,7 @@ from functools import cache
 from string import Template
 
 from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
@@ -131,10 +131,11 @@ def reading_font(factor: float = 1.25) -> QFont:
 
 def _add_bundled_fonts() -> None:
     """They stand in wherever the system's font lacks an IPA letter."""
+    font = QApplication.font()
+    usual = QFontInfo(font).family()  # its real name: Qt would pass over an alias such as "Sans Serif"
     added = (QFontDatabase.addApplicationFont(str(path)) for path in fonts())
     if families := sorted({family for id in added for family in QFontDatabase.applicationFontFamilies(id)}):
-        font = QApplication.font()
-        font.setFamilies([font.family(), *families])
+        font.setFamilies([usual, *families])
         QApplication.setFont(font)
 
 
