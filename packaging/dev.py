@@ -116,7 +116,7 @@ def demo(arguments: list[str]) -> int:
 
 
 def test(arguments: list[str]) -> int:
-    return run(PYTHON, "-m", "pytest", *arguments)
+    return run(PYTHON, "-m", "pytest", *(arguments or ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]))
 
 
 def lint(arguments: list[str]) -> int:

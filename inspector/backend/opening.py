@@ -24,6 +24,7 @@ class Opened:
     work: Work
     lanes: Lanes
     tokenizer: TokenizerSummary | None
+    continued_in: Path | None = None  # a later export, in which the work may have gone on
 
     @property
     def transcript(self) -> Corrected:
@@ -37,7 +38,19 @@ class Opened:
 
 def open_for_review(request: OpenRequest) -> Opened:
     work = resume(request)
-    return Opened(request, work, build_lanes(work.transcript), _tokenizer_of(work.transcript))
+    return Opened(request, work, build_lanes(work.transcript), _tokenizer_of(work.transcript), _later_export(work))
+
+
+def _later_export(work: Work) -> Path | None:
+    source = work.transcript.original.path
+    exports = (source.with_name(source.stem + end) for end in (".eaf", ".TextGrid", ".exported" + source.suffix))
+    with suppress(OSError, ValueError):
+        last = max(each.stat().st_mtime_ns for each in (source, work.saved.path) if each.exists())
+        # Only after corrections: before any, such a file is more likely a reference.
+        return next(
+            (each for each in exports if work.saved.has_file and each.exists() and each.stat().st_mtime_ns > last), None
+        )
+    return None
 
 
 def _tokenizer_of(transcript: Transcript) -> TokenizerSummary | None:

@@ -47,7 +47,7 @@ class CorpusTable(TableModel):
             Column(self.tr("Language")),
             Column(self.tr("Words"), numeric=True),
             Column(self.tr("Serious"), self.tr("Findings of text that is probably invented or missing"), True),
-            Column(self.tr("Per hour"), self.tr("Serious and medium findings in an hour of recording"), True),
+            Column(self.tr("Findings an hour"), self.tr("Serious and medium findings in an hour of recording"), True),
             Column(self.tr("Checked"), self.tr("The share of its segments that you have checked"), True),
             Column(self.tr("Note")),
         ]
@@ -91,7 +91,7 @@ class CorpusTable(TableModel):
         known = [each for each in self._summaries if each]
         unread = sum(not each.format for each in known)
         parts = [
-            counted(len(self._summaries), "recording"),
+            counted(len(self._summaries), "transcript"),
             clock(sum(each.duration_us for each in known) / SECOND, 0),
             counted(sum(each.words for each in known), "word"),
             counted(sum(each.high for each in known), "serious finding"),

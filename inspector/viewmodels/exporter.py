@@ -48,7 +48,7 @@ class Exporter(QObject):
             told = self.tr("Exported to {}.").format(path)
             first, rest = (repairs[:1], repairs[1:]) if len(repairs) == 1 else ([], repairs)
             if rest:
-                told += " " + self.tr("{} had to be changed or left out.").format(counted(len(rest), "thing"))
+                told += " " + self.tr("The format needed {}.").format(counted(len(rest), "adjustment"))
             self._notices.post("done", Notice("info", (" ".join([told, *first]), *rest), more=self.tr("List them…")))
 
         self.options = options

@@ -145,7 +145,8 @@ class CollapsesModel(_ReportTable):
 
     def arrange(self) -> None:
         fits = self.report.fits if self.report else []
-        self._rows = tuple((at, each) for at, fit in enumerate(fits) for each in fit.collapses)
+        rows = ((at, each) for at, fit in enumerate(fits) for each in fit.collapses)
+        self._rows = tuple(sorted(rows, key=lambda row: row[1].cause == "unknown"))  # those say least
         titles = (self.tr("Tokenizer"), self.tr("These get the same ids"), self.tr("Why"), self.tr("In words such as"))
         self.columns = list(map(Column, titles))
 

@@ -101,7 +101,7 @@ class Keeper(QObject):
         self._autosave, self._shown, self._discarding = None, None, False
 
     def _on_opened(self) -> None:
-        self._notices.dismiss("saving", "unreadable", "source", "others")
+        self._notices.dismiss("saving", "unreadable", "source", "others", "continued")
         if file := self._review.file:
             work = file.work
             self._autosave = Autosave(
@@ -123,6 +123,10 @@ class Keeper(QObject):
         elif work.saved.has_file and file.request.path == source and not file.is_demo:
             text = self.tr("Your corrections were opened from {}.").format(work.saved.path.name)
             self._notices.post("done", Notice("info", (text,), page="review"))
+        if later := file.continued_in:
+            text = self.tr("{} is newer than these corrections. Changes made in ELAN or Praat are only in that file.")
+            offer = self.tr("Open it"), partial(self.open_wanted.emit, OpenRequest(later))
+            self._notices.post("continued", Notice("info", (text.format(later.name),), (offer,), "review"))
         if work.others:
             text = self.tr(
                 "Corrections to another version or other tiers of this file are kept apart, in {}. They are not shown "

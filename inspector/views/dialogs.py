@@ -4,8 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QInputDialog, QLabel, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QInputDialog,
+    QLabel,
+    QPlainTextEdit,
+    QToolButton,
+    QWidget,
+)
 
+from inspector.views.theme import icon
 from inspector.views.widgets import column
 
 
@@ -16,6 +26,10 @@ def tr(text: str) -> str:
 def _open(dialog: QDialog, title: str) -> None:
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Qt's own file dialog has black arrows, even in a dark theme.
+    for name, drawing in (("backButton", "previous"), ("forwardButton", "next"), ("toParentButton", "up")):
+        for each in dialog.findChildren(QToolButton, name):
+            each.setIcon(icon(drawing))
     dialog.open()
 
 

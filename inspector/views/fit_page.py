@@ -99,13 +99,14 @@ class FitPage(QWidget):
         self.tokenizers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         adder, menu = button(self.tr("Add…"), style="link"), QMenu(self)
         menu.addActions([actions[name] for name in ("tokenizer_file", "tokenizer_folder", "tokenizer_name")])
+        options = button(self.tr("Options…"), self._show_options, self.tr("On the Encode page"), "link")
         adder.clicked.connect(lambda: menu.popup(adder.mapToGlobal(adder.rect().bottomLeft())))
         return panel(
             column(
                 self.sample,
                 row(label(self.tr("Read as")), self.kind, stretch=self.kind),
                 column(label(self.tr("Letters of several characters")), self.alphabet, spacing=3),
-                column(row(label(self.tr("Tokenizers"), bold=True), None, adder), self.tokenizers, spacing=3),
+                column(row(label(self.tr("Tokenizers"), bold=True), None, options, adder), self.tokenizers, spacing=3),
                 margins=(12, 8, 12, 12),
                 spacing=9,
                 stretch=self.sample,
@@ -144,6 +145,9 @@ class FitPage(QWidget):
         )
         return self._split
 
+    def figure(self) -> QWidget:
+        return self.measures
+
     def take_focus(self) -> None:
         self.sample.edit.setFocus()
 
@@ -174,7 +178,7 @@ class FitPage(QWidget):
         self.measures.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         rows = min(count, 6) * self.measures.verticalHeader().defaultSectionSize()
         self.measures.setFixedHeight(self.measures.horizontalHeader().sizeHint().height() + rows + 8)
-        self.graphemes.set_widths([10, 14, 6, 12])
+        self.graphemes.set_widths([10, 20, 6, 12])
         self.graphemes.share_width(first=4)
         self.collapses.set_widths([28, 26, 42])
         text = self.verdicts.document().clone(self)
@@ -182,6 +186,11 @@ class FitPage(QWidget):
         wanted = min(round(text.size().height()) + self.measures.height() + 44, self._stack.height() * 3 // 5)
         text.deleteLater()
         self._split.setSizes([wanted, self._stack.height() - wanted])
+
+    def _show_options(self) -> None:
+        if (chosen := self.tokenizers.currentIndex()).isValid():
+            self._session.shelf.choose(chosen.row())
+        self._session.show_page("encode")
 
     def _open(self) -> None:
         dialogs.ask_for_files(

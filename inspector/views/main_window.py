@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
             "tokenizer_save": prompts.save_tokenizer,
             "tokenizer_remove": session.shelf.remove_current,
             **self.appearance.handlers(),
-            "figure": lambda: prompts.figure(self.review.figure() if session.page == "review" else self.pages),
+            "figure": lambda: prompts.figure(getattr(self, session.page).figure()),
             "manual": lambda: Manual(self).show(),
             "keys": partial(prompts.keys, self.commands),
             "about": lambda: AboutDialog(self).open(),

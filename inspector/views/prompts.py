@@ -95,6 +95,9 @@ class Prompts(QObject):
         def save(path: Path) -> None:
             self._session.save_file(path, figure_of(view, path.suffix))
 
+        if not view.isVisible():
+            self._session.tell(self.tr("This page has nothing to save as a figure yet."))
+            return
         suggestion, title = Path.home() / f"{self._session.page}.png", self.tr("Save the view as a figure")
         dialogs.ask_where_to_save(
             self._window, title, suggestion, self.tr("PNG picture"), save, self.tr("SVG drawing (*.svg)")

@@ -99,6 +99,9 @@ class VocabularyPage(QWidget):
         self.side.addTab(panel(column(self._top, self.facts, stretch=self.facts)), self.tr("Piece"))
         return panel(column(self.side), "pane")
 
+    def figure(self) -> QWidget:
+        return self.table
+
     def take_focus(self) -> None:
         self.search.start()
 

@@ -2,6 +2,7 @@ import errno
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QTableView
 
+import inspector
 from inspector.backend import bundled
 from inspector.views.actions import COMMANDS
 from inspector.views.export_dialog import ExportDialog
@@ -228,6 +230,18 @@ def test_the_window_stays_open_while_the_work_is_on_no_disk(user, talk, monkeypa
     user.qtbot.waitUntil(lambda: user.window.status.saved.text() == "Saved")
     restart(user, talk)
     assert lines(user)[0] == "one too three"
+
+
+def test_an_export_that_is_newer_than_the_corrections_is_offered(user, talk):
+    user.click_item(SEGMENTS, "four")
+    user.press("Del")
+    user.window.close()
+    inspector.export_transcript(inspector.open_transcript(talk), later := talk.with_suffix(".TextGrid"))
+    os.utime(later, (time.time() + 60,) * 2)
+    user.start()
+    user.drop(talk)
+    user.accept_offer("Open it")
+    assert user.window.review.name.text() == "talk.TextGrid"
 
 
 def test_no_two_commands_share_a_key(user):

@@ -62,6 +62,13 @@ def test_the_demo_opens_on_its_skipped_sentence_which_one_key_plays_and_another_
     assert review.transcript.segments.seconds(3) == (start / SECOND, end / SECOND)
 
 
+def test_typing_on_a_clicked_finding_goes_into_the_transcript(user, faulty):
+    user.click_cell(user.window.review.findings.queue, 2)
+    for key in "hi":
+        user.qtbot.keyClicks(QApplication.focusWidget(), key)
+    assert texts(user)[-1] == "hi"
+
+
 def test_fixes_and_dismissals_keep_the_place_undo_and_are_saved(user, faulty):
     model = user.session.findings
     user.press(NEXT, NEXT, FIX)

@@ -23,7 +23,7 @@ def test_a_newer_request_supersedes_an_older(jobs, qtbot):
 
 def test_writes_all_happen_in_order_even_on_closing(jobs, tmp_path):
     for depth in range(1, 4):
-        jobs.submit(Queue.WRITES, "same", os.mkdir, tmp_path.joinpath(*"abc"[:depth]), done=print)
+        jobs.submit(Queue.WRITES, "same", os.mkdir, tmp_path.joinpath(*"abc"[:depth]), done=bool)
     jobs.cancel("same")
     jobs.close()
     assert (tmp_path / "a/b/c").is_dir()

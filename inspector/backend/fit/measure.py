@@ -248,7 +248,7 @@ def _verdict(
         said = ", and ".join(f"{verb} {which}" for verb, which in faults if which)
         raised = [each for each in lost if not writer.unknown.intersection(writer.ids(each.upper()))]
         hint = (
-            " (it knows capitals only, so try do_lower_case)"
+            " (it knows capitals only, so switch on its option do_lower_case)"
             if "a" in raised and "do_lower_case" in writer.tokenizer.options
             else ""
         )

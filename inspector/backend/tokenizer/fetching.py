@@ -22,6 +22,8 @@ _ODD_ANSWER = (ValueError, KeyError, TypeError)
 def download(name: str, cached: Path | None, unfinished: Path, afresh: bool) -> Path:
     """The file `unfinished` exists for as long as the cache holds only some of the files."""
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    # Or the library would make a request of its own, describe this computer, and send the user's login.
+    constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_IMPLICIT_TOKEN = True
     try:
         wanted = _tokenizer_files(name)
         if cached and not afresh and all((cached / file).exists() for file in wanted):

@@ -120,15 +120,15 @@ def _token_facts(transcript: Transcript, row: int) -> list[Fact]:
 
 def _token_row(transcript: Transcript, row: int, share: str) -> Fact:
     token, confidence = transcript.tokens.type(row), float(transcript.tokens.confidence[row])
-    parts = [share] * bool(share) + ([] if token.id is None else [f"id {token.id}"])
+    parts = [share] * bool(share) + ([] if math.isnan(confidence) else [f"{confidence:.0%} sure"])
+    parts += [] if token.id is None else [f"id {token.id}"]
     if token.kind is TokenKind.TEXT:
-        parts += [f"\u2068{visible(token.piece)}\u2069"] if token.piece else []
-        parts += [hex_bytes(token.data)] if token.data else []
+        parts += [f"bytes {hex_bytes(token.data)}"] if token.data else []
+        parts += [f"listed as \u2068{visible(token.piece)}\u2069"] if token.piece else []
     else:
         parts.append(token.kind.value.replace("_", " "))
     if transcript.tokens.word[row] == NO_ROW != transcript.original.tokens.word[row]:
         parts.insert(0, "corrected")
-    parts += [] if math.isnan(confidence) else [f"p {confidence:.2f}"]
     text = transcript.tokens.text(row)
     text = text.replace("␣", "␣ ") if is_right_to_left(text) else text  # or it looks like one more joined letter
     return Fact(text, " · ".join(parts), link=Selection.of(TOKENS, row), is_glyph=True)

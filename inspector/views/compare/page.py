@@ -135,6 +135,9 @@ class ComparePage(QWidget):
         bar = panel(row(buttons, self.to_review, self.only, None, *legend, margins=(8, 3, 8, 3)), "bar")
         return panel(column(self.aligned, bar, stretch=self.aligned))
 
+    def figure(self) -> QWidget:
+        return self.aligned if self.aligned.isVisible() else self.folders
+
     def take_focus(self) -> None:
         first = self.offers["reference"] if self._session.review.file else self.opener
         (first, self.aligned, self.folders.files)[self._stack.currentIndex()].setFocus()

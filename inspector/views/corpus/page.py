@@ -26,7 +26,7 @@ class CorpusPage(QStackedWidget):
         super().__init__()
         self._state, self._model = session.corpus, session.corpus.table
         self.table = ReadingTable(
-            self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 9, 9], [NAME], delegate=_NameDelegate
+            self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 14, 9], [NAME], delegate=_NameDelegate
         )
         self.table.horizontalHeader().setSortIndicator(NAME, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
@@ -63,6 +63,9 @@ class CorpusPage(QStackedWidget):
         self.export = button(self.tr("Export all…"), actions["export_corpus"].trigger)
         buttons = self.carry_on, self.again, self.export
         return panel(row(self.name, self.status, None, *buttons, margins=(12, 8, 12, 2), spacing=10))
+
+    def figure(self) -> QWidget:
+        return self.tabs.currentWidget()
 
     def take_focus(self) -> None:
         if not self._model.corpus:

@@ -120,6 +120,9 @@ class EncodePage(QWidget):
         copy.setMenu(self.copy_menu)
         return copy
 
+    def figure(self) -> QWidget:
+        return self.tabs.currentWidget()
+
     def take_focus(self) -> None:
         self.text.edit.setFocus()
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -13,6 +13,7 @@ from inspector.viewmodels.session import Session
 from inspector.viewmodels.table import Index
 from inspector.views.actions import Actions
 from inspector.views.review import finding_dialogs
+from inspector.views.review.keys import is_typing
 from inspector.views.theme import colour, icon
 from inspector.views.timeline.findings import INKS
 from inspector.views.widgets import ElidedLabel, Table, button, column, icon_button, label, row
@@ -53,6 +54,8 @@ class _Delegate(QStyledItemDelegate):
 
 
 class FindingList(Table):
+    typed = Signal(object)  # the event, for the transcript to start typing with
+
     def __init__(self, model: FindingsModel) -> None:
         super().__init__(model, "")
         self.setAccessibleName(self.tr("Findings"))
@@ -80,6 +83,8 @@ class FindingList(Table):
             super().keyPressEvent(event)
             if self.currentIndex().row() != before:
                 self._model.go_to(self.currentIndex().row())
+        elif is_typing(event) and self._model.current:
+            self.typed.emit(event)
         else:
             event.ignore()
 

@@ -67,7 +67,8 @@ class ReviewPage(QStackedWidget):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
             view.addActions([actions[name] if name else _separator(view) for name in _CONTEXT_MENU])
         actions.take_plain_keys(self.timeline.lanes, self.transcript)
-        self.timeline.lanes.typed.connect(self.transcript.type_from)
+        for source in (self.timeline.lanes, self.findings.queue):
+            source.typed.connect(self.transcript.type_from)
         self.timeline.lanes.edge_dragged.connect(session.editor.move_edge)
         review.edited.connect(self._show_contents)
         session.sound.changed.connect(self._show_contents)
@@ -111,7 +112,7 @@ class ReviewPage(QStackedWidget):
             self._queue.checker.stop()
 
     def figure(self) -> QWidget:
-        return self.timeline if self._review.file else self
+        return self.timeline
 
     def take_focus(self) -> None:
         (self.timeline.lanes if self._review.file else self.welcome.opener).setFocus()

@@ -62,9 +62,14 @@ class FindingsTrack(Track):
             x = area.left() + min(3, (area.width() - _ICON + 1) // 2)
             icon(f"severity-{severity}", INKS[severity]).paint(painter, QRect(x, area.top() + 1, _ICON, area.height()))
         title = title_of(self._model.items[row]) if area.width() > 3 * _ICON else ""
-        if title and painter.fontMetrics().horizontalAdvance(title) + _ICON + 8 < area.width():
+        end = area.left() + painter.fontMetrics().horizontalAdvance(title) + _ICON + 8
+        if title and end < area.right() and not self._is_covered(int(lane.start[place]), scale.time(end)):
             painter.setPen(colour("text"))
             painter.drawText(area.adjusted(_ICON + 6, 1, 0, 0), Qt.AlignmentFlag.AlignVCenter, title)
+
+    def _is_covered(self, start: int, end: int) -> bool:
+        """Whether another finding begins over a title."""
+        return any(lane.count_starting(start + 1, end) for lane in self._model.lanes)
 
     def row_at(self, point: QPoint) -> int:
         """Of the worst finding there."""

@@ -34,6 +34,7 @@ LOOKUP, HEAD, GET = ("GET", "open"), ("HEAD", CONFIG), ("GET", CONFIG)
 class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(step := (self.command, self.path.partition("?")[0].rpartition("/")[2]))
+        self.server.told += self.headers.values()
         faults = self.server.faults.get(step)
         fault = faults.pop(0) if faults else None
         if fault == "silent":
@@ -79,7 +80,7 @@ def point_at(port, monkeypatch):
 def hub(monkeypatch, tmp_path):
     """For this process, and for those that the test starts."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.asked, server.faults, server.ended = [], {}, threading.Event()
+        server.asked, server.told, server.faults, server.ended = [], [], {}, threading.Event()
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         point_at(server.server_port, monkeypatch)
         for name, value in {"HF_HUB_CACHE": str(tmp_path / "cache"), "HF_HUB_OFFLINE": ""}.items():
@@ -176,6 +177,14 @@ def test_a_damaged_copy_is_fetched_again(hub, name, size):
     with pytest.raises(TokenizerUnavailableError, match="is damaged on this computer"):
         load_tokenizer("lab/open")
     assert load_tokenizer("lab/open").files.contents[name] == FILES[name]
+
+
+def test_no_login_is_sent_and_nothing_else_is_asked(hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HF_TOKEN", "hf_private")
+    assert command("encode", "-t", "lab/open", "a").returncode == 0
+    assert {name for _, name in hub.asked} == {"open", MODEL, CONFIG}
+    assert [each for each in hub.told if "hf_private" in each] == []
 
 
 def test_a_batch_asks_a_dead_network_once(hub, tmp_path):

@@ -147,7 +147,8 @@ class Scene:
 
     @cached_property
     def usual_certainty(self) -> float:
-        known = self.transcript.certainty[~np.isnan(self.transcript.certainty)]
+        scores = self.transcript.original.certainty  # so that a correction changes no finding elsewhere
+        known = scores[~np.isnan(scores)]
         return float(np.median(known)) if len(known) else np.nan
 
     def certainty(self, words: range) -> float:

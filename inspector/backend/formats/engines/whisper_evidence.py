@@ -69,4 +69,4 @@ def from_timestamps(ids: NDArray[np.int64]) -> Evidence | None:
     """Windows usually open at 0.00. Mistaking v3 for the older layout costs only 20 ms."""
     times = ids[ids >= ENGLISH.timestamp_begin]
     lowest = int(times.min()) if len(times) else None
-    return from_time_zero(lowest, f"its timestamps start at that model's id for 0.00 ({lowest})", certain=False)
+    return from_time_zero(lowest, "the file's timestamps are numbered as in that model", certain=False)

@@ -59,7 +59,7 @@ def draft_from_tiers(source: Source, format: str, tiers: list[SourceTier], docum
     if not chosen and 0 < len(chosen := _first_of_each_speaker(tiers)) < len(tiers):
         warnings.append(
             f"The speech is taken from {listed(f'“{tier.name}”' for tier in chosen)}. To choose other tiers, use "
-            "“Speech” above the timeline, or --tier."
+            "“Speech” above the timeline (in a command, --tier)."
         )
     segments = [segment for speaker, pair in _by_speaker(chosen) for segment in _segments(speaker, pair, tiers)]
     is_speech = set(map(id, chosen))
