@@ -132,6 +132,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self._runners: dict[tuple[Queue, int], _Runner] = {}
         self._open: dict[_Job, Queue] = {}
+        self._closed = False
         self._progressed.connect(self._on_progress, Qt.ConnectionType.QueuedConnection)
         self._finished.connect(self._on_finish, Qt.ConnectionType.QueuedConnection)
 
@@ -163,6 +164,8 @@ class Jobs(QObject):
         lane: int = 0,
     ) -> None:
         """Each lane of a queue has a worker of its own."""
+        if self._closed:  # a timer that was still running would start a worker that nobody ends
+            return
         self.cancel(key, at_once=False)
         if (queue, lane) not in self._runners:
             self._runners[queue, lane] = _Runner(queue, self._progressed.emit, self._finished.emit)
@@ -183,6 +186,7 @@ class Jobs(QObject):
 
     def close(self) -> None:
         """Finish what is being written, and stop the rest."""
+        self._closed = True
         for job, queue in list(self._open.items()):
             if queue is not Queue.WRITES:
                 self._drop(job, at_once=True)

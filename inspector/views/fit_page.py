@@ -28,6 +28,7 @@ from inspector.viewmodels.table import Index
 from inspector.views import dialogs
 from inspector.views.actions import Actions
 from inspector.views.encode.editor import EditorBox
+from inspector.views.reading_table import ReadingTable
 from inspector.views.theme import THEME, colour
 from inspector.views.widgets import ElidedLabel, Table, ToneDelegate, button, column, label, panel, row, splitter
 
@@ -122,8 +123,8 @@ class FitPage(QWidget):
         self.measures.setItemDelegate(BarDelegate(self.measures))
         self.measures.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.graphemes, self.collapses = (
-            Table(fitter.graphemes, self.tr("Graphemes")),
-            Table(fitter.collapses, self.tr("Contrasts that collapse")),
+            ReadingTable(fitter.graphemes, self.tr("Graphemes"), [], [0, 3], 1.15),
+            ReadingTable(fitter.collapses, self.tr("Contrasts that collapse"), [], [1, 3], 1.15),
         )
         self.graphemes.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         for table in (self.measures, self.graphemes, self.collapses):

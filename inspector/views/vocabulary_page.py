@@ -11,9 +11,10 @@ from inspector.backend.wording import counted
 from inspector.viewmodels.fact_model import FactModel
 from inspector.viewmodels.session import Session
 from inspector.views import dialogs
+from inspector.views.reading_table import ReadingTable
 from inspector.views.search_box import SearchBox
 from inspector.views.theme import scaled_font
-from inspector.views.widgets import ElidedLabel, FactTree, Table, button, check_box, column, label, panel, row, splitter
+from inspector.views.widgets import ElidedLabel, FactTree, button, check_box, column, label, panel, row, splitter
 
 
 class VocabularyPage(QWidget):
@@ -21,7 +22,7 @@ class VocabularyPage(QWidget):
         super().__init__()
         self._session, self._model = session, session.vocabulary
         model = self._model
-        self.table = Table(model, self.tr("Vocabulary"), [7, 16, 16, 18, 9, 11, 10, 6])
+        self.table = ReadingTable(model, self.tr("Vocabulary"), [7, 16, 16, 18, 9, 11, 10, 6], [1, 2], 1.1)
         header = self.table.horizontalHeader()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(COLUMNS.index("bytes"), QHeaderView.ResizeMode.Stretch)

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from inspector.viewmodels import compare_summary
 from inspector.viewmodels.compare_folders import NAME
 from inspector.viewmodels.comparer import Comparer
-from inspector.views.compare.reading_table import ReadingTable
 from inspector.views.compare.summary import SummaryView
 from inspector.views.compare.tables import BreakdownPane
+from inspector.views.reading_table import ReadingTable
 from inspector.views.widgets import button, check_box, column, icon_button, label, panel, row, splitter
 
 

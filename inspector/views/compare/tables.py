@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from inspector.viewmodels.compare_models import Breakdown, ConfusionsModel
 from inspector.viewmodels.table import TableModel
-from inspector.views.compare.reading_table import ReadingTable
+from inspector.views.reading_table import ReadingTable
 from inspector.views.widgets import Table, column, label, panel, row, splitter
 
 

@@ -7,8 +7,8 @@ from inspector.viewmodels.corpus_table import NAME
 from inspector.viewmodels.session import Session
 from inspector.viewmodels.table import Index
 from inspector.views.actions import Actions
-from inspector.views.compare.reading_table import ReadingDelegate, ReadingTable
 from inspector.views.corpus.panes import ConcordancePane, WordsPane
+from inspector.views.reading_table import ReadingDelegate, ReadingTable
 from inspector.views.theme import scaled_font
 from inspector.views.widgets import ElidedLabel, button, column, label, panel, row
 

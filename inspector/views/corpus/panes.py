@@ -12,7 +12,7 @@ from inspector.viewmodels.corpus import CorpusState
 from inspector.viewmodels.corpus_search import LEFT, MATCH, RIGHT, ConcordanceModel
 from inspector.viewmodels.table import Index, TableModel
 from inspector.views import dialogs
-from inspector.views.compare.reading_table import ReadingDelegate, ReadingTable
+from inspector.views.reading_table import ReadingDelegate, ReadingTable
 from inspector.views.search_box import SearchBox
 from inspector.views.widgets import ElidedLabel, button, column, row
 

@@ -10,6 +10,7 @@ from inspector.viewmodels.session import Session
 from inspector.views.encode.editor import EditorBox, TokenEdit
 from inspector.views.encode.options_panel import OptionsPanel
 from inspector.views.encode.steps_view import StepsView
+from inspector.views.reading_table import ReadingTable
 from inspector.views.theme import THEME
 from inspector.views.widgets import Table, button, check_box, column, label, panel, row, set_tone, splitter
 
@@ -73,7 +74,7 @@ class EncodePage(QWidget):
 
     def _results(self) -> QWidget:
         encoder = self._encoder
-        self.table = Table(encoder.tokens, self.tr("Tokens"), [6, 15, 18, 14, 8, 14, 8, 8, 6, 4])
+        self.table = ReadingTable(encoder.tokens, self.tr("Tokens"), [6, 15, 18, 14, 8, 14, 8, 8, 6, 4], [1, 3], 1.1)
         self.table.setMouseTracking(True)
         self.table.entered.connect(lambda index: self._light(index.row()))
         self.table.selectionModel().currentRowChanged.connect(self._choose_row)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QHideEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QStackedWidget, QTabWidget, QWidget
 
 from inspector.backend.transcript import summary
@@ -106,10 +106,6 @@ class ReviewPage(QStackedWidget):
     def handlers(self) -> dict[str, Callable[[], object]]:
         own = {"replace": self.start_replacing, "next_pane": self.next_pane}
         return own | self.correcting.handlers() | self.playback.handlers() | self.findings.handlers()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not self.window().isVisible():  # a check that starts after the window has closed would outlive it
-            self._queue.checker.stop()
 
     def figure(self) -> QWidget:
         return self.timeline
