@@ -90,7 +90,9 @@ class TranscriptModel(TableModel):
 
     def earlier(self, row: int) -> tuple[str, list[Stretch]]:
         """What the recogniser wrote, where the user has replaced any of it."""
-        text, struck = earlier_text(self.review.transcript, row) or ("", [])
+        if not (found := earlier_text(self.review.transcript, row)):
+            return "", []
+        text, struck = found
         return text, [Stretch(start, end - start, "struck") for start, end in _in_units(text, struck)]
 
     def item_at(self, row: int, position: int | None) -> Selection:

@@ -69,7 +69,7 @@ def _seeing(window: MainWindow, transcript: Path) -> Iterator[Figure]:
         first = seconds(lambda: (viewport.show_all(), shown(waveform)))
         exact = first + seconds(lambda: settle(window))
     yield Figure("all 3 hours: first picture", first, "s", 0.5)
-    yield Figure("all 3 hours: every peak", exact, "s")
+    yield Figure("all 3 hours: every peak, and speech detection", exact, "s")
     yield Figure("all 3 hours: longest stall", meter.longest_ms, "ms", 100)
     viewport.show(0, 8e6)
     settle(window)

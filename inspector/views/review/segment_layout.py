@@ -45,10 +45,11 @@ class SegmentDelegate(QStyledItemDelegate):
         self._model, self._typist, self._view = model, typist, view
         self.typed_height = 0  # of the field that is being typed in, which may have a line more than its stored text
 
-    def blocks(self, row: int) -> list[Block]:
+    def blocks(self, row: int, coloured: bool = False) -> list[Block]:
         model, transcript, small = self._model, self._model.review.transcript, reading_font(1.05)
         speech, (earlier, struck) = model.cell(row, TEXT), model.earlier(row)
-        parts: list[tuple[Field | None, str, str, list[Stretch]]] = [(Field(row), "", speech, model.stretches(row))]
+        looks = model.stretches(row) if coloured else []
+        parts: list[tuple[Field | None, str, str, list[Stretch]]] = [(Field(row), "", speech, looks)]
         parts += [(None, "", earlier, struck)] if earlier else []
         parts += [(Field(row, tier), tier, transcript.note(row, tier), []) for tier in transcript.own_tiers]
         names = max(map(self._view.fontMetrics().horizontalAdvance, transcript.own_tiers), default=0)
@@ -82,7 +83,7 @@ class SegmentDelegate(QStyledItemDelegate):
             painter.setPen(colour("accent"))
             painter.drawText(area.adjusted(_INSET.x(), _INSET.y() + 2, 0, 0), Qt.TextFlag.TextSingleLine, heading)
         painter.setFont(option.font)
-        for block in self.blocks(row):
+        for block in self.blocks(row, coloured=True):
             place = block.area.translated(area.topLeft())
             if block.name:
                 beside = QRect(
