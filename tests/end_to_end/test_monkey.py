@@ -23,6 +23,8 @@ def test_random_use_raises_nothing_and_changes_no_source(user, tmp_path, qtlog):
     files = files_to_drop(tmp_path / "work")
     sources = {path: path.read_bytes() for path in files if path.is_file()}
     user.drop(tmp_path / "work" / "openai-whisper.tiny.words.json")
+    user.click_item(1, "second")
+    user.press("Del")
     monkey, log = Monkey(user.window, files, int(os.environ.get("MONKEY_SEED", "1"))), user.session.preferences.log
     with user.qtbot.captureExceptions() as raised:
         for _ in range(int(os.environ.get("MONKEY_STEPS", "600"))):
