@@ -1,8 +1,10 @@
 import os
 
+import huggingface_hub.constants  # noqa: F401 (it reads the environment once, which must be before a test changes it)
 import pytest
 from hypothesis import HealthCheck, settings
 
+from inspector.backend.tokenizer import hub
 from tests.support import WHISPER, published
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -17,6 +19,12 @@ settings.load_profile("quick")
 def own_cache(tmp_path_factory):
     """Tests neither read nor fill the user's cache."""
     os.environ["TOKEN_INSPECTOR_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def no_refusals(monkeypatch):
+    """A batch remembers a failed download for as long as its process lives."""
+    monkeypatch.setattr(hub, "_refusals", None)
 
 
 @pytest.fixture

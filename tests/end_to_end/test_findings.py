@@ -84,7 +84,7 @@ def test_fixes_and_dismissals_keep_the_place_undo_and_are_saved(user, faulty):
     assert model.current.kind == "no_speech"
     user.press("Ctrl+S")
     saved = faulty.with_name("talk.review.json")
-    user.qtbot.waitUntil(lambda: b'"loop"' in saved.read_bytes(), timeout=30_000)
+    user.qtbot.waitUntil(lambda: saved.exists() and b'"loop"' in saved.read_bytes(), timeout=30_000)
     assert [each["kind"] for each in json.loads(saved.read_text("utf-8"))["dismissed"]] == ["loop"]
     kinds = [each.kind for each in check_transcript(open_transcript(saved), faulty.with_suffix(".wav"))]
     assert kinds == ["no_speech", "no_text"]

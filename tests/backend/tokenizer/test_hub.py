@@ -86,7 +86,6 @@ def hub(monkeypatch, tmp_path):
         for name, value in {"HF_HUB_CACHE": str(tmp_path / "cache"), "HF_HUB_OFFLINE": ""}.items():
             monkeypatch.setenv(name, value)
             monkeypatch.setattr(constants, name, value)
-        monkeypatch.setattr(hub_module, "_refusals", None)
         monkeypatch.setattr(file_download, "time", SimpleNamespace(sleep=lambda _: None))  # between its tries
         monkeypatch.chdir(tmp_path)
         yield server
