@@ -193,3 +193,13 @@ def test_any_times_and_texts_give_sound_findings_and_fixes(tmp_path, rows, hears
         assert json.loads(json.dumps(finding.to_dict()))["reason"].endswith(".")
         if finding.fix and finding.fix.action != "type":
             assert applied(transcript, apply_fix(transcript, finding.fix))[0].to_dict() != transcript.to_dict()
+
+
+def test_removing_a_loop_changes_no_finding_elsewhere(whisper):
+    before = Corrected.untouched(
+        inspector.open_transcript(RECORDINGS / "ar-synth/openai-whisper.base.words-noguards.json")
+    )
+    loop, *others = inspector.check_transcript(before)
+    after, _ = applied(before, apply_fix(before, loop.fix))
+    assert (loop.kind, len(others)) == ("loop", 3)
+    assert {each.reason for each in others} <= {each.reason for each in inspector.check_transcript(after)}
