@@ -1,9 +1,10 @@
 """Opening a transcript: read the file, and build the tiers."""
 
+import gc
 import os
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
 
@@ -27,6 +28,19 @@ from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND
 
 
+@contextmanager
+def _not_collecting() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles. Python's search for cycles would take a sixth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_not_collecting()
 def open_transcript(
     path: PathLike,
     tokenizer: Tokenizer | PathLike | None = None,

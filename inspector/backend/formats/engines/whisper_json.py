@@ -53,14 +53,10 @@ def _is_segment(item: Json) -> bool:
 
 def _segments(root: Json) -> Json | None:
     """Under `segments`, or the file itself, or a list of objects with timed words under any other key."""
-    if root["segments"].is_list:
-        return (
-            root["segments"]
-            if not len(root["segments"]) or root["segments"][0].has("text") or _is_segment(root["segments"][0])
-            else None
-        )
+    if (listed := root["segments"]).is_list:  # looked up once, since each lookup scans the list again
+        return listed if not len(listed) or listed[0].has("text") or _is_segment(listed[0]) else None
     if root.has("text", "language", "duration"):
-        return root["segments"]
+        return listed
     if _is_segment(root.as_list()[0]) or (root.is_list and not len(root)):
         return root.as_list()
     return next((root[key] for key in root.keys()[:20] if root[key][0]["words"][0].has("start")), None)
