@@ -10,7 +10,7 @@ from inspector.backend.analysis import report
 from inspector.backend.analysis.finding import Finding
 from inspector.backend.analysis.findings.packed import Packed, packed_findings
 from inspector.backend.audio.samples import Recording
-from inspector.backend.audio.speech import Speech, find_speech
+from inspector.backend.audio.speech import Speech, find_speech, remembered_speech
 from inspector.backend.corrections.document import Outcome
 from inspector.viewmodels.comparer import Comparer
 from inspector.viewmodels.finding_settings import FindingSettings
@@ -88,17 +88,26 @@ class Checker(QObject):
             del self._speech[number]
             self.check()
         if path and recording and self._review.file and self.could_listen:
+            done, failed = partial(self._looked_up, number, path, recording), self._sound.report
             self._jobs.submit(
-                Queue.SPEECH,
-                _LISTEN,
-                find_speech,
-                path,
-                recording.origin_us,
-                done=partial(self._listened, number, recording),
-                failed=self._sound.report,
-                activity=self.tr("Listening for speech in {}").format(path.name),
+                Queue.LISTING, _LISTEN, remembered_speech, path, recording.origin_us, done=done, failed=failed
             )
         self.changed.emit()
+
+    def _looked_up(self, number: int, path: Path, recording: Recording, speech: Speech | None) -> None:
+        if speech:
+            self._listened(number, recording, speech)
+            return
+        self._jobs.submit(
+            Queue.SPEECH,
+            _LISTEN,
+            find_speech,
+            path,
+            recording.origin_us,
+            done=partial(self._listened, number, recording),
+            failed=self._sound.report,
+            activity=self.tr("Listening for speech in {}").format(path.name),
+        )
 
     def suggested_report(self) -> Path:
         file = self._review.file

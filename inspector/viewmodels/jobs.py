@@ -27,7 +27,7 @@ class Queue(Enum):
     SPEECH = auto()  # listens to a whole recording
     FINDINGS = auto()
     COMPARING = auto()
-    LISTING = auto()
+    LISTING = auto()  # looks into folders and caches
     SURVEY = auto()  # has a process for each core
     CORPUS = auto()  # its process keeps the corpus's transcripts
     WRITES = auto()  # in order, and never superseded or cancelled

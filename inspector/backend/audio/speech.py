@@ -91,18 +91,37 @@ class Speech:
 
 def find_speech(path: Path, origin_us: int = 0) -> Speech:
     """`path` is the user's own file. One that needs decoding must have its copy in the cache."""
+    if speech := remembered_speech(path, origin_us):
+        return speech
+    edges, place = _edges(_chances(_readable(path), f"Listening for speech in {path.name}")), _place(path)
+    with suppress(InspectorError):  # where nothing can be written, it is only slower next time
+        make_folder(place.parent)
+        write_atomically(place, _sealed(edges.T.astype("<i8").tobytes()))
+    return _speech(edges, path, origin_us)
+
+
+def remembered_speech(path: Path, origin_us: int = 0) -> Speech | None:
+    """From the cache alone, which is quick enough for a thread."""
+    _readable(path)  # a file that is gone gets its own message
+    return None if (edges := _remembered(_place(path))) is None else _speech(edges, path, origin_us)
+
+
+def _readable(path: Path) -> Path:
     try:
-        length, readable = probe(path).duration_us, path
+        probe(path)
     except DecodingNeededError:
-        if not (copy := cache.copy_of(path)):
-            raise
-        length, readable = probe(copy).duration_us, copy
-    place = cache.folder().with_name("speech") / cache.place_for(path).with_suffix(_SUFFIX).name
-    if (edges := _remembered(place)) is None:
-        edges = _edges(_chances(readable, f"Listening for speech in {path.name}"))
-        with suppress(InspectorError):  # where nothing can be written, it is only slower next time
-            make_folder(place.parent)
-            write_atomically(place, _sealed(edges.T.astype("<i8").tobytes()))
+        if copy := cache.copy_of(path):
+            return copy
+        raise
+    return path
+
+
+def _place(path: Path) -> Path:
+    return cache.folder().with_name("speech") / cache.place_for(path).with_suffix(_SUFFIX).name
+
+
+def _speech(edges: Times, path: Path, origin_us: int) -> Speech:
+    length = probe(_readable(path)).duration_us
     start, end = np.clip(edges, 0, length) - origin_us
     return Speech(Stretches(np.maximum(start[end > 0], 0), end[end > 0]), max(length - origin_us, 0))
 
