@@ -1,5 +1,7 @@
 """`python -m inspector`, the `token-inspector` command, and the start of a frozen build."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import sys
@@ -13,6 +15,9 @@ def main() -> None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads spin as each process starts, and go unused
     multiprocessing.freeze_support()
+    # Imports make many objects and no cycles, and the search for cycles is a tenth of a short command's time.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     from inspector.cli import run  # not at the top: every worker process imports this module
 
     run()
