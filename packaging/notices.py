@@ -9,8 +9,8 @@ from importlib.metadata import distribution, distributions
 from pathlib import Path
 
 from contents import Entry, Table
-from inspector.backend import bundled
-from inspector.backend.bundled import Notice
+from inspector.backend import licences
+from inspector.backend.licences import Notice
 
 # Qt's wheels mix LGPL and GPL-only modules under one licence line. Check a module's own before adding it.
 _LGPL_QT = re.compile(
@@ -24,24 +24,24 @@ _PYTHON = re.compile(r"(?i)(^|/)(lib)?python[\d.]*(\.|/|$)|^libffi-")
 def collect(modules: Table, binaries: Table, data: Table, folder: Path) -> Table:
     """Writes the notices into the folder, and returns the entries that put them into the build."""
     entries = [Entry(*each) for each in (*modules, *binaries, *data) if each[2] != "SYMLINK"]
-    parts = {name: part for name, part in bundled.parts().items() if _holds(entries, part["files"])}
-    packages = _packages_of(entries) - {bundled.DISTRIBUTION}
-    found = bundled.with_own_notice(
+    parts = {name: part for name, part in licences.parts().items() if _holds(entries, part["files"])}
+    packages = _packages_of(entries) - {licences.DISTRIBUTION}
+    found = licences.with_own_notice(
         [
             _python(),
             # Its bootloader is in the program. PyInstaller's own metadata says this in a sentence.
-            bundled.package_notice("pyinstaller")._replace(licence="GPL-2.0-or-later WITH Bootloader-exception"),
-            *(bundled.part_notice(name, part) for name, part in parts.items()),
+            licences.package_notice("pyinstaller")._replace(licence="GPL-2.0-or-later WITH Bootloader-exception"),
+            *(licences.part_notice(name, part) for name, part in parts.items()),
             *(_with_contained(name) for name in packages - {"pyinstaller"}),
         ]
     )
     if problems := [*unaccounted(entries, [part["files"] for part in parts.values()]), *unusable(found)]:
         sys.exit("\n".join(["These parts cannot be shipped as they are:", *problems]))
-    (folder / bundled.COLLECTED_NOTICES.name).write_text(json.dumps(found), "utf-8")
+    (folder / licences.COLLECTED_NOTICES.name).write_text(json.dumps(found), "utf-8")
     rule = "=" * 79
     text = "\n\n".join(f"{rule}\n{each.name}: {each.licence}\n{rule}\n\n{each.text}" for each in found)
     (folder / "LICENCES.txt").write_text(text + "\n", "utf-8")
-    name = bundled.COLLECTED_NOTICES.name
+    name = licences.COLLECTED_NOTICES.name
     return [(str(Path("inspector/resources/licences", name)), str(folder / name), "DATA")]
 
 
@@ -84,7 +84,7 @@ def _packages_of(entries: list[Entry]) -> set[str]:
 
 def _with_contained(name: str) -> Notice:
     """Packages written in Rust list the libraries compiled into them in a bill of materials."""
-    notice = bundled.package_notice(name)
+    notice = licences.package_notice(name)
     bills = [each for each in distribution(name).files or () if each.name.endswith(".cyclonedx.json")]
     lines = {
         f"{part['name']} {part['version']}: {licence['expression']}"

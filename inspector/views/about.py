@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QPlainTextEdit, QWidget
 
 import inspector
-from inspector.backend import bundled
+from inspector.backend import licences
 from inspector.viewmodels.table import Column, RowsModel
 from inspector.views.theme import icon
 from inspector.views.widgets import Table, column, label, panel, row
@@ -15,7 +15,7 @@ class AboutDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(self.tr("About Token Inspector"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        notices = bundled.notices()
+        notices = licences.notices()
         model = RowsModel([Column(self.tr("Part")), Column(self.tr("Licence"))], self)
         model.fill(notices)
         self.table = Table(model, self.tr("Parts and their licences"), [22])
@@ -26,11 +26,9 @@ class AboutDialog(QDialog):
         self.table.go_to_row(0)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        licences = row(self.table, self.text, stretch=self.text)
+        parts = row(self.table, self.text, stretch=self.text)
         self.table.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 44)
-        self.setLayout(
-            column(self._heading(), licences, buttons, margins=(14, 14, 14, 14), spacing=12, stretch=licences)
-        )
+        self.setLayout(column(self._heading(), parts, buttons, margins=(14, 14, 14, 14), spacing=12, stretch=parts))
         self.resize(1000, 580)
 
     def _heading(self) -> QWidget:

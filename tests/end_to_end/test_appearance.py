@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from inspector.backend import bundled
+from inspector.backend import licences
 from inspector.viewmodels.session import PAGES
 from inspector.views.about import AboutDialog
 from inspector.views.theme import DARK, LIGHT, THEME
@@ -56,7 +56,7 @@ def test_about_has_a_licence_text_for_every_part(user):
     user.window.commands["about"].trigger()
     dialog = user.window.findChild(AboutDialog)
     assert "Permission is hereby granted" in dialog.text.toPlainText()
-    assert [each.name for each in bundled.notices() if not (each.licence and each.text)] == []
+    assert [each.name for each in licences.notices() if not (each.licence and each.text)] == []
     dialog.close()
 
 
