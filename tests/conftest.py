@@ -4,6 +4,7 @@ import huggingface_hub.constants  # noqa: F401 (it reads the environment once, w
 import pytest
 from hypothesis import HealthCheck, settings
 
+from inspector import cli
 from inspector.backend.tokenizer import hub
 from tests.support import WHISPER, published
 
@@ -37,3 +38,16 @@ def offline(monkeypatch, tmp_path):
     """For processes that the test starts: no network, and nothing cached."""
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty-cache"))
+
+
+@pytest.fixture
+def in_process(capsys):
+    """Runs a command, checks its exit status, and returns what it printed."""
+
+    def run(*arguments, status=0):
+        with pytest.raises(SystemExit) as ended:
+            cli.run(list(map(str, arguments)))
+        assert ended.value.code == status
+        return capsys.readouterr()
+
+    return run

@@ -46,6 +46,13 @@ def written(folder, name, content):
     return folder / name
 
 
+def written_folders(parent, **folders):
+    for name, files in folders.items():
+        (parent / name).mkdir()
+        for file, content in files.items():
+            written(parent / name, file, content)
+
+
 def read(path, *args, **options):
     return inspector.open_transcript(path, *args, **options).to_dict()
 

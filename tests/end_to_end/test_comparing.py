@@ -9,7 +9,7 @@ from inspector.viewmodels.compare_models import TEXT
 from inspector.views.theme import THEME
 from tests.backend.findings.made import dump, segment
 from tests.backend.scoring.made import ctm
-from tests.support import written
+from tests.support import written, written_folders
 
 SAID, SECOND = "We eat bread.\nShe sows má maize.\nHe sows too.\n", 10**6
 
@@ -112,13 +112,11 @@ def test_another_recognisers_disagreements_join_the_queue_until_they_are_settled
 
 
 def test_two_folders_lead_to_a_file_and_back(user, tmp_path, qtmodeltester):
-    for name, files in {
-        "said": {"a.txt": "One, two", "b.txt": "she sows maize", "bad.txt": "x", "lone.txt": "y"},
-        "heard": {"a.ctm": ctm("one two"), "b.ctm": ctm("she soes maize"), "bad.json": "{"},
-    }.items():
-        (tmp_path / name).mkdir()
-        for file, text in files.items():
-            written(tmp_path / name, file, text)
+    written_folders(
+        tmp_path,
+        said={"a.txt": "One, two", "b.txt": "she sows maize", "bad.txt": "x", "lone.txt": "y"},
+        heard={"a.ctm": ctm("one two"), "b.ctm": ctm("she soes maize"), "bad.json": "{"},
+    )
     page, view = user.window.compare, user.window.compare.folders
     user.press("Ctrl+3")
     user.click(page.folders_offer)

@@ -27,14 +27,12 @@ def examples(whisper, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_the_commands_print_what_the_manual_shows(examples, capsys):
+def test_the_commands_print_what_the_manual_shows(examples, in_process):
     blocks = re.findall(r"(?s)```console\n(.*?)```", (MANUAL / "command-line.md").read_text("utf-8"))
     runs = [each.splitlines() for block in blocks for each in block.split("$ token-inspector ")[1:]]
     assert {command.split()[0] for command, *_ in runs} == set(cli.COMMANDS) - {"open"}
     for command, *shown in runs:
-        with pytest.raises(SystemExit, match=r"^0$"):
-            cli.run(shlex.split(command))
-        printed = capsys.readouterr().out
+        printed = in_process(*shlex.split(command)).out
         assert [line for line in shown if line not in printed] == [], printed
 
 

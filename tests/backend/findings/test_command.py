@@ -3,24 +3,18 @@
 import csv
 import json
 import re
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
 
-from inspector import cli
 from tests.backend.findings.made import FIRST, PHRASE, dump, segment, silence, sound, spliced
 from tests.support import written
 
 
 @pytest.fixture
-def check(capsys):
-    def run(*arguments, status=0):
-        with pytest.raises(SystemExit) as ended:
-            cli.run(["check", *map(str, arguments)])
-        assert ended.value.code == status
-        return capsys.readouterr()
-
-    return run
+def check(in_process):
+    return partial(in_process, "check")
 
 
 @pytest.fixture

@@ -4,20 +4,16 @@ import json
 
 import pytest
 
-from inspector import cli
 from inspector.backend.corrections import marking
 from tests.backend.corrections.conftest import Desk
 from tests.backend.scoring.made import ctm
-from tests.support import written
+from tests.support import written, written_folders
 
 
 @pytest.fixture
-def score(capsys):
+def score(in_process):
     def run(*arguments, status=0):
-        with pytest.raises(SystemExit) as ended:
-            cli.run(["score", *map(str, arguments)])
-        assert ended.value.code == status
-        printed = capsys.readouterr()
+        printed = in_process("score", *arguments, status=status)
         return json.loads(printed.out) if "--json" in arguments else printed.out, printed.err
 
     return run
@@ -57,13 +53,11 @@ def test_a_review_file_scores_the_output_that_it_corrects(score, pair, tmp_path)
 
 
 def test_folders_are_paired_by_name_and_a_bad_file_does_not_stop_them(score, tmp_path):
-    for name, files in {
-        "said": {"A.txt": "a b c", "b.txt": "d", "bad.txt": "e", "lone.txt": "f"},
-        "heard": {"a.ctm": ctm("a b c"), "b.ctm": ctm("x"), "bad.json": "{"},
-    }.items():
-        (tmp_path / name).mkdir()
-        for file, text in files.items():
-            written(tmp_path / name, file, text)
+    written_folders(
+        tmp_path,
+        said={"A.txt": "a b c", "b.txt": "d", "bad.txt": "e", "lone.txt": "f"},
+        heard={"a.ctm": ctm("a b c"), "b.ctm": ctm("x"), "bad.json": "{"},
+    )
     found, complaints = score(tmp_path / "said", tmp_path / "heard", "--json", status=1)
     assert found["words"]["error_rate"] == 0.25  # of all the words, and not the mean of the files
     assert [each["error"] is None and each["words"]["error_rate"] for each in found["files"]] == [0, 1, False]
