@@ -76,7 +76,6 @@ def run(launch: Launch) -> NoReturn:
         application.file_given.connect(window.session.open_paths)
         gc.freeze()  # modules and widgets live to the end, and walking them would stall the window
         gc.set_threshold(700)  # Python's usual pace, and not a short command's
-        gc.enable()
         if launch.screenshot:
             _save_screenshot(application, window, launch.screenshot)
         else:

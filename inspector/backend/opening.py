@@ -42,14 +42,13 @@ def open_for_review(request: OpenRequest) -> Opened:
 
 
 def _later_export(work: Work) -> Path | None:
+    if not work.saved.has_file:  # before any correction, such a file is more likely a reference
+        return None
     source = work.transcript.original.path
     exports = (source.with_name(source.stem + end) for end in (".eaf", ".TextGrid", ".exported" + source.suffix))
     with suppress(OSError, ValueError):
         last = max(each.stat().st_mtime_ns for each in (source, work.saved.path) if each.exists())
-        # Only after corrections: before any, such a file is more likely a reference.
-        return next(
-            (each for each in exports if work.saved.has_file and each.exists() and each.stat().st_mtime_ns > last), None
-        )
+        return next((each for each in exports if each.exists() and each.stat().st_mtime_ns > last), None)
     return None
 
 

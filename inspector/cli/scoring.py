@@ -175,7 +175,7 @@ def _say_alignment(columns: "Columns") -> None:
     from itertools import pairwise, starmap
 
     for line in starmap(range, pairwise(columns.line_starts(_LINE))):
-        start = span[0] if columns.timed and (span := columns.span(line.start)) else None
+        start = columns.start_us(line.start)
         if place := " ".join(filter(None, [columns.names[columns.group[line.start]], _when(start)])):
             say_table((place,), ())
         upper, lower = ([side.text(at) or "*" for at in line] for side in columns.sides)

@@ -1,6 +1,5 @@
 """The command that opens the window."""
 
-import gc
 import os
 import sys
 from enum import StrEnum
@@ -48,7 +47,6 @@ def open_window(
     from inspector.backend.worker import start_ahead
 
     start_ahead("inspector.backend.opening")
-    gc.disable()  # until the window is built: starting up makes many objects and no garbage
     try:
         from inspector import app
     except ImportError as error:

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Qt, Signal
 
 from inspector.backend.analysis.scoring.files import Pair
-from inspector.backend.analysis.scoring.report import percent
 from inspector.backend.corpus.scores import FileRates, FolderRequest, FolderScores, score_folders
 from inspector.backend.errors import InspectorError
 from inspector.backend.faults import UnexpectedError
 from inspector.backend.resuming import OpenRequest
-from inspector.viewmodels.compare_models import Breakdown, shown
+from inspector.viewmodels.compare_models import Breakdown, rate_cells, shown
 from inspector.viewmodels.jobs import Jobs, Queue
 from inspector.viewmodels.notices import Notice, Notices
 from inspector.viewmodels.preferences import Preferences
@@ -66,8 +65,7 @@ class FilesModel(TableModel):
         pair, rates, note = self.rows[row]
         if column in (NAME, NOTE) or not rates:
             return {NAME: shown(pair.name), NOTE: note}.get(column, "")
-        counts = f"{rates.words.reference_units:,}", f"{rates.marks_only:,}"
-        return (percent(rates.words), percent(rates.characters), *counts)[column - WER]
+        return rate_cells(rates)[column - WER]
 
     def tip(self, row: int, column: int) -> str:
         return "\n".join(map(str, self.rows[row].pair[1:])) if column == NAME else self.cell(row, column)

@@ -183,6 +183,10 @@ class ExamplesModel(TableModel):
         return None if column else "muted"
 
 
+def rate_cells(rates: Rates) -> tuple[str, str, str, str]:
+    return percent(rates.words), percent(rates.characters), f"{rates.words.reference_units:,}", f"{rates.marks_only:,}"
+
+
 class RatesModel(TableModel):
     def __init__(self, title: str, parent: QObject) -> None:
         columns = [
@@ -205,8 +209,7 @@ class RatesModel(TableModel):
 
     def cell(self, row: int, column: int) -> str:
         rates, name = self._rates[self.names[row]], shown(self.names[row] or "") or self.tr("(none)")
-        counts = f"{rates.words.reference_units:,}", f"{rates.marks_only:,}"
-        return (name, percent(rates.words), percent(rates.characters), *counts)[column]
+        return (name, *rate_cells(rates))[column]
 
 
 class Breakdown(QObject):

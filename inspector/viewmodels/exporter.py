@@ -46,10 +46,12 @@ class Exporter(QObject):
 
         def done(repairs: list[str]) -> None:
             told = self.tr("Exported to {}.").format(path)
-            first, rest = (repairs[:1], repairs[1:]) if len(repairs) == 1 else ([], repairs)
-            if rest:
-                told += " " + self.tr("The format needed {}.").format(counted(len(rest), "adjustment"))
-            self._notices.post("done", Notice("info", (" ".join([told, *first]), *rest), more=self.tr("List them…")))
+            if len(repairs) > 1:
+                needed = self.tr("The format needed {}.").format(counted(len(repairs), "adjustment"))
+                lines = f"{told} {needed}", *repairs
+            else:
+                lines = (" ".join([told, *repairs]),)
+            self._notices.post("done", Notice("info", lines, more=self.tr("List them…")))
 
         self.options = options
         self._preferences.put("export format", next(key for key, each in FORMATS.items() if each is format))

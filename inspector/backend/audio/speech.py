@@ -91,37 +91,36 @@ class Speech:
 
 def find_speech(path: Path, origin_us: int = 0) -> Speech:
     """`path` is the user's own file. One that needs decoding must have its copy in the cache."""
-    if speech := remembered_speech(path, origin_us):
-        return speech
-    edges, place = _edges(_chances(_readable(path), f"Listening for speech in {path.name}")), _place(path)
-    with suppress(InspectorError):  # where nothing can be written, it is only slower next time
-        make_folder(place.parent)
-        write_atomically(place, _sealed(edges.T.astype("<i8").tobytes()))
-    return _speech(edges, path, origin_us)
+    (readable, length), place = _readable(path), _place(path)
+    if (edges := _remembered(place)) is None:
+        edges = _edges(_chances(readable, f"Listening for speech in {path.name}"))
+        with suppress(InspectorError):  # where nothing can be written, it is only slower next time
+            make_folder(place.parent)
+            write_atomically(place, _sealed(edges.T.astype("<i8").tobytes()))
+    return _speech(edges, length, origin_us)
 
 
 def remembered_speech(path: Path, origin_us: int = 0) -> Speech | None:
     """From the cache alone, which is quick enough for a thread."""
-    _readable(path)  # a file that is gone gets its own message
-    return None if (edges := _remembered(_place(path))) is None else _speech(edges, path, origin_us)
+    _, length = _readable(path)
+    return None if (edges := _remembered(_place(path))) is None else _speech(edges, length, origin_us)
 
 
-def _readable(path: Path) -> Path:
+def _readable(path: Path) -> tuple[Path, int]:
+    """The file or its decoded copy, and its length."""
     try:
-        probe(path)
+        return path, probe(path).duration_us
     except DecodingNeededError:
-        if copy := cache.copy_of(path):
-            return copy
-        raise
-    return path
+        if not (copy := cache.copy_of(path)):
+            raise
+        return copy, probe(copy).duration_us
 
 
 def _place(path: Path) -> Path:
     return cache.folder().with_name("speech") / cache.place_for(path).with_suffix(_SUFFIX).name
 
 
-def _speech(edges: Times, path: Path, origin_us: int) -> Speech:
-    length = probe(_readable(path)).duration_us
+def _speech(edges: Times, length: int, origin_us: int) -> Speech:
     start, end = np.clip(edges, 0, length) - origin_us
     return Speech(Stretches(np.maximum(start[end > 0], 0), end[end > 0]), max(length - origin_us, 0))
 

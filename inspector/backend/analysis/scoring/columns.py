@@ -46,6 +46,9 @@ class Columns:
         start, end = int(side.start[column]), int(side.end[column])
         return None if NO_TIME in (start, end) else (min(start, end), max(start, end))
 
+    def start_us(self, column: int) -> int | None:
+        return span[0] if self.timed and (span := self.span(column)) else None
+
     def in_context(self, column: int) -> tuple[str, str]:
         """Each side's word in brackets, between its neighbours in the line."""
         gap, reach = ("", 4) if self.tight[column] else (" ", 1)

@@ -25,8 +25,9 @@ class Example(NamedTuple):
 
     @classmethod
     def at(cls, columns: Columns, column: int, file: str = "") -> "Example":
-        start = span[0] if columns.timed and (span := columns.span(column)) else None
-        return cls(file, columns.names[columns.group[column]], column, start, columns.in_context(column))
+        return cls(
+            file, columns.names[columns.group[column]], column, columns.start_us(column), columns.in_context(column)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         start = None if self.start_us is None else self.start_us / SECOND
