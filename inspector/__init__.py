@@ -3,20 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.version import VERSION
 
 if TYPE_CHECKING:
-    from inspector.backend.analysis.finding import Finding
-    from inspector.backend.analysis.findings.checking import check_transcript
+    from inspector.backend.analysis.findings.model import Finding
+    from inspector.backend.analysis.findings.run import check_transcript
     from inspector.backend.analysis.scoring.score import Score, score_transcript
-    from inspector.backend.export.writing import export_transcript
+    from inspector.backend.export.registry import export_transcript
     from inspector.backend.fit.report import FitReport, fit_tokenizers
-    from inspector.backend.reading import open_transcript
+    from inspector.backend.storage.open_transcript import open_transcript
     from inspector.backend.tokenizer.base import Encoding, Tokenizer
     from inspector.backend.tokenizer.loading import load_tokenizer
     from inspector.backend.transcript.model import Transcript
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "Encoding",
     "Finding",
@@ -35,18 +36,18 @@ __all__ = [
 
 # Imported on first use: every worker process and every command imports this package.
 _HOMES = {
-    "check_transcript": "analysis.findings.checking",
-    "Finding": "analysis.finding",
+    "check_transcript": "analysis.findings.run",
+    "Finding": "analysis.findings.model",
     "Score": "analysis.scoring.score",
     "score_transcript": "analysis.scoring.score",
     "Encoding": "tokenizer.base",
-    "export_transcript": "export.writing",
+    "export_transcript": "export.registry",
     "FitReport": "fit.report",
     "fit_tokenizers": "fit.report",
     "Tokenizer": "tokenizer.base",
     "Transcript": "transcript.model",
     "load_tokenizer": "tokenizer.loading",
-    "open_transcript": "reading",
+    "open_transcript": "storage.open_transcript",
 }
 
 

@@ -13,13 +13,13 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from inspector.backend.errors import InspectorError
-from inspector.backend.faults import UnexpectedError
-from inspector.viewmodels.preferences import Preferences
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.faults import UnexpectedError
+from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.session import Session
-from inspector.views.appearance import restore_appearance
-from inspector.views.main_window import MainWindow
-from inspector.views.theme import THEME, icon
+from inspector.views.common.theme import THEME, icon
+from inspector.views.shell.appearance import restore_appearance
+from inspector.views.shell.main_window import MainWindow
 
 SCREENSHOT_SIZE = (1400, 860)
 

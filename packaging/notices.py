@@ -9,8 +9,8 @@ from importlib.metadata import distribution, distributions
 from pathlib import Path
 
 from contents import Entry, Table
-from inspector.backend import licences
-from inspector.backend.licences import Notice
+from inspector.backend.base import licences
+from inspector.backend.base.licences import Notice
 
 # Qt's wheels mix LGPL and GPL-only modules under one licence line. Check a module's own before adding it.
 _LGPL_QT = re.compile(

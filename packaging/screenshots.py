@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.app import Launch, build_window
 from inspector.backend.transcript.tiers import SECOND
-from inspector.viewmodels.preferences import Preferences
-from inspector.views.main_window import MainWindow
-from inspector.views.theme import THEME
+from inspector.viewmodels.common.preferences import Preferences
+from inspector.views.common.theme import THEME
+from inspector.views.shell.main_window import MainWindow
 from layout import ROOT
 
 IMAGES = ROOT / "docs" / "images"

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from inspector import cli
-from inspector.backend.tokenizer import hub
+from inspector.backend.tokenizer.hub import cache
 from tests.support import WHISPER, published
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -25,7 +25,7 @@ def own_cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def no_refusals(monkeypatch):
     """A batch remembers a failed download for as long as its process lives."""
-    monkeypatch.setattr(hub, "_refusals", None)
+    monkeypatch.setattr(cache, "_refusals", None)
 
 
 @pytest.fixture

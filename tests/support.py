@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import inspector
-from inspector.backend import bundled
-from inspector.backend.errors import TokenizerUnavailableError
+from inspector.backend.base import bundled
+from inspector.backend.base.errors import TokenizerUnavailableError
 
 DATA = Path(__file__).parent / "data"
 RECORDINGS = DATA / "recordings"

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 import inspector
-from inspector.backend.limits import OUT_OF_MEMORY
-from inspector.cli import checking, scoring, tokenizers, transcripts, window
+from inspector.backend.base.limits import OUT_OF_MEMORY
+from inspector.cli import check, score, tokenizers, transcripts, window
 from inspector.cli.common import complain, showing_progress
 
 app = typer.Typer(
@@ -22,8 +22,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "show": transcripts.show,
     "export": transcripts.export,
-    "check": checking.check,
-    "score": scoring.score,
+    "check": check.check,
+    "score": score.score,
     "encode": tokenizers.encode,
     "decode": tokenizers.decode,
     "vocab": tokenizers.vocab,
@@ -67,9 +67,9 @@ def run(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if arguments[0] in _BATCHES:
-        from inspector.backend.tokenizer import hub
+        from inspector.backend.tokenizer.hub import cache
 
-        hub.ask_only_once()
+        cache.ask_only_once()
     try:
         with showing_progress():
             app(arguments, prog_name="token-inspector")
@@ -80,7 +80,7 @@ def run(arguments: list[str] | None = None) -> None:
         complain(OUT_OF_MEMORY)
         sys.exit(1)
     except Exception as error:
-        from inspector.backend import faults
+        from inspector.backend.base import faults
 
         faults.record(fault := faults.UnexpectedError.of(error), faults.log_path())
         complain(f"{fault} The details are in {faults.log_path()}.")

@@ -11,9 +11,9 @@ from typing import Annotated, Any
 import msgspec
 import typer
 
-from inspector.backend import progress
-from inspector.backend.errors import InspectorError
-from inspector.backend.files import decode_text, read_stream
+from inspector.backend.base import progress
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import decode_text, read_stream
 
 _TOKENIZER = "A file, a folder or a Hugging Face name."
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -86,7 +86,7 @@ def say_json(value: object) -> None:
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Plain columns. rich's tables take minutes over a large vocabulary."""
-    from inspector.backend.characters import visible, without_isolates
+    from inspector.backend.text.characters import visible, without_isolates
 
     cells = [
         header,

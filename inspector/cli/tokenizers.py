@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 from inspector.cli.common import (
     Family,
     Json,
@@ -57,9 +57,9 @@ def encode(
     Example:
       token-inspector encode -t openai/whisper-tiny "tʰa kʷa"
     """
-    from inspector.backend.tokenizer.inspection import TABLE_HEADER, table_rows
-    from inspector.backend.tokenizer.round_trip import MOST_TRACED, round_trip
-    from inspector.backend.tokenizer.token_table import lay_out
+    from inspector.backend.tokenizer.explain.inspection import TABLE_HEADER, table_rows
+    from inspector.backend.tokenizer.explain.round_trip import MOST_TRACED, round_trip
+    from inspector.backend.tokenizer.explain.token_table import lay_out
 
     loaded = _spec(tokenizer, family, option).load()
     text = standard_input() if text == "-" else text
@@ -87,7 +87,7 @@ def decode(
     Example:
       token-inspector decode -t openai/whisper-tiny 83 134 108 64
     """
-    from inspector.backend.tokenizer.inspection import inspect_ids
+    from inspector.backend.tokenizer.explain.inspection import inspect_ids
 
     if unknown := [each for each in ids if each.startswith("--")]:
         raise typer.BadParameter(f"No such option: {unknown[0]}")
@@ -124,8 +124,8 @@ def vocab(
     Example:
       token-inspector vocab -t openai/whisper-tiny --search maize
     """
-    from inspector.backend.tokenizer import vocabulary_search
-    from inspector.backend.tokenizer.vocabulary import KINDS, Row
+    from inspector.backend.tokenizer.explain import vocabulary_search
+    from inspector.backend.tokenizer.explain.vocabulary import KINDS, Row
 
     wanted = next((each for each in KINDS if each == (kind or "").lower()), None)
     if kind and not wanted:
@@ -167,7 +167,7 @@ def fit(
     Example:
       token-inspector fit -t openai/whisper-tiny -t FacebookAI/xlm-roberta-base story.txt
     """
-    from inspector.backend.files import read_text
+    from inspector.backend.base.files import read_text
     from inspector.backend.fit import report
     from inspector.backend.tokenizer.loading import load_each
 

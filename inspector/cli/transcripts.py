@@ -28,9 +28,9 @@ def show(
     Example:
       token-inspector show talk.json
     """
-    from inspector.backend.characters import visible
-    from inspector.backend.transcript.summary import contents, tokenizer_line
-    from inspector.backend.wording import clock, shortened
+    from inspector.backend.display.transcript_summary import contents, tokenizer_line
+    from inspector.backend.text.characters import visible
+    from inspector.backend.text.wording import clock, shortened
 
     transcript = inspector.open_transcript(file, tokenizer, encoding, tier)
     warn(transcript.warnings)
@@ -76,10 +76,10 @@ def export(
       token-inspector export talk.json -o talk.eaf
       token-inspector export day1/*.json -o grids --to textgrid
     """
-    from inspector.backend.characters import visible
     from inspector.backend.corpus.listing import transcripts_in
-    from inspector.backend.export import writing
+    from inspector.backend.export import registry
     from inspector.backend.export.options import ExportOptions
+    from inspector.backend.text.characters import visible
 
     out = Path(output)
     files, given = transcripts_in(files), files
@@ -93,7 +93,7 @@ def export(
     try:
         names = tuple((role, name) for role, _, name in (each.partition("=") for each in tier_name or ()))
         options = ExportOptions(level, words, tokens, confidence, names, preset, recording, original)  # type: ignore[arg-type]
-        format = writing.find_format(to or out.suffix)
+        format = registry.find_format(to or out.suffix)
     except inspector.InspectorError as error:
         raise typer.BadParameter(str(error)) from None
     loaded = inspector.load_tokenizer(tokenizer) if tokenizer else None
@@ -101,13 +101,13 @@ def export(
     def read(path: Path) -> "inspector.Transcript":
         transcript = inspector.open_transcript(path, loaded, encoding, tier)
         warn(f"{path.name}: {warning}" for warning in transcript.warnings)
-        return writing.naming_recording(transcript, audio)
+        return registry.naming_recording(transcript, audio)
 
     if to_folder:
-        results = writing.export_files(files, read, out, format, options, overwrite)
+        results = registry.export_files(files, read, out, format, options, overwrite)
     else:
         results = iter(
-            [writing.Exported(files[0], out, writing.export(read(files[0]), out, format, options, overwrite))]
+            [registry.Exported(files[0], out, registry.export(read(files[0]), out, format, options, overwrite))]
         )
     report = []
     for source, path, repairs, problem in results:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 from inspector.cli.common import Audio, OptionalTokenizer, TextEncoding
 
 
@@ -44,9 +44,9 @@ def open_window(
         if not screenshot:
             raise InspectorError("There is no display for the window. Use --screenshot, or a command from --help.")
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    from inspector.backend.worker import start_ahead
+    from inspector.backend.base.worker import start_ahead
 
-    start_ahead("inspector.backend.opening")
+    start_ahead("inspector.backend.tasks.open_file")
     try:
         from inspector import app
     except ImportError as error:

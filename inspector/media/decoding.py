@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer, QUrl
 
-from inspector.backend import progress
 from inspector.backend.audio import cache
 from inspector.backend.audio.samples import DecodingNeededError, Recording, Samples, probe
-from inspector.backend.errors import InspectorError
+from inspector.backend.base import progress
+from inspector.backend.base.errors import InspectorError
 from inspector.media.loading import load_multimedia
 
 _PATIENCE_MS = 30_000

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QLoggingCategory
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 
 _RULES = "qt.multimedia*=false"  # what goes wrong is told in our own words, once
 

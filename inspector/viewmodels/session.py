@@ -9,35 +9,36 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.backend import bundled, faults, opening
-from inspector.backend.audio.finding import is_recording
-from inspector.backend.errors import EncodingNeededError, InspectorError, TokenizerNeededError
-from inspector.backend.faults import UnexpectedError
-from inspector.backend.files import write_atomically
-from inspector.backend.opening import Opened
-from inspector.backend.resuming import OpenRequest
+from inspector.backend.audio.find_recording import is_recording
+from inspector.backend.base import bundled, faults
+from inspector.backend.base.errors import EncodingNeededError, InspectorError, TokenizerNeededError
+from inspector.backend.base.faults import UnexpectedError
+from inspector.backend.base.files import write_atomically
+from inspector.backend.storage.open_review import OpenRequest
+from inspector.backend.tasks import open_file
+from inspector.backend.tasks.open_file import Opened
+from inspector.backend.tokenizer.explain.summary import TokenizerSummary
 from inspector.backend.tokenizer.loading import TokenizerSpec
-from inspector.backend.tokenizer.summary import TokenizerSummary
 from inspector.backend.transcript import selection as selections
-from inspector.viewmodels.comparer import Comparer
-from inspector.viewmodels.corpus import CorpusState
-from inspector.viewmodels.editor import Editor
-from inspector.viewmodels.encoder import Encoder
-from inspector.viewmodels.exporter import Exporter
-from inspector.viewmodels.findings_model import FindingsModel
-from inspector.viewmodels.fit import Fitter
-from inspector.viewmodels.jobs import Jobs, Queue
-from inspector.viewmodels.keeper import Keeper
-from inspector.viewmodels.letters import Letters
-from inspector.viewmodels.notices import Notice, Notices
-from inspector.viewmodels.player import Player
-from inspector.viewmodels.preferences import Preferences
-from inspector.viewmodels.review import Review
-from inspector.viewmodels.search_model import SearchModel
-from inspector.viewmodels.shelf import Shelf
-from inspector.viewmodels.sound import Sound
-from inspector.viewmodels.typist import Typist
-from inspector.viewmodels.vocabulary_model import VocabularyModel
+from inspector.viewmodels.audio.player import Player
+from inspector.viewmodels.audio.recording import Sound
+from inspector.viewmodels.common.jobs import Jobs, Queue
+from inspector.viewmodels.common.notices import Notice, Notices
+from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.compare.state import Comparer
+from inspector.viewmodels.corpus.state import CorpusState
+from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.viewmodels.review.editor import Editor
+from inspector.viewmodels.review.exporter import Exporter
+from inspector.viewmodels.review.letters import Letters
+from inspector.viewmodels.review.save_status import Keeper
+from inspector.viewmodels.review.search_model import SearchModel
+from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.text_input import Typist
+from inspector.viewmodels.tokenizers.encode import Encoder
+from inspector.viewmodels.tokenizers.fit import Fitter
+from inspector.viewmodels.tokenizers.loaded import Shelf
+from inspector.viewmodels.tokenizers.vocabulary import VocabularyModel
 
 PAGES = ("review", "corpus", "compare", "encode", "vocabulary", "fit")
 TOKENIZER_PAGES = PAGES[-3:]
@@ -139,7 +140,7 @@ class Session(QObject):
         """Transcripts, recordings and tokenizers in any mix. A lone tokenizer is used to read the transcript."""
         recordings = [path.absolute() for path in paths if is_recording(path)]
         paths = [path for path in paths if not is_recording(path)]
-        found = {path.absolute(): opening.tokenizer_source(path.absolute()) for path in paths}
+        found = {path.absolute(): open_file.tokenizer_source(path.absolute()) for path in paths}
         sources = [*filter(None, [tokenizer]), *(str(source) for source in found.values() if source)]
         transcripts = [path for path, source in found.items() if not source]
         if transcripts and os.path.isdir(transcripts[0]):  # noqa: PTH112 (Path.is_dir can raise)
@@ -171,7 +172,7 @@ class Session(QObject):
         request = self.keeper.placed(request)
         failed = partial(self._not_opened, request)
         self.jobs.submit(
-            Queue.BATCH, "open", opening.open_for_review, request, done=self._opened, failed=failed, activity=activity
+            Queue.BATCH, "open", open_file.open_for_review, request, done=self._opened, failed=failed, activity=activity
         )
         self.findings.checker.prepare()
 
@@ -189,7 +190,7 @@ class Session(QObject):
         self.jobs.submit(
             Queue.BATCH,
             "open",
-            opening.open_demo,
+            open_file.open_demo,
             self.preferences.spare,
             done=self._opened,
             activity=self.tr("Opening the demo"),
@@ -223,7 +224,7 @@ class Session(QObject):
                 self.encoder.put(bundled.DEMO_TEXT)
             if not self.fitter.sample.text:
                 self.fitter.put(bundled.DEMO_SAMPLE)
-            self.notices.post("demo", Notice("info", (opening.demo_note(file),), page="review"))
+            self.notices.post("demo", Notice("info", (open_file.demo_note(file),), page="review"))
         else:
             self.preferences.remember("recent", str(file.request.path))
         warnings, choice = list(file.transcript.warnings), file.transcript.choice
@@ -251,7 +252,7 @@ class Session(QObject):
     def _tokenizer_offers(self, request: OpenRequest) -> list[Offer]:
         def answer(source: str) -> None:
             self.shelf.add(
-                opening.tokenizer_spec(source), lambda found: self.open(replace(request, tokenizer=found.spec))
+                open_file.tokenizer_spec(source), lambda found: self.open(replace(request, tokenizer=found.spec))
             )
 
         return [
@@ -288,7 +289,7 @@ class Session(QObject):
                 self.show_page("encode")
 
         self.notices.dismiss("error")
-        self.shelf.add(opening.tokenizer_spec(source), loaded)
+        self.shelf.add(open_file.tokenizer_spec(source), loaded)
 
     def save_tokenizer(self, folder: Path) -> None:
         if self.shelf.current:
@@ -296,7 +297,7 @@ class Session(QObject):
             self.jobs.submit(
                 Queue.WRITES,
                 "save",
-                opening.save_tokenizer,
+                open_file.save_tokenizer,
                 self.shelf.current.spec,
                 folder,
                 done=lambda _: self.tell(told),

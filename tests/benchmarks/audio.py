@@ -14,9 +14,9 @@ import soundfile
 import soxr
 from PySide6.QtCore import Qt
 
-from inspector.backend import bundled
+from inspector.backend.base import bundled
 from inspector.backend.transcript.selection import WORDS, Selection
-from inspector.views.main_window import MainWindow
+from inspector.views.shell.main_window import MainWindow
 from tests.backend.audio import null_sink
 from tests.backend.audio.null_sink import NullSink, press, rest
 from tests.benchmarks.dumps import write_whisper_dump

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from inspector.backend import bundled
+from inspector.backend.base import bundled
 from inspector.backend.transcript.search import TextQuery
 from tests.benchmarks.measure import Figure, StallMeter, seconds, wait_until
 from tests.benchmarks.window import settle, shown_window

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from inspector.backend.transcript.selection import WORDS, Selection
-from inspector.views.main_window import MainWindow
+from inspector.views.shell.main_window import MainWindow
 from tests.benchmarks.dumps import write_whisper_dump
 from tests.benchmarks.measure import Figure, StallMeter, seconds, wait_until
 from tests.benchmarks.window import settle, shown_window

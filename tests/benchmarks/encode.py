@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from inspector.views.main_window import MainWindow
+from inspector.views.shell.main_window import MainWindow
 from tests.benchmarks.measure import Figure, StallMeter, wait_until
 from tests.benchmarks.texts import made_up_text, megabyte
 from tests.benchmarks.window import settle, shown_window

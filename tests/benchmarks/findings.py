@@ -12,8 +12,8 @@ import numpy as np
 import soundfile
 
 from inspector import check_transcript, export_transcript, open_transcript
-from inspector.backend import bundled
 from inspector.backend.audio.samples import blocks
+from inspector.backend.base import bundled
 from tests.benchmarks.dumps import write_whisper_dump
 from tests.benchmarks.measure import Figure, StallMeter, median_seconds, seconds, wait_until
 
@@ -60,7 +60,7 @@ def with_audio(folder: Path) -> Iterator[Figure]:
 
 
 def while_typing(folder: Path) -> Iterator[Figure]:
-    from inspector.viewmodels.typist import Field
+    from inspector.viewmodels.review.text_input import Field
     from tests.benchmarks.window import settle, shown_window
 
     (folder / "long").mkdir()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from inspector.backend import bundled
+from inspector.backend.base import bundled
 from tests.benchmarks.dumps import write_whisper_dump
 from tests.benchmarks.measure import Figure
 from tests.benchmarks.window import settle, shown_window

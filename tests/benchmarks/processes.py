@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from inspector.backend.tokenizer.hub import hub_folder
+from inspector.backend.tokenizer.hub.cache import hub_folder
 from tests.benchmarks.dumps import write_whisper_dump
 from tests.benchmarks.measure import Figure
 from tests.support import WHISPER

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from inspector import export_transcript, open_transcript
-from inspector.backend.export.writing import FORMATS
+from inspector.backend.export.registry import FORMATS
 from tests.benchmarks.dumps import whisper_segments, write_whisper_dump
 from tests.benchmarks.measure import Figure, median_seconds
 from tests.benchmarks.shapes import SHAPES

@@ -9,10 +9,10 @@ from string import ascii_lowercase
 from PySide6.QtWidgets import QApplication
 
 from inspector.backend.export.options import ExportOptions
-from inspector.backend.export.writing import FORMATS
+from inspector.backend.export.registry import FORMATS
 from inspector.backend.transcript.search import TextQuery
 from inspector.backend.transcript.tiers import SECOND
-from inspector.views.main_window import MainWindow
+from inspector.views.shell.main_window import MainWindow
 from tests.benchmarks.dumps import write_whisper_dump
 from tests.benchmarks.measure import Figure, StallMeter, seconds
 from tests.benchmarks.window import settle, shown_window

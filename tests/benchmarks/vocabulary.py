@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
-from inspector.backend.tokenizer.vocabulary_search import COLUMNS
+from inspector.backend.tokenizer.explain.vocabulary_search import COLUMNS
 from tests.benchmarks.measure import Figure, StallMeter, seconds
 from tests.benchmarks.window import settle, shown_window
 from tests.support import XLMR

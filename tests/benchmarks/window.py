@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from inspector.app import SCREENSHOT_SIZE, Launch, build_window
-from inspector.viewmodels.preferences import Preferences
-from inspector.views.main_window import MainWindow
+from inspector.viewmodels.common.preferences import Preferences
+from inspector.views.shell.main_window import MainWindow
 from tests.benchmarks.measure import wait_until
 
 

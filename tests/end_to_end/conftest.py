@@ -4,7 +4,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 
 from inspector.app import Launch, build_window
-from inspector.viewmodels.preferences import Preferences
+from inspector.viewmodels.common.preferences import Preferences
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

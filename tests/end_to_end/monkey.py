@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QInputMethodEvent, QKeySe
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QInputDialog, QMenuBar, QWidget
 
-from inspector.backend import bundled
+from inspector.backend.base import bundled
 from inspector.viewmodels.session import PAGES
 from tests.backend.formats.test_exchange import EAF
 from tests.support import RECORDINGS, stand_in, written

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from inspector.backend import licences
+from inspector.backend.base import licences
 from inspector.viewmodels.session import PAGES
-from inspector.views.about import AboutDialog
-from inspector.views.theme import DARK, LIGHT, THEME
+from inspector.views.common.theme import DARK, LIGHT, THEME
+from inspector.views.shell.about import AboutDialog
 from tests.support import written
 
 BY_SECTION = QHeaderView, QTabBar  # a screen reader is given the titles of their parts

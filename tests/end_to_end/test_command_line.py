@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from inspector.backend import bundled
+from inspector.backend.base import bundled
 from inspector.cli import COMMANDS
 from tests.support import RECORDINGS, WHISPER, read, stand_in, written
 

@@ -3,12 +3,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QStyleOptionViewItem
 
-from inspector.viewmodels import comparer, finding_checker
-from inspector.viewmodels.compare_folders import NAME, NOTE, WER
-from inspector.viewmodels.compare_models import TEXT
-from inspector.views.theme import THEME
-from tests.backend.findings.made import dump, segment
-from tests.backend.scoring.made import ctm
+from inspector.viewmodels.compare import state
+from inspector.viewmodels.compare.folders import NAME, NOTE, WER
+from inspector.viewmodels.compare.tables import TEXT
+from inspector.viewmodels.findings import checker
+from inspector.views.common.theme import THEME
+from tests.backend.analysis.findings.made import dump, segment
+from tests.backend.analysis.scoring.made import ctm
 from tests.support import written, written_folders
 
 SAID, SECOND = "We eat bread.\nShe sows má maize.\nHe sows too.\n", 10**6
@@ -16,8 +17,8 @@ SAID, SECOND = "We eat bread.\nShe sows má maize.\nHe sows too.\n", 10**6
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(finding_checker, "_AFTER_EDIT_MS", 10)
-    monkeypatch.setattr(comparer, "_PAUSE_MS", 10)
+    monkeypatch.setattr(checker, "_AFTER_EDIT_MS", 10)
+    monkeypatch.setattr(state, "_PAUSE_MS", 10)
 
 
 @pytest.fixture

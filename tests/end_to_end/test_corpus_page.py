@@ -3,10 +3,10 @@ import shutil
 import pytest
 from PySide6.QtCore import QPoint
 
-from inspector.backend import bundled
-from inspector.viewmodels.corpus_search import LEFT, MATCH, RIGHT
-from inspector.viewmodels.corpus_table import ENGINE, LENGTH, NAME, NOTE, PROGRESS, SERIOUS
-from inspector.views.export_dialog import ExportDialog
+from inspector.backend.base import bundled
+from inspector.viewmodels.corpus.recordings import ENGINE, LENGTH, NAME, NOTE, PROGRESS, SERIOUS
+from inspector.viewmodels.corpus.search import LEFT, MATCH, RIGHT
+from inspector.views.shell.export_dialog import ExportDialog
 from tests.support import written
 
 

@@ -12,9 +12,9 @@ from PySide6.QtGui import QInputMethodEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QTableView
 
 import inspector
-from inspector.backend import bundled
-from inspector.views.actions import COMMANDS
-from inspector.views.export_dialog import ExportDialog
+from inspector.backend.base import bundled
+from inspector.views.shell.actions import COMMANDS
+from inspector.views.shell.export_dialog import ExportDialog
 from tests.support import WHISPER, published, written
 
 SEGMENTS, WORDS, LEFT, SECOND = 0, 1, Qt.MouseButton.LeftButton, 10**6

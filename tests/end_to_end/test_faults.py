@@ -11,7 +11,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from inspector import app, open_transcript
-from inspector.viewmodels.jobs import Queue
+from inspector.viewmodels.common.jobs import Queue
 from tests.support import written
 
 LINES = "r 1 0 1 one\nr 1 1 1 two\n"

@@ -5,10 +5,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from inspector import Finding, check_transcript, open_transcript
-from inspector.backend import bundled
-from inspector.viewmodels import finding_checker, stream
+from inspector.backend.base import bundled
+from inspector.viewmodels.audio import output
+from inspector.viewmodels.findings import checker
 from inspector.views.review.finding_dialogs import SettingsForm
-from tests.backend.findings.made import DEMO_AUDIO, FIRST, PHRASE, dump, segment, silence, sound, spliced
+from tests.backend.analysis.findings.made import DEMO_AUDIO, FIRST, PHRASE, dump, segment, silence, sound, spliced
 from tests.end_to_end.test_listening import Ears
 from tests.support import written
 
@@ -18,8 +19,8 @@ NEXT, FIX, DISMISS, SECOND = "F11", "Ctrl+Shift+A", "Ctrl+Shift+D", 10**6
 @pytest.fixture(autouse=True)
 def quick(monkeypatch, tmp_path):
     monkeypatch.setenv("TOKEN_INSPECTOR_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(stream, "Speaker", lambda parent: Ears())
-    monkeypatch.setattr(finding_checker, "_AFTER_EDIT_MS", 10)
+    monkeypatch.setattr(output, "Speaker", lambda parent: Ears())
+    monkeypatch.setattr(checker, "_AFTER_EDIT_MS", 10)
 
 
 def queue(user):

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from inspector.viewmodels.jobs import Jobs, Queue
+from inspector.viewmodels.common.jobs import Jobs, Queue
 
 
 @pytest.fixture

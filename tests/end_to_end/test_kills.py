@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 import inspector
-from inspector.backend.resuming import OpenRequest, resume
-from tests.end_to_end.typist import KEYS
+from inspector.backend.storage.open_review import OpenRequest, resume
+from tests.end_to_end.types_until_killed import KEYS
 from tests.support import written
 
 KILLS = 6
@@ -16,7 +16,7 @@ def test_the_file_opens_whole_after_a_kill_at_any_moment(tmp_path):
     source = written(tmp_path, "talk.ctm", "a 1 0 1 0\n" + "".join(f"a 1 {at}0 1 word\n" for at in range(1, 200)))
     chance, before = random.Random(5), 1
     for _ in range(KILLS):
-        command = [sys.executable, Path(__file__).with_name("typist.py"), source]
+        command = [sys.executable, Path(__file__).with_name("types_until_killed.py"), source]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as program:
             while int(program.stdout.readline()) <= before:
                 pass

@@ -7,10 +7,10 @@ import pytest
 from PySide6.QtCore import QUrl
 
 from inspector import cli
-from inspector.backend import bundled
-from inspector.backend.bundled import MANUAL
-from inspector.views.actions import COMMANDS
-from inspector.views.manual import Manual
+from inspector.backend.base import bundled
+from inspector.backend.base.bundled import MANUAL
+from inspector.views.shell.actions import COMMANDS
+from inspector.views.shell.manual import Manual
 
 PAGES = [*sorted(MANUAL.glob("*.md")), MANUAL.parent / "README.md"]
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractItemModel
 from PySide6.QtWidgets import QAbstractItemView, QComboBox
 
 from inspector import open_transcript
-from inspector.viewmodels import stream
+from inspector.viewmodels.audio import output
 from inspector.viewmodels.session import PAGES
 from tests.end_to_end.monkey import Monkey, files_to_drop
 from tests.end_to_end.test_listening import Ears
@@ -16,7 +16,7 @@ from tests.support import stand_in, written
 
 @pytest.fixture(autouse=True)
 def silent(monkeypatch):
-    monkeypatch.setattr(stream, "Speaker", lambda parent: Ears())
+    monkeypatch.setattr(output, "Speaker", lambda parent: Ears())
 
 
 def test_random_use_raises_nothing_and_changes_no_source(user, tmp_path, qtlog):

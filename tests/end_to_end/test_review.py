@@ -4,10 +4,10 @@ from PySide6.QtCore import QAbstractItemModel, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QSplitter
 
-from inspector.backend import bundled
-from inspector.viewmodels.table import plain_tip
-from inspector.views.export_dialog import ExportDialog
-from inspector.views.theme import DARK, THEME
+from inspector.backend.base import bundled
+from inspector.viewmodels.common.table import plain_tip
+from inspector.views.common.theme import DARK, THEME
+from inspector.views.shell.export_dialog import ExportDialog
 from tests.backend.formats.test_exchange import EAF
 from tests.support import RECORDINGS, WHISPER, WHISPER_EN, published, read, stand_in, texts, written
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from inspector.backend.audio.cache_folder import folder as folder
 from inspector.backend.audio.samples import Reader
-from inspector.backend.errors import InspectorError
-from inspector.backend.files import make_folder
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import make_folder
 
 CAP_BYTES = 4 << 30
 _ABANDONED_S = 600  # a draft that nobody has written to for this long was left by a cancelled job

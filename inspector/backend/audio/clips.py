@@ -8,9 +8,9 @@ from pathlib import Path
 
 import platformdirs
 
-from inspector.backend import bundled
 from inspector.backend.audio.samples import BLOCK, Reader, Recording
-from inspector.backend.errors import InspectorError
+from inspector.backend.base import bundled
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.transcript.tiers import SECOND
 
 _KEPT = {"PCM_24": "int32", "PCM_32": "int32", "FLOAT": "float32", "DOUBLE": "float64", "PCM_16": "int16"}

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inspector.backend.audio import cache_folder
-from inspector.backend.audio.finding import is_recording
-from inspector.backend.errors import InspectorError
-from inspector.backend.limits import MAX_CHANNELS, MAX_RATE, MIN_RATE
+from inspector.backend.audio.find_recording import is_recording
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.limits import MAX_CHANNELS, MAX_RATE, MIN_RATE
+from inspector.backend.text.wording import counted
 from inspector.backend.transcript.tiers import SECOND
-from inspector.backend.wording import counted
 
 Samples = NDArray[np.float32]
 BLOCK = 1 << 16  # frames

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend import progress
 from inspector.backend.audio import cache
 from inspector.backend.audio.samples import DecodingNeededError, Reader, Samples, one_channel, probe, resampled
-from inspector.backend.errors import InspectorError
-from inspector.backend.files import make_folder, write_atomically
+from inspector.backend.base import progress
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import make_folder, write_atomically
 from inspector.backend.transcript.tiers import SECOND, Times
 
 RATE, FRAME = 16_000, 512

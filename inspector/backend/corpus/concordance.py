@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 import regex
 
-from inspector.backend.characters import UNSPACED
-from inspector.backend.corpus.reading import Corpus, read_all
-from inspector.backend.files import write_atomically
-from inspector.backend.patterns import TIME_LIMIT_S, time_limited
-from inspector.backend.spreadsheets import table_bytes
+from inspector.backend.base.files import write_atomically
+from inspector.backend.corpus.members import Corpus, read_all
+from inspector.backend.text.characters import UNSPACED
+from inspector.backend.text.spreadsheets import table_bytes
+from inspector.backend.text.user_regex import TIME_LIMIT_S, time_limited
 from inspector.backend.transcript import search
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.search import TextQuery

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.backend.analysis.scoring.orthography import without_punctuation
-from inspector.backend.characters import fold
-from inspector.backend.corpus.reading import Corpus, read_all
-from inspector.backend.files import write_atomically
-from inspector.backend.spreadsheets import table_bytes
+from inspector.backend.base.files import write_atomically
+from inspector.backend.corpus.members import Corpus, read_all
+from inspector.backend.text.characters import fold
+from inspector.backend.text.spreadsheets import table_bytes
 
 
 class Frequency(NamedTuple):

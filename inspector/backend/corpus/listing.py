@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from inspector.backend.audio.finding import SUFFIXES
-from inspector.backend.errors import InspectorError
-from inspector.backend.formats.review.layout import SUFFIX
-from inspector.backend.formats.review.loading import fingerprints
-from inspector.backend.tokenizer.folder import is_tokenizer_file
+from inspector.backend.audio.find_recording import SUFFIXES
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.storage.review_file.load import fingerprints
+from inspector.backend.storage.review_file.schema import SUFFIX
+from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file
 
 MAX_FILES = 200_000
 # Tokens, then word times, then segment times, then text alone.

@@ -9,17 +9,17 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-import inspector
-from inspector.backend import progress
-from inspector.backend.analysis.findings.checking import findings_in, speech_for
+from inspector.backend.analysis.findings.run import findings_in, speech_for
 from inspector.backend.analysis.findings.settings import Settings
 from inspector.backend.audio import cache
-from inspector.backend.audio.linking import with_recording
-from inspector.backend.corpus.reading import Corpus, Member, open_corpus, read
+from inspector.backend.audio.link_recording import with_recording
+from inspector.backend.base import progress
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.faults import UnexpectedError
+from inspector.backend.base.version import VERSION
+from inspector.backend.corpus.members import Corpus, Member, open_corpus, read
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.errors import InspectorError
-from inspector.backend.faults import UnexpectedError
-from inspector.backend.resuming import OpenRequest
+from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.transcript.tiers import SECOND
 
 
@@ -113,7 +113,7 @@ def _place(member: Member, folder: Path) -> Path:
 
 def _basis(settings: Settings) -> str:
     """What every summary depends on, beside its own files."""
-    return hashlib.sha256(ascii([inspector.__version__, sorted(settings.skip), *settings[1:]]).encode()).hexdigest()
+    return hashlib.sha256(ascii([VERSION, sorted(settings.skip), *settings[1:]]).encode()).hexdigest()
 
 
 def _cached(member: Member, folder: Path, basis: str) -> Summary | None:

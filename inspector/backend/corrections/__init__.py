@@ -1,1 +1,1 @@
-"""The user's corrections: edits, undo, and the review file that keeps them."""
+"""The user's corrections: what they are, the edits that make them, and undo."""

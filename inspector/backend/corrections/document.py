@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from inspector.backend.corrections.applying import applied
+from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.entries import Change, Corrections
 from inspector.backend.transcript.model import Transcript

@@ -10,13 +10,13 @@ from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
-from inspector.backend.export.eaf_merging import merged
-from inspector.backend.export.layout import OutTier, corrected_tiers, lay_out, names_beside, with_distinct_names
+from inspector.backend.export.eaf_add_tiers import merged
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.repair import MILLISECOND
 from inspector.backend.export.safe_text import NOT_IN_XML, pictured
+from inspector.backend.export.tier_layout import OutTier, corrected_tiers, lay_out, names_beside, with_distinct_names
 from inspector.backend.formats.exchange.eaf import Eaf
-from inspector.backend.formats.review.layout import link_to
+from inspector.backend.storage.review_file.schema import link_to
 from inspector.backend.transcript.model import Transcript
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'

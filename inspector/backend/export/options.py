@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 
 Level = Literal["segment", "word", "token"]
 LEVELS: tuple[Level, ...] = ("segment", "word", "token")

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.backend.text.wording import clock, shortened
+from inspector.backend.transcript.build.missing_times import spoken_seconds
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Tier, Times, Timing
-from inspector.backend.transcript.timing import spoken_seconds
-from inspector.backend.wording import clock, shortened
 
 Rows = NDArray[np.intp]
 MILLISECOND = 1000

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.corrections.reverting import replaced_at
+from inspector.backend.corrections.edits.revert import replaced_at
 from inspector.backend.export.options import ExportOptions
+from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NamedTier, Tier
-from inspector.backend.transcript.words import join_words
 
 
 class Additions(NamedTuple):

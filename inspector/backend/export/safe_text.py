@@ -2,8 +2,8 @@
 
 import re
 
-from inspector.backend.characters import code_point
-from inspector.backend.wording import listed
+from inspector.backend.text.characters import code_point
+from inspector.backend.text.wording import listed
 
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 NOT_IN_PRAAT = re.compile("[\0\ufffe\uffff]")

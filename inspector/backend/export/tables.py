@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.review_tiers import additions
 from inspector.backend.export.safe_text import NOT_IN_PRAAT, pictured
-from inspector.backend.spreadsheets import table_text
+from inspector.backend.text.spreadsheets import table_text
 from inspector.backend.transcript.model import Transcript
 
 _TIMED = ("start_s", "end_s", "timing", "confidence")

@@ -3,14 +3,14 @@
 from decimal import Decimal
 from pathlib import Path
 
-from inspector.backend.export.layout import OutTier, corrected_tiers, lay_out, names_beside, own_tier
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.safe_text import NOT_IN_PRAAT, pictured
+from inspector.backend.export.tier_layout import OutTier, corrected_tiers, lay_out, names_beside, own_tier
 from inspector.backend.formats.exchange.eaf import Eaf
 from inspector.backend.formats.exchange.textgrid import Grid, GridTier
+from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND
-from inspector.backend.wording import counted, listed
 
 
 def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:

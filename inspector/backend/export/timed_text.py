@@ -11,8 +11,8 @@ from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.repair import MILLISECOND, repair
 from inspector.backend.export.safe_text import NOT_IN_XML, pictured
 from inspector.backend.formats.exchange.subtitles import MARKUP_OPENING, WORD_JOINER
+from inspector.backend.text.wording import counted
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.wording import counted
 
 
 def _one_line(text: str) -> str:

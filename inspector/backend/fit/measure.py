@@ -8,11 +8,11 @@ from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
 
-from inspector.backend import progress
-from inspector.backend.characters import code_point, visible
+from inspector.backend.base import progress
 from inspector.backend.fit.sample import Sample
+from inspector.backend.text.characters import code_point, visible
+from inspector.backend.text.wording import counted, listed
 from inspector.backend.tokenizer.base import PieceKind, Tokenizer
-from inspector.backend.wording import counted, listed
 
 MOST_COLLAPSES = 500
 _MOST_PER_COLLAPSE = 12

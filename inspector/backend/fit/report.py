@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inspector.backend.characters import character_name, code_point, visible, without_isolates
-from inspector.backend.errors import InspectorError
-from inspector.backend.files import PathLike, write_atomically
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import PathLike, write_atomically
+from inspector.backend.base.limits import check_size
 from inspector.backend.fit.measure import Collapse, Fate, Fit, measure, percent
 from inspector.backend.fit.sample import Sample, SampleKind, read_sample
-from inspector.backend.limits import check_size
-from inspector.backend.spreadsheets import table_bytes
+from inspector.backend.text.characters import character_name, code_point, visible, without_isolates
+from inspector.backend.text.spreadsheets import table_bytes
+from inspector.backend.text.wording import counted
 from inspector.backend.tokenizer.base import Tokenizer, check_text
 from inspector.backend.tokenizer.loading import TokenizerSpec, load_tokenizer
-from inspector.backend.wording import counted
 
 
 class Measure(NamedTuple):

@@ -8,9 +8,9 @@ from typing import Literal
 
 import regex
 
-from inspector.backend.characters import UNSPACED
-from inspector.backend.errors import InspectorError
-from inspector.backend.wording import listed
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.text.characters import UNSPACED
+from inspector.backend.text.wording import listed
 
 SampleKind = Literal["text", "alphabet", "pronunciations"]
 SAMPLE_KINDS: tuple[SampleKind, ...] = ("text", "alphabet", "pronunciations")

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, overload
 
 import msgspec
 
-from inspector.backend.errors import InspectorError
-from inspector.backend.limits import check_count, too_deep
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.limits import check_count, too_deep
 
 T = TypeVar("T")
 _LEVEL = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw] | str | float | bool | None)

@@ -10,11 +10,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
-from inspector.backend.errors import InspectorError
-from inspector.backend.files import PathLike, make_folder, write_atomically
-from inspector.backend.limits import check_encodable_size
-from inspector.backend.tokenizer.folder import CONFIG, SAVED_SETTINGS, TokenizerFiles
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import PathLike, make_folder, write_atomically
+from inspector.backend.base.limits import check_encodable_size
 from inspector.backend.tokenizer.options import Option, check_names
+from inspector.backend.tokenizer.tokenizer_files import CONFIG, SAVED_SETTINGS, TokenizerFiles
 
 Span = tuple[int, int]
 

@@ -9,14 +9,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from inspector.backend import progress
-from inspector.backend.errors import InspectorError, TokenizerDamagedError
-from inspector.backend.files import PathLike
+from inspector.backend.base import progress
+from inspector.backend.base.errors import InspectorError, TokenizerDamagedError
+from inspector.backend.base.files import PathLike
+from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import Tokenizer
+from inspector.backend.tokenizer.detect_family import recognise
 from inspector.backend.tokenizer.families import FAMILIES, family_class
-from inspector.backend.tokenizer.folder import TokenizerFiles
-from inspector.backend.tokenizer.recognition import recognise
-from inspector.backend.wording import listed
+from inspector.backend.tokenizer.tokenizer_files import TokenizerFiles
 
 _CHOSEN = "you chose that family"
 _HUB_NAME = re.compile(
@@ -86,7 +86,7 @@ def _mending(source: PathLike, load: Callable[[TokenizerFiles], Tokenizer]) -> T
     try:
         return load(files)
     except TokenizerDamagedError:
-        from inspector.backend.tokenizer.hub import mend
+        from inspector.backend.tokenizer.hub.cache import mend
 
         if Path(files.source).is_absolute() or not mend(files.source):
             raise
@@ -103,6 +103,6 @@ def _find(source: PathLike) -> TokenizerFiles:
     is_name = isinstance(source, str) and _HUB_NAME.fullmatch(source) and not path.exists()
     if not is_name or ("/" in str(source) and path.parent.is_dir()):
         return TokenizerFiles.from_file(path)
-    from inspector.backend.tokenizer.hub import hub_folder  # slow to import
+    from inspector.backend.tokenizer.hub.cache import hub_folder  # slow to import
 
     return TokenizerFiles.from_folder(hub_folder(str(source)), str(source))

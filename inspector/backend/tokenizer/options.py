@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from inspector.backend.characters import from_visible, visible
-from inspector.backend.errors import InspectorError
-from inspector.backend.wording import listed
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.text.characters import from_visible, visible
+from inspector.backend.text.wording import listed
 
 _EXPECTED: dict[str, tuple[type | tuple[type, ...], str]] = {
     "flag": (bool, "true or false"),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from inspector.backend.characters import spans_in
+from inspector.backend.text.characters import spans_in
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.tiers import (
     NO_ROW,

@@ -8,8 +8,8 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from inspector.backend.characters import GRAPHEME, fold
-from inspector.backend.patterns import TIME_LIMIT_S, compile_pattern, time_limited
+from inspector.backend.text.characters import GRAPHEME, fold
+from inspector.backend.text.user_regex import TIME_LIMIT_S, compile_pattern, time_limited
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.backend.transcript.tiers import NO_ROW, Indexes

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.backend.characters import is_whole
+from inspector.backend.text.characters import is_whole
+from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, Splice, Tier, TokenKind, rows_under
-from inspector.backend.transcript.words import join_words
 
 SEGMENTS, WORDS, TOKENS = "segments", "words", "tokens"
 ORIGINAL = "original"  # the recogniser's words, whatever has become of them

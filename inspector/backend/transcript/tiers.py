@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.limits import MAX_SECONDS as MAX_SECONDS
+from inspector.backend.base.limits import MAX_SECONDS as MAX_SECONDS
 
 Times = NDArray[np.int64]  # microseconds on the recording's clock
 Indexes = NDArray[np.int32]

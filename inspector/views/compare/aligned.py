@@ -16,11 +16,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from inspector.viewmodels.compare_models import TEXT, WHEN, Cell, Look
-from inspector.viewmodels.comparer import Comparer
-from inspector.viewmodels.table import Index
-from inspector.views.theme import THEME, colour, reading_font, scaled_font
-from inspector.views.widgets import Table
+from inspector.viewmodels.common.table import Index
+from inspector.viewmodels.compare.state import Comparer
+from inspector.viewmodels.compare.tables import TEXT, WHEN, Cell, Look
+from inspector.views.common.theme import THEME, colour, reading_font, scaled_font
+from inspector.views.common.widgets import Table
 
 _INSET, _PADDING, _NARROWEST = 6, 3, 14
 _ONE_LINE = Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip

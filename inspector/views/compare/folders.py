@@ -5,13 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from inspector.viewmodels import compare_summary
-from inspector.viewmodels.compare_folders import NAME
-from inspector.viewmodels.comparer import Comparer
+from inspector.viewmodels.compare import summary
+from inspector.viewmodels.compare.folders import NAME
+from inspector.viewmodels.compare.state import Comparer
+from inspector.views.common.language_table import ReadingTable
+from inspector.views.common.widgets import button, check_box, column, icon_button, label, panel, row, splitter
 from inspector.views.compare.summary import SummaryView
 from inspector.views.compare.tables import BreakdownPane
-from inspector.views.reading_table import ReadingTable
-from inspector.views.widgets import button, check_box, column, icon_button, label, panel, row, splitter
 
 
 class FoldersView(QWidget):
@@ -39,5 +39,5 @@ class FoldersView(QWidget):
 
     def _show(self) -> None:
         if self._comparer.folders.in_view:
-            self.summary.fill(compare_summary.folder_summary(self._comparer.folders))
+            self.summary.fill(summary.folder_summary(self._comparer.folders))
             self.punctuation.setChecked(self._comparer.keep_punctuation)

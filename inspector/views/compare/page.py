@@ -7,18 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QStackedWidget, QToolButton, QWidget
 
-from inspector.backend.analysis.scoring.beside import Mode
-from inspector.viewmodels import compare_summary
+from inspector.backend.tasks.compare_file import Mode
+from inspector.viewmodels.compare import summary
 from inspector.viewmodels.session import Session
-from inspector.views import dialogs
-from inspector.views.actions import Actions
+from inspector.views.common import dialogs
+from inspector.views.common.theme import icon
+from inspector.views.common.widgets import button, check_box, column, icon_button, label, panel, row, splitter
 from inspector.views.compare.aligned import AlignedView, Swatch
 from inspector.views.compare.folders import FoldersView
 from inspector.views.compare.strip import PairTimeline
 from inspector.views.compare.summary import SummaryView
 from inspector.views.compare.tables import BreakdownPane
-from inspector.views.theme import icon
-from inspector.views.widgets import button, check_box, column, icon_button, label, panel, row, splitter
+from inspector.views.shell.actions import Actions
 
 _WELCOME, _PAIR, _FOLDERS = range(3)
 
@@ -166,9 +166,9 @@ class ComparePage(QWidget):
     def _show(self) -> None:
         comparer, has_file = self._comparer, bool(self._session.review.file)
         before = self._stack.currentIndex()
-        shown = _FOLDERS if comparer.folders.in_view else _PAIR if compare_summary.has_result(comparer) else _WELCOME
+        shown = _FOLDERS if comparer.folders.in_view else _PAIR if summary.has_result(comparer) else _WELCOME
         self._stack.setCurrentIndex(shown)
-        self.hint.setText(compare_summary.hint(comparer))
+        self.hint.setText(summary.hint(comparer))
         for offer in self.offers.values():
             offer.setEnabled(has_file)
         self.opener.setVisible(not has_file)
@@ -180,7 +180,7 @@ class ComparePage(QWidget):
             return
         for mode, choice in self.choices.items():
             choice.setChecked(mode == comparer.mode)
-        self.summary.fill(compare_summary.summary(comparer))
+        self.summary.fill(summary.summary(comparer))
         self.punctuation.setChecked(comparer.keep_punctuation)
         self.recast.setVisible(bool(comparer.other))
         is_reference = comparer.mode == "reference"

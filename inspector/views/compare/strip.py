@@ -4,16 +4,16 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from inspector.backend.transcript.lanes import Lane
-from inspector.viewmodels.comparer import Comparer
+from inspector.backend.display.lanes import Lane
+from inspector.viewmodels.compare.state import Comparer
 from inspector.viewmodels.session import Session
-from inspector.views.theme import THEME, colour, reading_font
+from inspector.views.common.theme import THEME, colour, reading_font
+from inspector.views.common.widgets import column
 from inspector.views.timeline.cursor import Cursor
 from inspector.views.timeline.painting import occupied, paint_lane, paint_strip
 from inspector.views.timeline.scale import GUTTER, Scale
 from inspector.views.timeline.strips import Ruler, WholeRecording
 from inspector.views.timeline.track import Track
-from inspector.views.widgets import column
 
 _SLACK = 3  # pixels
 

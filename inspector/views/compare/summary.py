@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from inspector.viewmodels.compare_summary import Summary
-from inspector.viewmodels.table import plain_tip
-from inspector.views.widgets import ElidedLabel, Part, column, label, panel, row
+from inspector.viewmodels.common.table import plain_tip
+from inspector.viewmodels.compare.summary import Summary
+from inspector.views.common.widgets import ElidedLabel, Part, column, label, panel, row
 
 
 class SummaryView(QWidget):

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from inspector.viewmodels.compare_models import Breakdown, ConfusionsModel
-from inspector.viewmodels.table import TableModel
-from inspector.views.reading_table import ReadingTable
-from inspector.views.widgets import Table, column, label, panel, row, splitter
+from inspector.viewmodels.common.table import TableModel
+from inspector.viewmodels.compare.tables import Breakdown, ConfusionsModel
+from inspector.views.common.language_table import ReadingTable
+from inspector.views.common.widgets import Table, column, label, panel, row, splitter
 
 
 def _table(model: TableModel, name: str, widths: list[int], reading: tuple[int, ...], size: float = 1) -> Table:

@@ -3,14 +3,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QStyleOptionViewItem, QTabWidget, QWidget
 
-from inspector.viewmodels.corpus_table import NAME
+from inspector.viewmodels.common.table import Index
+from inspector.viewmodels.corpus.recordings import NAME
 from inspector.viewmodels.session import Session
-from inspector.viewmodels.table import Index
-from inspector.views.actions import Actions
+from inspector.views.common.language_table import ReadingDelegate, ReadingTable
+from inspector.views.common.theme import scaled_font
+from inspector.views.common.widgets import ElidedLabel, button, column, label, panel, row
 from inspector.views.corpus.panes import ConcordancePane, WordsPane
-from inspector.views.reading_table import ReadingDelegate, ReadingTable
-from inspector.views.theme import scaled_font
-from inspector.views.widgets import ElidedLabel, button, column, label, panel, row
+from inspector.views.shell.actions import Actions
 
 
 class _NameDelegate(ReadingDelegate):

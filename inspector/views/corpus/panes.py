@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QStyleOptionVie
 
 from inspector.backend.corpus.concordance import UNITS
 from inspector.backend.transcript.search import TextQuery
-from inspector.viewmodels.corpus import CorpusState
-from inspector.viewmodels.corpus_search import LEFT, MATCH, RIGHT, ConcordanceModel
-from inspector.viewmodels.table import Index, TableModel
-from inspector.views import dialogs
-from inspector.views.reading_table import ReadingDelegate, ReadingTable
-from inspector.views.search_box import SearchBox
-from inspector.views.widgets import ElidedLabel, button, column, row
+from inspector.viewmodels.common.table import Index, TableModel
+from inspector.viewmodels.corpus.search import LEFT, MATCH, RIGHT, ConcordanceModel
+from inspector.viewmodels.corpus.state import CorpusState
+from inspector.views.common import dialogs
+from inspector.views.common.language_table import ReadingDelegate, ReadingTable
+from inspector.views.common.search_box import SearchBox
+from inspector.views.common.widgets import ElidedLabel, button, column, row
 
 _MARGINS = (12, 10, 12, 6)
 _TEXT_SIZE = 1.15

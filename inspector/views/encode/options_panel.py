@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QScrollArea, QWidget
 
+from inspector.backend.tokenizer.explain.summary import TokenizerSummary
 from inspector.backend.tokenizer.families import FAMILIES
+from inspector.backend.tokenizer.families.shared.sentencepiece_model import ENCODING_FLAGS
 from inspector.backend.tokenizer.options import Option, shown_value, typed_value
-from inspector.backend.tokenizer.sentencepiece_model import ENCODING_FLAGS
-from inspector.backend.tokenizer.summary import TokenizerSummary
 from inspector.backend.tokenizer.whisper_layouts import LANGUAGE_NAMES
-from inspector.viewmodels.encoder import Encoder
-from inspector.viewmodels.table import plain_tip
-from inspector.views.widgets import Part, button, check_box, column, label, panel, row, set_tone
+from inspector.viewmodels.common.table import plain_tip
+from inspector.viewmodels.tokenizers.encode import Encoder
+from inspector.views.common.widgets import Part, button, check_box, column, label, panel, row, set_tone
 
 
 class OptionsPanel(QScrollArea):

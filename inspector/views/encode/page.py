@@ -7,12 +7,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QTabWidget, QWidget
 
 from inspector.viewmodels.session import Session
-from inspector.views.encode.editor import EditorBox, TokenEdit
+from inspector.views.common.language_table import ReadingTable
+from inspector.views.common.theme import THEME
+from inspector.views.common.widgets import Table, button, check_box, column, label, panel, row, set_tone, splitter
 from inspector.views.encode.options_panel import OptionsPanel
 from inspector.views.encode.steps_view import StepsView
-from inspector.views.reading_table import ReadingTable
-from inspector.views.theme import THEME
-from inspector.views.widgets import Table, button, check_box, column, label, panel, row, set_tone, splitter
+from inspector.views.encode.token_editor import EditorBox, TokenEdit
 
 
 class EncodePage(QWidget):

@@ -7,9 +7,9 @@ from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTextBrowser
 
-from inspector.backend.characters import is_right_to_left, visible
-from inspector.backend.tokenizer.round_trip import Stage
-from inspector.views.theme import THEME, reading_font
+from inspector.backend.text.characters import is_right_to_left, visible
+from inspector.backend.tokenizer.explain.round_trip import Stage
+from inspector.views.common.theme import THEME, reading_font
 
 _LONGEST = 900  # characters of a step; the verdict covers the rest
 

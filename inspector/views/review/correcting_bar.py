@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from inspector.backend.corrections.history import progress_line
+from inspector.backend.display.before_correction import progress_line
 from inspector.viewmodels.session import Session
-from inspector.views import dialogs
-from inspector.views.actions import Actions
+from inspector.views.common import dialogs
+from inspector.views.common.widgets import ElidedLabel, action_button, row
 from inspector.views.review.letter_palette import LetterPalette
 from inspector.views.review.typing_field import TypingField
-from inspector.views.widgets import ElidedLabel, action_button, row
+from inspector.views.shell.actions import Actions
 
 
 class CorrectingBar(QFrame):

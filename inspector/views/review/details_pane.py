@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
-from inspector.backend.transcript import details
-from inspector.viewmodels.review import Review
-from inspector.views.actions import Actions
-from inspector.views.theme import scaled_font
-from inspector.views.widgets import ElidedLabel, FactTree, button, column, label, panel, row
+from inspector.backend.display import selection_details
+from inspector.viewmodels.review.state import Review
+from inspector.views.common.theme import scaled_font
+from inspector.views.common.widgets import ElidedLabel, FactTree, button, column, label, panel, row
+from inspector.views.shell.actions import Actions
 
 
 class DetailsPane(QStackedWidget):
@@ -40,4 +40,4 @@ class DetailsPane(QStackedWidget):
     def _follow(self) -> None:
         selection = self._review.selection
         self.setCurrentIndex(bool(selection))
-        self.heading.setText(details.heading(self._review.transcript, selection) if selection else "")
+        self.heading.setText(selection_details.heading(self._review.transcript, selection) if selection else "")

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QLineEdit, QWidget
 
 from inspector.backend.analysis.findings.settings import KINDS
-from inspector.backend.wording import counted
-from inspector.viewmodels.findings_model import FindingsModel
-from inspector.views import dialogs
-from inspector.views.dialogs import tr
-from inspector.views.widgets import ElidedLabel, button, check_box, column, label, row
+from inspector.backend.text.wording import counted
+from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.views.common import dialogs
+from inspector.views.common.dialogs import tr
+from inspector.views.common.widgets import ElidedLabel, button, check_box, column, label, row
 
 
 class SettingsForm(QWidget):

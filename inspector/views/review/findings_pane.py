@@ -7,16 +7,16 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFont, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from inspector.backend.analysis.findings.wording import isolated, title_of
-from inspector.viewmodels.findings_model import FindingsModel
+from inspector.backend.analysis.findings.labels import isolated, title_of
+from inspector.viewmodels.common.table import Index
+from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.session import Session
-from inspector.viewmodels.table import Index
-from inspector.views.actions import Actions
+from inspector.views.common.theme import colour, icon
+from inspector.views.common.widgets import ElidedLabel, Table, button, column, icon_button, label, row
 from inspector.views.review import finding_dialogs
 from inspector.views.review.keys import is_typing
-from inspector.views.theme import colour, icon
+from inspector.views.shell.actions import Actions
 from inspector.views.timeline.findings import INKS
-from inspector.views.widgets import ElidedLabel, Table, button, column, icon_button, label, row
 
 _INDENT, _MARGIN, _PADDING = 36, 12, 4
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from inspector.viewmodels.review import Review
+from inspector.viewmodels.review.state import Review
 
 
 def is_typing(event: QKeyEvent | QInputMethodEvent) -> bool:

@@ -6,12 +6,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QListWidget, QListWidgetItem, QToolButton, QWidget
 
-from inspector.backend.characters import visible
+from inspector.backend.text.characters import visible
+from inspector.viewmodels.common.table import plain_tip
 from inspector.viewmodels.session import Session
-from inspector.viewmodels.table import plain_tip
+from inspector.views.common.theme import THEME, reading_font, scaled_font
+from inspector.views.common.widgets import ElidedLabel, column, label, row
 from inspector.views.review.typing_field import TypingField
-from inspector.views.theme import THEME, reading_font, scaled_font
-from inspector.views.widgets import ElidedLabel, column, label, row
 
 _ON_THE_BAR = 9  # as many as have a key
 _COLUMNS = 18

@@ -6,21 +6,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QStackedWidget, QTabWidget, QWidget
 
-from inspector.backend.transcript import summary
+from inspector.backend.display import transcript_summary
+from inspector.viewmodels.review.transcript_model import TranscriptModel
 from inspector.viewmodels.session import Session
-from inspector.viewmodels.transcript_model import TranscriptModel
-from inspector.views.actions import Actions
-from inspector.views.playback import PlaybackBar
+from inspector.views.common.theme import scaled_font
+from inspector.views.common.widgets import ElidedLabel, action_button, column, label, panel, row, splitter
 from inspector.views.review.correcting_bar import CorrectingBar
 from inspector.views.review.details_pane import DetailsPane
 from inspector.views.review.findings_pane import FindingsPane
+from inspector.views.review.playback_bar import PlaybackBar
 from inspector.views.review.search_pane import SearchPane
 from inspector.views.review.speech_tiers import SpeechTiers
 from inspector.views.review.transcript_view import TranscriptView
 from inspector.views.review.welcome import Welcome
-from inspector.views.theme import scaled_font
+from inspector.views.shell.actions import Actions
 from inspector.views.timeline.timeline import Timeline
-from inspector.views.widgets import ElidedLabel, action_button, column, label, panel, row, splitter
 
 _CONTEXT_MENU = (
     *("play_selection", "zoom_selection", ""),
@@ -131,7 +131,7 @@ class ReviewPage(QStackedWidget):
         if not self._review.file:
             return
         transcript = self._review.transcript
-        self.contents.setText(summary.contents(transcript, self._review.viewport.high))
+        self.contents.setText(transcript_summary.contents(transcript, self._review.viewport.high))
         self._text.setCurrentWidget(self.transcript if len(transcript.segments) else self._no_speech)
 
     def _count_findings(self) -> None:
@@ -147,7 +147,7 @@ class ReviewPage(QStackedWidget):
         if self._review.file:
             transcript = self._review.transcript
             self.name.setText(transcript.path.name)
-            self.tokenizer.setText(summary.tokenizer_line(transcript))
+            self.tokenizer.setText(transcript_summary.tokenizer_line(transcript))
             self.recordings.clear()
             self.recordings.addItems(transcript.recordings)
             self.recordings.setVisible(len(transcript.recordings) > 1)

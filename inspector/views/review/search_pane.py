@@ -4,13 +4,13 @@ from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyleOptionViewItem, QWidget
 
-from inspector.backend.characters import is_right_to_left, utf16_positions
+from inspector.backend.text.characters import is_right_to_left, utf16_positions
 from inspector.backend.transcript.search import TextQuery
-from inspector.viewmodels.search_model import SearchModel
-from inspector.viewmodels.table import Index
-from inspector.views.search_box import SearchBox
-from inspector.views.theme import colour
-from inspector.views.widgets import Table, ToneDelegate, button, column, icon_button, label, panel, row
+from inspector.viewmodels.common.table import Index
+from inspector.viewmodels.review.search_model import SearchModel
+from inspector.views.common.search_box import SearchBox
+from inspector.views.common.theme import colour
+from inspector.views.common.widgets import Table, ToneDelegate, button, column, icon_button, label, panel, row
 
 
 def _range(before: str, text: str, role: str) -> QTextLayout.FormatRange:

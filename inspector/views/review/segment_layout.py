@@ -7,13 +7,13 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextLine, QTextOption
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from inspector.backend.characters import is_right_to_left
+from inspector.backend.text.characters import is_right_to_left
 from inspector.backend.transcript.selection import SEGMENTS
-from inspector.viewmodels.table import Index
-from inspector.viewmodels.transcript_model import TEXT, WHEN, Stretch, TranscriptModel
-from inspector.viewmodels.typist import Field, Typist
-from inspector.views.theme import colour, icon, reading_font, scaled_font
-from inspector.views.widgets import Table
+from inspector.viewmodels.common.table import Index
+from inspector.viewmodels.review.text_input import Field, Typist
+from inspector.viewmodels.review.transcript_model import TEXT, WHEN, Stretch, TranscriptModel
+from inspector.views.common.theme import colour, icon, reading_font, scaled_font
+from inspector.views.common.widgets import Table
 
 _INSET = QPoint(8, 4)
 _MARK = 16  # pixels

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from inspector.backend.wording import shortened
+from inspector.backend.text.wording import shortened
 from inspector.viewmodels.session import Session
 
 

@@ -6,16 +6,16 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication
 
-from inspector.backend.characters import is_right_to_left
+from inspector.backend.text.characters import is_right_to_left
 from inspector.backend.transcript.selection import SEGMENTS, Selection
-from inspector.viewmodels.keymap import Keymap
-from inspector.viewmodels.transcript_model import TEXT, TranscriptModel
-from inspector.viewmodels.typist import Typist
+from inspector.viewmodels.common.keymap import Keymap
+from inspector.viewmodels.review.text_input import Typist
+from inspector.viewmodels.review.transcript_model import TEXT, TranscriptModel
+from inspector.views.common.theme import THEME
+from inspector.views.common.widgets import Table
 from inspector.views.review.keys import is_typing, navigate
 from inspector.views.review.segment_layout import Block, SegmentDelegate
 from inspector.views.review.typing_field import PADDING, TypingField, code_points
-from inspector.views.theme import THEME
-from inspector.views.widgets import Table
 
 
 class TranscriptView(Table):

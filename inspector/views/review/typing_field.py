@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QMimeData, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor, QTextOption
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
-from inspector.backend.characters import utf16_positions
-from inspector.viewmodels.keymap import Keymap
-from inspector.viewmodels.typist import Typist
+from inspector.backend.text.characters import utf16_positions
+from inspector.viewmodels.common.keymap import Keymap
+from inspector.viewmodels.review.text_input import Typist
 
 PADDING = 3  # around the text, with the border
 _Key, _Move = Qt.Key, QTextCursor.MoveOperation

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
-from inspector.backend.formats.reading import WHAT_WE_READ
-from inspector.backend.wording import shortened
+from inspector.backend.formats.registry import WHAT_WE_READ
+from inspector.backend.text.wording import shortened
 from inspector.viewmodels.session import Session
-from inspector.views.actions import Actions
-from inspector.views.theme import icon
-from inspector.views.widgets import button, column, label, row
+from inspector.views.common.theme import icon
+from inspector.views.common.widgets import button, column, label, row
+from inspector.views.shell.actions import Actions
 
 _RECENT = 4
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from inspector.viewmodels.session import Session
-from inspector.views.theme import colour
+from inspector.views.common.theme import colour
 from inspector.views.timeline.track import Track
 
 _HALF = 4

@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip
 
-from inspector.backend.analysis.findings.wording import title_of
-from inspector.backend.transcript.lanes import Lane
-from inspector.viewmodels.findings_model import FindingsModel
-from inspector.viewmodels.review import Review
-from inspector.views.theme import colour, icon, scaled_font
+from inspector.backend.analysis.findings.labels import title_of
+from inspector.backend.display.lanes import Lane
+from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.viewmodels.review.state import Review
+from inspector.views.common.theme import colour, icon, scaled_font
 from inspector.views.timeline.painting import occupied, paint_strip
 from inspector.views.timeline.scale import GUTTER, Scale
 from inspector.views.timeline.track import Track

@@ -17,11 +17,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
-from inspector.backend.corrections.boundaries import Side
+from inspector.backend.corrections.edits.boundaries import Side
 from inspector.backend.transcript.selection import Selection
-from inspector.viewmodels.lane_model import LaneModel
+from inspector.viewmodels.review.lane_model import LaneModel
+from inspector.views.common.theme import THEME, colour, reading_font, scaled_font
 from inspector.views.review.keys import is_typing, navigate
-from inspector.views.theme import THEME, colour, reading_font, scaled_font
 from inspector.views.timeline.painting import paint_lane, paint_window_starts
 from inspector.views.timeline.scale import GUTTER
 from inspector.views.timeline.track import Track

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF, QStaticText, QTextOption
 
-from inspector.backend.characters import is_right_to_left, visible
-from inspector.backend.transcript.lanes import Lane
+from inspector.backend.display.lanes import Lane
+from inspector.backend.text.characters import is_right_to_left, visible
 from inspector.backend.transcript.tiers import NO_ROW, Mask, Tier, Times, Timing
-from inspector.views.theme import colour
+from inspector.views.common.theme import colour
 from inspector.views.timeline.scale import GUTTER, Scale
 
 _NARROWEST_BOX = 5  # pixels, on average

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from inspector.backend.text.wording import clock
 from inspector.backend.transcript.tiers import SECOND, Times
-from inspector.backend.wording import clock
 
 GUTTER = 96  # for the lanes' names
 MARGIN = 12

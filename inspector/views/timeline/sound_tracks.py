@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QR
 
 from inspector.backend.audio.peaks import Envelope
 from inspector.backend.audio.spectrogram import Spectrogram
-from inspector.viewmodels.pictures import Picture
+from inspector.viewmodels.audio.pictures import Picture
 from inspector.viewmodels.session import Session
-from inspector.views.theme import DARK, THEME, colour, scaled_font
+from inspector.views.common.theme import DARK, THEME, colour, scaled_font
 from inspector.views.timeline.scale import GUTTER, Scale
 from inspector.views.timeline.track import Track
 

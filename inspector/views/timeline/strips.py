@@ -3,9 +3,9 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
-from inspector.viewmodels.findings_model import FindingsModel
-from inspector.viewmodels.review import Review
-from inspector.views.theme import colour, scaled_font
+from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.viewmodels.review.state import Review
+from inspector.views.common.theme import colour, scaled_font
 from inspector.views.timeline.findings import paint_marks
 from inspector.views.timeline.painting import occupied, paint_strip
 from inspector.views.timeline.scale import GUTTER, Scale

@@ -4,15 +4,15 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from inspector.viewmodels.lane_model import LaneModel
+from inspector.viewmodels.review.lane_model import LaneModel
 from inspector.viewmodels.session import Session
-from inspector.views.theme import THEME
+from inspector.views.common.theme import THEME
+from inspector.views.common.widgets import column
 from inspector.views.timeline.cursor import Cursor
 from inspector.views.timeline.findings import FindingsTrack
 from inspector.views.timeline.lanes import LanesView
 from inspector.views.timeline.sound_tracks import SpectrogramTrack, WaveformTrack
 from inspector.views.timeline.strips import Overview, Ruler
-from inspector.views.widgets import column
 
 _SHARES = (8, 14)  # of the window's height in percent, for the waveform and the spectrogram
 _UNLIMITED = (1 << 24) - 1

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from inspector.viewmodels.review import Review
-from inspector.views.theme import THEME, colour
+from inspector.viewmodels.review.state import Review
+from inspector.views.common.theme import THEME, colour
 from inspector.views.timeline.scale import GUTTER, Scale
 
 

@@ -7,7 +7,7 @@ import pytest
 import soundfile
 
 from inspector.backend.audio.samples import Recording, probe
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 from inspector.media.loading import load_multimedia
 
 RATE = 16_000

@@ -7,10 +7,10 @@ import pytest
 import soundfile
 
 from inspector import InspectorError
-from inspector.backend import bundled
 from inspector.backend.audio import cache
 from inspector.backend.audio.clips import save_clip, suggested_path
 from inspector.backend.audio.samples import DecodingNeededError, Reader, blocks, probe
+from inspector.backend.base import bundled
 from tests.backend.audio.sounds import RATE, need_multimedia, noise, pitch, recorded, tone
 from tests.support import DATA, written
 

@@ -4,7 +4,7 @@ import pytest
 from praatio import textgrid
 
 from inspector import export_transcript
-from inspector.backend.corrections.structure import merge_segments
+from inspector.backend.corrections.edits.structure import merge_segments
 from tests.backend.formats.test_exchange import EAF
 from tests.support import read, texts, written
 

@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import inspector
-from inspector.backend import bundled
-from inspector.backend.corrections import marking, structure
-from inspector.backend.corrections.boundaries import move_edge
+from inspector.backend.base import bundled
 from inspector.backend.corrections.document import Document, corrected
-from inspector.backend.corrections.retyping import retype
-from inspector.backend.corrections.reverting import revert
-from inspector.backend.formats.review import storing
-from inspector.backend.formats.review.original import encode_original
-from inspector.backend.resuming import OpenRequest, resume
-from inspector.backend.transcript.lanes import build_lanes
-from inspector.backend.transcript.relaying import relaid
+from inspector.backend.corrections.edits import marks, structure
+from inspector.backend.corrections.edits.boundaries import move_edge
+from inspector.backend.corrections.edits.revert import revert
+from inspector.backend.corrections.edits.text import retype
+from inspector.backend.display.lane_updates import relaid
+from inspector.backend.display.lanes import build_lanes
+from inspector.backend.storage.open_review import OpenRequest, resume
+from inspector.backend.storage.review_file import save
+from inspector.backend.storage.review_file.original_columns import encode_original
 from inspector.backend.transcript.selection import Selection, tier_of
 from inspector.backend.transcript.tiers import NO_ROW
 from tests.support import RECORDINGS, written
@@ -73,7 +73,7 @@ class Correcting(RuleBasedStateMachine):
 
     def follow(self, outcome):
         if outcome:
-            storing.append(self.work.saved, outcome.change)
+            save.append(self.work.saved, outcome.change)
             self.lanes = relaid(self.lanes, self.transcript, outcome.splice)
 
     def edit(self, function, *arguments, run=None):
@@ -143,20 +143,20 @@ class Correcting(RuleBasedStateMachine):
     @has_text
     @rule(row=NUMBERS, name=NAMES, status=st.sampled_from([None, "checked", "doubtful"]), everywhere=st.booleans())
     def mark(self, row, name, status, everywhere):
-        self.edit(marking.set_status, [self.row(row)], status)
+        self.edit(marks.set_status, [self.row(row)], status)
         if everywhere:
-            self.edit(marking.rename_speaker, self.transcript.speaker(self.row(row)), name)
+            self.edit(marks.rename_speaker, self.transcript.speaker(self.row(row)), name)
         else:
-            self.edit(marking.set_speaker, [self.row(row)], name)
+            self.edit(marks.set_speaker, [self.row(row)], name)
 
     @has_text
     @rule(row=NUMBERS, name=NAMES, text=TEXTS, then=st.sampled_from(["keep", "keep", "rename", "remove"]))
     def annotate(self, row, name, text, then):
-        self.edit(marking.add_tier, name)
+        self.edit(marks.add_tier, name)
         for tier in self.transcript.own_tiers[:1]:
-            self.edit(marking.set_note, self.row(row), tier, text)
+            self.edit(marks.set_note, self.row(row), tier, text)
             if then != "keep":
-                self.edit(*((marking.remove_tier, tier) if then == "remove" else (marking.rename_tier, tier, name)))
+                self.edit(*((marks.remove_tier, tier) if then == "remove" else (marks.rename_tier, tier, name)))
 
     @rule(back=st.booleans())
     def step(self, back):
@@ -165,7 +165,7 @@ class Correcting(RuleBasedStateMachine):
     @rule(folded=st.booleans())
     def reopen(self, folded):
         if folded:
-            storing.fold(self.work.saved, encode_original(self.transcript.original), None)
+            save.fold(self.work.saved, encode_original(self.transcript.original), None)
         assert columns(resume(self.request).transcript) == columns(self.transcript)
         if self.work.saved.has_file:
             reopened = inspector.open_transcript(self.work.saved.path)

@@ -6,9 +6,9 @@ from praatio import textgrid
 
 import inspector
 from inspector import InspectorError
-from inspector.backend.corrections import marking, replacing, structure
-from inspector.backend.corrections.boundaries import move_edge
-from inspector.backend.corrections.reverting import revert
+from inspector.backend.corrections.edits import marks, replace, structure
+from inspector.backend.corrections.edits.boundaries import move_edge
+from inspector.backend.corrections.edits.revert import revert
 from inspector.backend.transcript.search import TextQuery, find_text
 from inspector.backend.transcript.selection import Selection
 from tests.support import RECORDINGS, read, spans, written
@@ -85,18 +85,18 @@ def test_one_word_is_reverted_and_the_other_correction_stays(desk):
 
 def test_replacing_with_groups(desk):
     segments, query = desk.transcript.segments, TextQuery(r"\bt(\w)", is_regex=True)
-    desk.edit(replacing.replace_hits, find_text(segments.labels, segments.label, query), query, r"tʰ\1")
+    desk.edit(replace.replace_hits, find_text(segments.labels, segments.label, query), query, r"tʰ\1")
     assert desk.texts == ["one tʰwo tʰhree", "four"]
 
 
 def test_a_tier_cannot_take_the_name_of_the_speech(desk):
     with pytest.raises(InspectorError, match="already a tier"):
-        desk.edit(marking.add_tier, "Words")
+        desk.edit(marks.add_tier, "Words")
 
 
 def test_an_eaf_carries_the_original_notes_and_marks(desk, tmp_path):
-    desk.type(0, "won two").edit(marking.add_tier, "gloss").edit(marking.set_note, 0, "gloss", "1 2")
-    desk.edit(marking.set_status, [1], "doubtful").edit(marking.rename_speaker, desk.transcript.speaker(0), "Ana")
+    desk.type(0, "won two").edit(marks.add_tier, "gloss").edit(marks.set_note, 0, "gloss", "1 2")
+    desk.edit(marks.set_status, [1], "doubtful").edit(marks.rename_speaker, desk.transcript.speaker(0), "Ana")
     inspector.export_transcript(desk.transcript, tmp_path / "a.eaf", original=True)
     eaf = pympi.Eaf(tmp_path / "a.eaf")
     found = {name: [each[2] for each in eaf.get_annotation_data_for_tier(name)] for name in eaf.get_tier_names()}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from inspector.backend.transcript.words import letters
+from inspector.backend.transcript.build.words import letters
 from tests.support import close_to, public, read, spans, written
 
 

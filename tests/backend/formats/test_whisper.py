@@ -5,8 +5,8 @@ import json
 import pytest
 
 from inspector import InspectorError, open_transcript
-from inspector.backend import bundled
-from inspector.backend.transcript import details
+from inspector.backend.base import bundled
+from inspector.backend.display import selection_details
 from inspector.backend.transcript.selection import Selection
 from tests.support import RECORDINGS, WHISPER, WHISPER_EN, WHISPER_V3, close_to, published, read, spans, texts, written
 
@@ -115,7 +115,7 @@ def test_a_byte_with_no_partner_is_kept_shown_and_flagged(tmp_path):
 
 def test_details_say_which_bytes_make_a_character(tmp_path):
     transcript = open_transcript(written(tmp_path, "a.json", cpp([("\udcc9", 133), ("\udc9b", 249)])))
-    _, tokens, characters = details.facts(transcript, Selection.of("words", 0))
+    _, tokens, characters = selection_details.facts(transcript, Selection.of("words", 0))
     assert tokens.parts[1].value.startswith("\u2068ɛ\u2069 (2 of 2) · 50% sure · id 249 · bytes 9B")
     assert characters.parts[0].value == "U+025B · C9 9B · LATIN SMALL LETTER OPEN E"
 

@@ -24,13 +24,14 @@ from huggingface_hub import constants
 import inspector
 from inspector import InspectorError
 from inspector.backend.audio.samples import Reader
-from inspector.backend.export.writing import FORMATS
-from inspector.backend.formats.review.original import decode_original, encode_original
-from inspector.backend.reading import is_review
-from inspector.backend.resuming import OpenRequest, resume
-from inspector.backend.tokenizer import inspection, loading, vocabulary
-from inspector.backend.tokenizer.summary import summarise
-from inspector.backend.transcript.lanes import build_lanes
+from inspector.backend.display.lanes import build_lanes
+from inspector.backend.export.registry import FORMATS
+from inspector.backend.storage.open_review import OpenRequest, resume
+from inspector.backend.storage.open_transcript import is_review
+from inspector.backend.storage.review_file.original_columns import decode_original, encode_original
+from inspector.backend.tokenizer import loading
+from inspector.backend.tokenizer.explain import inspection, vocabulary
+from inspector.backend.tokenizer.explain.summary import summarise
 from tests.backend.robustness.mutants import mutated
 from tests.backend.robustness.samples import SAMPLES, library_tokenizers
 from tests.support import DATA, RECORDINGS, stand_in, written

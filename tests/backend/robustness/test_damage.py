@@ -17,7 +17,7 @@ from inspector.backend.analysis.findings.settings import Settings
 from inspector.backend.audio import cache, speech
 from inspector.backend.audio.samples import Reader
 from inspector.backend.corpus import survey
-from inspector.backend.resuming import OpenRequest
+from inspector.backend.storage.open_review import OpenRequest
 from tests.support import DATA, read, stand_in, texts, written
 
 

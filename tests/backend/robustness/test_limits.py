@@ -12,10 +12,10 @@ import soundfile
 
 import inspector
 from inspector import InspectorError
-from inspector.backend import files, limits
 from inspector.backend.audio.samples import probe
-from inspector.backend.patterns import compile_pattern
-from inspector.backend.tokenizer import inspection
+from inspector.backend.base import files, limits
+from inspector.backend.text.user_regex import compile_pattern
+from inspector.backend.tokenizer.explain import inspection
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from tests.support import stand_in, written
 
@@ -121,7 +121,7 @@ def test_an_endless_file_is_refused():
 
 
 def test_running_out_of_memory_names_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("inspector.backend.reading.build", lambda *_: np.zeros(HUGE, np.uint8))
+    monkeypatch.setattr("inspector.backend.storage.open_transcript.build", lambda *_: np.zeros(HUGE, np.uint8))
     with pytest.raises(InspectorError, match=r"a\.txt cannot be opened\. There is not enough memory"):
         inspector.open_transcript(written(tmp_path, "a.txt", "ha"))
 

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from inspector import InspectorError, load_tokenizer
-from inspector.backend.tokenizer import inspection
-from inspector.backend.tokenizer.id_lists import parse_ids
+from inspector.backend.tokenizer.explain import inspection
+from inspector.backend.tokenizer.explain.id_lists import parse_ids
 from inspector.backend.tokenizer.loading import TokenizerSpec, spec_of
 from tests.support import WAV2VEC2, WHISPER, WHISPER_V3, XLMR, published, stand_in, written
 

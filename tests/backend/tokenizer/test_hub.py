@@ -14,10 +14,10 @@ import pytest
 from huggingface_hub import constants, file_download, get_session
 
 from inspector import InspectorError, load_tokenizer
-from inspector.backend import progress
-from inspector.backend.errors import TokenizerUnavailableError
-from inspector.backend.tokenizer import hub as hub_module
-from inspector.backend.tokenizer import patience
+from inspector.backend.base import progress
+from inspector.backend.base.errors import TokenizerUnavailableError
+from inspector.backend.tokenizer.hub import cache as hub_module
+from inspector.backend.tokenizer.hub import timeouts
 from tests.support import RECORDINGS, stand_in, written
 
 MODEL, CONFIG = "tokenizer.model", "tokenizer_config.json"
@@ -130,7 +130,7 @@ def test_a_failure_says_what_to_do_and_leaves_nothing_in_the_way(hub, monkeypatc
     hub.faults[step] = [fault] * 20
     with monkeypatch.context() as patch:
         if fault in ("silent", "stalled"):
-            patch.setattr(patience, "TIMEOUT_S", 0.7)
+            patch.setattr(timeouts, "TIMEOUT_S", 0.7)
         with pytest.raises(TokenizerUnavailableError, match=advice):
             load_tokenizer("lab/open")
     assert hub.asked.count(step) == tries
@@ -158,7 +158,7 @@ def test_a_refused_connection_says_what_to_do(hub, monkeypatch):
 
 
 def test_a_download_past_the_limit_is_stopped(hub, monkeypatch):
-    monkeypatch.setattr(patience, "MAX_TOKENIZER_BYTES", len(FILES[MODEL]) - 1)
+    monkeypatch.setattr(timeouts, "MAX_TOKENIZER_BYTES", len(FILES[MODEL]) - 1)
     with pytest.raises(TokenizerUnavailableError, match="larger than the limit"):
         load_tokenizer("lab/open")
 

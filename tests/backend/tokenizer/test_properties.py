@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import inspector
-from inspector.backend.characters import inside_character
-from inspector.backend.limits import MAX_ID
-from inspector.backend.tokenizer import inspection
+from inspector.backend.base.limits import MAX_ID
+from inspector.backend.text.characters import inside_character
+from inspector.backend.tokenizer.explain import inspection
+from inspector.backend.tokenizer.explain.side_by_side import side_by_side
 from inspector.backend.tokenizer.loading import spec_of
-from inspector.backend.tokenizer.side_by_side import side_by_side
 from tests.support import stand_in
 
 SET_UPS = {

@@ -4,9 +4,9 @@ import pytest
 
 from inspector import InspectorError
 from inspector.backend.tokenizer.base import PieceKind
+from inspector.backend.tokenizer.explain.vocabulary import piece_facts
+from inspector.backend.tokenizer.explain.vocabulary_search import Query, export_rows, prepare, search
 from inspector.backend.tokenizer.loading import TokenizerSpec
-from inspector.backend.tokenizer.vocabulary import piece_facts
-from inspector.backend.tokenizer.vocabulary_search import Query, export_rows, prepare, search
 from tests.support import WHISPER, stand_in
 
 SPEC = TokenizerSpec(WHISPER)

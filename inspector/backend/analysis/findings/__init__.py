@@ -1,1 +1,1 @@
-"""A module for each source of evidence, and a function for each kind of finding."""
+"""Findings: the places in a transcript that deserve a listen."""

@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.analysis.finding import SEVERITIES, Finding
-from inspector.backend.analysis.findings.checking import findings_in
+from inspector.backend.analysis.findings.model import SEVERITIES, Finding
+from inspector.backend.analysis.findings.run import findings_in
 from inspector.backend.analysis.findings.settings import Settings
 from inspector.backend.audio.speech import Speech
-from inspector.backend.transcript.lanes import Lane, lane_of
+from inspector.backend.display.lanes import Lane, lane_of
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import WORDS
 from inspector.backend.transcript.tiers import NO_ROW, NO_TIME, SECOND, Times

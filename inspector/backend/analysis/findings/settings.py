@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from inspector.backend.errors import InspectorError
-from inspector.backend.files import read_text
-from inspector.backend.wording import listed
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import read_text
+from inspector.backend.text.wording import listed
 
 
 class Kind(NamedTuple):

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from inspector.backend.analysis.scoring.aligning import Alignment
-from inspector.backend.characters import UNSPACED, is_whole
-from inspector.backend.errors import InspectorError
+from inspector.backend.analysis.scoring.alignment import Alignment
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.text.characters import UNSPACED, is_whole
 from inspector.backend.tokenizer.base import Tokenizer
-from inspector.backend.tokenizer.hub import cached_folder
+from inspector.backend.tokenizer.hub.cache import cached_folder
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
+from inspector.backend.transcript.build.token_types import type_of
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW
-from inspector.backend.transcript.token_types import type_of
 
 _FEWEST = 5  # words of each sort
 _CLEAR = 1.96  # standard errors

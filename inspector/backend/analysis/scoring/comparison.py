@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.analysis.scoring.aligning import Alignment, Verdict, align
+from inspector.backend.analysis.scoring.alignment import Alignment, Verdict, align
 from inspector.backend.analysis.scoring.byte_cuts import count_byte_cuts
 from inspector.backend.analysis.scoring.pairing import Kept
-from inspector.backend.analysis.scoring.report import Confused, Rates, Report
+from inspector.backend.analysis.scoring.rates import Confused, Rates, Report
 from inspector.backend.analysis.scoring.score import Score
 from inspector.backend.analysis.scoring.units import Side, graphemes_of, words_of
 from inspector.backend.tokenizer.base import Tokenizer

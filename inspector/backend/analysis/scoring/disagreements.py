@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from inspector.backend.analysis.finding import Finding
+from inspector.backend.analysis.findings.model import Finding
+from inspector.backend.analysis.scoring.alignment_layout import Columns
 from inspector.backend.analysis.scoring.checked import checked_segments
-from inspector.backend.analysis.scoring.columns import Columns
 from inspector.backend.analysis.scoring.comparison import Comparison
 from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.text.wording import shortened
+from inspector.backend.transcript.build.words import join_words, letters
 from inspector.backend.transcript.tiers import NO_ROW, NO_TIME
-from inspector.backend.transcript.words import join_words, letters
-from inspector.backend.wording import shortened
 
 KIND = "disagreement"
 _MANY = 12  # letters; a longer disagreement is more than a word misheard

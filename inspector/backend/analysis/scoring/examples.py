@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from inspector.backend.analysis.scoring.columns import Columns
+from inspector.backend.analysis.scoring.alignment_layout import Columns
 from inspector.backend.analysis.scoring.comparison import Comparison, confused
-from inspector.backend.analysis.scoring.report import Confused, Confusion
+from inspector.backend.analysis.scoring.rates import Confused, Confusion
 from inspector.backend.transcript.tiers import SECOND, Indexes
 
 Places = Mapping[Confused, Sequence[int]]

@@ -12,9 +12,9 @@ import regex
 
 from inspector.backend.analysis.scoring.orthography import APART, APOSTROPHES, edges, folded
 from inspector.backend.analysis.scoring.pairing import Run
-from inspector.backend.characters import UNSPACED
-from inspector.backend.errors import InspectorError
-from inspector.backend.transcript.draft import Pool
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.text.characters import UNSPACED
+from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import Indexes, Mask
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from inspector.backend.characters import GRAPHEME, UNSPACED
+from inspector.backend.text.characters import GRAPHEME, UNSPACED
 
 APOSTROPHES = "'‘’"
 APART = "\u2063"  # put between a word and an apostrophe that is a quotation mark, and so no part of it

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.backend.analysis.scoring.orthography import folded
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.formats.exchange.nist import unscored_in
-from inspector.backend.transcript.draft import Pool
+from inspector.backend.text.wording import counted, listed
+from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask, Timing
-from inspector.backend.wording import counted, listed
 
 Kept = tuple[Mask, Mask]  # for each word of the reference and of the hypothesis, whether it takes part
 

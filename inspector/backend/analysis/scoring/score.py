@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from inspector.backend.analysis.scoring.aligning import edits
+from inspector.backend.analysis.scoring.alignment import edits
 from inspector.backend.analysis.scoring.units import BY_GRAPHEME, graphemes_of, words_of
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.transcript.model import Transcript
 
 

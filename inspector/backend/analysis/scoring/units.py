@@ -12,8 +12,8 @@ from inspector.backend.analysis.scoring.alternatives import best_options, first_
 from inspector.backend.analysis.scoring.markup import Stream, mark_quotations, mend_graphemes, read_alternations
 from inspector.backend.analysis.scoring.orthography import APOSTROPHES, cut, folded
 from inspector.backend.analysis.scoring.pairing import Kept, pair
-from inspector.backend.characters import GRAPHEME, UNSPACED
-from inspector.backend.transcript.draft import Pool
+from inspector.backend.text.characters import GRAPHEME, UNSPACED
+from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import Indexes, Mask
 

@@ -1,9 +1,9 @@
 """Amazon Transcribe."""
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Word
-from inspector.backend.transcript.segmenting import add_punctuation, segments_from
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.segments import add_punctuation, segments_from
 
 
 def recognises(source: Source) -> bool:

@@ -1,9 +1,9 @@
 """AssemblyAI. Its `audio_url` may be a signed link, and is never kept or followed."""
 
-from inspector.backend.errors import InspectorError
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Word
-from inspector.backend.transcript.segmenting import segments_from
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.segments import segments_from
 
 
 class _Word(Word):

@@ -3,9 +3,9 @@
 import re
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Word
-from inspector.backend.transcript.segmenting import with_words
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.segments import with_words
 
 _TICKS_PER_SECOND = 10_000_000
 _ISO = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Word
-from inspector.backend.transcript.segmenting import segments_from
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.segments import segments_from
 
 
 class _Word(Struct):

@@ -1,9 +1,9 @@
 """Google Cloud Speech-to-Text, versions 1 and 2."""
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Word
-from inspector.backend.transcript.segmenting import segments_from, with_words
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.segments import segments_from, with_words
 
 
 def _recordings(root: Json) -> list[tuple[str, Json]]:

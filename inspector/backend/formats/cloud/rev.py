@@ -4,10 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Word
-from inspector.backend.transcript.segmenting import add_punctuation, segments_from
-from inspector.backend.wording import counted
+from inspector.backend.formats.source_file import Source
+from inspector.backend.text.wording import counted
+from inspector.backend.transcript.build.draft import Draft, Word
+from inspector.backend.transcript.build.segments import add_punctuation, segments_from
 
 
 class _Element(Struct):

@@ -3,10 +3,10 @@
 from bisect import bisect_right
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Word
-from inspector.backend.transcript.segmenting import add_punctuation, segments_from
-from inspector.backend.transcript.words import letters
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Word
+from inspector.backend.transcript.build.segments import add_punctuation, segments_from
+from inspector.backend.transcript.build.words import letters
 
 
 def recognises(source: Source) -> bool:

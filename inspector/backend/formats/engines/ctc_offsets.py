@@ -3,10 +3,10 @@
 from msgspec import Struct, field
 
 from inspector.backend.formats.engines.pipeline import from_characters
-from inspector.backend.formats.source import Source
+from inspector.backend.formats.source_file import Source
 from inspector.backend.tokenizer.base import Tokenizer
-from inspector.backend.transcript.draft import Draft, Token, Word
-from inspector.backend.transcript.segmenting import segments_from
+from inspector.backend.transcript.build.draft import Draft, Token, Word
+from inspector.backend.transcript.build.segments import segments_from
 from inspector.backend.transcript.tiers import TokenType
 
 USUAL_FRAME_S = 0.02

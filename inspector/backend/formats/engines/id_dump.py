@@ -4,20 +4,20 @@ from itertools import groupby
 
 import numpy as np
 
-from inspector.backend.errors import TokenizerNeededError
+from inspector.backend.base.errors import TokenizerNeededError
+from inspector.backend.base.limits import check_count, check_ids
 from inspector.backend.formats.engines import id_rows, whisper_evidence, whisper_generate
 from inspector.backend.formats.engines.ctc_offsets import frame_seconds
 from inspector.backend.formats.engines.id_rows import IdRow
 from inspector.backend.formats.engines.pipeline import from_characters
-from inspector.backend.formats.source import Source
-from inspector.backend.limits import check_count, check_ids
+from inspector.backend.formats.source_file import Source
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import spec_of
 from inspector.backend.tokenizer.whisper_layouts import V3
-from inspector.backend.transcript.draft import Draft, Segment, Token
+from inspector.backend.transcript.build.draft import Draft, Segment, Token
+from inspector.backend.transcript.build.token_types import type_of
 from inspector.backend.transcript.model import TokenizerChoice
 from inspector.backend.transcript.tiers import TokenKind, TokenType
-from inspector.backend.transcript.token_types import type_of
 
 recognises = id_rows.holds_ids
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.limits import check_count
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source import Source
-from inspector.backend.limits import check_count
-from inspector.backend.tokenizer.id_lists import parse_ids
+from inspector.backend.formats.source_file import Source
+from inspector.backend.tokenizer.explain.id_lists import parse_ids
 
 _KEYS = ("sequences", "ids", "input_ids", "token_ids", "predicted_ids", "pred_ids", "labels", "tokens", "logits")
 _PRINTED = re.compile(

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Word
-from inspector.backend.transcript.segmenting import share_words, with_words
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.segments import share_words, with_words
 
 _FRAMES_S = (0.08, 0.04, 0.02, 0.01)
 

@@ -4,10 +4,10 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from inspector.backend.characters import UNSPACED
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Token, Word
-from inspector.backend.transcript.segmenting import cut_at_pauses, segments_from
+from inspector.backend.formats.source_file import Source
+from inspector.backend.text.characters import UNSPACED
+from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
+from inspector.backend.transcript.build.segments import cut_at_pauses, segments_from
 from inspector.backend.transcript.tiers import TokenType
 
 FORMAT = "transformers-pipeline"

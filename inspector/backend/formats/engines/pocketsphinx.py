@@ -4,9 +4,9 @@ import re
 
 from msgspec import Struct
 
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Word
-from inspector.backend.transcript.segmenting import segments_from
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Word
+from inspector.backend.transcript.build.segments import segments_from
 
 _FRAME_S = 0.01
 _NOT_TEXT = re.compile(r"^</?s>$|^\(NULL\)$|(?<=.)\(\d+\)$")  # markers, and the numbers of pronunciation variants

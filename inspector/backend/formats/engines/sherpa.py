@@ -6,9 +6,9 @@ import re
 from msgspec import Struct
 
 from inspector.backend.formats.json_tree import embedded_objects
-from inspector.backend.formats.source import Source
-from inspector.backend.tokenizer.library import BYTE_PIECE
-from inspector.backend.transcript.draft import Draft, Segment, Token
+from inspector.backend.formats.source_file import Source
+from inspector.backend.tokenizer.families.shared.tokenizers_library import BYTE_PIECE
+from inspector.backend.transcript.build.draft import Draft, Segment, Token
 from inspector.backend.transcript.tiers import TokenType
 
 _TIMESTAMPS = re.compile(r'"timestamps"\s*:\s*"?\[')

@@ -5,9 +5,9 @@ from itertools import islice
 from msgspec import field
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Word
-from inspector.backend.transcript.segmenting import with_words
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.segments import with_words
 
 
 class _Word(Word):

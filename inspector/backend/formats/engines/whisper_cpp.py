@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from msgspec import Struct, field
 
-from inspector.backend.characters import UNSPACED, inside_character
 from inspector.backend.formats.engines import whisper_evidence, whisper_ids
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Token, Window, Word
-from inspector.backend.transcript.spelling import without_markers
+from inspector.backend.formats.source_file import Source
+from inspector.backend.text.characters import UNSPACED, inside_character
+from inspector.backend.transcript.build.byte_alignment import without_markers
+from inspector.backend.transcript.build.draft import Draft, Segment, Token, Window, Word
 from inspector.backend.transcript.tiers import Floats, TokenKind, TokenType
 
 _CONTROL = re.compile(r"\[_[A-Z]+_\w*\]")

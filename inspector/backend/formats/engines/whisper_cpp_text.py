@@ -2,13 +2,13 @@
 
 import re
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.formats.engines.whisper_cpp import join_pieces
 from inspector.backend.formats.exchange.subtitles import split_speaker
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Token
+from inspector.backend.formats.source_file import Source
+from inspector.backend.text.wording import parse_clock, shortened
+from inspector.backend.transcript.build.draft import Draft, Segment, Token
 from inspector.backend.transcript.tiers import TokenKind, TokenType
-from inspector.backend.wording import parse_clock, shortened
 
 _GAP = r"[^\S\n]"
 _CONSOLE = re.compile(rf"(?m)^{_GAP}*\[(\d[\d:.,]+){_GAP}*-->{_GAP}*(\d[\d:.,]+)\]{_GAP}{{0,2}}(.*)$")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inspector.backend.tokenizer.whisper_layouts import ENGLISH, LAYOUTS, MULTILINGUAL, STEP_S, V3, Layout
-from inspector.backend.transcript.draft import Draft
+from inspector.backend.transcript.build.draft import Draft
 
 _BY_TIME_ZERO = {layout.timestamp_begin: layout for layout in LAYOUTS}
 

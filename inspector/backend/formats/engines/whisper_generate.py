@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from inspector.backend.errors import TokenizerNeededError
+from inspector.backend.base.errors import TokenizerNeededError
 from inspector.backend.formats.engines import whisper_ids
 from inspector.backend.formats.engines.id_rows import GeneratedSegment, IdRow
 from inspector.backend.formats.engines.whisper_evidence import Evidence
-from inspector.backend.formats.source import Source
+from inspector.backend.formats.source_file import Source
 from inspector.backend.tokenizer.whisper_layouts import STEP_S, WINDOW_S, Layout
-from inspector.backend.transcript.draft import Draft, Segment, Token, Window
+from inspector.backend.transcript.build.draft import Draft, Segment, Token, Window
 from inspector.backend.transcript.tiers import TokenKind, TokenType
 
 Seconds = Callable[[int], float | None]  # what an id says, if it is a timestamp

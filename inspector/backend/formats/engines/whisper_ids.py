@@ -4,10 +4,11 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from inspector.backend.errors import TokenizerUnavailableError
+from inspector.backend.base.errors import TokenizerUnavailableError
 from inspector.backend.formats.engines.whisper_evidence import NO_EVIDENCE, Evidence
-from inspector.backend.tokenizer import byte_level
+from inspector.backend.text.wording import counted
 from inspector.backend.tokenizer.base import Tokenizer
+from inspector.backend.tokenizer.families.shared import byte_level
 from inspector.backend.tokenizer.loading import TokenizerSpec, spec_of
 from inspector.backend.tokenizer.whisper_layouts import (
     ENGLISH,
@@ -18,12 +19,11 @@ from inspector.backend.tokenizer.whisper_layouts import (
     Layout,
     language_code,
 )
-from inspector.backend.transcript.draft import Draft
+from inspector.backend.transcript.build.byte_alignment import squeezed, without_markers
+from inspector.backend.transcript.build.draft import Draft
+from inspector.backend.transcript.build.token_types import type_of
 from inspector.backend.transcript.model import TokenizerChoice
-from inspector.backend.transcript.spelling import squeezed, without_markers
 from inspector.backend.transcript.tiers import Floats, TokenKind, TokenType
-from inspector.backend.transcript.token_types import type_of
-from inspector.backend.wording import counted
 
 _SAMPLE = 40
 

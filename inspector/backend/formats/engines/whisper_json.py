@@ -10,10 +10,10 @@ from msgspec import Struct, defstruct, field
 
 from inspector.backend.formats.engines import whisper_evidence, whisper_ids
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source import Source
+from inspector.backend.formats.source_file import Source
 from inspector.backend.tokenizer.whisper_layouts import WINDOW_S
-from inspector.backend.transcript.draft import Draft, Segment, Window, Word
-from inspector.backend.transcript.segmenting import share_words
+from inspector.backend.transcript.build.draft import Draft, Segment, Window, Word
+from inspector.backend.transcript.build.segments import share_words
 from inspector.backend.transcript.tiers import Floats, WindowScores
 
 _CONFIDENCES = ("probability", "score", "confidence", "conf")

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.backend.errors import InspectorError
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.builder import check_limit, tier_columns
-from inspector.backend.transcript.draft import Draft, Pool, Rows, Segment, Word
-from inspector.backend.transcript.segmenting import in_time_order, share_words
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.formats.source_file import Source
+from inspector.backend.text.wording import listed
+from inspector.backend.transcript.build.builder import check_limit, tier_columns
+from inspector.backend.transcript.build.draft import Draft, Pool, Rows, Segment, Word
+from inspector.backend.transcript.build.segments import in_time_order, share_words
+from inspector.backend.transcript.build.words import letters
 from inspector.backend.transcript.tiers import NamedTier
-from inspector.backend.transcript.words import letters
-from inspector.backend.wording import listed
 
 OVERLAP = re.compile(r"(?:^| )overlap \d+$")  # how our exports name a further tier for one speaker
 OURS = re.compile(r"(?is)(?:(.+) - )?(utterances|words)")

@@ -10,11 +10,11 @@ from xml.etree.ElementTree import Element, ParseError, tostring
 import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.limits import MAX_DEPTH, MAX_TIERS, check_count, too_deep
 from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
-from inspector.backend.formats.source import Source
-from inspector.backend.limits import MAX_DEPTH, MAX_TIERS, check_count, too_deep
-from inspector.backend.transcript.draft import Draft
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft
 
 _DECLARATION = re.compile(r"\A\s*(?:<\?xml[^>]*\?>\s*)?")
 

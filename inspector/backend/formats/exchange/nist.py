@@ -7,14 +7,14 @@ from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
-from inspector.backend.errors import InspectorError
-from inspector.backend.formats.source import Source
-from inspector.backend.limits import MAX_SECONDS
-from inspector.backend.transcript.draft import Draft, Segment, Word
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.limits import MAX_SECONDS
+from inspector.backend.formats.source_file import Source
+from inspector.backend.text.wording import counted, shortened
+from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.segments import segments_from
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.segmenting import segments_from
 from inspector.backend.transcript.tiers import SECOND
-from inspector.backend.wording import counted, shortened
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 

@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from inspector.backend.formats.exchange.annotation_tiers import Item, named_tier
-from inspector.backend.formats.source import Source
+from inspector.backend.formats.source_file import Source
 from inspector.backend.tokenizer.loading import TokenizerSpec, spec_of
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
-from inspector.backend.transcript.draft import Draft, Segment, Token, Word
+from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
 from inspector.backend.transcript.model import TokenizerChoice
 from inspector.backend.transcript.tiers import TokenKind, TokenType
 

@@ -3,8 +3,8 @@
 import re
 
 from inspector.backend.formats.exchange.subtitles import split_speaker
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft, Segment
 
 _SUFFIXES = ("", ".txt", ".text", ".lab", ".ref", ".hyp")
 _MAY_BE_EMPTY = {".jsonl": "faster-whisper", ".ndjson": "faster-whisper", ".srt": "srt", ".lrc": "lrc"}

@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from inspector.backend.formats.engines.whisper_cpp import join_pieces
-from inspector.backend.formats.source import Source
-from inspector.backend.transcript.draft import Draft, Segment, Word
-from inspector.backend.wording import counted, parse_clock, shortened
+from inspector.backend.formats.source_file import Source
+from inspector.backend.text.wording import counted, parse_clock, shortened
+from inspector.backend.transcript.build.draft import Draft, Segment, Word
 
 Plain = Callable[[str], str]  # takes the markup out of a cue
 WORD_JOINER = "\u2060"  # SRT has no escapes, so our writer breaks what would read as markup with this

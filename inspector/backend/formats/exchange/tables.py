@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.formats.engines.whisper_cpp import join_pieces
-from inspector.backend.formats.source import Source
-from inspector.backend.spreadsheets import unguarded
-from inspector.backend.transcript.draft import Draft, Segment, Token, Word
-from inspector.backend.transcript.segmenting import segments_from
+from inspector.backend.formats.source_file import Source
+from inspector.backend.text.spreadsheets import unguarded
+from inspector.backend.text.wording import parse_clock, shortened
+from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
+from inspector.backend.transcript.build.segments import segments_from
 from inspector.backend.transcript.tiers import TokenKind, TokenType
-from inspector.backend.wording import parse_clock, shortened
 
 _TIME = re.compile(r"(start|end)(?:[ _]?time)?(?:[ _]?\(?(s|ms)\)?)?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[,.' \u00a0\u202f]\d{3})+")

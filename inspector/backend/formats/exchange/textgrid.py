@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.limits import MAX_ROWS, MAX_TIERS, check_count, check_time
 from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
-from inspector.backend.formats.source import Source
-from inspector.backend.limits import MAX_ROWS, MAX_TIERS, check_count, check_time
-from inspector.backend.transcript.draft import Draft
+from inspector.backend.formats.source_file import Source
+from inspector.backend.transcript.build.draft import Draft
 
 # Both forms are the same values in the same order. The rest is labels, indexes in brackets, and comments.
 _VALUE = re.compile(r'"((?:[^"]++|"")*+)"|\[[^\[\]\n"]*\]|![^\n]*|(?<![^\s=])([-+]?\.?\d[^\s"]*|<exists>|<absent>)')

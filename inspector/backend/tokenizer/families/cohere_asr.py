@@ -3,11 +3,16 @@
 import re
 
 from inspector.backend.tokenizer.base import Span, Template
-from inspector.backend.tokenizer.layered import CLEAN_UP, LOWER_CASE, SPLIT_SPECIALS, token_options
-from inspector.backend.tokenizer.layered_sentencepiece import LayeredSentencePiece
+from inspector.backend.tokenizer.families.shared.sentencepiece_model import SP_MODEL_KWARGS, SPACE
+from inspector.backend.tokenizer.families.shared.traced_text import Traced
+from inspector.backend.tokenizer.families.shared.transformers_layer import (
+    CLEAN_UP,
+    LOWER_CASE,
+    SPLIT_SPECIALS,
+    token_options,
+)
+from inspector.backend.tokenizer.families.shared.transformers_sentencepiece import LayeredSentencePiece
 from inspector.backend.tokenizer.options import Option
-from inspector.backend.tokenizer.sentencepiece_model import SP_MODEL_KWARGS, SPACE
-from inspector.backend.tokenizer.traced import Traced
 
 
 class CohereAsrTokenizer(LayeredSentencePiece):

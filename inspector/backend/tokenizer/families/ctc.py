@@ -7,10 +7,12 @@ from itertools import groupby
 
 import regex
 
-from inspector.backend.errors import OptionNeededError
-from inspector.backend.tokenizer.added_tokens import AddedToken
+from inspector.backend.base.errors import OptionNeededError
+from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import TEXT_KINDS, PieceKind, Span, Step, as_ids
-from inspector.backend.tokenizer.layered import (
+from inspector.backend.tokenizer.families.shared.added_tokens import AddedToken
+from inspector.backend.tokenizer.families.shared.traced_text import Traced
+from inspector.backend.tokenizer.families.shared.transformers_layer import (
     CLEAN_UP,
     SPLIT_SPECIALS,
     LayeredTokenizer,
@@ -18,8 +20,6 @@ from inspector.backend.tokenizer.layered import (
     vocabulary_file,
 )
 from inspector.backend.tokenizer.options import Option
-from inspector.backend.tokenizer.traced import Traced
-from inspector.backend.wording import listed
 
 Entry = tuple[str, int, int]  # text, first frame, frame after the last
 _SPACE = regex.compile(" ")

@@ -8,11 +8,16 @@ from typing import Any
 import regex
 
 from inspector.backend.tokenizer.base import Span, Step, as_ids, check_text
-from inspector.backend.tokenizer.layered import CLEAN_UP, LOWER_CASE, SPLIT_SPECIALS, token_options
-from inspector.backend.tokenizer.layered_sentencepiece import LayeredSentencePiece
+from inspector.backend.tokenizer.families.shared.sentencepiece_model import SP_MODEL_KWARGS
+from inspector.backend.tokenizer.families.shared.traced_text import Traced
+from inspector.backend.tokenizer.families.shared.transformers_layer import (
+    CLEAN_UP,
+    LOWER_CASE,
+    SPLIT_SPECIALS,
+    token_options,
+)
+from inspector.backend.tokenizer.families.shared.transformers_sentencepiece import LayeredSentencePiece
 from inspector.backend.tokenizer.options import Option
-from inspector.backend.tokenizer.sentencepiece_model import SP_MODEL_KWARGS
-from inspector.backend.tokenizer.traced import Traced
 
 _DELETED = regex.compile(r"[\x00-\x08\x0b-\x1f\x7f-\xa0\xad\u200b]+")
 _WHITESPACES = "\u2002\u2003\u2005\u2008\u2009\u200a\u202f\u3000\ufffc"

@@ -1,10 +1,15 @@
 """SAI's chat tokenizer."""
 
 from inspector.backend.tokenizer.base import Template
-from inspector.backend.tokenizer.layered import CLEAN_UP, LOWER_CASE, SPLIT_SPECIALS, token_options
-from inspector.backend.tokenizer.layered_sentencepiece import LayeredSentencePiece
+from inspector.backend.tokenizer.families.shared.sentencepiece_model import SP_MODEL_KWARGS
+from inspector.backend.tokenizer.families.shared.transformers_layer import (
+    CLEAN_UP,
+    LOWER_CASE,
+    SPLIT_SPECIALS,
+    token_options,
+)
+from inspector.backend.tokenizer.families.shared.transformers_sentencepiece import LayeredSentencePiece
 from inspector.backend.tokenizer.options import Option
-from inspector.backend.tokenizer.sentencepiece_model import SP_MODEL_KWARGS
 
 
 class SaiTokenizer(LayeredSentencePiece):

@@ -1,8 +1,13 @@
 """A bare SentencePiece model, with its own ids or those that fairseq gives it."""
 
 from inspector.backend.tokenizer.base import Cut, PieceKind, Step, Template, Tokenizer
+from inspector.backend.tokenizer.families.shared.sentencepiece_model import (
+    SP_MODEL_KWARGS,
+    check_kwargs,
+    load_model,
+    piece_bytes,
+)
 from inspector.backend.tokenizer.options import Option
-from inspector.backend.tokenizer.sentencepiece_model import SP_MODEL_KWARGS, check_kwargs, load_model, piece_bytes
 
 _FAIRSEQ_SPECIALS = ("<s>", "<pad>", "</s>", "<unk>")
 _FAIRSEQ_ID_OF_MODEL_ID = (3, 0, 2)

@@ -2,12 +2,18 @@
 
 from typing import Any
 
+from inspector.backend.text.wording import counted
 from inspector.backend.tokenizer.base import Template
-from inspector.backend.tokenizer.layered import CLEAN_UP, LOWER_CASE, SPLIT_SPECIALS, token_options, vocabulary_file
-from inspector.backend.tokenizer.layered_sentencepiece import LayeredSentencePiece
+from inspector.backend.tokenizer.families.shared.sentencepiece_model import SP_MODEL_KWARGS
+from inspector.backend.tokenizer.families.shared.transformers_layer import (
+    CLEAN_UP,
+    LOWER_CASE,
+    SPLIT_SPECIALS,
+    token_options,
+    vocabulary_file,
+)
+from inspector.backend.tokenizer.families.shared.transformers_sentencepiece import LayeredSentencePiece
 from inspector.backend.tokenizer.options import Option
-from inspector.backend.tokenizer.sentencepiece_model import SP_MODEL_KWARGS
-from inspector.backend.wording import counted
 
 _MUSTC = ("pt", "fr", "ru", "nl", "ro", "it", "es", "de")
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from inspector.backend.tokenizer.base import Encoding
-from inspector.backend.tokenizer.folder import CONFIG
-from inspector.backend.tokenizer.layered import ROLES, SPLIT_SPECIALS
-from inspector.backend.tokenizer.library import LibraryTokenizer
+from inspector.backend.tokenizer.families.shared.tokenizers_library import LibraryTokenizer
+from inspector.backend.tokenizer.families.shared.transformers_layer import ROLES, SPLIT_SPECIALS
+from inspector.backend.tokenizer.tokenizer_files import CONFIG
 
 
 class JsonTokenizer(LibraryTokenizer):

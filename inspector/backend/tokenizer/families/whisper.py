@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.characters import inside_character
-from inspector.backend.errors import InspectorError
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.text.characters import inside_character
 from inspector.backend.tokenizer.base import TEXT_KINDS, PieceKind, Template, as_ids
-from inspector.backend.tokenizer.library import LibraryTokenizer
+from inspector.backend.tokenizer.families.shared.tokenizers_library import LibraryTokenizer
 from inspector.backend.tokenizer.options import Option
 from inspector.backend.tokenizer.whisper_layouts import (
     ENGLISH,

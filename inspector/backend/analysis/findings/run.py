@@ -1,0 +1,91 @@
+"""Running every check on a transcript."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from inspector.backend.analysis.findings.checks import invented, loops, missing, stock_phrases, times, tokens, words
+from inspector.backend.analysis.findings.dismissals import not_dismissed
+from inspector.backend.analysis.findings.evidence import Scene
+from inspector.backend.analysis.findings.model import SEVERITIES, Finding
+from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.audio.find_recording import origin_us
+from inspector.backend.audio.speech import Speech, find_speech
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import PathLike
+from inspector.backend.text.wording import listed
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import NO_ROW
+
+# In this order: a check leaves alone the words that an earlier one has explained, so that a fault is listed once.
+CHECKS: dict[str, Callable[[Scene], Iterable[Finding]]] = {
+    "loop": loops.loops,
+    "no_speech": invented.text_over_no_speech,
+    "stock_phrase": stock_phrases.stock_phrases,
+    "too_fast": invented.impossible_rates,
+    "no_text": missing.speech_with_no_text,
+    "gap": missing.long_gaps,
+    "mistimed": times.timed_over_silence,
+    "bad_time": times.impossible_times,
+    "broken_character": tokens.broken_characters,
+    "unknown_token": tokens.unknown_tokens,
+    "token_mismatch": tokens.token_mismatches,
+    "unsure": words.unsure_words,
+    "script_change": words.script_changes,
+    "alphabet": words.outside_alphabet,
+    "word_list": words.outside_word_list,
+}
+
+
+def check_transcript(
+    transcript: Transcript,
+    audio: PathLike | None = None,
+    *,
+    skip: Iterable[str] = (),
+    alphabet: Iterable[str] = "",
+    word_list: Iterable[str] = "",
+) -> list[Finding]:
+    """What is probably wrong, worst first, less what a review file has dismissed.
+
+    `skip` names kinds to leave out. `alphabet` and `word_list` are lists, or texts with spaces between their items.
+    Where the transcript covers several recordings, `audio` is used for the one with its name.
+    """
+    if not isinstance(transcript, Transcript):
+        raise InspectorError("check_transcript takes a transcript. Read the file with open_transcript first.")
+    settings = Settings.of(skip, alphabet, word_list)
+    return findings_in(transcript, speech_for(transcript, Path(audio)) if audio else {}, settings)
+
+
+def findings_in(
+    transcript: Transcript, speech: Mapping[int, Speech], settings: Settings, others: Iterable[Finding] = ()
+) -> list[Finding]:
+    """`speech` is by the number of the recording, and `others` were found elsewhere."""
+    scene = Scene(transcript, speech, settings)
+    found = [each for kind, check in CHECKS.items() if kind not in settings.skip for each in check(scene)]
+    found += (each for each in others if each.kind not in settings.skip)
+    return sorted(not_dismissed(transcript, found), key=rank)
+
+
+def rank(finding: Finding) -> tuple[int, float, str, int, int, str]:
+    """Its place in the queue."""
+    place = finding.words.start if finding.start_us is None else finding.start_us
+    severity = SEVERITIES.index(finding.severity)
+    return severity, -finding.weight, finding.recording or "", place, finding.end_us or 0, finding.kind
+
+
+def speech_for(transcript: Transcript, audio: Path) -> dict[int, Speech]:
+    return {_recording_named(transcript, audio): find_speech(audio, origin_us(transcript, audio))}
+
+
+def _recording_named(transcript: Transcript, audio: Path) -> int:
+    names = transcript.recordings
+    if len(names) <= 1:
+        return 0 if names else NO_ROW
+    for number, name in enumerate(names):
+        last = name.replace("\\", "/").rpartition("/")[2].casefold()
+        if audio.stem.casefold() in (last, os.path.splitext(last)[0]):  # noqa: PTH122 (the name need not be a path)
+            return number
+    raise InspectorError(
+        f"{transcript.path.name} covers several recordings, and {audio.name} has the name of none: {listed(names)}. "
+        "Give it the name of its recording."
+    )

@@ -1,0 +1,47 @@
+"""The speech in whatever recordings can be found for a transcript."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from inspector.backend.analysis.findings.run import speech_for
+from inspector.backend.audio.find_recording import find_recording, origin_us
+from inspector.backend.audio.samples import DecodingNeededError
+from inspector.backend.audio.speech import Speech, find_speech
+from inspector.backend.audio.wrong_recording import mismatch
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.display.lanes import build_lanes
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import NO_ROW
+
+
+class Heard(NamedTuple):
+    speech: dict[int, Speech]
+    paths: list[Path]
+    warnings: list[str]
+
+
+def listen(transcript: Transcript, audio: Path | None) -> Heard:
+    """A recording that was only found, and cannot be read, leaves the checks that need none."""
+    heard = Heard(speech_for(transcript, audio), [audio], []) if audio else _found(transcript)
+    if len(transcript.recordings) <= 1:
+        for speech in heard.speech.values():
+            if evidence := mismatch(build_lanes(transcript), transcript.duration_us, speech.end_us):
+                heard.warnings.append(f"{heard.paths[0].name} may be the wrong recording: {evidence}.")
+    return heard
+
+
+def _found(transcript: Transcript) -> Heard:
+    heard = Heard({}, [], [])
+    for number, name in list(enumerate(transcript.recordings)) or [(NO_ROW, "")]:
+        if path := find_recording(transcript, name or None):
+            try:
+                heard.speech[number] = find_speech(path, origin_us(transcript, path))
+                heard.paths.append(path)
+            except DecodingNeededError:
+                heard.warnings.append(
+                    f"{path.name} was not used, because it must be decoded first. "
+                    "Open it once in the window, or convert it to WAV or FLAC."
+                )
+            except InspectorError as error:
+                heard.warnings.append(f"The recording was not used. {error}")
+    return heard

@@ -1,0 +1,1 @@
+"""What every other part needs: errors, limits, files, progress and worker processes."""

@@ -1,0 +1,128 @@
+"""Reading and writing files, with failures turned into messages."""
+
+import io
+import os
+import stat
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import webencodings
+
+from inspector.backend.base.errors import EncodingNeededError, InspectorError
+from inspector.backend.base.limits import MAX_FILE_BYTES
+
+PathLike = str | os.PathLike[str]
+ENCODINGS = {
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "windows-874": "Thai",
+    "macintosh": "old Mac files",
+    "shift_jis": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "euc-kr": "Korean",
+    "utf-16le": "Unicode with no byte-order mark",
+}
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise InspectorError(f"{path} is a folder. Choose a file inside it.")
+        if status.st_size > limit:
+            raise _too_large(path, limit)
+        with path.open("rb") as file:
+            return file.read() if stat.S_ISREG(status.st_mode) else read_stream(file, path, limit)
+    except FileNotFoundError:
+        raise InspectorError(f"{path} does not exist. Check its name and folder.") from None
+    except (OSError, ValueError) as error:
+        raise InspectorError(f"{path} cannot be read: {_cause(error)}.") from None
+
+
+def read_stream(stream: BinaryIO, name: object, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A pipe does not tell its size, and may never end."""
+    data = io.BytesIO()
+    while block := stream.read(1 << 20):
+        data.write(block)
+        if data.tell() > limit:
+            raise _too_large(name, limit)
+    return data.getvalue()
+
+
+def _too_large(name: object, limit: int) -> InspectorError:
+    return InspectorError(f"{name} is larger than the limit of {limit >> 20:,} MB. Split it into smaller files.")
+
+
+def decode_text(data: bytes, name: str, encoding: str | None = None, errors: str = "strict") -> str:
+    """The one place where a file's bytes become text. Nothing is guessed: a wrong guess rewrites an orthography."""
+    try:
+        return str(webencodings.decode(data, encoding or "utf-8", errors)[0])
+    except LookupError:
+        raise InspectorError(f"{encoding!r} is not a known encoding. Try a name such as windows-1252.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise EncodingNeededError(
+            f"{name} is not {(encoding or error.encoding).upper()} text: line {line} has the byte "
+            f"{error.object[error.start]:02X}. Name the encoding that it was saved in, such as windows-1252."
+        ) from None
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    return decode_text(read_bytes(Path(path)), Path(path).name, encoding)
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise InspectorError(f"{path} cannot be written: {_cause(error)}. Choose another place.") from None
+
+
+def sync_folder(folder: Path) -> None:
+    """A new name survives a power cut only once its folder is on the disk. Windows and some drives cannot do this."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def write_atomically(path: Path, data: bytes, last_check: Callable[[], object] = lambda: None) -> None:
+    """Leave either the old file or the whole new one, whatever happens on the way."""
+    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        with writing_to(path):
+            with draft.open("xb") as out:
+                out.write(data)
+                out.flush()
+                os.fsync(out.fileno())
+            last_check()
+            draft.replace(path)
+        sync_folder(path.parent)
+    finally:
+        with suppress(OSError, ValueError):
+            draft.unlink()
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise InspectorError(f"The folder {path} cannot be made: {_cause(error)}. Choose another place.") from None
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

@@ -1,0 +1,38 @@
+"""Exporting a whole corpus."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from inspector.backend.base import progress
+from inspector.backend.corpus.members import Corpus, Member, read
+from inspector.backend.export.options import ExportOptions
+from inspector.backend.export.registry import Exported, Format, export_files
+from inspector.backend.transcript.model import Transcript
+
+
+def exported(
+    corpus: Corpus, folder: Path, format: Format, options: ExportOptions, overwrite: bool = False
+) -> Iterator[Exported]:
+    """Into subfolders like the corpus's own. None of its files is ever replaced."""
+    members: dict[Path, dict[Path, Member]] = {}
+    for member in corpus.members:
+        members.setdefault(member.request.path.parent, {})[member.request.path] = member
+    places, tell = {member.request.path: at for at, member in enumerate(corpus.members)}, progress.reporter()
+
+    def reading(path: Path) -> Transcript:
+        tell("Exporting the corpus", places[path] / len(places))
+        return read(members[path.parent][path])
+
+    for parent, own in members.items():
+        kept = [path for member in own.values() for path in member.group.files]
+        with progress.listening(lambda *_: None):
+            done = list(
+                export_files(
+                    list(own), reading, folder / parent.relative_to(corpus.folder), format, options, overwrite, kept
+                )
+            )
+        yield from done
+
+
+def export_corpus(corpus: Corpus, folder: Path, format: Format, options: ExportOptions) -> list[Exported]:
+    return list(exported(corpus, folder, format, options))

@@ -1,0 +1,160 @@
+"""Splitting, merging, inserting and deleting segments and words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.edits.text import spread, storable
+from inspector.backend.corrections.entries import Change, Entry, EntryWord, TimingName, slot_of
+from inspector.backend.text.characters import spans_in
+from inspector.backend.transcript.build.words import join_words
+from inspector.backend.transcript.tiers import NO_ROW, SECOND, Timing
+
+PLACEHOLDER = "…"  # a segment cannot be empty, so this stands in a new one until something is typed
+_SHORTEST, _USUAL, _LONGEST = SECOND // 5, 3 * SECOND, 15 * SECOND
+
+
+def spans_of(entry: Entry) -> list[tuple[int, int]]:
+    return spans_in(entry.text, [word.text for word in entry.words])
+
+
+def reach(slot: int, entry: Entry) -> int:
+    """The last slot that an entry has taken words from."""
+    return slot if entry.through is None else max(slot, slot_of(entry.through))
+
+
+def split_segment(transcript: Corrected, row: int, position: int) -> Change:
+    """At a position in its text. A word that the position is in is cut too."""
+    entry = transcript.entry(row)
+    left, right = entry.text[:position].strip(), entry.text[position:].strip()
+    if not left or not right:
+        raise InspectorError("There must be text on both sides of the place where a segment is split.")
+    before, after = list[EntryWord](), list[EntryWord]()
+    for word, (start, end) in zip(entry.words, spans_of(entry), strict=True):
+        if start < position < end:
+            halves = _cut(word, [entry.text[start:position].strip(), entry.text[position:end].strip()])
+            before, after = [*before, halves[0]], [halves[1]]
+        else:
+            (before if end <= position else after).append(word)
+    if not before or not after:
+        raise InspectorError("There must be a word on both sides of the place where a segment is split.")
+    first = replace(entry, text=left, words=tuple(before), end_us=before[-1].end_us, timing=_weakest(entry, before[-1]))
+    second = replace(
+        entry, text=right, words=tuple(after), start_us=after[0].start_us, timing=_weakest(entry, after[0]), notes=()
+    )
+    return transcript.rewritten(range(row, row + 1), [first, second])
+
+
+def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
+    if first < 0 or last >= len(transcript.segments):
+        raise InspectorError("There is no segment on that side to merge with.")
+    rows = range(first, last + 1)
+    entries, slots = [transcript.entry(row) for row in rows], [transcript.slot(row) for row in rows]
+    if len({(entry.recording, entry.timing == "none") for entry in entries}) > 1:
+        raise InspectorError("These segments are in different recordings, so they cannot be merged.")
+    home = next((slot for slot in slots if slot % 2), slots[0])
+    through = (max(map(reach, slots, entries)) - 1) // 2
+    statuses = {entry.status for entry in entries}
+    notes = [(tier, " ".join(filter(None, (entry.note(tier) for entry in entries)))) for tier in transcript.own_tiers]
+    merged = replace(
+        entries[0],
+        text=join_words(entry.text for entry in entries),
+        start_us=min(entry.start_us for entry in entries),
+        end_us=max(entry.end_us for entry in entries),
+        timing=_weakest(*entries),
+        speaker=next((entry.speaker for entry in entries if entry.speaker), None),
+        status="doubtful" if "doubtful" in statuses else "checked" if statuses == {"checked"} else None,
+        notes=tuple(sorted((tier, text) for tier, text in notes if text)),
+        through=through if slot_of(through) > home else None,
+        words=tuple(word for entry in entries for word in entry.words),
+    )
+    return transcript.rewritten(rows, [merged], home)
+
+
+def row_for(transcript: Corrected, start: int, recording: int) -> int:
+    """The row that a segment starting at this time would get."""
+    segments = transcript.segments
+    mine = np.flatnonzero(segments.recording == recording)
+    earlier = mine[(segments.timing[mine] != Timing.NONE) & (segments.start[mine] <= start)]
+    return int(earlier[-1]) + 1 if len(earlier) else int(mine[0]) if len(mine) else len(segments)
+
+
+def insert_segment(
+    transcript: Corrected, row: int, span: tuple[int, int] | None, recording: int = NO_ROW, text: str = PLACEHOLDER
+) -> Change:
+    """Before a row, with the speaker of the segment beside it. Without a span it is untimed."""
+    texts, beside = storable(text).split(), min(max(row - 1, 0), len(transcript.segments) - 1)
+    if not texts:
+        return Change()
+    entry = Entry(
+        storable(text).strip(),
+        *(span or (0, 0)),
+        timing="edited" if span else "none",
+        speaker=transcript.speaker(beside) if beside >= 0 else None,
+        recording=None if recording == NO_ROW else transcript.recordings[recording],
+        words=tuple(spread(texts, *span) if span else map(EntryWord, texts)),
+    )
+    return transcript.rewritten(range(row, row), [entry], _slot_before(transcript, row, entry.start_us))
+
+
+def _slot_before(transcript: Corrected, row: int, start: int) -> int:
+    """A gap where there is one. Among deleted segments it goes by time, in case they are brought back."""
+    source = transcript.source.segments
+    low = reach(transcript.slot(row - 1), transcript.marks(row - 1)) if row else 0
+    high = transcript.slot(row) if row < len(transcript.segments) else 2 * len(source)
+    first, last = (low + 1) // 2, high // 2
+    return high if first > last else 2 * (first + int(np.count_nonzero(source.start[first:last] <= start)))
+
+
+def delete_segments(transcript: Corrected, rows: Sequence[int]) -> Change:
+    return transcript.revised(dict.fromkeys(rows))
+
+
+def delete_words(transcript: Corrected, words: range) -> Change:
+    """A segment that loses all its words goes too."""
+    entries: dict[int, Entry | None] = {}
+    for row in range(transcript.words.segment[words[0]], transcript.words.segment[words[-1]] + 1):
+        own = transcript.words_of(row)
+        first, stop = max(words.start, own.start) - own.start, min(words.stop, own.stop) - own.start
+        entries[row] = None if stop - first == len(own) else with_words(transcript.entry(row), first, stop, ())
+    return transcript.revised(entries)
+
+
+def merge_words(transcript: Corrected, words: range) -> Change:
+    row = int(transcript.words.segment[words[0]])
+    own = transcript.words_of(row)
+    if len(words) < 2 or words.stop > own.stop:
+        raise InspectorError("Only neighbouring words of one segment can be merged.")
+    entry, first, stop = transcript.entry(row), words.start - own.start, words.stop - own.start
+    parts = entry.words[first:stop]
+    merged = EntryWord("".join(word.text for word in parts), parts[0].start_us, parts[-1].end_us, _weakest(*parts))
+    return transcript.revised({row: with_words(entry, first, stop, [merged])})
+
+
+def with_words(entry: Entry, first: int, stop: int, words: Sequence[EntryWord]) -> Entry:
+    """The entry with others in the place of some of its words, and the rest of its text as it was."""
+    spans = spans_of(entry)
+    head = entry.text[: spans[first - 1][1]] if first else ""
+    tail = entry.text[spans[stop][0] :] if stop < len(spans) else ""
+    text = join_words([head, *(word.text for word in words), tail])
+    return replace(entry, text=text, words=(*entry.words[:first], *words, *entry.words[stop:]))
+
+
+def _cut(word: EntryWord, texts: list[str]) -> list[EntryWord]:
+    return list(map(EntryWord, texts)) if word.timing == "none" else spread(texts, word.start_us, word.end_us)
+
+
+def _weakest(*items: Entry | EntryWord) -> TimingName:
+    timings: list[TimingName] = ["none", "estimated", "edited", "source"]
+    return min((item.timing for item in items), key=timings.index)
+
+
+def room_for_segment(transcript: Corrected, start: int, recording: int) -> tuple[int, int]:
+    """From a time up to the next segment. With no pause there it overlaps, and can be adjusted."""
+    segments = transcript.segments
+    later = segments.start[(segments.recording == recording) & (segments.start >= start)]
+    room = int(later.min()) - start if len(later) else _USUAL
+    return start, start + (_USUAL if room > _LONGEST else room if room >= _SHORTEST else SECOND)

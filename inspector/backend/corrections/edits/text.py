@@ -1,0 +1,169 @@
+"""From a segment's new text to its words. Unchanged words keep their times and tokens; new ones get estimates."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import regex
+from msgspec.structs import replace
+from rapidfuzz.distance import Indel
+
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.entries import Change, Entry, EntryWord
+from inspector.backend.text.characters import UNSPACED, spans_in
+from inspector.backend.transcript.build.missing_times import spoken_seconds
+from inspector.backend.transcript.build.words import letters
+from inspector.backend.transcript.tiers import SECOND, Timing
+
+MAX_SEGMENT_CHARACTERS = 50_000
+Span = tuple[int, int]
+# What is compared: a word or, in a script without spaces, a grapheme.
+_UNIT = regex.compile(rf"(?={UNSPACED.pattern})\X|(?:(?!{UNSPACED.pattern})\S)+")
+_SPACES_AND_SURROGATES = regex.compile(r"[\x1c-\x1f\ud800-\udfff]")  # Python and regex disagree on the first four
+
+
+class Room(NamedTuple):
+    """How far a segment can grow before it meets its speaker's neighbouring ones."""
+
+    start: int
+    end: int
+
+
+def retype(transcript: Corrected, row: int, text: str) -> Change:
+    """A segment with no text left is deleted."""
+    return transcript.revised({row: with_text(transcript, row, text)})
+
+
+def with_text(transcript: Corrected, row: int, text: str) -> Entry | None:
+    entry = transcript.entry(row)
+    if len(text) > max(MAX_SEGMENT_CHARACTERS, 2 * len(entry.text)):
+        raise InspectorError(f"A segment holds at most {MAX_SEGMENT_CHARACTERS:,} characters. Paste the text in parts.")
+    if text == entry.text:
+        return entry
+    text = storable(text).strip()
+    if not text:
+        return None
+    words = _with_times(entry, text, _survivors(entry, text), room_around(transcript, row))
+    return holding(replace(entry, text=text, words=words), [word for word in words if word not in entry.words])
+
+
+def storable(text: str) -> str:
+    """Half a surrogate pair, which a clipboard can hold, cannot be saved."""
+    return _SPACES_AND_SURROGATES.sub(lambda match: " " if match[0] < " " else "\ufffd", text)
+
+
+def holding(entry: Entry, words: Sequence[EntryWord]) -> Entry:
+    """The entry, widened if need be to hold these words."""
+    if entry.timing == "none":
+        return entry
+    start = min([entry.start_us, *(word.start_us for word in words)])
+    end = max([entry.end_us, *(word.end_us for word in words)])
+    if (start, end) == (entry.start_us, entry.end_us):
+        return entry
+    by_hand = entry.timing == "edited" or any(word.timing == "edited" for word in words)
+    return replace(entry, start_us=start, end_us=end, timing="edited" if by_hand else "estimated")
+
+
+def neighbour(transcript: Corrected, row: int, step: int) -> int | None:
+    """The same speaker's next or previous timed segment in the same recording."""
+    segments, reach = transcript.segments, 200
+    rows = np.arange(row + step, min(max(row + step * reach, -1), len(segments)), step)
+    alike = (segments.speaker[rows] == segments.speaker[row]) & (segments.recording[rows] == segments.recording[row])
+    found = rows[alike & (segments.timing[rows] != Timing.NONE)]
+    return int(found[0]) if len(found) else None
+
+
+def room_around(transcript: Corrected, row: int) -> Room:
+    segments, before, after = transcript.segments, neighbour(transcript, row, -1), neighbour(transcript, row, 1)
+    start, end = int(segments.start[row]), int(segments.end[row])
+    latest = transcript.duration_us or end + 10 * SECOND
+    return Room(
+        min(start, 0 if before is None else int(segments.end[before])),
+        max(end, latest if after is None else int(segments.start[after])),
+    )
+
+
+def _survivors(entry: Entry, text: str) -> dict[int, Span]:
+    """The old words that stand unchanged in the new text, with their places in it."""
+    old, new = (list(_UNIT.finditer(each)) for each in (entry.text, text))
+    shift = np.full(len(entry.text) + 1, np.nan)  # how far each unchanged character has moved
+    for block in Indel.opcodes([unit[0] for unit in old], [unit[0] for unit in new]).as_matching_blocks():
+        for before, after in zip(old[block.a : block.a + block.size], new[block.b : block.b + block.size], strict=True):
+            shift[before.start() : before.end()] = after.start() - before.start()
+    found = {}
+    for at, (start, end) in enumerate(spans_in(entry.text, [word.text for word in entry.words])):
+        if start < end < len(shift) and shift[start] == shift[end - 1]:
+            moved = start + int(shift[start]), end + int(shift[start])
+            if text[slice(*moved)] == entry.text[start:end]:
+                found[at] = moved
+    return _without_newly_punctuated(found, text)
+
+
+def _without_newly_punctuated(found: dict[int, Span], text: str) -> dict[int, Span]:
+    """Without spaces, a full stop typed after a word would stand alone. It belongs to that word."""
+    starts = [*(start for start, _ in found.values()), len(text)][1:]
+    kept = {}
+    for (at, (start, end)), following in zip(found.items(), starts, strict=True):
+        tail = text[end:following]
+        if not tail[:1].strip() or letters(tail.split()[0]):
+            kept[at] = start, end
+    return kept
+
+
+def _with_times(entry: Entry, text: str, survivors: dict[int, Span], room: Room) -> tuple[EntryWord, ...]:
+    words: list[EntryWord] = []
+    anchors = [(-1, (0, 0)), *survivors.items(), (len(entry.words), (len(text), len(text)))]
+    for (before, (_, start)), (after, (end, _)) in pairwise(anchors):
+        texts, gone = text[start:end].split(), entry.words[before + 1 : after]
+        following = entry.words[after] if after < len(entry.words) else None
+        if texts and entry.timing == "none":
+            words += map(EntryWord, texts)
+        elif texts and gone:
+            words += _in_place_of(gone, texts)
+        elif texts:
+            _insert(words, texts, following, entry, room)
+        words += [following] if following else []
+    return tuple(words)
+
+
+def _in_place_of(gone: Sequence[EntryWord], texts: list[str]) -> Iterator[EntryWord]:
+    if len(gone) != len(texts):
+        yield from spread(texts, gone[0].start_us, gone[-1].end_us)
+        return
+    for word, text in zip(gone, texts, strict=True):
+        same_sound = letters(word.text) == letters(text) or word.timing == "edited"
+        yield EntryWord(text, word.start_us, word.end_us, word.timing if same_sound else "estimated")
+
+
+def _insert(words: list[EntryWord], texts: list[str], following: EntryWord | None, entry: Entry, room: Room) -> None:
+    """Into the pause where there is one. Words that were only just typed make room; the recogniser's never move."""
+    needed = round(spoken_seconds(" ".join(texts)) * SECOND)
+    if not words and following:
+        words += spread(
+            texts, min(max(following.start_us - needed, room.start), following.start_us), following.start_us
+        )
+        return
+    start = words[-1].end_us if words else entry.start_us
+    if not following and words and _is_guess(words[-1]):
+        limit = max(entry.end_us, start)
+    else:
+        limit = max(following.start_us if following else room.end, start)
+    end = min(limit, start + 2 * needed if following else max(start + needed, min(entry.end_us, start + 2 * needed)))
+    if end - start < needed // 2:
+        while words and _is_guess(words[-1]):
+            start = words[-1].start_us
+            texts = [words.pop().text, *texts]
+    words += spread(texts, start, end)
+
+
+def _is_guess(word: EntryWord) -> bool:
+    return word.original is None and word.timing == "estimated"
+
+
+def spread(texts: Sequence[str], start: int, end: int) -> list[EntryWord]:
+    """Share a stretch among words by their lengths, in whole milliseconds from its start."""
+    places, length = list(accumulate(map(len, texts), initial=0)), max(end - start, 0)
+    edges = [*(start + length * place // places[-1] // 1000 * 1000 for place in places[:-1]), start + length]
+    return [EntryWord(text, *span, "estimated") for text, span in zip(texts, pairwise(edges), strict=True)]

@@ -1,0 +1,39 @@
+"""A transcript in a few lines."""
+
+from collections.abc import Sized
+
+from inspector.backend.text.wording import clock, counted
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import SECOND
+
+
+def contents(transcript: Transcript, end_us: int | None = None) -> str:
+    """Such as `openai-whisper · en · 0:49 · 7 segments · 75 words · 111 tokens`."""
+    parts = [transcript.format, transcript.language]
+    if not len(transcript.segments):
+        parts.append("no text")
+    elif len(transcript.recordings) > 1:
+        parts.append(counted(len(transcript.recordings), "recording"))
+    else:
+        parts.append(clock((end_us or transcript.end_us) / SECOND, 0) if transcript.is_timed else "no times")
+    sizes: dict[str, Sized] = {
+        "speaker": transcript.speakers,
+        "segment": transcript.segments,
+        "word": transcript.words,
+        "token": transcript.tokens,
+        "tier": transcript.tiers,
+    }
+    return " · ".join(filter(None, [*parts, *(counted(len(each), noun) for noun, each in sizes.items() if len(each))]))
+
+
+def tokenizer_line(transcript: Transcript) -> str:
+    choice = transcript.choice
+    if choice is None:
+        return "The file names no tokenizer." if len(transcript.tokens) else "The file holds no tokens."
+    if not choice.available:
+        return f"The tokens need {choice.name}, because {choice.reason}."
+    if not transcript.has_own_tokens:
+        return (
+            f"The file holds no tokens. These show how {choice.name} would cut its text, and are not the recogniser's."
+        )
+    return f"Tokens read with {choice.name}, because {choice.reason}."

@@ -1,0 +1,181 @@
+"""Exporting one transcript, or a batch of files."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from inspector.backend.audio.link_recording import with_recording
+from inspector.backend.audio.samples import check_present
+from inspector.backend.base import progress
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import PathLike, make_folder, write_atomically
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.export import eaf, tables, textgrid, timed_text
+from inspector.backend.export.options import ExportOptions, Level
+from inspector.backend.export.retype_in_place import with_retyped_tiers
+from inspector.backend.storage.review_file.schema import SUFFIX, is_review_name
+from inspector.backend.text.wording import listed
+from inspector.backend.transcript.model import Transcript
+
+
+class Format(NamedTuple):
+    suffix: str
+    title: str
+    write: Callable[[Transcript, Path, ExportOptions, list[str]], bytes]
+    has_tiers: bool = False
+    has_levels: bool = False
+    one_recording: bool = False  # it has a single clock
+
+
+FORMATS = {
+    "eaf": Format(".eaf", "ELAN", eaf.write, has_tiers=True, one_recording=True),
+    "textgrid": Format(".TextGrid", "Praat TextGrid", textgrid.write, has_tiers=True, one_recording=True),
+    "srt": Format(".srt", "SRT subtitles", timed_text.write_srt, one_recording=True),
+    "vtt": Format(".vtt", "WebVTT subtitles", timed_text.write_vtt, one_recording=True),
+    "ctm": Format(".ctm", "CTM", timed_text.write_ctm),
+    "csv": Format(".csv", "CSV table", tables.write_csv, has_levels=True),
+    "tsv": Format(".tsv", "TSV table", tables.write_tsv, has_levels=True),
+    "txt": Format(".txt", "Plain text", timed_text.write_text),
+    "json": Format(".json", "Token Inspector JSON", tables.write_json),
+}
+_ALSO_CALLED = {"webvtt": "vtt", "text": "txt", "elan": "eaf", "praat": "textgrid"}
+
+
+class Exported(NamedTuple):
+    source: Path
+    path: Path | None
+    repairs: list[str]
+    error: str | None = None
+
+
+def find_format(name: str) -> Format:
+    key = name.lower().removeprefix(".")
+    if found := FORMATS.get(_ALSO_CALLED.get(key, key)):
+        return found
+    raise InspectorError(
+        f"We cannot write {f'{name!r}' if name else 'a file with no suffix'}. Use "
+        f"{listed((each.suffix for each in FORMATS.values()), 20, 'or')}."
+    )
+
+
+def export_transcript(
+    transcript: Transcript,
+    path: PathLike,
+    format: str | None = None,
+    *,
+    overwrite: bool = False,
+    level: Level = "segment",
+    words: bool = True,
+    tokens: bool = False,
+    confidence: bool = False,
+    tier_names: Mapping[str, str] | None = None,
+    preset: str | None = None,
+    recording: str | None = None,
+    original: bool = False,
+    audio: PathLike | None = None,
+) -> list[str]:
+    """Write a transcript in the format of the path's suffix. Returns a sentence for each repair that it needed.
+
+    `original` adds the recogniser's text beside a corrected one. The recording is looked for unless `audio` names it.
+    """
+    transcript = naming_recording(transcript, audio)
+    names = tuple((tier_names or {}).items())
+    options = ExportOptions(level, words, tokens, confidence, names, preset, recording, original)  # type: ignore[arg-type]
+    return export(transcript, Path(path), find_format(format or Path(path).suffix), options, overwrite)
+
+
+def naming_recording(transcript: Transcript, audio: PathLike | None) -> Transcript:
+    if audio is None:
+        return transcript
+    check_present(Path(audio))
+    return replace(transcript, audio=Path(audio).absolute())
+
+
+def export(transcript: Transcript, path: Path, format: Format, options: ExportOptions, overwrite: bool) -> list[str]:
+    if is_review_name(path):
+        raise InspectorError(f"{path} is named as a review file, which an export never replaces. Choose another name.")
+    if any(_same_file(path, each.path) for each in (transcript, transcript.original)):
+        raise InspectorError(f"{path} is the file that was opened, and is never replaced. Choose another name.")
+    if os.path.lexists(path) and not overwrite:
+        raise InspectorError(f"{path} already exists. Choose another name, or allow overwriting (--overwrite).")
+    if isinstance(transcript, Corrected):
+        transcript = transcript.finished()
+    if options.recording is not None:
+        if options.recording not in transcript.recordings:
+            raise InspectorError(
+                f"{transcript.path.name} has no recording “{options.recording}”. It has "
+                f"{listed(transcript.recordings) or 'one, with no name'}."
+            )
+        transcript = transcript.only_recording(transcript.recordings.index(options.recording))
+    elif format.one_recording and len(names := transcript.spoken_recordings()) > 1:
+        raise InspectorError(
+            f"{transcript.path.name} covers several recordings ({listed(names, 3)}), and {format.title} holds one. "
+            "Choose a recording, or export to a folder."
+        )
+    progress.report(f"Writing {path.name}")
+    if format.has_tiers:
+        transcript = with_recording(transcript, options.recording)
+    repairs: list[str] = []
+    if transcript.tiers and format.has_tiers and not options.chooses_tiers:
+        transcript = with_retyped_tiers(transcript, repairs)
+    if transcript.tiers and not format.has_tiers and format is not FORMATS["json"]:
+        repairs.append(f"{format.title} holds only the speech, and not the file's tiers.")
+    write_atomically(path, format.write(transcript, path, options, repairs))
+    return repairs
+
+
+def export_files(
+    sources: Sequence[Path],
+    read: Callable[[Path], Transcript],
+    folder: Path,
+    format: Format,
+    options: ExportOptions,
+    overwrite: bool,
+    kept: Sequence[Path] = (),
+) -> Iterator[Exported]:
+    """Each file into the folder, under a name that no source, no other output and none of `kept` has.
+
+    A bad file stops only itself.
+    """
+    make_folder(folder)
+    taken = {path.name.casefold() for path in (*sources, *kept) if _same_file(path.parent, folder)}
+    for source in dict.fromkeys(sources):
+        try:
+            transcript = read(source)
+            names = transcript.spoken_recordings()
+            apart = format.one_recording and len(names) > 1 and options.recording is None
+            for recording in names if apart else [options.recording]:
+                path = folder / free_name(source, recording if apart else None, format.suffix, taken)
+                yield Exported(
+                    source, path, export(transcript, path, format, replace(options, recording=recording), overwrite)
+                )
+        except InspectorError as error:
+            yield Exported(source, None, [], str(error))
+
+
+def free_name(source: Path, recording: str | None, suffix: str, taken: set[str]) -> str:
+    """Letter case is ignored, as Windows and macOS ignore it."""
+    part = "." + re.sub(r"[^\w.-]+", "_", re.split(r"[/\\]", recording)[-1])[:80] if recording else ""
+    stems = (
+        source.name[: -len(SUFFIX)] if is_review_name(source) else source.stem,
+        f"{source.stem}.exported" if source.suffix.lower() == suffix.lower() else source.name,
+        f"{source.absolute().parent.name}.{source.stem}",
+        *(f"{source.stem}-{number}" for number in range(2, len(taken) + 3)),
+    )
+    name = next(
+        name
+        for stem in stems
+        if (name := stem + part + suffix).casefold() not in taken and not name.lower().endswith(SUFFIX)
+    )
+    taken.add(name.casefold())
+    return name
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    try:
+        return first.samefile(second)
+    except (OSError, ValueError):
+        return False

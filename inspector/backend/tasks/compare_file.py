@@ -1,0 +1,106 @@
+"""What the window asks a worker for: the open transcript beside another text."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from inspector.backend.analysis.findings.model import Finding
+from inspector.backend.analysis.scoring.alignment_layout import Columns, lay_out
+from inspector.backend.analysis.scoring.byte_cuts import tokenizer_of
+from inspector.backend.analysis.scoring.checked import checked_words
+from inspector.backend.analysis.scoring.comparison import HYPOTHESIS, REFERENCE, Comparison
+from inspector.backend.analysis.scoring.disagreements import disagreements
+from inspector.backend.analysis.scoring.examples import Confusions, Tables, places_in
+from inspector.backend.analysis.scoring.rates import Report, commonest
+from inspector.backend.base import progress
+from inspector.backend.base.errors import TokenizerNeededError
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.storage.open_review import OpenRequest, resume
+from inspector.backend.tokenizer.loading import TokenizerSpec
+
+Mode = Literal["reference", "recogniser", "corrections", "checked"]
+
+
+class Other(NamedTuple):
+    path: Path
+    spare: Path
+    encoding: str | None = None
+    reading: int = 0  # changes whenever the user picks the file, which is then read afresh
+
+
+class Request(NamedTuple):
+    transcript: Corrected
+    mode: Mode | None  # None for a dropped file, which shows what it is
+    other: Other | None = None
+    keep_punctuation: bool = False
+    tokenizer: TokenizerSpec | None = None
+    whole: bool = True  # if not, only the findings are wanted
+
+
+class Beside(NamedTuple):
+    report: Report
+    columns: Columns
+    tables: Tables  # whose places are columns
+
+
+class Answer(NamedTuple):
+    mode: Mode
+    other_is_corrected: bool = False
+    beside: Beside | None = None
+    findings: tuple[Finding, ...] = ()
+    loose_findings: tuple[Finding, ...] = ()  # the same by time alone, for when an edit has moved the rows
+
+
+def set_beside(request: Request) -> Answer:
+    mine, mode, other = request.transcript, request.mode, None
+    if mode in ("corrections", "checked") or request.other is None:
+        mode, kept = mode or "corrections", checked_words(mine) if mode == "checked" else None
+        comparison = Comparison.of(mine, mine.original, request.keep_punctuation, kept)
+    else:
+        other = _read(request.other, request.tokenizer)
+        mode = mode or ("recogniser" if _is_recognised(other) else "reference")
+        comparison = Comparison.of(other, mine, request.keep_punctuation)
+    columns = lay_out(comparison, HYPOTHESIS if other else REFERENCE)
+    findings = disagreements(comparison, columns, mine) if mode == "recogniser" else []
+    loose = tuple(replace(each, words=range(0)) for each in findings if each.start_us is not None)
+    beside = _in_full(comparison, columns, other) if request.whole else None
+    return Answer(mode, bool(other and other.is_touched), beside, tuple(findings), loose)
+
+
+_last: dict[Other, Corrected] = {}
+
+
+def _read(other: Other, tokenizer: TokenizerSpec | None) -> Corrected:
+    """Kept, since every edit asks again. Bare ids are tried with the open transcript's tokenizer."""
+    if other not in _last:
+        _last.clear()
+        request = OpenRequest(other.path, encoding=other.encoding, spare=other.spare)
+        try:
+            work = resume(request)
+        except TokenizerNeededError:
+            if not tokenizer:
+                raise
+            work = resume(replace(request, tokenizer=tokenizer))
+        _last[other] = replace(work.transcript, warnings=[*work.problems, *work.transcript.warnings])
+    return _last[other]
+
+
+def _is_recognised(transcript: Corrected) -> bool:
+    has_scores = not (np.isnan(transcript.words.confidence).all() and np.isnan(transcript.segments.confidence).all())
+    return not transcript.is_touched and (has_scores or (transcript.has_own_tokens and len(transcript.tokens) > 0))
+
+
+def _in_full(comparison: Comparison, columns: Columns, other: Corrected | None) -> Beside:
+    progress.report("Comparing the letters")
+    report = comparison.report(tokenizer_of(comparison.transcripts[HYPOTHESIS]))
+    report.warnings += [f"{other.path.name}: {each}" for each in other.warnings] if other else []
+    words, graphemes = commonest(report.words), commonest(report.graphemes)
+    report.words.clear()
+    report.graphemes.clear()
+    of_words, of_graphemes = places_in(comparison)
+    marks = Confusions.of([each for each in words if each.marks_only], of_words)
+    return Beside(
+        report, columns, Tables(Confusions.of(words, of_words), Confusions.of(graphemes, of_graphemes), marks)
+    )

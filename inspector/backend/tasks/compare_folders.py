@@ -1,0 +1,87 @@
+"""What the window asks a worker for: a folder of recogniser output against a folder of references."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from inspector.backend.analysis.scoring.batch import Batch, Examples, Pair, Scorer, pair_files
+from inspector.backend.analysis.scoring.examples import Confusions, Example, Tables
+from inspector.backend.analysis.scoring.rates import Confusion, Rates, Report, commonest
+from inspector.backend.corpus.listing import list_folder
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.storage.open_review import OpenRequest, resume
+from inspector.backend.text.wording import counted, listed
+
+_MOST_CONFUSIONS, _MOST_EXAMPLES = 500, 20
+
+
+class FolderRequest(NamedTuple):
+    references: Path
+    hypotheses: Path
+    spare: Path
+    keep_punctuation: bool = False
+
+    @property
+    def checked(self) -> bool:
+        """A folder set against itself can only mean its corrections against its recogniser."""
+        return self.references == self.hypotheses
+
+
+class FileRates(NamedTuple):
+    pair: Pair
+    rates: Rates | None
+    note: str
+
+
+class FolderScores(NamedTuple):
+    request: FolderRequest
+    report: Report
+    files: list[FileRates]
+    tables: Tables  # whose places are in `examples`
+    examples: list[Example]
+
+
+def score_folders(request: FolderRequest) -> FolderScores:
+    corrected = set[Path]()
+
+    def read(path: Path) -> Corrected:
+        transcript = resume(OpenRequest(path, spare=request.spare)).transcript
+        if transcript.is_touched and not request.checked:
+            corrected.add(path)
+        return transcript
+
+    named = ({group.name: group.path for group in list_folder(each)} for each in request[:2])
+    scorer = Scorer(read, read, request.keep_punctuation, request.checked, examples=_MOST_EXAMPLES)
+    batch, files = scorer.score(*pair_files(*named)), list[FileRates]()
+    for pair, report, problem, *_ in batch.files:
+        used = [f"The corrected text of {path.name} is used." for path in pair[1:] if path in corrected]
+        note = problem or " ".join([*used, *(report.warnings if report else ())])
+        files.append(FileRates(pair, report.total if report else None, note))
+    tables, examples = _tables(batch)
+    total = batch.total
+    report = Report(total.total, total.speakers, byte_cuts=total.byte_cuts, warnings=_warnings(batch))
+    return FolderScores(request, report, files, tables, examples)
+
+
+def _tables(batch: Batch) -> tuple[Tables, list[Example]]:
+    examples = list[Example]()
+
+    def table(ranked: list[Confusion], found: Examples) -> Confusions:
+        places = {}
+        for each in (ranked := ranked[:_MOST_CONFUSIONS]):
+            places[each[:2]] = range(len(examples), len(examples) + len(found[each[:2]]))
+            examples.extend(found[each[:2]])
+        return Confusions.of(ranked, places)
+
+    words, (of_words, of_graphemes) = commonest(batch.total.words), batch.examples
+    marks = [each for each in words if each.marks_only]
+    tables = table(words, of_words), table(commonest(batch.total.graphemes), of_graphemes), table(marks, of_words)
+    return Tables(*tables), examples
+
+
+def _warnings(batch: Batch) -> list[str]:
+    found = []
+    if failed := sum(not each.report for each in batch.files):
+        found.append(f"{counted(failed, 'file')} could not be scored.")
+    if alone := [each.name for each in batch.unpaired]:
+        found.append(f"Left out {counted(len(alone), 'file')} with no partner of the same name: {listed(alone)}.")
+    return found

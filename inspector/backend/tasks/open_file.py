@@ -1,0 +1,107 @@
+"""What the window asks a worker for when the user opens something."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from inspector.backend.base import bundled
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.display.lanes import Lanes, build_lanes
+from inspector.backend.storage.open_review import OpenRequest, Work, resume
+from inspector.backend.storage.review_file.locations import taken_places
+from inspector.backend.tokenizer.explain.summary import TokenizerSummary, summarise
+from inspector.backend.tokenizer.hub.cache import cached_folder
+from inspector.backend.tokenizer.loading import TokenizerSpec
+from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file, is_vocabulary_file
+from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
+from inspector.backend.transcript.model import Transcript
+
+
+@dataclass(frozen=True)
+class Opened:
+    request: OpenRequest
+    work: Work
+    lanes: Lanes
+    tokenizer: TokenizerSummary | None
+    continued_in: Path | None = None  # a later export, in which the work may have gone on
+
+    @property
+    def transcript(self) -> Corrected:
+        """As it was when it was opened."""
+        return self.work.transcript
+
+    @property
+    def is_demo(self) -> bool:
+        return self.request.path.parent == bundled.DEMO.parent
+
+
+def open_for_review(request: OpenRequest) -> Opened:
+    work = resume(request)
+    return Opened(request, work, build_lanes(work.transcript), _tokenizer_of(work.transcript), _later_export(work))
+
+
+def _later_export(work: Work) -> Path | None:
+    if not work.saved.has_file:  # before any correction, such a file is more likely a reference
+        return None
+    source = work.transcript.original.path
+    exports = (source.with_name(source.stem + end) for end in (".eaf", ".TextGrid", ".exported" + source.suffix))
+    with suppress(OSError, ValueError):
+        last = max(each.stat().st_mtime_ns for each in (source, work.saved.path) if each.exists())
+        return next((each for each in exports if each.exists() and each.stat().st_mtime_ns > last), None)
+    return None
+
+
+def _tokenizer_of(transcript: Transcript) -> TokenizerSummary | None:
+    """Our own files name a tokenizer, but open without it. A file must not make us fetch just any name."""
+    choice = transcript.choice
+    if not (choice and choice.available):
+        return None
+    source = choice.spec.source
+    with suppress(InspectorError, OSError, ValueError):
+        if Path(source).exists() or any(source == each.hub_name for each in LAYOUTS) or cached_folder(source):
+            return summarise(choice.spec)
+    return None
+
+
+def open_demo(spare: Path) -> Opened:
+    """Corrections that were made to the offline demo are not left behind when the network comes."""
+    offline = OpenRequest(bundled.OFFLINE_DEMO, spare=spare)
+    if not any(taken_places(offline.path, spare)) or any(taken_places(bundled.DEMO, spare)):
+        opened = open_for_review(OpenRequest(bundled.DEMO, spare=spare))
+        if opened.transcript.tokenizer or opened.work.saved.has_file:
+            return opened
+    opened = open_for_review(offline)
+    return replace(opened, work=replace(opened.work, transcript=replace(opened.transcript, warnings=[])))
+
+
+def demo_note(demo: Opened) -> str:
+    note = "This is the demo, and its voices are synthesised. "
+    if demo.tokenizer:
+        return note + "The recogniser skipped a Quechua sentence at 17–21 s."
+    return note + (
+        "The recogniser skipped a Quechua sentence at 17–21 s, and stretched the next one over it. "
+        "Whisper's tokenizer is not on this computer, so the other pages use a small sample instead."
+    )
+
+
+def tokenizer_spec(source: str) -> TokenizerSpec:
+    """Picking a tokenizer's settings file means its folder."""
+    return TokenizerSpec(str(tokenizer_source(Path(source)) or source))
+
+
+def save_tokenizer(spec: TokenizerSpec, folder: Path) -> None:
+    spec.load().save(folder)
+
+
+def tokenizer_source(path: Path) -> Path | None:
+    """What to load if the path is a tokenizer or one of its settings files, going by names alone."""
+    try:
+        if path.is_dir():
+            return path if any(is_vocabulary_file(each.name) for each in path.iterdir()) else None
+        if not is_tokenizer_file(path.name):
+            return None
+        stands_alone = is_vocabulary_file(path.name) and path.name.lower() != "vocab.json"
+        return path if stands_alone else tokenizer_source(path.parent)
+    except OSError:
+        return None

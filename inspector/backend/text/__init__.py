@@ -1,0 +1,1 @@
+"""Plain text: characters, writing systems, patterns, tables, and the English that messages share."""

@@ -1,0 +1,1 @@
+"""Tokenizers from Hugging Face: its cache on this computer, and downloading into it."""

@@ -1,0 +1,187 @@
+"""From a reader's draft to a transcript: bytes to characters, tokens to words, and the missing times."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from inspector.backend.text.characters import hex_bytes, readable, visible
+from inspector.backend.base.limits import MAX_ROWS, MAX_SECONDS, check_count, check_ids, check_time
+from inspector.backend.tokenizer.whisper_layouts import WINDOW_S, language_code
+from inspector.backend.transcript.build import missing_times
+from inspector.backend.transcript.build.draft import Draft, Pool, Rows
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.build.byte_alignment import Spelling, link_tokens, squeezed, without_markers
+from inspector.backend.transcript.tiers import (
+    NO_ROW,
+    NO_TIME,
+    SECOND,
+    Indexes,
+    Segments,
+    Timing,
+    TokenKind,
+    Tokens,
+    TokenType,
+    Windows,
+    Words,
+)
+from inspector.backend.transcript.build.words import complete_words, join_words, tidy_words
+from inspector.backend.text.wording import clock, counted, listed, shortened
+
+
+def build(draft: Draft, path: Path) -> Transcript:
+    _check_times(draft, path)
+    check_ids((each.id or 0 for each in draft.types), path.name)
+    tidy_words(draft)
+    texts = _drop_empty_segments(draft, _segment_texts(draft))
+    count = len(texts)
+    if sum(map(len, texts)) > 2 * MAX_ROWS:  # a shorter text cannot have too many, and counting takes time
+        check_count(sum(text.count(" ") + 1 for text in texts), "words", path.name)
+    token_spelling = Spelling(draft.tokens, [squeezed(each.data or b"") for each in draft.types], count)
+    complete_words(draft, texts, token_spelling)
+    word_spelling = Spelling(draft.words, [squeezed(text) for text in draft.word_texts], count)
+    word_of, misspelt = link_tokens(token_spelling, draft.tokens.parent, word_spelling)
+    _fill_times(draft, texts, word_of, token_spelling)
+    _warn_about_text(draft, texts, misspelt)
+    _warn_about_times(draft)
+    pool = Pool[str]()
+    draft.segments.label = pool.numbers(texts)
+    segments, words, tokens = draft.segments, draft.words, draft.tokens
+    return Transcript(
+        path,
+        draft.format,
+        Segments(*tier_columns(segments), tuple(pool), draft.speaker, draft.recording, segments.parent),
+        Words(*tier_columns(words), tuple(draft.word_texts), words.parent, words.pieced),
+        Tokens(*tier_columns(tokens), tuple(map(token_label, draft.types)), tokens.parent, word_of, tuple(draft.types)),
+        _windows(draft),
+        tuple(draft.speakers),
+        tuple(draft.recordings),
+        language_code(without_markers(draft.language)) if draft.language else None,
+        round(draft.duration * SECOND) if draft.duration else None,
+        draft.choice,
+        draft.warnings,
+        draft.tiers,
+        draft.document,
+        draft.has_own_tokens,
+    )
+
+
+def tier_columns(rows: Rows) -> tuple[Any, Any, Any, Any, Any, Any]:
+    """The columns that every tier starts with."""
+    untimed = np.isnan(rows.start) | np.isnan(rows.end)
+    start, end = (np.rint(np.where(untimed, 0, each) * SECOND).astype(np.int64) for each in (rows.start, rows.end))
+    start[untimed] = end[untimed] = NO_TIME
+    origin = np.full(len(rows), Timing.SOURCE, np.uint8)
+    origin[rows.estimated], origin[untimed] = Timing.ESTIMATED, Timing.NONE
+    return np.arange(len(rows), dtype=np.int32), start, end, origin, rows.confidence, rows.label
+
+
+def token_label(token: TokenType) -> str:
+    if token.kind is TokenKind.TEXT and token.data:
+        return readable(token.data)
+    return visible(token.piece) if token.piece else f"#{token.id}"
+
+
+def _check_times(draft: Draft, path: Path) -> None:
+    if draft.duration is not None and not 0 < draft.duration <= MAX_SECONDS:
+        draft.duration = None
+    for rows in (draft.segments, draft.words, draft.tokens):
+        check_limit(rows, path.name)
+
+
+def check_limit(rows: Rows, file: str) -> None:
+    for column in (rows.start, rows.end):
+        if (absurd := np.abs(column) > MAX_SECONDS).any():
+            check_time(column[absurd][0], file)
+
+
+def _segment_texts(draft: Draft) -> list[str]:
+    """The file's text, or else what the segment's words or tokens spell."""
+    labels, texts = list(draft.word_texts), [text and without_markers(text).strip() for text in draft.texts]
+    word_edges, token_edges = (rows.edges(len(texts)) for rows in (draft.words, draft.tokens))
+    for segment in [segment for segment, text in enumerate(texts) if not text]:
+        words = draft.words.label[word_edges[segment] : word_edges[segment + 1]].tolist()
+        if words:
+            texts[segment] = join_words(labels[label] for label in words)
+        elif texts[segment] is None:
+            tokens = draft.tokens.label[token_edges[segment] : token_edges[segment + 1]].tolist()
+            data = b"".join(draft.types[label].data or b"" for label in tokens)
+            texts[segment] = without_markers(data.decode("utf-8", "replace")).strip()
+    return [text or "" for text in texts]
+
+
+def _drop_empty_segments(draft: Draft, texts: list[str]) -> list[str]:
+    """Their tokens, such as a prompt or a lone timestamp, go to the segment that follows."""
+    kept = np.array([bool(text) for text in texts], bool)
+    if not kept.all():
+        following = np.minimum(np.cumsum(kept) - kept, kept.sum() - 1).astype(np.int32)
+        draft.words.parent, draft.tokens.parent = following[draft.words.parent], following[draft.tokens.parent]
+        draft.segments = draft.segments.take(kept)
+        draft.speaker, draft.recording = draft.speaker[kept], draft.recording[kept]
+    return list(filter(None, texts))
+
+
+def _fill_times(draft: Draft, texts: list[str], word_of: Indexes, spelling: Spelling) -> None:
+    segments, words, tokens = draft.segments, draft.words, draft.tokens
+    missing_times.inherit(words, tokens, word_of)
+    lacking = np.isnan(words.start) | np.isnan(words.end)
+    missing_times.inherit(segments, words, words.parent)
+    if bounded := missing_times.bound_segments(segments, words, texts, draft.recording, draft.duration):
+        draft.warn(f"The file lacks a start or end for {counted(bounded, 'segment')}, so that time is estimated.")
+    if lacking.any() and not lacking.all() and not draft.times_some_words:
+        draft.warn(f"The file lacks times for {counted(int(lacking.sum()), 'word')}, so those are estimated.")
+    lengths = np.array([len(text) for text in draft.word_texts], np.int64)[words.label]
+    missing_times.spread(words, lengths, words.parent, segments.start, segments.end)
+    missing_times.spread(tokens, spelling.lengths, word_of, words.start, words.end)
+    # Tokens that no tokenizer could spell share their segment evenly; control tokens take no time.
+    unspelt = np.array([each.data is None for each in draft.types], np.int64)[tokens.label]
+    missing_times.spread(tokens, unspelt, np.where(unspelt, tokens.parent, NO_ROW), segments.start, segments.end)
+    missing_times.spread(tokens, unspelt, tokens.parent, segments.start, segments.end)
+
+
+def _windows(draft: Draft) -> Windows:
+    start = np.array([window.start for window in draft.windows], float)
+    start[~(np.abs(start) <= MAX_SECONDS)] = np.nan
+    rows = Rows.untimed(np.zeros(len(start), np.int32), np.zeros(len(start), np.int32))
+    rows.start, rows.end = start, start + WINDOW_S
+    rows.estimated[:] = [window.estimated for window in draft.windows]
+    scores = np.array([window.scores for window in draft.windows], float).reshape(-1, 4)
+    return Windows(*tier_columns(rows), ("window",), scores)
+
+
+def _place(draft: Draft, texts: list[str], segment: int) -> str:
+    start = draft.segments.start[segment]
+    return f"in “{shortened(texts[segment])}”" if np.isnan(start) else f"at {clock(start)}"
+
+
+def _warn_about_text(draft: Draft, texts: list[str], misspelt: list[int]) -> None:
+    if misspelt:
+        draft.warn(
+            f"In {counted(len(misspelt), 'segment')} the tokens do not spell the text, "
+            f"first {_place(draft, texts, misspelt[0])}. The text is the file's own."
+        )
+    if ids := [each.id for each in draft.types if each.kind is TokenKind.OUT_OF_RANGE]:
+        draft.warn(f"Some ids are outside the tokenizer's vocabulary: {listed(ids)}.")
+    if unknown := int(
+        np.array([each.kind is TokenKind.UNKNOWN for each in draft.types], bool)[draft.tokens.label].sum()
+    ):
+        draft.warn(
+            f"The recogniser wrote its unknown token {counted(unknown, 'time')}, for something it has no piece for."
+        )
+    if broken := [segment for segment, text in enumerate(texts) if "\ufffd" in text]:
+        labels = draft.tokens.label[draft.tokens.parent == broken[0]].tolist()
+        spelt = b"".join(draft.types[label].data or b"" for label in labels).decode("utf-8", "surrogateescape")
+        lone = bytes(ord(character) - 0xDC00 for character in spelt if "\udc80" <= character <= "\udcff")
+        draft.warn(
+            f"A character is broken in {counted(len(broken), 'segment')}, first {_place(draft, texts, broken[0])}"
+            + (f": the bytes {hex_bytes(lone[:8])} have no partner. The tokens keep them." if lone else ".")
+        )
+
+
+def _warn_about_times(draft: Draft) -> None:
+    for noun, rows in (("segment", draft.segments), ("word", draft.words)):
+        if len(backwards := np.flatnonzero(rows.end < rows.start)):
+            draft.warn(
+                f"The end comes before the start in {counted(len(backwards), noun)}, first at "
+                f"{clock(rows.start[backwards[0]])}. The file's times are kept, and repaired on export."
+            )

@@ -1,0 +1,159 @@
+"""Where words begin and end. Afterwards every segment's words add up to its text."""
+
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+import regex
+from msgspec.structs import replace
+from rapidfuzz.distance import Levenshtein
+
+from inspector.backend.text.characters import GRAPHEME, UNSPACED
+from inspector.backend.transcript.build.draft import Draft, Rows, Word
+from inspector.backend.transcript.build.byte_alignment import Spelling, squeezed, without_markers
+from inspector.backend.text.wording import counted
+
+_OPENS = regex.compile(r"[\p{Ps}\p{Pi}¿¡]")
+_NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
+
+
+def letters(text: str) -> str:
+    """What stays the same however a text is cut, cased and punctuated."""
+    return _NOT_LETTERS.sub("", unicodedata.normalize("NFD", text.casefold()))
+
+
+def join_words(words: Iterable[str]) -> str:
+    """Words with a space between them, except where both belong to a script that has none."""
+    parts = [word for word in map(str.strip, words) if word]
+    gaps = ("" if UNSPACED.match(left[-1]) and UNSPACED.match(right[0]) else " " for left, right in pairwise(parts))
+    return "".join(parts[:1]) + "".join(gap + part for gap, part in zip(gaps, parts[1:], strict=True))
+
+
+def tidy_words(draft: Draft) -> None:
+    """Join the pieces that Whisper split off, take out markers and outer spaces, and drop what is then empty."""
+    texts = [without_markers(text) for text in draft.word_texts]
+    if draft.words_lead_with_spaces:
+        _join_pieces(draft, texts)
+    draft.word_texts.clear()
+    texts = [text.strip() for text in texts]
+    kept = np.array([bool(text) for text in texts], bool)[draft.words.label]
+    draft.words.label = draft.word_texts.numbers(texts)[draft.words.label]
+    if not kept.all():
+        draft.words = draft.words.take(kept)
+
+
+def _join_pieces(draft: Draft, texts: list[str]) -> None:
+    words = draft.words
+
+    def marked(flags: Iterable[object]) -> np.ndarray:
+        return np.fromiter(map(bool, flags), bool, len(texts))[words.label]
+
+    unspaced = marked(UNSPACED.search(text) for text in texts)
+    punctuation = marked(not letters(text) and not _OPENS.match(text) for text in texts)
+    continues = marked(text[:1].strip() for text in texts)
+    continues[1:] &= marked(text[-1:].strip() for text in texts)[:-1] & (words.parent[1:] == words.parent[:-1])
+    continues[1:] &= punctuation[1:] | ~(unspaced[1:] | unspaced[:-1])
+    continues[:1] = False
+    if not continues.any():
+        return
+    first = np.flatnonzero(~continues)
+    last = np.append(first[1:], len(words)) - 1
+    joined = words.take(first)
+    joined.end = words.end[last]
+    # The file scores the pieces and not the word, and a word is only as sure as its weakest piece.
+    joined.confidence = np.fmin.reduceat(words.confidence, first)
+    joined.pieced = last > first
+    several = np.flatnonzero(joined.pieced)
+    spans = zip(first[several].tolist(), last[several].tolist(), strict=True)
+    joined.label[several] = len(texts) + np.arange(len(several))
+    texts += ["".join([texts[label] for label in words.label[a : b + 1].tolist()]) for a, b in spans]
+    draft.words = joined
+
+
+def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> None:
+    """Give words to the segments that have none, and mend those whose words do not add up to their text."""
+    words, labels = draft.words, list(draft.word_texts)
+    spelling = Spelling(words, [squeezed(label) for label in labels], len(texts))
+    edges, spelt = spelling.row_edges.tolist(), spelling.by_segment()
+    redone = [segment for segment, text in enumerate(texts) if squeezed(text) != spelt[segment]]
+    if not redone:
+        return
+    new: list[Word] = []
+    counts, different = [], 0
+    for segment in redone:
+        rows, text, before = range(edges[segment], edges[segment + 1]), texts[segment], len(new)
+        given = [
+            Word(
+                labels[words.label[row]],
+                words.start[row],
+                words.end[row],
+                words.confidence[row],
+                estimated=words.estimated[row],
+            )
+            for row in rows
+        ]
+        if not given:
+            new += map(Word, _cut(text, tokens, segment))
+        elif "".join(text.split()) == "".join(part for word in given for part in word.text.split()):
+            new += given  # only a space outside ASCII differs, such as the French one before a question mark
+        elif letters(text) == letters("".join(word.text for word in given)) != "":
+            new += _respelt(given, text)
+        else:
+            new += carry_over(given, text)
+            different += 1
+        counts.append(len(new) - before)
+    added = Rows.of(new, draft.word_texts.numbers(word.text for word in new), np.array(redone, np.int32).repeat(counts))
+    draft.words = Rows.joined([words.take(~np.isin(words.parent, redone)), added]).by_parent()
+    if different:
+        draft.warn(
+            f"In {counted(different, 'segment')} the list of words differs from the text. "
+            "The text was kept, with the times of the words that match it."
+        )
+
+
+def _cut(text: str, tokens: Spelling, segment: int) -> list[str]:
+    """At spaces and, in a script without them, wherever a token ends a grapheme."""
+    first, last = tokens.row_edges[segment : segment + 2]
+    if first == last or not UNSPACED.search(text):
+        return text.split()
+    return list(cut_unspaced(text, set((tokens.edges[first : last + 1] - tokens.edges[first]).tolist())))
+
+
+def cut_unspaced(text: str, token_edges: Collection[int]) -> Iterator[str]:
+    place = 0
+    for phrase in text.split():
+        word = ""
+        for grapheme in GRAPHEME.findall(phrase):
+            may_start = bool(letters(grapheme) or _OPENS.match(grapheme)) and bool(letters(word))
+            if may_start and place in token_edges and (UNSPACED.match(grapheme) or UNSPACED.match(word[-1])):
+                yield word
+                word = ""
+            word += grapheme
+            place += len(grapheme.encode())
+        yield word
+
+
+def _respelt(given: Sequence[Word], text: str) -> list[Word]:
+    """The file's words, with the case and punctuation that the text has around their letters."""
+    lettered = [word for word in given if letters(word.text)]
+    places = [at for at, character in enumerate(text) for _ in letters(character)]
+    cuts = [0]
+    for count in accumulate(len(letters(word.text)) for word in lettered[:-1]):
+        after, before = places[count - 1] + 1, places[count]
+        space = text.rfind(" ", after, before)
+        cuts.append(before if space < 0 else space)
+    spans = pairwise([*cuts, len(text)])
+    words = [replace(word, text=text[a:b].strip()) for word, (a, b) in zip(lettered, spans, strict=True)]
+    return [word for word in words if word.text]
+
+
+def carry_over(given: Sequence[Word], text: str) -> list[Word]:
+    """The words of the text, each with the times of a given word that has the same letters."""
+    words = [Word(part) for part in text.split()]
+    keys = [letters(word.text) for word in given], [letters(word.text) for word in words]
+    for old, new, size in Levenshtein.editops(*keys).as_matching_blocks():
+        for source, word in zip(given[old : old + size], words[new : new + size], strict=True):
+            word.start, word.end, word.confidence = source.start, source.end, source.confidence
+            word.estimated = source.estimated
+    return words

@@ -1,0 +1,1 @@
+"""The recording: finding it, playing it and drawing it."""

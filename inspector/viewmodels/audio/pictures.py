@@ -1,0 +1,122 @@
+"""The waveform and the spectrogram of what is visible."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.backend.audio.peaks import Envelope, Peaks
+from inspector.backend.audio.samples import Source
+from inspector.backend.audio.spectrogram import Settings, Spectrogram, spectrogram
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.transcript.tiers import SECOND
+from inspector.viewmodels.common.jobs import Jobs, Queue
+from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.review.state import Review
+
+T = TypeVar("T", Envelope, Spectrogram)
+View = tuple[int, int, int]  # start, end and columns
+_MOST_SPECTRA = 2000
+
+
+class Picture(QObject, Generic[T]):
+    """One job at a time, and then another if the view has moved. Superseding would show nothing during a drag."""
+
+    changed = Signal()
+    visibility_changed = Signal()
+    failed = Signal(object)
+
+    def __init__(self, name: str, review: Review, jobs: Jobs, preferences: Preferences) -> None:
+        super().__init__(review)
+        self._name, self._viewport, self._jobs, self._preferences = name, review.viewport, jobs, preferences
+        self.wanted = preferences.text(f"show/{name}") != "no"
+        self.latest: T | None = None
+        self._source: Source | None = None
+        self._channel: int | None = None
+        self._columns = 0
+        self._asked: View | None = None
+        self._viewport.changed.connect(self._refresh)
+
+    @property
+    def is_visible(self) -> bool:
+        return self.wanted and self._source is not None
+
+    def toggle(self) -> None:
+        self.wanted = not self.wanted
+        self._preferences.put(f"show/{self._name}", "yes" if self.wanted else "no")
+        self.visibility_changed.emit()
+        self._start_again()
+
+    def show(self, source: Source | None, channel: int | None) -> None:
+        if source is not self._source:
+            self.latest = None
+        self._source, self._channel = source, channel
+        self.visibility_changed.emit()
+        self._start_again()
+
+    def set_columns(self, columns: int) -> None:
+        self._columns = columns
+        self._refresh()
+
+    def _work(self, source: Source, view: View) -> Callable[[], T] | None:
+        raise NotImplementedError
+
+    def _start_again(self) -> None:
+        self._jobs.cancel(self._name)
+        self._asked = None
+        self._refresh()
+        self.changed.emit()
+
+    def _refresh(self) -> None:
+        view = self._viewport.start, self._viewport.end, self._columns
+        is_due = self.wanted and self._columns and view != self._asked and not self._jobs.is_pending(self._name)
+        if is_due and self._source and (work := self._work(self._source, view)):
+            self._asked = view
+            self._jobs.submit(Queue.PICTURES, self._name, work, done=self._done, failed=self._failed)
+
+    def _done(self, picture: T) -> None:
+        self.latest = picture
+        if isinstance(picture, Envelope) and picture.rough.any():
+            self._asked = None
+        self._refresh()
+        self.changed.emit()
+
+    def _failed(self, error: InspectorError) -> None:
+        self.failed.emit(error)
+        self._refresh()
+
+
+class WaveformPicture(Picture[Envelope]):
+    def __init__(self, review: Review, jobs: Jobs, preferences: Preferences) -> None:
+        super().__init__("waveform", review, jobs, preferences)
+        self._peaks: Peaks | None = None
+
+    def show(self, source: Source | None, channel: int | None) -> None:
+        self._peaks = None
+        super().show(source, channel)
+
+    def _work(self, source: Source, view: View) -> Callable[[], Envelope]:
+        self._peaks = self._peaks or Peaks(source, self._channel)
+        return partial(self._peaks.look, *view)
+
+
+class SpectrogramPicture(Picture[Spectrogram]):
+    def __init__(self, review: Review, jobs: Jobs, preferences: Preferences) -> None:
+        super().__init__("spectrogram", review, jobs, preferences)
+        self.settings = Settings.parse(preferences.texts("spectrogram"))
+
+    @property
+    def is_too_wide(self) -> bool:
+        return self._viewport.length > self.settings.longest_s * SECOND
+
+    def adjust(self, settings: Settings) -> None:
+        self.settings = settings.within_limits()
+        self._preferences.put("spectrogram", list(map(str, self.settings)))
+        self._start_again()
+
+    def _work(self, source: Source, view: View) -> Callable[[], Spectrogram] | None:
+        if self.is_too_wide:
+            return None
+        start, end, columns = view
+        return partial(spectrogram, source, self._channel, start, end, min(columns, _MOST_SPECTRA), self.settings)

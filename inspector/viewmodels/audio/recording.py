@@ -1,0 +1,205 @@
+"""The recording that goes with the open transcript."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.backend.audio import clips
+from inspector.backend.audio.samples import Recording, Source
+from inspector.backend.audio.wrong_recording import mismatch
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.faults import UnexpectedError
+from inspector.backend.tasks import open_recording
+from inspector.backend.tasks.open_recording import Located
+from inspector.media.decoding import decoded
+from inspector.viewmodels.audio.pictures import SpectrogramPicture, WaveformPicture
+from inspector.viewmodels.audio.recording_choices import RecordingChoices
+from inspector.viewmodels.common.jobs import Jobs, Queue
+from inspector.viewmodels.common.notices import Level, Notice, Notices
+from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.viewport import AT_FIRST
+
+_KEY = "recording"  # of the job that opens it, and of the notice about it
+
+
+class Sound(QObject):
+    changed = Signal()
+    channel_changed = Signal()
+    file_wanted = Signal()
+
+    def __init__(self, review: Review, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
+        super().__init__(review)
+        self.jobs, self.notices = jobs, notices
+        self._review, self._choices = review, RecordingChoices(preferences)
+        self.path: Path | None = None  # the user's own file
+        self.recording: Recording | None = None
+        self.channel: int | None = None  # None is all of them
+        self.waveform = WaveformPicture(review, jobs, preferences)
+        self.spectrogram = SpectrogramPicture(review, jobs, preferences)
+        self._source: Source | None = None  # shared by the pictures, which take turns on one thread
+        self._subject: tuple[Path, str | None] | None = None  # the transcript, and which of its recordings
+        self._shown: int | None = None  # the number of that recording, or None while another file is put in place
+        self._waiting: Path | None = None  # for the next transcript
+        for picture in (self.waveform, self.spectrogram):
+            picture.failed.connect(self.report)
+        review.about_to_open.connect(self._on_leaving)
+        review.opened.connect(self._on_opened)
+        review.lanes_changed.connect(self._on_lanes)
+
+    @property
+    def readable(self) -> Path | None:
+        """The user's file, or its decoded copy in the cache."""
+        return self.recording.path if self.recording else None
+
+    @property
+    def duration_us(self) -> int | None:
+        """Where it ends on the transcript's clock."""
+        return self.recording.end_us if self.recording else None
+
+    @property
+    def can_clip(self) -> bool:
+        span = self._review.span
+        return bool(self.recording and self._review.lanes.timed and span and span[1] > span[0])
+
+    @property
+    def folder(self) -> Path:
+        """Where to look for a recording."""
+        return (self.path or self._review.transcript.path).parent
+
+    def attach(self, path: Path) -> None:
+        """Use this recording for the transcript that is open or being opened."""
+        if self._review.file and not self.jobs.is_pending("open"):
+            self._locate(path)
+            return
+        self._waiting = path
+        if not self.jobs.is_pending("open"):
+            text = self.tr("{} is a recording. Now open its transcript, and you will have the two together.")
+            self.notices.post(_KEY, Notice("info", (text.format(path.name),)))
+
+    def choose_channel(self, channel: int | None) -> None:
+        self.channel = channel
+        self._show_pictures()
+        self.channel_changed.emit()
+
+    def channel_name(self, channel: int | None) -> str:
+        if channel is None:
+            return self.tr("All channels")
+        if self.recording and self.recording.info.channels == 2:
+            return (self.tr("Left"), self.tr("Right"))[channel]
+        return self.tr("Channel {}").format(channel + 1)
+
+    def report(self, error: InspectorError) -> None:
+        if isinstance(error, UnexpectedError):
+            self.jobs.failed.emit(error)
+        else:
+            self._offer("warning", str(error))
+
+    def suggested_clip(self) -> Path:
+        assert self.path, "only asked for while there is a recording"
+        return clips.suggested_path(self.path, *self._review.span or (0, 0))
+
+    def save_clip(self, path: Path) -> None:
+        if self.recording and self.path and self._subject and (span := self._review.span):
+            self._choices.remember(*self._subject, self.path)  # it may no longer be the only one in its folder
+            told = Notice("info", (self.tr("The selection was saved as {}.").format(path),), page="review")
+            sources = [self.path, self._review.transcript.path]
+            self.jobs.submit(
+                Queue.WRITES,
+                "clip",
+                partial(clips.save_clip, self.recording, *span, self.channel, path, sources),
+                done=lambda _: self.notices.post("done", told),
+                activity=self.tr("Saving {}").format(path.name),
+            )
+
+    def _on_lanes(self) -> None:
+        """Fires on every edit. Only another recording of the same file matters here."""
+        if self._shown not in (None, self._review.lanes.recording):
+            self._follow(None)
+
+    def _on_leaving(self) -> None:
+        self._shown = None
+
+    def _on_opened(self) -> None:
+        attached, self._waiting = (self._waiting, None) if self._review.file else (None, self._waiting)
+        self._follow(attached)
+
+    def _follow(self, attached: Path | None) -> None:
+        review, before = self._review, self._subject
+        self._subject, self._shown = None, review.lanes.recording
+        if review.file:
+            names = review.transcript.recordings
+            self._subject = review.transcript.path, names[self._shown] if 0 <= self._shown < len(names) else None
+        if self._subject != before or not self.recording:
+            self.jobs.cancel(_KEY)
+            self.notices.dismiss(_KEY)
+            self._use(None, None)
+        else:  # read again, as with another tokenizer
+            review.set_audio_length(self.recording.end_us)
+            self._show_pictures()
+        if review.file and (attached or not self.recording):
+            self._locate(attached)
+
+    def _locate(self, attached: Path | None) -> None:
+        assert self._subject, "only while a file is open"
+        chosen = self._choices.chosen(*self._subject)
+        work = partial(open_recording.locate, self._review.transcript, self._subject[1], chosen, attached)
+        done = partial(self._located, bool(attached))
+        self.jobs.submit(Queue.PICTURES, _KEY, work, done=done, failed=self.report)
+
+    def _located(self, attached: bool, found: Located | None) -> None:
+        if not found:
+            self._ask()
+        elif found.recording:
+            self._opened(attached, found.path, found.recording)
+        else:
+            self.jobs.submit(
+                Queue.DECODING,
+                _KEY,
+                decoded,
+                found.path,
+                found.origin_us,
+                done=partial(self._opened, attached, found.path),
+                failed=self.report,
+                activity=self.tr("Decoding the sound of {}").format(found.path.name),
+            )
+
+    def _opened(self, attached: bool, path: Path, recording: Recording) -> None:
+        assert self._subject, "closing the file cancels the job"
+        if attached:
+            self._choices.remember(*self._subject, path)
+        self.notices.dismiss(_KEY)
+        self._use(path, recording)
+        transcript = self._review.transcript
+        stated = transcript.duration_us if len(transcript.recordings) <= 1 else None
+        if evidence := mismatch(self._review.lanes, stated, recording.end_us):
+            self._offer("warning", self.tr("{} may be the wrong recording: {}.").format(path.name, evidence))
+
+    def _ask(self) -> None:
+        assert self._subject, "closing the file cancels the job"
+        if lost := self._review.transcript.audio or self._choices.chosen(*self._subject):
+            self._offer("warning", self.tr("The recording {} is no longer there.").format(lost))
+        elif self._review.lanes.timed and not self._choices.was_asked(self._subject[0]):
+            self._choices.remember(self._subject[0], None, None)
+            self._offer("info", self.tr("No recording was found for this transcript. Choose it, or drop it here."))
+
+    def _offer(self, level: Level, text: str) -> None:
+        offer = self.tr("Choose the recording…"), self.file_wanted.emit
+        self.notices.post(_KEY, Notice(level, (text,), (offer,), "review"))
+
+    def _use(self, path: Path | None, recording: Recording | None) -> None:
+        if recording or self.recording:
+            self.path, self.recording, self.channel = path, recording, None
+            self._source = Source(recording) if recording else None
+            viewport = self._review.viewport
+            saw_all = viewport.length == viewport.high - viewport.low
+            self._review.set_audio_length(recording.end_us if recording else 0)
+            if saw_all and viewport.length < AT_FIRST:
+                viewport.show(viewport.low, viewport.low + AT_FIRST)
+            self._show_pictures()
+            self.changed.emit()
+
+    def _show_pictures(self) -> None:
+        for picture in (self.waveform, self.spectrogram):
+            picture.show(self._source if self._review.lanes.timed else None, self.channel)

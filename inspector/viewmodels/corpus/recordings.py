@@ -1,0 +1,225 @@
+"""The recordings of the open folder, whose figures fill in as the workers get to them."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.corpus import survey
+from inspector.backend.corpus.listing import natural_order
+from inspector.backend.corpus.members import Corpus, Member
+from inspector.backend.corpus.survey import Summary
+from inspector.backend.storage.open_review import OpenRequest
+from inspector.backend.text.wording import clock, counted
+from inspector.backend.transcript.tiers import SECOND
+from inspector.viewmodels.common.jobs import Jobs, Queue
+from inspector.viewmodels.common.table import Column, TableModel, Tone
+
+NAME, LENGTH, ENGINE, LANGUAGE, WORDS, SERIOUS, RATE, PROGRESS, NOTE = range(9)
+_LANES = min(os.cpu_count() or 1, 16)
+_FILES_AT_ONCE = 8
+_FIGURES: dict[int, Callable[[Summary], Any]] = {
+    LENGTH: lambda each: each.duration_us or None,
+    ENGINE: lambda each: each.format,
+    LANGUAGE: lambda each: each.language or None,
+    WORDS: lambda each: each.words,
+    SERIOUS: lambda each: each.high,
+    RATE: lambda each: each.findings_per_hour,
+    PROGRESS: lambda each: each.progress,
+}
+
+
+class CorpusTable(TableModel):
+    listed = Signal()
+    status_changed = Signal()
+
+    def __init__(self, jobs: Jobs, settings: Callable[[], Settings], parent: QObject) -> None:
+        super().__init__(parent=parent)
+        self.columns = [
+            Column(self.tr("Recording")),
+            Column(self.tr("Length"), numeric=True),
+            Column(self.tr("Engine"), self.tr("The recogniser or format of its richest file")),
+            Column(self.tr("Language")),
+            Column(self.tr("Words"), numeric=True),
+            Column(self.tr("Serious"), self.tr("Findings of text that is probably invented or missing"), True),
+            Column(self.tr("Findings an hour"), self.tr("Serious and medium findings in an hour of recording"), True),
+            Column(self.tr("Checked"), self.tr("The share of its segments that you have checked"), True),
+            Column(self.tr("Note")),
+        ]
+        self._jobs, self._settings = jobs, settings
+        self._request: OpenRequest | None = None
+        self.corpus: Corpus | None = None
+        self._summaries: list[Summary | None] = []
+        self._order: list[int] = []
+        self._sorting = NAME, Qt.SortOrder.AscendingOrder
+        self._to_read, self._to_hear = deque[int](), deque[int]()
+        self._was_working = False
+        jobs.changed.connect(self._on_jobs)
+
+    def open(self, request: OpenRequest, afresh: bool = False) -> None:
+        work, activity = (
+            partial(survey.list_corpus, request, self._settings(), afresh),
+            self.tr("Listing {}").format(request.path.name),
+        )
+        self._jobs.submit(Queue.LISTING, "corpus", work, done=partial(self._listed, request), activity=activity)
+
+    def reread(self, afresh: bool = False) -> None:
+        """Only the files that have changed, unless told."""
+        if self._request and not self._jobs.is_pending("corpus"):
+            self.open(self._request, afresh)
+
+    @property
+    def is_paused(self) -> bool:
+        """The user cancelled the work before it was done."""
+        return bool(self._unfinished) and not self._is_working
+
+    def carry_on(self) -> None:
+        """Files are only put off, never dropped, so this is also how the work starts."""
+        for lane in range(_LANES):
+            self._jobs.cancel(_key(lane), at_once=False)
+        self._to_read = deque(at for at, each in enumerate(self._summaries) if not each)
+        self._to_hear = deque(at for at, each in enumerate(self._summaries) if each and not each.listened)
+        for lane in range(_LANES):
+            self._feed(lane)
+
+    def status(self) -> str:
+        known = [each for each in self._summaries if each]
+        unread = sum(not each.format for each in known)
+        parts = [
+            counted(len(self._summaries), "transcript"),
+            clock(sum(each.duration_us for each in known) / SECOND, 0),
+            counted(sum(each.words for each in known), "word"),
+            counted(sum(each.high for each in known), "serious finding"),
+        ]
+        parts += [self.tr("{} cannot be read").format(unread)] * bool(unread)
+        return " · ".join(parts + [self.tr("{} to go").format(self._unfinished)] * bool(self._unfinished))
+
+    def member(self, row: int) -> Member:
+        assert self.corpus, "a table with no corpus has no rows"
+        return self.corpus.members[self._order[row]]
+
+    def row_of(self, path: object) -> int | None:
+        """By any of its files."""
+        return next((row for row in range(self.size()) if path in self.member(row).group.files), None)
+
+    def size(self) -> int:
+        return len(self._order)
+
+    def cell(self, row: int, column: int) -> str:
+        value = self._value(self._order[row], column)
+        if value is None or isinstance(value, str):
+            return value or ""
+        if column == LENGTH:
+            return clock(value / SECOND, 0)
+        if column == PROGRESS:
+            return self.tr("done") if value == 1 else f"{int(value * 100)}%"
+        summary = self._summaries[self._order[row]]
+        return f"{value:,.0f}" + "…" * bool(column != WORDS and summary and not summary.listened)
+
+    def tone(self, row: int, column: int) -> Tone:
+        summary = self._summaries[self._order[row]]
+        if column == NOTE:
+            return "muted" if summary and summary.format else "alert"
+        if column in (SERIOUS, RATE, PROGRESS) and not self._value(self._order[row], column):
+            return "muted"
+        return "alert" if column == SERIOUS else None
+
+    def tip(self, row: int, column: int) -> str:
+        if column == NAME:
+            return "\n".join(path.name for path in self.member(row).group.files)
+        return self.cell(row, column) if column in (ENGINE, NOTE) else ""
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        """Rows with no figure come last either way."""
+        self.layoutAboutToBeChanged.emit()
+        self._sorting, before, held = (column, order), self._order, self.persistentIndexList()
+        values = [self._value(at, max(column, NAME)) for at in range(len(self._summaries))]
+        keys = {
+            at: natural_order(each) if isinstance(each, str) else each
+            for at, each in enumerate(values)
+            if each is not None
+        }
+        known = sorted(keys, key=keys.__getitem__, reverse=order == Qt.SortOrder.DescendingOrder)
+        self._order = known + [at for at in range(len(values)) if at not in keys]
+        rows = {at: row for row, at in enumerate(self._order)}
+        self.changePersistentIndexList(held, [self.index(rows[before[each.row()]], each.column()) for each in held])
+        self.layoutChanged.emit()
+
+    @property
+    def _is_working(self) -> bool:
+        return any(self._jobs.is_pending(_key(lane)) for lane in range(_LANES))
+
+    def _on_jobs(self) -> None:
+        """The status walks every row, so it is not worked out for each step of some other job's progress."""
+        if self._was_working != self._is_working:
+            self._was_working = self._is_working
+            self.status_changed.emit()
+
+    @property
+    def _unfinished(self) -> int:
+        return sum(not (each and each.listened) for each in self._summaries)
+
+    def _value(self, at: int, column: int) -> Any:
+        summary = self._summaries[at]
+        if column == NAME:
+            return self.corpus and self.corpus.members[at].group.name
+        if summary and column == NOTE:
+            return summary.note or (self.tr("No recording") if not summary.has_audio and summary.duration_us else None)
+        return _FIGURES[column](summary) if summary and summary.format else None
+
+    def _listed(self, request: OpenRequest, found: tuple[Corpus, list[Summary | None]]) -> None:
+        if found[0] == self.corpus and found[1] == self._summaries:
+            return
+        with self.resetting():
+            self._request, (self.corpus, self._summaries) = request, found
+            self._order = list(range(len(self._summaries)))
+        self.sort(*self._sorting)
+        self.listed.emit()
+        self.carry_on()
+        self.status_changed.emit()
+
+    def _feed(self, lane: int) -> None:
+        listen = not self._to_read
+        waiting, count = self._to_hear if listen else self._to_read, len(self._summaries)
+        share = 1 if listen else min(_FILES_AT_ONCE, -(-len(waiting) // _LANES))
+        if self.corpus and waiting:
+            places = [waiting.popleft() for _ in range(share)]
+            self._jobs.submit(
+                Queue.SURVEY,
+                _key(lane),
+                survey.survey,
+                [self.corpus.members[at] for at in places],
+                self._settings(),
+                listen,
+                done=partial(self._surveyed, lane, places),
+                failed=partial(self._crashed, lane, places),
+                activity=self.tr("Listening to the corpus") if listen else self.tr("Reading the corpus"),
+                fraction=1 - (len(waiting) + share) / count,
+                lane=lane,
+            )
+
+    def _surveyed(self, lane: int, places: list[int], summaries: list[Summary]) -> None:
+        for at, summary in zip(places, summaries, strict=True):
+            self._summaries[at] = summary
+            self._to_hear += [at] * (not summary.listened)
+            row = self._order.index(at)  # row by row, so that those out of sight cost no painting
+            self.dataChanged.emit(self.index(row, 0), self.index(row, NOTE))
+        for each in range(_LANES):
+            if each == lane or not self._jobs.is_pending(_key(each)):
+                self._feed(each)
+        if not self._unfinished:
+            self.sort(*self._sorting)
+        self.status_changed.emit()
+
+    def _crashed(self, lane: int, places: list[int], error: InspectorError) -> None:
+        """These rows are not cached, so they are tried again when the folder is next shown."""
+        self._surveyed(lane, places, [Summary(listened=True, note=str(error))] * len(places))
+
+
+def _key(lane: int) -> str:
+    return f"survey {lane}"

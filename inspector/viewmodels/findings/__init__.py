@@ -1,0 +1,1 @@
+"""The queue of findings, and the background work that keeps it current."""

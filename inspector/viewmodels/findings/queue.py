@@ -1,0 +1,244 @@
+"""The queue of findings in the open transcript, and the user's place in it."""
+
+from bisect import bisect_left
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from inspector.backend.analysis.findings.dismissals import dismiss
+from inspector.backend.analysis.findings.fixes import apply_fix
+from inspector.backend.analysis.findings.labels import isolated, place_of, tally, title_of
+from inspector.backend.analysis.findings.model import Finding
+from inspector.backend.analysis.findings.packed import Packed
+from inspector.backend.analysis.findings.run import rank
+from inspector.backend.corrections.entries import Change
+from inspector.backend.display.lanes import Lane
+from inspector.backend.transcript.selection import WORDS, Selection
+from inspector.backend.transcript.tiers import NO_TIME
+from inspector.viewmodels.audio.player import CONTEXT, Player
+from inspector.viewmodels.audio.recording import Sound
+from inspector.viewmodels.common.jobs import Jobs
+from inspector.viewmodels.common.notices import Notices
+from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.common.table import Column, TableModel
+from inspector.viewmodels.compare.state import Comparer
+from inspector.viewmodels.findings.checker import Checker
+from inspector.viewmodels.findings.settings import FindingSettings
+from inspector.viewmodels.review.editor import Choose, Editor
+from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.text_input import Typist
+from inspector.viewmodels.review.viewport import AT_FIRST
+
+
+class FindingsModel(TableModel):
+    changed = Signal()  # the findings, or what there is to say about them
+    current_changed = Signal()
+    visited = Signal()
+
+    def __init__(
+        self,
+        review: Review,
+        editor: Editor,
+        typist: Typist,
+        player: Player,
+        sound: Sound,
+        comparer: Comparer,
+        jobs: Jobs,
+        notices: Notices,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(parent=review)
+        self.columns = [Column(self.tr("Finding"))]
+        self._review, self._editor, self._typist, self._player, self._sound = review, editor, typist, player, sound
+        self.settings = FindingSettings(jobs, notices, preferences, self)
+        self.checker = Checker(review, sound, comparer, self.settings, jobs)
+        self.items, self.row = Packed(), -1  # the current one
+        self._last: Finding | None = None  # the one visited last, which marks the place even after it has gone
+        self._fix_wanted: Finding | None = None  # asked for while the findings were out of date
+        self._unplayed = False  # its recording was still being opened
+        self._lanes: tuple[int, list[Lane]] | None = None
+        self.checker.found.connect(self._on_found)
+        self.checker.heard.connect(self._start_over)
+        self.checker.changed.connect(self.changed)
+        review.about_to_open.connect(self._clear)
+        for signal in (review.edited, review.moved_on):
+            signal.connect(self._drop_wishes)
+        sound.changed.connect(self._on_sound)
+
+    def size(self) -> int:
+        return len(self.items)
+
+    def cell(self, row: int, column: int) -> str:
+        finding = self.items[row]
+        return f"{title_of(finding)}, {finding.severity}, {self.place(finding)}: {isolated(finding.reason)}"
+
+    def tip(self, row: int, column: int) -> str:
+        finding = self.items[row]
+        return f"{title_of(finding)} ({finding.severity})\n{isolated(finding.reason)}"
+
+    def place(self, finding: Finding) -> str:
+        return place_of(finding, len(self._review.transcript.recordings) > 1)
+
+    @property
+    def current(self) -> Finding | None:
+        return self.items[self.row] if self.row >= 0 else None
+
+    @property
+    def lanes(self) -> list[Lane]:
+        """For the recording that the timeline shows: one for each severity, the worst first."""
+        if not self._lanes or self._lanes[0] != self._review.lanes.recording:
+            self._lanes = self._review.lanes.recording, self.items.lanes(self._review.lanes.recording)
+        return self._lanes[1]
+
+    @property
+    def summary(self) -> str:
+        if self.checker.is_listening:
+            return self.tr("Listening…")
+        if not self.size() and self.checker.is_checking:
+            return self.tr("Checking…")
+        counts = tally(self.items.counts())
+        return counts if self.checker.has_heard else self.tr("{} · without the sound").format(counts)
+
+    @property
+    def fix_name(self) -> str:
+        """What the current finding's fix would do, or nothing if it has none."""
+        if not (finding := self.current) or not (fix := finding.fix):
+            return ""
+        if fix.keeps_one:
+            return self.tr("Keep one copy")
+        return {
+            "delete": self.tr("Delete the text"),
+            "type": self.tr("Type what was said"),
+            "start": self.tr("Move the start"),
+            "end": self.tr("Move the end"),
+        }.get(fix.action, self.tr("Fix it"))
+
+    @property
+    def dismissed(self) -> int:
+        return len(self._review.transcript.dismissed) if self._review.file else 0
+
+    def step(self, by: int) -> None:
+        """Going round at the ends."""
+        if not self.size():
+            self._editor.refused.emit(self.summary)
+        elif self.row >= 0:
+            self.go_to((self.row + by) % self.size())
+        else:
+            self.go_to(((self._row_from(self._last) if self._last else 0) + min(by, 0)) % self.size())
+
+    def go_to(self, row: int) -> None:
+        """Selects it, brings it into sight and plays it with context."""
+        if not 0 <= row < self.size():
+            return
+        self._typist.finish()
+        review, finding, span = self._review, self.items[row], self.items.span(row)
+        if self.items.recording(row) != review.lanes.recording and finding.recording:
+            review.choose_recording(self.items.recording(row))
+        if finding.words and self.checker.rows_hold:
+            review.select(Selection(WORDS, finding.words[0], finding.words[-1]))
+        elif span[0] != NO_TIME:
+            review.select_stretch(*span)
+        self._last = finding
+        self._set_row(row)
+        if span[0] != NO_TIME:
+            self._frame(*span)
+            self._play()
+        self.visited.emit()
+
+    def fix(self) -> None:
+        if not (finding := self.current):
+            return
+        if not finding.fix:
+            self._editor.refused.emit(self.tr("This finding has no obvious fix. Listen, and type what was said."))
+            return
+        self._typist.finish()
+        if not self.checker.rows_hold:
+            self._fix_wanted = finding
+            self.checker.check()
+        elif finding.fix.action == "type":
+            self._review.select_stretch(*self.items.span(self.row))
+            self._drop_current()
+            self._typist.insert()
+        elif self._editor.apply(self.tr("the fix"), partial(apply_fix, fix=finding.fix), self._after_fix(finding)):
+            self._drop_current()
+
+    def dismiss(self) -> None:
+        """And go on to the next, unless that would start the queue again."""
+        if not (finding := self.current):
+            return
+        self._typist.finish()
+        if finding.start_us is None and not self.checker.rows_hold:  # with no times, only its rows say where it is
+            self._editor.refused.emit(self.tr("The findings are being brought up to date. Try again in a moment."))
+            return
+        row = self.row
+        self._editor.apply(self.tr("dismissing"), partial(dismiss, finding=finding))
+        self._drop_current()
+        self.go_to(row)
+
+    def restore_dismissed(self) -> None:
+        if self._review.file:
+            self._editor.apply(self.tr("bringing back findings"), lambda _: Change(dismissed=()))
+
+    def _after_fix(self, finding: Finding) -> Choose | None:
+        """Once words are deleted nothing is selected, so that the next key cannot change their neighbours."""
+        return (lambda: None) if finding.fix and finding.fix.action == "delete" else None
+
+    def _frame(self, start: int, end: int) -> None:
+        viewport, needed = self._review.viewport, end - start + 2 * CONTEXT
+        if not needed <= viewport.length <= max(3 * AT_FIRST, 2 * needed):
+            margin = (max(needed, AT_FIRST) - (end - start)) // 2
+            viewport.show(start - margin, end + margin)
+        viewport.reveal(start - CONTEXT, end + CONTEXT)
+
+    def _play(self) -> None:
+        start, end = self.items.span(self.row)
+        self._unplayed = not self._sound.recording
+        if start - CONTEXT < (self._sound.duration_us or 0):
+            self._player.play_span(start, end, context=True)
+
+    def _on_sound(self) -> None:
+        if self._unplayed and self._sound.recording and self.row >= 0:
+            self._play()
+
+    def _row_from(self, finding: Finding) -> int:
+        """Where it stands, or would."""
+        return bisect_left(range(self.size()), rank(finding), key=lambda row: rank(self.items[row]))
+
+    def _row_of(self, finding: Finding | None) -> int:
+        row = self._row_from(finding) if finding else self.size()
+        return row if finding and row < self.size() and rank(self.items[row]) == rank(finding) else -1
+
+    def _on_found(self, findings: Packed) -> None:
+        wanted, self._fix_wanted = self._fix_wanted, None
+        self._show(findings)
+        if wanted and (current := self.current) and current.reason == wanted.reason:
+            self.fix()
+        elif wanted:
+            self._editor.refused.emit(self.tr("Your correction changed that finding, so nothing was fixed."))
+
+    def _show(self, findings: Packed) -> None:
+        with self.resetting():
+            self.items, self._lanes, self.row = findings, None, -1
+        self._set_row(self._row_of(self._last))
+        self.changed.emit()
+
+    def _drop_current(self) -> None:
+        """At once, without waiting for the next check."""
+        if self.row >= 0:
+            self._show(self.items.without(self.row))
+
+    def _set_row(self, row: int) -> None:
+        self.row = row
+        self.current_changed.emit()
+
+    def _start_over(self) -> None:
+        """The sound brings worse findings than the text did."""
+        self._last = None
+
+    def _drop_wishes(self) -> None:
+        self._fix_wanted, self._unplayed = None, False
+
+    def _clear(self) -> None:
+        self._last = None
+        self._drop_wishes()
+        self._show(Packed())

@@ -1,0 +1,63 @@
+"""What the user wants looked for. It is remembered between runs."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.backend.analysis.findings.settings import KINDS, Settings, read_word_list
+from inspector.backend.base.errors import InspectorError
+from inspector.viewmodels.common.jobs import Jobs, Queue
+from inspector.viewmodels.common.notices import Notice, Notices
+from inspector.viewmodels.common.preferences import Preferences
+
+_SKIP, _ALPHABET, _WORD_LIST = "findings/skip", "findings/alphabet", "findings/word list"
+
+
+class FindingSettings(QObject):
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs, notices: Notices, preferences: Preferences, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs, self._notices, self._preferences = jobs, notices, preferences
+        self.value = Settings(frozenset(preferences.texts(_SKIP)) & frozenset(KINDS), preferences.text(_ALPHABET))
+
+    @property
+    def word_list(self) -> Path | None:
+        return Path(name) if (name := self._preferences.text(_WORD_LIST)) else None
+
+    def switch(self, kind: str, on: bool) -> None:
+        skip = self.value.skip - {kind} if on else self.value.skip | {kind}
+        self._preferences.put(_SKIP, sorted(skip))
+        self._use(self.value._replace(skip=skip))
+
+    def set_alphabet(self, text: str) -> None:
+        self._preferences.put(_ALPHABET, text)
+        self._use(self.value._replace(alphabet=text))
+
+    def choose_word_list(self, path: Path | None) -> None:
+        def read(words: str) -> None:
+            self._preferences.put(_WORD_LIST, str(path or ""))
+            self._notices.dismiss(_WORD_LIST)
+            self.value = self.value._replace(word_list=words)
+            self.changed.emit()
+
+        self._jobs.cancel(_WORD_LIST)
+        if path:
+            self._jobs.submit(Queue.FINDINGS, _WORD_LIST, read_word_list, path, done=read, failed=self._failed)
+        else:
+            read("")
+
+    def refresh(self) -> None:
+        """The list is read again for each transcript, since the user goes on adding to it."""
+        if self.word_list:
+            self.choose_word_list(self.word_list)
+
+    def _failed(self, error: InspectorError) -> None:
+        text = self.tr("The word list cannot be used. {}").format(error)
+        offer = self.tr("Use no word list"), lambda: self.choose_word_list(None)
+        self._notices.post(_WORD_LIST, Notice("warning", (text,), (offer,), "review"))
+
+    def _use(self, value: Settings) -> None:
+        if value != self.value:
+            self.value = value
+            self.changed.emit()

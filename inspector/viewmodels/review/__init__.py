@@ -1,0 +1,1 @@
+"""The open transcript: its selection, edits, search, saving and export."""

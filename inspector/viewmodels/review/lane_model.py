@@ -1,0 +1,75 @@
+"""The timeline's lanes as a list model."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, Qt
+
+from inspector.backend.corrections.edits.boundaries import Side
+from inspector.backend.display import selection_details
+from inspector.backend.display.lanes import Lane
+from inspector.backend.transcript.selection import Selection, tier_of
+from inspector.backend.transcript.tiers import Tier
+from inspector.viewmodels.common.table import ROOT, Index, plain_tip
+from inspector.viewmodels.review.state import Review
+
+
+class LaneModel(QAbstractListModel):
+    """A row for each lane. Items are read from the lane's columns, as a call for each would be too slow to paint."""
+
+    def __init__(self, review: Review) -> None:
+        super().__init__(review)
+        self.review, self.lanes = review, review.lanes.lanes
+        review.lanes_changed.connect(self._reset)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.lanes)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        title, explanation = self._describe(self.lanes[index.row()])
+        return {Qt.ItemDataRole.DisplayRole: title, Qt.ItemDataRole.ToolTipRole: plain_tip(explanation)}.get(role)  # type: ignore[call-overload]
+
+    def tier(self, lane: Lane) -> Tier:
+        return tier_of(self.review.transcript, lane.tier)
+
+    def item_at(self, row: int, time: int, slack: int) -> Selection | None:
+        lane = self.lanes[row]
+        place = lane.place_at(time, slack)
+        return None if place is None else Selection.of(lane.tier, lane.rows[place])
+
+    def edge_at(self, row: int, time: int, slack: int, leftwards: bool) -> tuple[Selection, Side] | None:
+        """A boundary that can be dragged. The selected item's own comes first, so that it can be made shorter."""
+        lane, selection, span = self.lanes[row], self.review.selection, self.review.span
+        if lane.role not in ("segments", "words") or not self.review.lanes.timed:
+            return None
+        if selection and span and selection.tier == lane.tier and lane.place_of(selection.first) is not None:
+            before, after = abs(span[0] - time), abs(span[1] - time)
+            if min(before, after) <= slack:
+                return selection, "start" if (before, not leftwards) < (after, leftwards) else "end"
+        found = lane.edge_near(time, slack, leftwards)
+        return (Selection.of(lane.tier, found[0]), found[1]) if found else None
+
+    def item_tip(self, item: Selection) -> str:
+        return plain_tip(selection_details.one_line(self.review.transcript, item))
+
+    def _describe(self, lane: Lane) -> tuple[str, str]:
+        if lane.role == "tier":
+            return lane.owner or self.tr("(no name)"), self.tr("The file's tier “{}”").format(lane.owner)
+        if lane.role == "segments" and lane.owner:
+            title = self.tr("Speaker {}").format(lane.owner) if lane.owner.isdigit() else lane.owner
+            return title, self.tr("The segments of speaker {}").format(lane.owner)
+        if lane.role == "tokens" and not self.review.transcript.has_own_tokens:
+            return self.tr("As if cut"), self.tr("How the tokenizer would cut this text. Not the recogniser's tokens.")
+        return {
+            "segments": (self.tr("Segments"), self.tr("The stretches of speech that the file has")),
+            "words": (self.tr("Words"), self.tr("A dashed outline means that the times are estimated.")),
+            "original": (self.tr("Replaced"), self.tr("The recogniser's words that you have changed or deleted")),
+            "tokens": (self.tr("Tokens"), self.tr("The pieces in which the recogniser wrote the words")),
+            "marks": (self.tr("Marks"), self.tr("Timestamp and special tokens. A flag starts a window of Whisper's.")),
+        }[lane.role]
+
+    def _reset(self) -> None:
+        self.beginResetModel()
+        self.lanes = self.review.lanes.lanes
+        self.endResetModel()

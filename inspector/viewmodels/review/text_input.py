@@ -1,0 +1,237 @@
+"""Typing into the transcript. Each key press is a correction at once, so that none waits to be confirmed."""
+
+from bisect import bisect_right
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from rapidfuzz.distance import Postfix
+
+from inspector.backend.corrections.edits import marks, structure
+from inspector.backend.corrections.edits.text import retype
+from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
+from inspector.viewmodels.audio.player import Player
+from inspector.viewmodels.review.editor import Editor
+from inspector.viewmodels.review.state import Review
+
+
+class Field(NamedTuple):
+    row: int
+    tier: str | None = None  # one of the user's own, or None for the speech
+
+
+class Typist(QObject):
+    """Positions count code points in the text as it was typed, outer spaces included."""
+
+    started = Signal(int, int)  # the stretch of the field's text to select
+    ended = Signal()
+
+    def __init__(self, review: Review, editor: Editor, player: Player) -> None:
+        super().__init__(review)
+        self._review, self._editor, self._player = review, editor, player
+        self.field: Field | None = None
+        self.text, self._caret, self._run = "", 0, object()
+        self._is_new = False  # the segment was inserted for this, and nothing has been typed in it
+        self._busy = False
+        self._resumable: tuple[Field, str] | None = None  # where the latest edit interrupted typing
+        review.moved_on.connect(self.finish)
+        review.edited.connect(self._on_edited)
+        editor.stepped.connect(self._on_stepped)
+
+    def start(self) -> None:
+        """On the selected words, at the end of the selected segment, or in a new one for a stretch of time."""
+        review = self._review
+        if self.field:
+            self.started.emit(self._caret, self._caret)
+        elif not (rows := review.related(SEGMENTS)):
+            self._start_outside_speech()
+        elif review.selection and review.selection.tier != SEGMENTS and (words := review.related(WORDS)):
+            own, spans = review.transcript.words_of(rows[0]), review.transcript.word_spans(rows[0])
+            self.start_at(Field(rows[0]), spans[words[0] - own.start][0], spans[min(words[-1], own[-1]) - own.start][1])
+        else:
+            self.start_at(Field(rows[0]))
+
+    def _start_outside_speech(self) -> None:
+        review = self._review
+        if review.selection and isinstance(review.selection.tier, int):
+            text = self.tr("To correct the tier “{}”, tick it under “Speech” above the timeline.")
+            self._editor.refused.emit(text.format(review.transcript.tiers[review.selection.tier].name))
+        elif review.selection:
+            self._editor.refused.emit(self.tr("Select a word, a segment or a stretch of time to type there."))
+        elif review.span or not len(review.transcript.segments):
+            self.insert()
+        else:
+            self.start_at(
+                Field(max(structure.row_for(review.transcript, review.cursor, review.lanes.recording) - 1, 0))
+            )
+
+    def start_at(self, field: Field, start: int | None = None, end: int | None = None) -> None:
+        """With no position, at the end."""
+        count, left = len(self._review.transcript.segments), self.field
+        self.finish()
+        if left and field.row > left.row:  # finishing deletes a segment that was left empty
+            field = field._replace(row=field.row + len(self._review.transcript.segments) - count)
+        if not 0 <= field.row < len(self._review.transcript.segments):
+            return
+        self.field, self.text, self._run = field, self._stored(field), object()
+        start = len(self.text) if start is None else start
+        self._caret = start if end is None else end
+        self.started.emit(start, self._caret)
+        if field.row not in self._review.related(SEGMENTS) or start == self._caret:
+            self._review.follow(self._at_caret())
+        self._reveal()
+
+    def insert(self) -> None:
+        """In the selected stretch of time, or else in the pause after the selection or at the cursor."""
+        self.finish()
+        review, lanes = self._review, self._review.lanes
+        rows, span = review.related(SEGMENTS), None
+        if not lanes.timed:
+            row = rows[-1] + 1 if rows else len(review.transcript.segments)
+        else:
+            start = int(review.transcript.segments.end[rows[-1]]) if rows else review.cursor
+            span = review.span if review.span and not review.selection else None
+            span = span or structure.room_for_segment(review.transcript, max(start, 0), lanes.recording)
+            row = rows[-1] + 1 if rows else structure.row_for(review.transcript, span[0], lanes.recording)
+        edit = partial(structure.insert_segment, row=row, span=span, recording=lanes.recording)
+        if self._editor.apply(self.tr("new segment"), edit, lambda: Selection.of(SEGMENTS, row)):
+            self.start_at(Field(row), 0, len(structure.PLACEHOLDER))
+            self._is_new = True
+
+    def finish(self) -> None:
+        field, is_new = self.field, self._is_new
+        if not field:
+            return
+        self.field, self._is_new = None, False
+        self.ended.emit()
+        if is_new and (outcome := self._review.document.withdraw()):
+            self._review.take(outcome)
+        elif field.tier is None and not self.text.strip():
+            self._editor.apply(self.tr("delete"), partial(retype, row=field.row, text=""), run=self._run)
+        self._review.document.end_run()
+
+    def typed(self, text: str, caret: int) -> None:
+        """An emptied segment keeps its text until it is left, as the user is probably about to type it anew."""
+        if not (field := self.field) or text == self.text:
+            return
+        self.text, self._caret = text, caret
+        if field.tier is not None:
+            edit = partial(marks.set_note, row=field.row, tier=field.tier, text=text)
+        elif text.strip():
+            edit = partial(retype, row=field.row, text=text)
+        else:
+            return
+        self._busy = True
+        try:
+            self._is_new &= not self._editor.apply(self.tr("typing"), edit, self._at_caret, self._run)
+        finally:
+            self._busy = False
+        if len(text.strip()) != len(self._stored(field)):  # it was refused
+            self.start_at(field)
+
+    def moved(self, caret: int) -> None:
+        """What is typed somewhere else is another step to undo."""
+        if self.field and caret != self._caret:
+            self._caret, self._run = caret, object()
+            if (selection := self._at_caret()) != self._review.selection:
+                self._review.follow(selection)
+                self._reveal()
+
+    def go(self, by: int, at_end: bool) -> None:
+        """To the same tier in the next or previous segment."""
+        if self.field and 0 <= self.field.row + by < len(self._review.transcript.segments):
+            self.start_at(self.field._replace(row=self.field.row + by), None if at_end else 0)
+
+    def next_field(self, by: int) -> None:
+        if self.field:
+            tiers = [None, *self._review.transcript.own_tiers]
+            row, tier = divmod(self.field.row * len(tiers) + tiers.index(self.field.tier) + by, len(tiers))
+            if 0 <= row < len(self._review.transcript.segments):
+                self.start_at(Field(row, tiers[tier]))
+
+    def split(self) -> None:
+        if not (field := self.field):
+            self._editor.split()
+        elif field.tier is None and self.text.strip() and self._editor.split_at(field.row, self._place):
+            self.start_at(Field(field.row + 1), 0)
+
+    def merge(self) -> None:
+        """While typing, the word at the caret is selected, but it is the segment that is meant."""
+        if not self.field:
+            self._editor.merge()
+        elif self.field.tier is None and self.field.row + 1 < len(self._review.transcript.segments):
+            self.join(1)
+        else:
+            self._editor.refused.emit(self.tr("There is no segment on that side to merge with."))
+
+    def add_tier(self, name: str) -> None:
+        """And begin to fill it in."""
+        self._editor.add_tier(name)
+        if name in self._review.transcript.own_tiers:
+            self.start_at(Field((self._review.related(SEGMENTS) or [0])[0], name))
+
+    def join(self, by: int) -> None:
+        """Backspace at the start of a segment, or Delete at its end."""
+        if not (field := self.field) or field.tier is not None:
+            return
+        first = min(field.row, field.row + by)
+        if self._is_new or not self.text.strip():
+            self.go(by, at_end=by < 0)
+        elif 0 <= first < len(self._review.transcript.segments) - 1:
+            seam = len(self._review.transcript.segments.text(first))
+            if self._editor.merge_rows(first, first + 1):
+                self.start_at(Field(first), seam)
+
+    def check_and_go_on(self) -> None:
+        field, count = self.field, len(self._review.transcript.segments)
+        self.finish()
+        if len(self._review.transcript.segments) == count:  # or it would check a segment that nobody has read
+            self._editor.check_and_go_on()
+        if field and (rows := self._review.related(SEGMENTS)) and rows[0] != field.row:
+            self.start_at(field._replace(row=rows[0]), 0 if field.tier is None else None)
+
+    @property
+    def _place(self) -> int:
+        """The caret in the stored text, which has no outer spaces."""
+        return max(self._caret - (len(self.text) - len(self.text.lstrip())), 0)
+
+    def _stored(self, field: Field) -> str:
+        transcript = self._review.transcript
+        return transcript.segments.text(field.row) if field.tier is None else transcript.note(field.row, field.tier)
+
+    def _at_caret(self) -> Selection | None:
+        if not (field := self.field):
+            return self._review.selection
+        if field.tier is not None:
+            return Selection.of(SEGMENTS, field.row)
+        transcript = self._review.transcript
+        place = bisect_right([start for start, _ in transcript.word_spans(field.row)], self._place) - 1
+        return Selection.of(WORDS, transcript.words_of(field.row)[max(place, 0)])
+
+    def _reveal(self) -> None:
+        if (span := self._review.span) and not self._player.is_playing:
+            self._review.viewport.reveal(*span)
+            self._review.set_cursor(span[0])
+
+    def _on_edited(self) -> None:
+        """A command may have changed or removed the very segment that is being typed in."""
+        self._resumable = None
+        if self._busy or not (field := self.field):
+            return
+        self._is_new, self._run, transcript = False, object(), self._review.transcript
+        is_there = field.row < len(transcript.segments) and field.tier in (None, *transcript.own_tiers)
+        if not is_there or self._stored(field) != self.text.strip():
+            self._resumable = field, self.text
+            self.field = None
+            self.ended.emit()
+
+    def _on_stepped(self) -> None:
+        """After Undo, typing goes on where the text changed."""
+        if self.field and self.field.row not in self._review.related(SEGMENTS):
+            self.finish()
+        resumable, self._resumable = self._resumable, None
+        if resumable and resumable[0].row in self._review.related(SEGMENTS):
+            field, before = resumable
+            if field.tier in (None, *self._review.transcript.own_tiers):
+                after = self._stored(field)
+                self.start_at(field, len(after) - Postfix.similarity(before, after))

@@ -1,0 +1,1 @@
+"""The main window, and what stands around its pages: menus, header, banners and status bar."""

@@ -1,0 +1,62 @@
+"""The user's choice of theme, font and text size, which is remembered between runs."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QActionGroup, QFontDatabase
+from PySide6.QtWidgets import QMenu, QWidget
+
+from inspector.viewmodels.common.preferences import Preferences
+from inspector.views.common import dialogs
+from inspector.views.common.theme import THEME
+
+SCALES = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
+
+
+def restore_appearance(preferences: Preferences) -> None:
+    scale = 1.0
+    with suppress(ValueError):
+        scale = SCALES[SCALES.index(float(preferences.text("text size")))]
+    THEME.text_family, THEME.text_scale = preferences.text("font"), scale
+    THEME.set_mode(preferences.text("theme", "system"))
+
+
+class Appearance(QObject):
+    def __init__(self, window: QWidget, preferences: Preferences, themes: QMenu) -> None:
+        super().__init__(window)
+        self._window, self._preferences, group = window, preferences, QActionGroup(self)
+        titles = {"system": self.tr("As the &system"), "light": self.tr("&Light"), "dark": self.tr("&Dark")}
+        for mode, title in titles.items():
+            action = themes.addAction(title, partial(self._set_theme, mode))
+            action.setCheckable(True)
+            action.setChecked(mode == THEME.mode)
+            group.addAction(action)
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        return {"larger_text": partial(self._step, 1), "smaller_text": partial(self._step, -1), "font": self._ask_font}
+
+    def _set_theme(self, mode: str) -> None:
+        self._preferences.put("theme", mode)
+        THEME.set_mode(mode)
+
+    def _set_text(self, family: str, scale: float) -> None:
+        self._preferences.put("font", family)
+        self._preferences.put("text size", str(scale))
+        THEME.set_text(family, scale)
+
+    def _step(self, by: int) -> None:
+        self._set_text(THEME.text_family, SCALES[min(max(SCALES.index(THEME.text_scale) + by, 0), len(SCALES) - 1)])
+
+    def _ask_font(self) -> None:
+        usual = self.tr("(the system's font)")
+        dialogs.ask_for_text(
+            self._window,
+            self.tr("Font for your language"),
+            self.tr("For transcripts, tokens and tables. Charis SIL and Doulos SIL place IPA marks well."),
+            lambda family: self._set_text("" if family == usual else family, THEME.text_scale),
+            [usual, *QFontDatabase.families()],
+            only_choices=True,
+            text=THEME.text_family or usual,
+        )

@@ -1,0 +1,135 @@
+"""The choices for an export, before the place is asked for."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QGridLayout, QLayout, QLineEdit, QWidget
+
+from inspector.backend.export.options import LEVELS, TIER_ROLES, ExportOptions
+from inspector.backend.export.registry import FORMATS, Format
+from inspector.viewmodels.session import Session
+from inspector.views.common import dialogs
+from inspector.views.common.widgets import check_box, column, label, panel, row
+
+
+class ExportDialog(QDialog):
+    def __init__(self, window: QWidget, session: Session, whole_corpus: bool = False) -> None:
+        super().__init__(window)
+        self._window, self._exporter = window, session.exporter
+        self._corpus = session.corpus if whole_corpus else None
+        self._has_tokens = whole_corpus or len(session.review.transcript.tokens) > 0
+        self._has_tiers = not whole_corpus and bool(session.review.transcript.tiers)
+        self.setWindowTitle(self.tr("Export the corpus") if whole_corpus else self.tr("Export"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        last, self._formats = self._exporter.options, list(FORMATS.values())
+        self.format = QComboBox()
+        self.format.setAccessibleName(self.tr("Format"))
+        self.format.addItems([f"{each.title} ({each.suffix})" for each in self._formats])
+        self.format.setCurrentIndex(self._formats.index(self._exporter.format))
+        self.format.setMinimumWidth(340)
+        self.level = QComboBox()
+        self.level.setAccessibleName(self.tr("Rows"))
+        self.level.addItems([self.tr("Segment"), self.tr("Word"), self.tr("Token")][: 2 + self._has_tokens])
+        self.level.setCurrentIndex(min(LEVELS.index(last.level), self.level.count() - 1))
+        self._levels = panel(row(label(self.tr("A row for each")), self.level, stretch=self.level))
+        tip = self.tr("The aligner reads every tier as a speaker, so it gets utterance tiers only.")
+        self.aligner = check_box(self.tr("For Montreal Forced Aligner"), self._follow, tip)
+        own_tip = self.tr(
+            "Corrected text goes into its own tier. After a split, a merge or a moved boundary, it goes to new tiers."
+        )
+        self.own_tiers = check_box(self.tr("Keep all of the file's own tiers"), self._follow, own_tip)
+        self._tiers, self.note = self._tier_choices(last), label(tone="muted", wrap=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.go = buttons.addButton(self.tr("Export…"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.go.setProperty("primary", True)
+        self.go.setDefault(True)
+        buttons.accepted.connect(self._ask_where)
+        buttons.rejected.connect(self.reject)
+        top = row(label(self.tr("Format")), self.format, stretch=self.format)
+        layout = column(
+            top,
+            self._levels,
+            self.own_tiers,
+            self._tiers,
+            self.aligner,
+            self.note,
+            buttons,
+            margins=(18, 18, 18, 14),
+            spacing=12,
+        )
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
+        self.format.currentIndexChanged.connect(self._follow)
+        self.own_tiers.setChecked(self._has_tiers)
+        self.aligner.setChecked(bool(last.preset))
+        self._follow()
+
+    def _tier_choices(self, last: ExportOptions) -> QWidget:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(label(self.tr("Tier"), "muted"), 0, 0)
+        grid.addWidget(label(self.tr("Its name"), "muted"), 0, 1)
+        titles = (
+            self.tr("Utterances"),
+            self.tr("Words"),
+            self.tr("Tokens"),
+            self.tr("Confidence"),
+            self.tr("Before correction"),
+        )
+        self.ticks: dict[str, QCheckBox] = {}
+        self.names: dict[str, QLineEdit] = {}
+        for at, (role, title) in enumerate(zip(TIER_ROLES, titles, strict=True), 1):
+            self.ticks[role] = check_box(title, self._follow, checked=getattr(last, role, True))
+            self.names[role] = QLineEdit(last.tier_name(role))
+            self.names[role].setAccessibleName(title)
+            grid.addWidget(self.ticks[role], at, 0)
+            grid.addWidget(self.names[role], at, 1)
+        self.ticks["utterances"].setEnabled(False)
+        self.ticks["tokens"].setEnabled(self._has_tokens)
+        return panel(grid)
+
+    def _chosen(self) -> tuple[Format, ExportOptions]:
+        format, level = self._formats[self.format.currentIndex()], LEVELS[self.level.currentIndex()]
+        if not format.has_tiers or self.own_tiers.isChecked():
+            return format, ExportOptions(level)
+        wanted = [self.ticks[role].isChecked() and self.ticks[role].isEnabled() for role in TIER_ROLES[1:]]
+        names = tuple((role, line.text().strip() or role) for role, line in self.names.items())
+        if self._corpus:  # so that, with nothing chosen, its TextGrids and EAFs keep their own tiers
+            names = tuple(each for each in names if each[0] != each[1])
+        return format, ExportOptions(
+            level,
+            wanted[0],
+            wanted[1],
+            wanted[2],
+            names,
+            "mfa" if self._for_aligner() else None,
+            original=wanted[3],
+        )
+
+    def _for_aligner(self) -> bool:
+        return self.aligner.isChecked() and self._formats[self.format.currentIndex()] is FORMATS["textgrid"]
+
+    def _follow(self, *_: object) -> None:
+        format = self._formats[self.format.currentIndex()]
+        chooses = format.has_tiers and not self.own_tiers.isChecked()
+        self._levels.setVisible(format.has_levels)
+        self.own_tiers.setVisible(format.has_tiers and self._has_tiers)
+        self._tiers.setVisible(chooses)
+        self._tiers.setEnabled(not self._for_aligner())
+        self.aligner.setVisible(chooses and format is FORMATS["textgrid"])
+        recording = None if self._corpus else self._exporter.recording_for(format)
+        self.note.setText(
+            self.tr("This format holds one recording, so it gets the one on the timeline: {}.").format(recording)
+        )
+        self.note.setVisible(recording is not None)
+
+    def _ask_where(self) -> None:
+        format, options = self._chosen()
+        answer = partial((self._corpus or self._exporter).export, format=format, options=options)
+        self.accept()
+        if self._corpus:
+            dialogs.ask_for_folder(self._window, self.tr("Choose a folder for the exports"), answer)
+        else:
+            dialogs.ask_where_to_save(
+                self._window, self.tr("Export"), self._exporter.suggested_path(format), format.title, answer
+            )

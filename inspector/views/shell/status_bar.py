@@ -1,0 +1,76 @@
+"""The status bar: the selection, and background work with its progress."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from inspector.backend.display import selection_details
+from inspector.viewmodels.common.table import plain_tip
+from inspector.viewmodels.session import Session
+from inspector.views.common.widgets import ElidedLabel, button, label, panel, row, set_tone
+
+_QUIET_MS = 200  # work that ends sooner is not worth a flicker
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setSizeGripEnabled(False)
+        self.selection, self.activity = ElidedLabel("muted"), ElidedLabel()
+        self.selection.setContentsMargins(10, 2, 0, 2)
+        self.bar = QProgressBar()
+        self.bar.setTextVisible(False)
+        self.bar.setFixedWidth(120)
+        self.bar.setAccessibleName(self.tr("Progress"))
+        self.cancel = button(self.tr("Cancel"), session.jobs.cancel, style="link")
+        self.work = panel(row(self.activity, self.bar, self.cancel, margins=(0, 0, 6, 0)))
+        self.addWidget(self.selection, 1)
+        self.saved = label(tone="muted")
+        self.saved.setContentsMargins(8, 0, 10, 0)
+        self.addPermanentWidget(self.work)
+        self.addPermanentWidget(self.saved)
+        self.setMinimumHeight(self.work.sizeHint().height() + 6)
+        self.work.hide()
+        self._delay = QTimer(self, singleShot=True, interval=_QUIET_MS)
+        self._delay.timeout.connect(self.work.show)
+        session.jobs.changed.connect(self._show_work)
+        session.review.selection_changed.connect(self._show_selection)
+        session.page_changed.connect(self._show_selection)
+        session.keeper.changed.connect(self._show_saved)
+        session.editor.refused.connect(self._say)
+
+    def _say(self, text: str, tone: str = "warning") -> None:
+        self.selection.setText(text)
+        set_tone(self.selection, tone)
+
+    def _show_saved(self) -> None:
+        state = self._session.keeper.state
+        texts = {"saving": self.tr("Saving…"), "saved": self.tr("Saved"), "failed": self.tr("Not saved")}
+        self.saved.setText(texts.get(state.phase, "") if state else "")
+        self.saved.setToolTip(plain_tip(state.problem or str(state.path)) if state else "")
+        set_tone(self.saved, "alert" if state and state.phase == "failed" else "muted")
+
+    def _show_selection(self) -> None:
+        review = self._session.review
+        if self._session.page != "review" or not (review.selection or review.span):
+            self._say("", "muted")
+        elif review.selection:
+            self._say(selection_details.one_line(review.transcript, review.selection), "muted")
+        elif review.span:
+            self._say(
+                self.tr("{} · type to say what was said here").format(selection_details.stretch_line(*review.span)),
+                "muted",
+            )
+
+    def _show_work(self) -> None:
+        if not (activity := self._session.jobs.activity):
+            self._delay.stop()
+            self.work.hide()
+            return
+        text, fraction, cancellable = activity
+        self.activity.setText(text)
+        self.bar.setRange(0, 0 if fraction is None else 100)
+        self.bar.setValue(round((fraction or 0) * 100))
+        self.cancel.setVisible(cancellable)
+        if self.work.isHidden() and not self._delay.isActive():
+            self._delay.start()

@@ -1,0 +1,167 @@
+"""The Vocabulary page: every piece, with search, filters and the details of one."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtWidgets import QComboBox, QHeaderView, QTabWidget, QWidget
+
+from inspector.backend.text.wording import counted
+from inspector.backend.tokenizer.explain.vocabulary import KINDS
+from inspector.backend.tokenizer.explain.vocabulary_search import COLUMNS
+from inspector.viewmodels.common.fact_model import FactModel
+from inspector.viewmodels.session import Session
+from inspector.views.common import dialogs
+from inspector.views.common.language_table import ReadingTable
+from inspector.views.common.search_box import SearchBox
+from inspector.views.common.theme import scaled_font
+from inspector.views.common.widgets import ElidedLabel, FactTree, button, check_box, column, label, panel, row, splitter
+
+
+class VocabularyPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._model = session, session.vocabulary
+        model = self._model
+        self.table = ReadingTable(model, self.tr("Vocabulary"), [7, 16, 16, 18, 9, 11, 10, 6], [1, 2], 1.1)
+        header = self.table.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(COLUMNS.index("bytes"), QHeaderView.ResizeMode.Stretch)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        self.table.setSortingEnabled(True)
+        self.table.selectionModel().currentRowChanged.connect(self._row_chosen)
+        self.table.activated.connect(self._list_uses)
+        self.status = ElidedLabel("muted")
+        self.status.setContentsMargins(12, 0, 12, 4)
+        pieces = panel(column(self._filters(), self.status, self.table, stretch=self.table), "pane")
+        whole = splitter("vocabulary", Qt.Orientation.Horizontal, (pieces, 1), (self._side(), 0))
+        whole.setSizes([930, 350])
+        self.setLayout(column(whole))
+        model.loaded.connect(self._show_scripts)
+        model.searched.connect(self._show_current)
+        model.current_changed.connect(self._show_current)
+        model.query_cleared.connect(self._clear_filters)
+        session.shelf.changed.connect(self._show_summary)
+
+    def _filters(self) -> QWidget:
+        model = self._model
+        self.search = SearchBox(self.tr("Text, an id, a range 10-20, a code point U+02B0, or bytes 0xCA"))
+        self.search.changed.connect(
+            lambda text, regex, case, accents: model.change(
+                text=text, is_regex=regex, match_case=case, match_accents=accents
+            )
+        )
+        self.search.field.returnPressed.connect(self._enter_table)
+        self.kind, self.script = QComboBox(), QComboBox()
+        self.kind.setAccessibleName(self.tr("Kind"))
+        self.kind.addItems([self.tr("All kinds"), *KINDS])
+        self.kind.activated.connect(lambda at: model.change(kind=KINDS[at - 1] if at else None))
+        self.script.setAccessibleName(self.tr("Script"))
+        self.script.setMinimumContentsLength(10)
+        self.script.setMaxVisibleItems(16)
+        self.script.activated.connect(lambda at: model.change(script=self.script.itemText(at) if at else None))
+        self.used = check_box(
+            self.tr("Used"),
+            lambda on: model.change(used_only=on),
+            self.tr("Only pieces that occur in the open transcript"),
+        )
+        self.export = button(self.tr("Save as CSV…"), self._export, self.tr("Save the rows that are listed."))
+        return panel(
+            row(
+                self.search,
+                self.kind,
+                self.script,
+                self.used,
+                self.export,
+                margins=(12, 10, 12, 6),
+                stretch=self.search,
+            )
+        )
+
+    def _side(self) -> QWidget:
+        self.heading = ElidedLabel()
+        self.heading.setFont(scaled_font(1.7))
+        self.uses = button("", self._list_uses, self.tr("List each place where the recogniser wrote this token."))
+        self.to_encode = button(self.tr("Encode"), self._encode, self.tr("Open this token in Encode."))
+        self._top = panel(
+            row(self.heading, self.uses, self.to_encode, margins=(13, 8, 12, 4), spacing=6, stretch=self.heading)
+        )
+        self._top.hide()
+        self.facts = FactTree(self._model.details, self.tr("Piece"), 14)
+        self._summary = FactModel(self)
+        self._summary.followed.connect(self._model.reveal)
+        self.warnings = label(tone="warning", wrap=True)
+        self.warnings.setContentsMargins(13, 8, 12, 0)
+        self.summary = FactTree(self._summary, self.tr("Summary"), 16)
+        self.side = QTabWidget()
+        self.side.addTab(
+            panel(column(self.warnings, self.summary, margins=(0, 6, 0, 0), stretch=self.summary)), self.tr("Summary")
+        )
+        self.side.addTab(panel(column(self._top, self.facts, stretch=self.facts)), self.tr("Piece"))
+        return panel(column(self.side), "pane")
+
+    def figure(self) -> QWidget:
+        return self.table
+
+    def take_focus(self) -> None:
+        self.search.start()
+
+    def _enter_table(self) -> None:
+        self.table.setFocus()
+        self.table.go_to_row(0)
+
+    def _row_chosen(self, index: QModelIndex) -> None:
+        if index.isValid() and (id := self._model.id_at(index.row())) != self._model.current_id:
+            self._model.set_current(id)
+
+    def _show_current(self) -> None:
+        model = self._model
+        self.status.setText(model.status())
+        self.table.setColumnHidden(COLUMNS.index("count"), not model.counts_apply)
+        self.table.setColumnHidden(COLUMNS.index("score"), not (model.vocabulary and model.vocabulary.score_name))
+        self.used.setVisible(model.counts_apply)
+        if (number := model.current_row()) is not None:
+            self.table.go_to_row(number)
+            self.heading.setText(
+                model.cell(number, COLUMNS.index("text")) or model.cell(number, COLUMNS.index("piece"))
+            )
+            self.side.setCurrentIndex(1)
+        uses = model.query.uses.get(-1 if model.current_id is None else model.current_id, 0)
+        self.uses.setText(self.tr("Show {}").format(counted(uses, "use")))
+        self.uses.setVisible(uses > 0)
+        self._top.setVisible(model.current_id is not None)
+
+    def _show_scripts(self) -> None:
+        assert self._model.vocabulary
+        self.script.clear()
+        self.script.addItems([self.tr("All scripts"), *filter(None, self._model.vocabulary.scripts)])
+        self.script.setCurrentText(self._model.query.script or "")
+
+    def _show_summary(self) -> None:
+        if summary := self._session.shelf.current:
+            self._summary.fill(summary.facts)
+            self.warnings.setText("\n\n".join(summary.warnings))
+            self.warnings.setVisible(bool(summary.warnings))
+
+    def _clear_filters(self) -> None:
+        with QSignalBlocker(self.search), QSignalBlocker(self.used):
+            self.search.field.clear()
+            self.used.setChecked(False)
+        self.kind.setCurrentIndex(0)
+        self.script.setCurrentIndex(0)
+
+    def _list_uses(self) -> None:
+        if self._model.current_id is not None:
+            self._session.list_uses(self._model.current_id)
+
+    def _encode(self) -> None:
+        if self._model.current_id is not None:
+            self._session.encode([self._model.current_id])
+
+    def _export(self) -> None:
+        def save(path: Path) -> None:
+            self._model.export(
+                path, lambda rows: self._session.tell(self.tr("{} saved in {}.").format(counted(rows, "piece"), path))
+            )
+
+        dialogs.ask_where_to_save(self, self.tr("Save the pieces"), Path("vocabulary.csv"), self.tr("CSV"), save)
