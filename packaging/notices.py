@@ -10,7 +10,7 @@ from pathlib import Path
 
 from contents import Entry, Table
 from inspector.backend.base import licences
-from inspector.backend.base.licences import Notice
+from inspector.backend.base.licences import LicenceNotice
 
 # Qt's wheels mix LGPL and GPL-only modules under one licence line. Check a module's own before adding it.
 _LGPL_QT = re.compile(
@@ -57,7 +57,7 @@ def unaccounted(entries: list[Entry], patterns: list[str]) -> list[str]:
     return problems
 
 
-def unusable(found: list[Notice]) -> list[str]:
+def unusable(found: list[LicenceNotice]) -> list[str]:
     return [
         *(f"{each.name} is under {each.licence} alone." for each in found if is_gpl_only(each.licence)),
         *(f"{each.name} has no licence, or no text for it." for each in found if not (each.licence and each.text)),
@@ -82,7 +82,7 @@ def _packages_of(entries: list[Entry]) -> set[str]:
     }
 
 
-def _with_contained(name: str) -> Notice:
+def _with_contained(name: str) -> LicenceNotice:
     """Packages written in Rust list the libraries compiled into them in a bill of materials."""
     notice = licences.package_notice(name)
     bills = [each for each in distribution(name).files or () if each.name.endswith(".cyclonedx.json")]
@@ -96,7 +96,7 @@ def _with_contained(name: str) -> Notice:
     return notice._replace(text="\n".join([notice.text, "\nIt is built from:", *sorted(lines)])) if lines else notice
 
 
-def _python() -> Notice:
+def _python() -> LicenceNotice:
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
     text = "".join(file.read_text("utf-8") for place in places if (file := place / "LICENSE.txt").exists())
-    return Notice(f"Python {platform.python_version()}", "PSF-2.0", text)
+    return LicenceNotice(f"Python {platform.python_version()}", "PSF-2.0", text)

@@ -38,7 +38,7 @@ def check(
     from inspector.backend.analysis.findings.labels import place_of, tally
     from inspector.backend.analysis.findings.model import SEVERITIES
     from inspector.backend.analysis.findings.run import findings_in, rank
-    from inspector.backend.analysis.findings.settings import Settings, read_word_list
+    from inspector.backend.analysis.findings.settings import CheckSettings, read_word_list
     from inspector.backend.analysis.findings.speech_lookup import Heard, listen
     from inspector.backend.corpus.listing import transcripts_in
     from inspector.backend.storage.review_file.schema import is_review_name
@@ -48,7 +48,7 @@ def check(
     if audio and (no_audio or len(files) > 1):
         raise typer.BadParameter("--audio names the recording of one file, and does not go with --no-audio.")
     try:
-        settings = Settings.of(skip or (), alphabet)
+        settings = CheckSettings.of(skip or (), alphabet)
         if report:
             reports.check_target(report, files)
     except inspector.InspectorError as error:

@@ -15,7 +15,7 @@ from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.media.loading import load_multimedia
 
-_PATIENCE_MS = 30_000
+_STALLED_AFTER_MS = 30_000
 _BUFFERS_AT_ONCE = 64
 _MOST_CHANNELS = 8  # in FLAC
 _SAMPLE_TYPES = {"UInt8": ("u1", 128, 128), "Int16": ("i2", 0, 2**15), "Int32": ("i4", 0, 2**31), "Float": ("f4", 0, 1)}
@@ -71,7 +71,7 @@ def _buffers(path: Path) -> Generator[tuple[int, Samples], None, None]:
     if not QCoreApplication.instance():
         QCoreApplication([])
     decoder: Any = QAudioDecoder()  # its stubs know `error` only as a signal
-    loop, patience = QEventLoop(), QTimer(singleShot=True, interval=_PATIENCE_MS)
+    loop, watchdog = QEventLoop(), QTimer(singleShot=True, interval=_STALLED_AFTER_MS)
     if not decoder.isSupported():
         raise InspectorError(
             f"{path.name} cannot be decoded, because QtMultimedia's decoder cannot load. "
@@ -79,7 +79,7 @@ def _buffers(path: Path) -> Generator[tuple[int, Samples], None, None]:
         )
     ended: list[bool] = []
     decoder.finished.connect(lambda: ended.append(True))
-    for signal in (decoder.bufferReady, decoder.finished, decoder.isDecodingChanged, patience.timeout):
+    for signal in (decoder.bufferReady, decoder.finished, decoder.isDecodingChanged, watchdog.timeout):
         signal.connect(loop.quit)
     decoder.setSource(QUrl.fromLocalFile(str(path.absolute())))
     decoder.start()
@@ -89,9 +89,9 @@ def _buffers(path: Path) -> Generator[tuple[int, Samples], None, None]:
             if decoder.error() != QAudioDecoder.Error.NoError:
                 raise _refusal(path)
             if not decoder.bufferAvailable():
-                patience.start()
+                watchdog.start()
                 loop.exec()
-                if not patience.isActive():
+                if not watchdog.isActive():
                     raise _refusal(path)
             elif (buffer := decoder.read()).frameCount():
                 if (percent := buffer.startTime() // 10 // max(decoder.duration(), 1)) != told:

@@ -17,7 +17,7 @@ _WAKING_S = 5  # a wireless device takes a second or two to start
 _STUCK_S = 1.5  # Qt does not say when the sound server dies
 
 
-class Speaker(QObject):
+class OutputDevice(QObject):
     """Whichever device is the system's default when playing starts. Counts are in frames."""
 
     def __init__(self, parent: QObject) -> None:

@@ -21,7 +21,7 @@ from inspector.backend.tokenizer.explain.summary import TokenizerSummary
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript import selection as selections
 from inspector.viewmodels.audio.player import Player
-from inspector.viewmodels.audio.recording import Sound
+from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
@@ -31,13 +31,13 @@ from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.exporter import Exporter
 from inspector.viewmodels.review.letters import Letters
-from inspector.viewmodels.review.save_status import Keeper
+from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.search_model import SearchModel
-from inspector.viewmodels.review.state import Review
-from inspector.viewmodels.review.text_input import Typist
+from inspector.viewmodels.review.state import ReviewState
+from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.tokenizers.encode import Encoder
 from inspector.viewmodels.tokenizers.fit import Fitter
-from inspector.viewmodels.tokenizers.loaded import Shelf
+from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
 from inspector.viewmodels.tokenizers.vocabulary import VocabularyModel
 
 PAGES = ("review", "corpus", "compare", "encode", "vocabulary", "fit")
@@ -63,21 +63,21 @@ class Session(QObject):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences, self.page = preferences, PAGES[0]
-        self.jobs, self.notices, self.review = Jobs(self), Notices(self), Review(self)
-        self.shelf = Shelf(self.jobs, self)
-        self.sound = Sound(self.review, self.jobs, self.notices, preferences)
+        self.jobs, self.notices, self.review = Jobs(self), Notices(self), ReviewState(self)
+        self.loaded_tokenizers = LoadedTokenizers(self.jobs, self)
+        self.sound = RecordingState(self.review, self.jobs, self.notices, preferences)
         self.player = Player(self.review, self.sound, preferences)
         self.editor = Editor(self.review, self.player)
-        self.typist = Typist(self.review, self.editor, self.player)
+        self.text_input = TextInput(self.review, self.editor, self.player)
         self.letters = Letters(preferences, self)
-        self.keeper = Keeper(self.review, self.sound, self.notices, preferences)
-        self.keeper.open_wanted.connect(self.open)
+        self.save_status = SaveStatus(self.review, self.sound, self.notices, preferences)
+        self.save_status.open_wanted.connect(self.open)
         self.comparer = Comparer(self.review, self.player, self.jobs, self.notices, preferences)
         self.comparer.review_wanted.connect(partial(self.show_page, "review"))
         self.findings = FindingsModel(
             self.review,
             self.editor,
-            self.typist,
+            self.text_input,
             self.player,
             self.sound,
             self.comparer,
@@ -91,30 +91,30 @@ class Session(QObject):
         self.corpus.open_wanted.connect(self.open)
         self.corpus.review_wanted.connect(partial(self.show_page, "review"))
         self.search = SearchModel(self.review, self.editor, self.jobs)
-        self.encoder = Encoder(self.shelf, self.jobs, self)
-        self.vocabulary = VocabularyModel(self.shelf, self.review, self.jobs)
+        self.encoder = Encoder(self.loaded_tokenizers, self.jobs, self)
+        self.vocabulary = VocabularyModel(self.loaded_tokenizers, self.review, self.jobs)
         self.exporter = Exporter(self.review, self.sound, self.jobs, self.notices, preferences)
-        self.fitter = Fitter(self.shelf, self.jobs, self)
+        self.fitter = Fitter(self.loaded_tokenizers, self.jobs, self)
         self.fitter.encode_wanted.connect(self._encode_with)
         self.jobs.failed.connect(self.report)
 
     def close(self) -> None:
         self.player.close()
-        self.keeper.close()
+        self.save_status.close()
         self.jobs.close()
         self.preferences.flush()
 
     def may_leave(self, retry: Callable[[], object]) -> bool:
-        self.typist.finish()
-        return self.keeper.may_leave(retry)
+        self.text_input.finish()
+        return self.save_status.may_leave(retry)
 
     def show_page(self, page: str) -> None:
         self.page = page
         if page in TOKENIZER_PAGES and self.jobs.is_idle:
-            self.shelf.ensure_one()
+            self.loaded_tokenizers.ensure_one()
         if page == "corpus":
-            self.typist.finish()
-            self.keeper.settle()  # the corpus is read from the disk
+            self.text_input.finish()
+            self.save_status.settle()  # the corpus is read from the disk
         states: list[_PageState] = [self.corpus, self.comparer, self.encoder, self.vocabulary, self.fitter]
         for name, state in zip(PAGES[1:], states, strict=True):
             state.active = page == name
@@ -169,7 +169,7 @@ class Session(QObject):
         self.notices.dismiss("error", "done")
         self.show_page("review")
         activity = self.tr("Opening {}").format(request.path.name)
-        request = self.keeper.placed(request)
+        request = self.save_status.placed(request)
         failed = partial(self._not_opened, request)
         self.jobs.submit(
             Queue.BATCH, "open", open_file.open_for_review, request, done=self._opened, failed=failed, activity=activity
@@ -216,9 +216,9 @@ class Session(QObject):
         self.notices.dismiss("demo", "warnings", "tokenizer")
         self.review.show(file)
         if file.tokenizer:
-            self.shelf.put(file.tokenizer)
+            self.loaded_tokenizers.put(file.tokenizer)
         elif self.page in TOKENIZER_PAGES:
-            self.shelf.ensure_one()
+            self.loaded_tokenizers.ensure_one()
         if file.is_demo:
             if not self.encoder.text.text:
                 self.encoder.put(bundled.DEMO_TEXT)
@@ -242,7 +242,7 @@ class Session(QObject):
         if isinstance(error, TokenizerNeededError):
             offers = self._tokenizer_offers(request)
         if self.page in TOKENIZER_PAGES:
-            self.shelf.ensure_one()
+            self.loaded_tokenizers.ensure_one()
         self.report(error, offers)
 
     def _encoding_offers(self, error: InspectorError, answer: Callable[[str], object]) -> list[Offer]:
@@ -251,7 +251,7 @@ class Session(QObject):
 
     def _tokenizer_offers(self, request: OpenRequest) -> list[Offer]:
         def answer(source: str) -> None:
-            self.shelf.add(
+            self.loaded_tokenizers.add(
                 open_file.tokenizer_spec(source), lambda found: self.open(replace(request, tokenizer=found.spec))
             )
 
@@ -269,14 +269,14 @@ class Session(QObject):
 
     def shown_tokenizer_row(self) -> int:
         if not self.tokenizer_is_transcripts:
-            return self.shelf.current_row
+            return self.loaded_tokenizers.current_row
         choice = self.review.transcript.choice
-        return self.shelf.row_of(choice.spec.source if choice and choice.available else None)
+        return self.loaded_tokenizers.row_of(choice.spec.source if choice and choice.available else None)
 
     def choose_tokenizer(self, row: int) -> None:
         if self.tokenizer_is_transcripts and self.review.file and row != self.shown_tokenizer_row():
-            self.open(replace(self.review.file.request, tokenizer=self.shelf.items[row].spec))
-        self.shelf.choose(row)
+            self.open(replace(self.review.file.request, tokenizer=self.loaded_tokenizers.items[row].spec))
+        self.loaded_tokenizers.choose(row)
 
     def add_tokenizer(self, source: str, for_transcript: bool | None = None) -> None:
         """Unless told, it goes to a transcript in view that has no tokenizer, and otherwise to the Encode page."""
@@ -284,21 +284,21 @@ class Session(QObject):
         def loaded(summary: TokenizerSummary) -> None:
             self.preferences.remember("recent_tokenizers", summary.spec.source)
             if for_transcript is None and self.tokenizer_is_transcripts and not self.review.transcript.tokenizer:
-                self.choose_tokenizer(self.shelf.current_row)
+                self.choose_tokenizer(self.loaded_tokenizers.current_row)
             elif for_transcript is None and self.page == "review":
                 self.show_page("encode")
 
         self.notices.dismiss("error")
-        self.shelf.add(open_file.tokenizer_spec(source), loaded)
+        self.loaded_tokenizers.add(open_file.tokenizer_spec(source), loaded)
 
     def save_tokenizer(self, folder: Path) -> None:
-        if self.shelf.current:
+        if self.loaded_tokenizers.current:
             told = self.tr("The tokenizer and its options were saved in {}.").format(folder)
             self.jobs.submit(
                 Queue.WRITES,
                 "save",
                 open_file.save_tokenizer,
-                self.shelf.current.spec,
+                self.loaded_tokenizers.current.spec,
                 folder,
                 done=lambda _: self.tell(told),
             )
@@ -315,7 +315,7 @@ class Session(QObject):
         self.show_page("encode")
 
     def _encode_with(self, row: int, text: str) -> None:
-        self.shelf.choose(row)
+        self.loaded_tokenizers.choose(row)
         self.encode(text)
 
     def open_sample(self, path: Path, encoding: str | None = None) -> None:
@@ -347,6 +347,6 @@ class Session(QObject):
         choice = self.review.transcript.choice
         if not (choice and choice.available and self.review.file and self.review.file.tokenizer):
             return False
-        row = self.shelf.row_of(choice.spec.source)
-        self.shelf.put(self.shelf.items[row] if row >= 0 else self.review.file.tokenizer)
+        row = self.loaded_tokenizers.row_of(choice.spec.source)
+        self.loaded_tokenizers.put(self.loaded_tokenizers.items[row] if row >= 0 else self.review.file.tokenizer)
         return True

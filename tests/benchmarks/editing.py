@@ -25,17 +25,17 @@ def _edits(window: MainWindow, hours: int) -> Iterator[Figure]:
     review, times = session.review, {"a typed letter": [], "a split": [], "an undo": []}
     for word in range(5, len(review.transcript.words), len(review.transcript.words) // 7):
         review.jump_to(Selection.of(WORDS, word))
-        session.typist.start()
+        session.text_input.start()
         QApplication.processEvents()
         times["a typed letter"] += [on_screen_ms(lambda key=key: QTest.keyClick(field, key)) for key in "new word"]
-        times["a split"].append(on_screen_ms(session.typist.split))
+        times["a split"].append(on_screen_ms(session.text_input.split))
         times["an undo"].append(on_screen_ms(session.editor.undo))
-        session.typist.finish()
+        session.text_input.finish()
     for name, own in times.items():
         yield Figure(f"{hours} hours: {name}, median", statistics.median(own), "ms", limit)
     with StallMeter() as stall:
-        session.keeper.save_now()
-        wait_until(lambda: session.keeper.state.phase == "saved")
+        session.save_status.save_now()
+        wait_until(lambda: session.save_status.state.phase == "saved")
         settle(window)
     yield Figure(f"{hours} hours: longest stall while saving", stall.longest_ms, "ms", 100)
 

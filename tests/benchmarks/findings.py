@@ -69,10 +69,10 @@ def while_typing(folder: Path) -> Iterator[Figure]:
         session.findings.settings.set_alphabet(ascii_lowercase.replace("j", ""))  # or the dump has no findings at all
         session.open_paths([write_whisper_dump(folder / "long" / "long.json", LONGEST_HOURS)])
         settle(window)
-        session.typist.start_at(Field(100))
+        session.text_input.start_at(Field(100))
         stalls, delays = [], []
         for _ in range(3):
-            session.typist.typed(text := session.typist.text + "a", len(text))
+            session.text_input.typed(text := session.text_input.text + "a", len(text))
             settle(window)
             with StallMeter() as meter:
                 delays.append(seconds(partial(wait_until, lambda: not session.findings.checker.is_checking)))

@@ -262,4 +262,4 @@ def test_a_key_is_rebound_and_remembered(user, talk):
     restart(user, talk)
     user.click_item(SEGMENTS, "four")
     user.press("F2")
-    assert (user.session.review.transcript.status(1), user.session.typist.field) == ("doubtful", None)
+    assert (user.session.review.transcript.status(1), user.session.text_input.field) == ("doubtful", None)

@@ -76,8 +76,8 @@ def test_a_runaway_regular_expression_gives_way_to_the_next_search(user, tmp_pat
 
 
 def test_when_the_drive_goes_the_work_is_kept_elsewhere(user, corrected):
-    user.session.keeper.settle()
-    user.qtbot.waitUntil(lambda: user.session.keeper.state.phase == "saved", timeout=30_000)
+    user.session.save_status.settle()
+    user.qtbot.waitUntil(lambda: user.session.save_status.state.phase == "saved", timeout=30_000)
     shutil.rmtree(corrected.parent)
     user.click_item(1, "two")
     user.press("Del", "Ctrl+S")

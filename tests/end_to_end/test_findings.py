@@ -19,7 +19,7 @@ NEXT, FIX, DISMISS, SECOND = "F11", "Ctrl+Shift+A", "Ctrl+Shift+D", 10**6
 @pytest.fixture(autouse=True)
 def quick(monkeypatch, tmp_path):
     monkeypatch.setenv("TOKEN_INSPECTOR_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(output, "Speaker", lambda parent: Ears())
+    monkeypatch.setattr(output, "OutputDevice", lambda parent: Ears())
     monkeypatch.setattr(checker, "_AFTER_EDIT_MS", 10)
 
 

@@ -6,7 +6,7 @@ import soundfile
 from PySide6.QtCore import QPoint, Qt, QTimer
 
 from inspector import InspectorError
-from inspector.media.output_device import Speaker
+from inspector.media.output_device import OutputDevice
 from inspector.viewmodels.audio import output
 from inspector.views.review.spectrogram_form import SpectrogramForm
 from tests.backend.audio.sounds import RATE, need_multimedia, noise, pitch, place_of, recorded, tone, transcript_of
@@ -45,7 +45,7 @@ class Ears:
 def ears(monkeypatch, tmp_path):
     monkeypatch.setenv("TOKEN_INSPECTOR_CACHE", str(tmp_path / "cache"))
     device = Ears()
-    monkeypatch.setattr(output, "Speaker", lambda parent: device)
+    monkeypatch.setattr(output, "OutputDevice", lambda parent: device)
     monkeypatch.setattr(output, "_TICK_MS", 1)
     return device
 
@@ -248,7 +248,7 @@ def test_video_sound_is_decoded(user, hear, tmp_path):
 
 
 def test_without_qtmultimedia_only_the_sound_is_missing(user, monkeypatch, tmp_path):
-    monkeypatch.setattr(output, "Speaker", Speaker)
+    monkeypatch.setattr(output, "OutputDevice", OutputDevice)
     monkeypatch.setitem(sys.modules, "PySide6.QtMultimedia", None)
     user.drop(transcript_of(tmp_path / "a.json", *TEXT), recorded(tmp_path / "a.wav", noise(20)).path)
     user.press("F5", "F6", "Alt+Right")

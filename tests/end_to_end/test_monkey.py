@@ -16,7 +16,7 @@ from tests.support import stand_in, written
 
 @pytest.fixture(autouse=True)
 def silent(monkeypatch):
-    monkeypatch.setattr(output, "Speaker", lambda parent: Ears())
+    monkeypatch.setattr(output, "OutputDevice", lambda parent: Ears())
 
 
 def test_random_use_raises_nothing_and_changes_no_source(user, tmp_path, qtlog):
@@ -58,7 +58,7 @@ def test_every_item_model_passes_qts_own_tests(user, tmp_path, qtmodeltester):
     owned = (each for owner in (user.window, user.session) for each in owner.findChildren(QAbstractItemModel))
     models = {each for each in (*owned, *(view.model() for view in views)) if "inspector" in type(each).__module__}
     assert {type(each).__name__ for each in models if each.rowCount()} >= {
-        "ConfusionsModel", "CorpusTable", "FactModel", "GraphemesModel", "Keymap", "LaneModel", "SearchModel", "Shelf",
+        "ConfusionsModel", "CorpusTable", "FactModel", "GraphemesModel", "Keymap", "LaneModel", "SearchModel", "LoadedTokenizers",
         "TokenModel", "TranscriptModel", "VocabularyModel",
     }  # fmt: skip
     for model in models:

@@ -69,7 +69,7 @@ def test_a_familys_options_act_at_once(user):
         samples.add(page.ids.edit.toPlainText())
     assert len(samples) > 1
     user.choose(controls["family"], "sentencepiece")
-    assert (user.session.shelf.current.family, "id_map" in page.options.controls) == ("sentencepiece", True)
+    assert (user.session.loaded_tokenizers.current.family, "id_map" in page.options.controls) == ("sentencepiece", True)
 
 
 def test_the_page_says_whether_ctc_ids_are_frames_or_labels(user):
@@ -147,7 +147,11 @@ def test_fit_compares_tokenizers_and_a_cell_opens_in_encode(user, tmp_path):
     assert "has no token for \u2068ʘ\u2069" in page.verdicts.toPlainText()
     assert user.column(page.graphemes, 5)[0] == "unknown"
     user.click_cell(page.graphemes, 0, 5, twice=True)
-    assert (user.session.page, user.session.shelf.current.family, user.window.encode.text.edit.toPlainText()) == (
+    assert (
+        user.session.page,
+        user.session.loaded_tokenizers.current.family,
+        user.window.encode.text.edit.toPlainText(),
+    ) == (
         "encode",
         "ctc",
         "ʘ ʘa",

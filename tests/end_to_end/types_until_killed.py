@@ -22,10 +22,10 @@ def main(path):
     session, timer = window.session, QTimer(interval=15)
 
     def press():
-        if not session.typist.field:
-            session.typist.start_at(Field(0))
-        typed = len(session.typist.text)
-        if session.keeper.state.phase == "saved":
+        if not session.text_input.field:
+            session.text_input.start_at(Field(0))
+        typed = len(session.text_input.text)
+        if session.save_status.state.phase == "saved":
             print(typed, flush=True)
         QTest.keyClick(window.review.transcript.field, KEYS[typed % len(KEYS)])
 

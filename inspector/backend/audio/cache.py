@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from inspector.backend.audio.cache_folder import folder as folder
-from inspector.backend.audio.samples import Reader
+from inspector.backend.audio.samples import AudioReader
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder
 
@@ -27,7 +27,7 @@ def place_for(source: Path) -> Path:
 def copy_of(source: Path) -> Path | None:
     try:
         os.utime(place := place_for(source))  # the copy that was used longest ago goes first
-        with Reader(place) as reader:  # a damaged copy is made again, and a cut shows only at its end
+        with AudioReader(place) as reader:  # a damaged copy is made again, and a cut shows only at its end
             reader.read(reader.info.frames - 1, reader.info.frames)
     except (OSError, InspectorError):
         return None

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from inspector.backend.audio.samples import BLOCK, Reader, Recording
+from inspector.backend.audio.samples import BLOCK, AudioReader, Recording
 from inspector.backend.base import bundled
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.transcript.tiers import SECOND
@@ -37,7 +37,7 @@ def save_clip(
         raise InspectorError("The selection holds none of the recording. Select a stretch of the waveform.")
     draft = path.parent / f".{uuid.uuid4().hex}.tmp"
     try:
-        with Reader(recording.path) as reader, draft.open("xb") as file:
+        with AudioReader(recording.path) as reader, draft.open("xb") as file:
             subtype = reader.subtype if reader.subtype in _KEPT else "PCM_16"
             channels = slice(None) if channel is None else slice(channel, channel + 1)
             count = len(range(reader.info.channels)[channels])

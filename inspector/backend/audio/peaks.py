@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.backend.audio.samples import Samples, Source, one_channel
+from inspector.backend.audio.samples import AudioSource, Samples, one_channel
 from inspector.backend.transcript.tiers import Mask
 
 _BINS_PER_SECOND = 100
@@ -27,7 +27,7 @@ class Envelope(NamedTuple):
 class Peaks:
     """A narrow view comes from the samples. A wide one comes from a summary, which grows with what is looked at."""
 
-    def __init__(self, source: Source, channel: int | None) -> None:
+    def __init__(self, source: AudioSource, channel: int | None) -> None:
         self._source, self._channel, recording = source, channel, source.recording
         self._bin = max(recording.info.rate // _BINS_PER_SECOND, recording.info.frames // _MOST_BINS, 1)
         self._pages = np.full(-(-recording.info.frames // (self._bin * _PAGE)), _UNREAD, np.int8)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.backend.audio.samples import Samples, Source, one_channel, resampled
+from inspector.backend.audio.samples import AudioSource, Samples, one_channel, resampled
 from inspector.backend.audio.time_stretch import stretched
 from inspector.backend.transcript.tiers import SECOND
 
@@ -26,7 +26,7 @@ class Passage(NamedTuple):
 class Rendering:
     """A passage at the device's rate. One thread takes the sound, and any may ask what a frame of it is."""
 
-    def __init__(self, source: Source, passage: Passage, rate: int) -> None:
+    def __init__(self, source: AudioSource, passage: Passage, rate: int) -> None:
         self.passage, self._source, self._rate = passage, source, rate
         self._first_round, self._pause = self._length(passage.resume), round(_PAUSE_S * rate)
         self._blocks, self._left = self._rounds(), list[Samples]()
@@ -84,7 +84,7 @@ class Rendering:
         yield np.zeros((total - done, 1), np.float32)  # a resampler may round the other way
 
 
-def prepare(source: Source) -> None:
+def prepare(source: AudioSource) -> None:
     """Do now what would delay the first sound. Reading the end of an MP3 indexes all of it."""
     reader = source.reader()
     last = reader.read(reader.info.frames - 64, reader.info.frames)

@@ -52,7 +52,7 @@ class Recording(NamedTuple):
         return frame * SECOND / self.info.rate - self.origin_us
 
 
-class Reader:
+class AudioReader:
     """An open recording, for one thread at a time. Worth keeping: an MP3 is indexed as it is read."""
 
     def __init__(self, path: Path) -> None:
@@ -116,27 +116,27 @@ class Reader:
         )
 
 
-class Source:
+class AudioSource:
     """One thread's way to a recording. It opens nothing until that thread asks."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self._reader: Reader | None = None
+        self._reader: AudioReader | None = None
 
-    def reader(self) -> Reader:
+    def reader(self) -> AudioReader:
         check_present(self.recording.path)
-        self._reader = self._reader or Reader(self.recording.path)
+        self._reader = self._reader or AudioReader(self.recording.path)
         return self._reader
 
 
 def probe(path: Path) -> AudioInfo:
-    with Reader(path) as reader:
+    with AudioReader(path) as reader:
         return reader.info
 
 
 def blocks(path: Path, rate: int, channel: int | None = None) -> Iterator[Samples]:
     """The whole recording in mono at this rate. Channels count from 0, and None mixes them."""
-    with Reader(path) as reader:
+    with AudioReader(path) as reader:
         if channel is not None and not 0 <= channel < reader.info.channels:
             raise InspectorError(f"{path.name} has no channel {channel + 1}: it has {reader.info.channels}.")
         mono = (one_channel(block, channel) for block in reader.stream(0, reader.info.frames))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from inspector.backend.audio.samples import Samples, Source, one_channel, resampled
+from inspector.backend.audio.samples import AudioSource, Samples, one_channel, resampled
 from inspector.backend.transcript.tiers import SECOND
 
 ROWS = 250
@@ -24,7 +24,7 @@ _VALUES_AT_ONCE = 1 << 18
 _SILENCE = 1e-20
 
 
-class Settings(NamedTuple):
+class SpectrogramSettings(NamedTuple):
     """Praat's standards, except that Praat stops at views of 10 s."""
 
     low_hz: float = 0
@@ -35,15 +35,17 @@ class Settings(NamedTuple):
     longest_s: float = 60
 
     @classmethod
-    def parse(cls, texts: list[str]) -> "Settings":
+    def parse(cls, texts: list[str]) -> "SpectrogramSettings":
         """What is damaged reads as the standards."""
         try:
             return cls(*map(float, texts)).within_limits()
         except (TypeError, ValueError):
             return cls()
 
-    def within_limits(self) -> "Settings":
-        held = Settings(*(min(max(low, value), high) for value, (low, high) in zip(self, LIMITS.values(), strict=True)))
+    def within_limits(self) -> "SpectrogramSettings":
+        held = SpectrogramSettings(
+            *(min(max(low, value), high) for value, (low, high) in zip(self, LIMITS.values(), strict=True))
+        )
         return held._replace(low_hz=min(held.low_hz, held.high_hz - LIMITS["high_hz"][0]))
 
 
@@ -54,7 +56,7 @@ class Spectrogram(NamedTuple):
 
 
 def spectrogram(
-    source: Source, channel: int | None, start: int, end: int, columns: int, settings: Settings
+    source: AudioSource, channel: int | None, start: int, end: int, columns: int, settings: SpectrogramSettings
 ) -> Spectrogram:
     recording, window_us = source.recording, settings.window_ms * 1000
     rate = min(recording.info.rate, max(round(settings.high_hz * 2.2), 8000))  # no dearer at 192 kHz than at 16

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inspector.backend.audio import cache
-from inspector.backend.audio.samples import DecodingNeededError, Reader, Samples, one_channel, probe, resampled
+from inspector.backend.audio.samples import AudioReader, DecodingNeededError, Samples, one_channel, probe, resampled
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder, write_atomically
@@ -151,7 +151,7 @@ def _chances(path: Path, activity: str) -> NDArray[np.float32]:
     """For each frame, the chance that it is speech."""
     detector, found, rest = _detector(), [np.zeros(0, np.float32)], np.zeros(0, np.float32)
     detector.reset()
-    with Reader(path) as reader:
+    with AudioReader(path) as reader:
         for block in resampled(_levelled(reader, activity), reader.info.rate, RATE):
             samples = np.concatenate((rest, block))
             frames, rest = np.split(samples, [len(samples) // FRAME * FRAME])
@@ -159,7 +159,7 @@ def _chances(path: Path, activity: str) -> NDArray[np.float32]:
     return np.concatenate(found)
 
 
-def _levelled(reader: Reader, activity: str) -> Iterator[Samples]:
+def _levelled(reader: AudioReader, activity: str) -> Iterator[Samples]:
     """In mono, and raised to a usual level: the model misses most of a recording that is 45 dB too quiet."""
     size, peaks, gain, told = _BLOCK_S * reader.info.rate, deque[float](maxlen=_REMEMBERED_BLOCKS), None, -1
     for number, frames in enumerate(reader.stream(0, reader.info.frames, size)):

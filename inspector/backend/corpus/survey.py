@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from inspector.backend.analysis.findings.run import findings_in, speech_for
-from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.audio import cache
 from inspector.backend.audio.link_recording import with_recording
 from inspector.backend.base import progress
@@ -45,13 +45,15 @@ class Summary(msgspec.Struct, frozen=True):
         return self.checked / self.segments if self.segments else None
 
 
-def list_corpus(request: OpenRequest, settings: Settings, afresh: bool = False) -> tuple[Corpus, list[Summary | None]]:
+def list_corpus(
+    request: OpenRequest, settings: CheckSettings, afresh: bool = False
+) -> tuple[Corpus, list[Summary | None]]:
     """With the summaries that still hold."""
     corpus, folder, basis = open_corpus(request), _folder(), _basis(settings)
     return corpus, [None if afresh else _cached(member, folder, basis) for member in corpus.members]
 
 
-def survey(members: Sequence[Member], settings: Settings, listen: bool) -> list[Summary]:
+def survey(members: Sequence[Member], settings: CheckSettings, listen: bool) -> list[Summary]:
     """Listening takes a hundred times as long as reading, so a corpus is gone through once without it."""
     summaries, basis = [], _basis(settings)
     for member in members:
@@ -69,7 +71,7 @@ def survey(members: Sequence[Member], settings: Settings, listen: bool) -> list[
     return summaries
 
 
-def _summarise(transcript: Corrected, settings: Settings, listen: bool) -> Summary:
+def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool) -> Summary:
     transcript, note = with_recording(transcript), ""
     # An empty transcript has no times either, but all of its speech is missing.
     audio = transcript.audio if transcript.is_timed or not len(transcript.segments) else None
@@ -111,7 +113,7 @@ def _place(member: Member, folder: Path) -> Path:
     return folder / f"{hashlib.sha256(os.fsencode(member.request.path)).hexdigest()[:32]}.json"
 
 
-def _basis(settings: Settings) -> str:
+def _basis(settings: CheckSettings) -> str:
     """What every summary depends on, beside its own files."""
     return hashlib.sha256(ascii([VERSION, sorted(settings.skip), *settings[1:]]).encode()).hexdigest()
 

@@ -116,14 +116,14 @@ class Corrected(Transcript):
     def rows_in(self, slot: int) -> range:
         return rows_under(self.segments.slot, slot, slot)
 
-    def marks(self, segment: int) -> Entry:
+    def stored_entry(self, segment: int) -> Entry:
         """The entry as it is kept, which is enough for changing its speaker, status or notes."""
         kept: Entry | None = self.segments.entry[segment]
         return kept or Entry(speaker=self.speaker(segment))
 
-    def entry(self, segment: int) -> Entry:
+    def full_entry(self, segment: int) -> Entry:
         """The entry with its text, times and words filled in."""
-        kept = self.marks(segment)
+        kept = self.stored_entry(segment)
         return kept if kept.text else self._filled(kept, self.slot(segment) // 2)
 
     def rewritten(self, rows: range, entries: Iterable[Entry], slot: int | None = None) -> Change:
@@ -132,20 +132,20 @@ class Corrected(Transcript):
         slots: dict[int, Entries | None] = {}
         for each in {home, *self.segments.slot[rows.start : rows.stop].tolist()}:
             held = self.rows_in(each)
-            before = [self.marks(row) for row in held if row < rows.start]
-            after = [self.marks(row) for row in held if row >= rows.stop]
-            slots[each] = self.as_kept(each, [*before, *(entries if each == home else ()), *after])
+            before = [self.stored_entry(row) for row in held if row < rows.start]
+            after = [self.stored_entry(row) for row in held if row >= rows.stop]
+            slots[each] = self.canonical(each, [*before, *(entries if each == home else ()), *after])
         return Change(slots)
 
     def revised(self, entries: dict[int, Entry | None]) -> Change:
         """The change that gives each of these rows another entry or, with None, deletes it."""
         slots: dict[int, Entries | None] = {}
         for slot in set(self.segments.slot[list(entries)].tolist()):
-            held = (entries[row] if row in entries else self.marks(row) for row in self.rows_in(slot))
-            slots[slot] = self.as_kept(slot, list(filter(None, held)))
+            held = (entries[row] if row in entries else self.stored_entry(row) for row in self.rows_in(slot))
+            slots[slot] = self.canonical(slot, list(filter(None, held)))
         return Change(slots)
 
-    def finished(self) -> Self:
+    def without_replaced_tokens(self) -> Self:
         """Without the tokens of words that were replaced, so that those that remain spell what is there."""
         if len(self.tokens) != len(self.source.tokens):
             return self
@@ -173,7 +173,7 @@ class Corrected(Transcript):
             words=original_words(source, source.words_of(segment)),
         )
 
-    def as_kept(self, slot: int, entries: Sequence[Entry]) -> Entries | None:
+    def canonical(self, slot: int, entries: Sequence[Entry]) -> Entries | None:
         """One form for each state, so that undoing a correction by hand leaves no trace of it."""
         segment, is_gap = slot // 2, not slot % 2
         if is_gap:

@@ -12,7 +12,7 @@ from inspector.backend.transcript.tiers import Splice
 Edit = Callable[[Corrected], Change]
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     name: str
     reverse: Change
 
@@ -30,21 +30,21 @@ class Document:
     def __init__(self, transcript: Corrected, corrections: Corrections) -> None:
         """The transcript has these corrections in it already."""
         self.transcript, self.corrections = transcript, corrections.copy()
-        self.undone: list[Step] = []
-        self.done: list[Step] = []
+        self.undone: list[UndoStep] = []
+        self.done: list[UndoStep] = []
         self._run: Hashable = None
         self._base = self.transcript  # as it was before the run
 
-    def edit(self, name: str, edit: Edit, run: Hashable = None, afresh: bool = True) -> Outcome | None:
+    def edit(self, name: str, edit: Edit, run: Hashable = None, replaces_previous: bool = True) -> Outcome | None:
         """None if nothing changes. Edits of one `run`, such as a drag, are one step to undo.
 
-        Each replaces the one before it unless `afresh` is false, so a word that is half deleted and typed again gets
+        With `replaces_previous`, each takes the place of the last, so a word that is half deleted and typed again gets
         its times and tokens back.
         """
         continues = run is not None and run == self._run
         earlier = self.done[-1].reverse if continues else Change()
-        change = earlier.then(edit(self._base)) if continues and afresh else edit(self.transcript)
-        if not (change := self.corrections.news_in(change)):
+        change = earlier.then(edit(self._base)) if continues and replaces_previous else edit(self.transcript)
+        if not (change := self.corrections.without_unchanged(change)):
             return None
         if continues:
             name = self.done.pop().name
@@ -52,8 +52,8 @@ class Document:
             self._base = self.transcript
         outcome, reverse = self._apply(change)
         self._run, self.undone = run, []
-        if reverse := self.corrections.news_in(reverse.then(earlier)):
-            self.done.append(Step(name, reverse))
+        if reverse := self.corrections.without_unchanged(reverse.then(earlier)):
+            self.done.append(UndoStep(name, reverse))
         if not reverse or run is None:
             self.end_run()
         return outcome
@@ -71,12 +71,12 @@ class Document:
         """Undo a step that came to nothing, such as a new segment in which nothing was typed."""
         return self._step(self.done, [])
 
-    def _step(self, source: list[Step], target: list[Step]) -> Outcome | None:
+    def _step(self, source: list[UndoStep], target: list[UndoStep]) -> Outcome | None:
         if not source:
             return None
         step = source.pop()
         outcome, reverse = self._apply(step.reverse)
-        target.append(Step(step.name, reverse))
+        target.append(UndoStep(step.name, reverse))
         self.end_run()
         return outcome
 

@@ -99,7 +99,7 @@ class Corrections:
     def as_change(self) -> Change:
         return Change(dict(self.slots), self.tiers, self.dismissed)
 
-    def news_in(self, change: Change) -> Change:
+    def without_unchanged(self, change: Change) -> Change:
         """The change without what already holds."""
         return Change(
             {slot: entries for slot, entries in change.slots.items() if entries != self.slots.get(slot)},

@@ -12,7 +12,7 @@ from inspector.backend.transcript.tiers import Splice, Times
 _OF_A_SPEAKER = ("segments", "words", "tokens")
 
 
-def relaid(lanes: Lanes, transcript: Transcript, splice: Splice) -> Lanes:
+def updated_lanes(lanes: Lanes, transcript: Transcript, splice: Splice) -> Lanes:
     if splice == Splice():
         return lanes
     if not _moves_no_token(lanes, transcript, splice):

@@ -102,7 +102,7 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
     if os.path.lexists(path) and not overwrite:
         raise InspectorError(f"{path} already exists. Choose another name, or allow overwriting (--overwrite).")
     if isinstance(transcript, Corrected):
-        transcript = transcript.finished()
+        transcript = transcript.without_replaced_tokens()
     if options.recording is not None:
         if options.recording not in transcript.recordings:
             raise InspectorError(

@@ -21,7 +21,7 @@ _TOLERATED_OVERLAP = 250 * MILLISECOND  # beyond this, two segments are really s
 _MOST_LANES = 4
 
 
-class Run(NamedTuple):
+class RepairedRows(NamedTuple):
     """Rows of a tier that can stand one after another, with their repaired times."""
 
     rows: Rows
@@ -34,14 +34,14 @@ class Run(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Track:
+class SpeakerTrack:
     speaker: str | None
     number: int  # above 1 for what overlaps the speaker's own earlier segments
-    segments: Run
-    words: Run
+    segments: RepairedRows
+    words: RepairedRows
 
 
-def repair(transcript: Transcript, resolution: int, repairs: list[str]) -> list[Track]:
+def repair(transcript: Transcript, resolution: int, repairs: list[str]) -> list[SpeakerTrack]:
     """Soundly timed words do not move. Each change is added to `repairs`."""
     segments, words = transcript.segments, transcript.words
     seg_start, seg_end = _segment_times(transcript, resolution)
@@ -57,9 +57,9 @@ def repair(transcript: Transcript, resolution: int, repairs: list[str]) -> list[
             counts = edges[rows + 1] - edges[rows]
             opens = np.cumsum(counts) - counts
             own = np.repeat(edges[rows] - opens, counts) + np.arange(counts.sum())
-            run = Run(own, *in_sequence(start[own], end[own]))
+            run = RepairedRows(own, *in_sequence(start[own], end[own]))
             around = _around(seg_start[rows], seg_end[rows], run.start[opens], run.end[opens + counts - 1])
-            tracks.append(Track(name, number, Run(rows, *around), run))
+            tracks.append(SpeakerTrack(name, number, RepairedRows(rows, *around), run))
     if not transcript.is_timed and len(segments):
         repairs.append("The file has no times, so its text was laid out from 0:00 at an ordinary speaking rate.")
         return tracks
@@ -166,7 +166,7 @@ def _around(start: Times, end: Times, first_word: Times, last_word: Times) -> tu
     return start, end
 
 
-def changes(tier: Tier, run: Run, noun: str, resolution: int, only_stated: bool = False) -> list[str]:
+def changes(tier: Tier, run: RepairedRows, noun: str, resolution: int, only_stated: bool = False) -> list[str]:
     """A sentence for each item that moved. Times that were only our own estimates need none."""
     start, end = tier.start[run.rows], tier.end[run.rows]
     moved = (

@@ -10,8 +10,8 @@ import numpy as np
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.repair import (
     MILLISECOND,
-    Run,
-    Track,
+    RepairedRows,
+    SpeakerTrack,
     changes,
     in_sequence,
     repair,
@@ -88,9 +88,9 @@ def names_beside(new: list[OutTier], names: list[str], repairs: list[str]) -> li
 
 def _speech_tiers(transcript: Transcript, options: ExportOptions, resolution: int, repairs: list[str]) -> list[OutTier]:
     added = Additions({}) if options.preset else additions(transcript, options)
-    nothing = Run(np.zeros(0, np.intp), np.zeros(0, np.int64), np.zeros(0, np.int64))
+    nothing = RepairedRows(np.zeros(0, np.intp), np.zeros(0, np.int64), np.zeros(0, np.int64))
     tiers: list[OutTier] = []
-    for track in repair(transcript, resolution, repairs) or [Track(None, 1, nothing, nothing)]:
+    for track in repair(transcript, resolution, repairs) or [SpeakerTrack(None, 1, nothing, nothing)]:
         first = len(tiers)
         tiers += _speaker_tiers(transcript, track, options, resolution, first)
         tiers += _added_tiers(added, track, options, first)
@@ -106,12 +106,12 @@ def _speech_tiers(transcript: Transcript, options: ExportOptions, resolution: in
     return tiers
 
 
-def _owner(track: Track) -> str:
+def _owner(track: SpeakerTrack) -> str:
     return " ".join(filter(None, [track.speaker, f"overlap {track.number - 1}" * (track.number > 1)]))
 
 
 def _speaker_tiers(
-    transcript: Transcript, track: Track, options: ExportOptions, resolution: int, first: int
+    transcript: Transcript, track: SpeakerTrack, options: ExportOptions, resolution: int, first: int
 ) -> Iterator[OutTier]:
     def name(role: str) -> str:
         return " - ".join(filter(None, [_owner(track), options.tier_name(role)]))
@@ -139,7 +139,7 @@ def _speaker_tiers(
         yield OutTier(name("confidence"), words.start, words.end, texts, track.speaker, first + 1, "associated")
 
 
-def _added_tiers(added: Additions, track: Track, options: ExportOptions, parent: int) -> Iterator[OutTier]:
+def _added_tiers(added: Additions, track: SpeakerTrack, options: ExportOptions, parent: int) -> Iterator[OutTier]:
     segments = track.segments
     for name, texts in [
         (options.tier_name("original"), added.original),
@@ -151,7 +151,7 @@ def _added_tiers(added: Additions, track: Track, options: ExportOptions, parent:
             yield OutTier(title, segments.start, segments.end, own, track.speaker, parent, "associated")
 
 
-def _tokens(transcript: Transcript, words: Run, resolution: int) -> tuple[Times, Times, list[str]]:
+def _tokens(transcript: Transcript, words: RepairedRows, resolution: int) -> tuple[Times, Times, list[str]]:
     """Each word is shared among its tokens. In a word too short for that, they stand together."""
     tokens, owned = transcript.tokens, dict[int, list[int]]()
     for row in np.flatnonzero((tokens.word != NO_ROW) & np.isin(tokens.word, words.rows)).tolist():
@@ -186,7 +186,7 @@ def own_tier(tier: NamedTier, resolution: int, repairs: list[str]) -> Iterator[O
         )
     rows = np.argsort(start, kind="stable")
     for number, lane in enumerate(split_overlaps(rows, start, end) or [rows]):
-        run = Run(lane, *in_sequence(start[lane], end[lane])) if len(lane) else Run(lane, start, end)
+        run = RepairedRows(lane, *in_sequence(start[lane], end[lane])) if len(lane) else RepairedRows(lane, start, end)
         repairs += [] if tier.points else changes(tier, run, f"In “{tier.name}”,", resolution)
         name = f"{tier.name} overlap {number}" if number else tier.name
         repairs += [f"{counted(len(lane), 'annotation')} overlapped others, and went to the tier “{name}”."] * bool(

@@ -18,18 +18,18 @@ from inspector.backend.formats.engines import (
     whisper_json,
 )
 from inspector.backend.formats.exchange import eaf, nist, own_json, plain_text, subtitles, tables, textgrid
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import listed, shortened
 from inspector.backend.transcript.build.draft import Draft
 
 
-class Reader(Protocol):
-    def recognises(self, source: Source) -> bool: ...
-    def read(self, source: Source) -> Draft: ...
+class FormatReader(Protocol):
+    def recognises(self, source: SourceFile) -> bool: ...
+    def read(self, source: SourceFile) -> Draft: ...
 
 
 # The first that recognises a file reads it, so the particular come before the general.
-READERS: tuple[Reader, ...] = (
+READERS: tuple[FormatReader, ...] = (
     textgrid,
     eaf,
     sherpa,
@@ -61,11 +61,11 @@ WHAT_WE_READ = (
     "token ids, TextGrid, EAF, subtitles, CTM, STM, TRN, CSV and .txt"
 )
 # whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
-_MAY_CUT_CHARACTERS: tuple[Reader, ...] = (subtitles, tables, whisper_cpp_text)
+_MAY_CUT_CHARACTERS: tuple[FormatReader, ...] = (subtitles, tables, whisper_cpp_text)
 _BROKEN = re.compile("[\ufffd\udc80-\udcff]")
 
 
-def read_draft(source: Source) -> Draft:
+def read_draft(source: SourceFile) -> Draft:
     try:
         reader = next((reader for reader in READERS if reader.recognises(source)), None)
     except InspectorError:
@@ -85,7 +85,7 @@ def read_draft(source: Source) -> Draft:
     return reader.read(source)
 
 
-def _looks(source: Source) -> str:
+def _looks(source: SourceFile) -> str:
     if source.json.has("model", "added_tokens"):
         return "it is a tokenizer"
     if keys := source.json.keys() or source.json[0].keys():

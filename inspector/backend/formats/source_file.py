@@ -25,7 +25,7 @@ _BINARY = {
 }
 
 
-class Source:
+class SourceFile:
     def __init__(
         self,
         path: Path,

@@ -17,7 +17,7 @@ from inspector.backend.storage.review_file.load import (
     read_saved,
     with_corrections,
 )
-from inspector.backend.storage.review_file.original_columns import shape_of
+from inspector.backend.storage.review_file.original_columns import original_digest
 from inspector.backend.storage.review_file.schema import Origin, link_to
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.model import Transcript
@@ -86,7 +86,11 @@ def _read(request: OpenRequest) -> Transcript:
 
 def _from_source(request: OpenRequest, problems: list[str]) -> Work:
     source, original = request.path, _read(request)
-    shape, digest, home = shape_of(original), locations.digest_of(source), locations.home_of(source, request.spare)
+    shape, digest, home = (
+        original_digest(original),
+        locations.digest_of(source),
+        locations.home_of(source, request.spare),
+    )
 
     def origin(place: Path) -> Origin:
         return Origin(link_to(source, place.parent), digest, request.tier, request.encoding)
@@ -103,7 +107,7 @@ def _from_source(request: OpenRequest, problems: list[str]) -> Work:
 
 def _from_review(request: OpenRequest, saved: Saved, encoded: msgspec.Raw) -> Work:
     original, source = read_original(saved, encoded), saved.source_path
-    shape, problems = shape_of(original), list[str]()
+    shape, problems = original_digest(original), list[str]()
     try:
         is_there, changed = True, locations.digest_of(source) != saved.source.sha256
     except InspectorError:
@@ -111,7 +115,7 @@ def _from_review(request: OpenRequest, saved: Saved, encoded: msgspec.Raw) -> Wo
     # The corrections may have been made offline, before the tokens could be read.
     if request.tokenizer or (original.choice and original.choice.problem):
         again = replace(request, path=source, encoding=saved.source.encoding, tier=saved.source.tier)
-        if is_there and not changed and shape_of(reread := _read(again)) == shape:
+        if is_there and not changed and original_digest(reread := _read(again)) == shape:
             original = reread
         elif request.tokenizer:
             problems.append(

@@ -16,7 +16,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike
 from inspector.backend.base.limits import OUT_OF_MEMORY
 from inspector.backend.formats.registry import read_draft
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.storage.review_file.load import read_review
 from inspector.backend.storage.review_file.schema import FORMAT, is_review_name
 from inspector.backend.tokenizer.base import Tokenizer
@@ -60,7 +60,7 @@ def open_transcript(
     try:
         if is_review(path):
             return read_review(path)
-        return _built(read_draft(Source(path, encoding, tokenizer, tier)), path, tokenizer)
+        return _built(read_draft(SourceFile(path, encoding, tokenizer, tier)), path, tokenizer)
     except MemoryError:
         pass  # what was read so far is freed only once this block is left
     raise InspectorError(f"{path.name} cannot be opened. {OUT_OF_MEMORY}")

@@ -6,9 +6,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from inspector.backend.audio import render
 from inspector.backend.audio.render import Passage, Rendering
-from inspector.backend.audio.samples import Samples, Source
+from inspector.backend.audio.samples import AudioSource, Samples
 from inspector.backend.base.errors import InspectorError
-from inspector.media.output_device import Speaker
+from inspector.media.output_device import OutputDevice
 from inspector.viewmodels.common.jobs import Jobs, Queue
 
 _TICK_MS = 30  # each move of the cursor repaints a sliver of every lane
@@ -17,7 +17,7 @@ _REFILL_S = 0.4
 _LINGER_MS = 600  # the device holds the end of a passage a little longer than it says
 
 
-class Stream(QObject):
+class AudioOutput(QObject):
     heard = Signal(object)  # a time
     ended = Signal()
     silenced = Signal(object)  # the device's error
@@ -26,7 +26,7 @@ class Stream(QObject):
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs, self._rate = jobs, 0
-        self._speaker: Speaker | None = None
+        self._speaker: OutputDevice | None = None
         self._rendering: Rendering | None = None
         self._ticker = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._ticker.timeout.connect(self.tick)
@@ -37,7 +37,7 @@ class Stream(QObject):
     def passage(self) -> Passage | None:
         return self._rendering.passage if self._rendering else None
 
-    def prepare(self, source: Source) -> None:
+    def prepare(self, source: AudioSource) -> None:
         """Whatever fails here is told when the user asks for sound."""
         if not self._speaker:
             with suppress(InspectorError):
@@ -45,7 +45,7 @@ class Stream(QObject):
         if not self._rendering:
             self._jobs.submit(Queue.PLAYING, "prepare", render.prepare, source, done=_ignore, failed=_ignore)
 
-    def start(self, source: Source, passage: Passage) -> None:
+    def start(self, source: AudioSource, passage: Passage) -> None:
         self.stop()
         try:
             self._choose_device()
@@ -80,7 +80,7 @@ class Stream(QObject):
         self.heard.emit(rendering.time_at(played))
 
     def _choose_device(self) -> None:
-        self._speaker = self._speaker or Speaker(self)
+        self._speaker = self._speaker or OutputDevice(self)
         self._rate = self._speaker.choose_device()
 
     def _render(self, rendering: Rendering, seconds: float) -> None:

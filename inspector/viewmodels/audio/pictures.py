@@ -7,13 +7,13 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.audio.peaks import Envelope, Peaks
-from inspector.backend.audio.samples import Source
-from inspector.backend.audio.spectrogram import Settings, Spectrogram, spectrogram
+from inspector.backend.audio.samples import AudioSource
+from inspector.backend.audio.spectrogram import Spectrogram, SpectrogramSettings, spectrogram
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.preferences import Preferences
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 T = TypeVar("T", Envelope, Spectrogram)
 View = tuple[int, int, int]  # start, end and columns
@@ -27,12 +27,12 @@ class Picture(QObject, Generic[T]):
     visibility_changed = Signal()
     failed = Signal(object)
 
-    def __init__(self, name: str, review: Review, jobs: Jobs, preferences: Preferences) -> None:
+    def __init__(self, name: str, review: ReviewState, jobs: Jobs, preferences: Preferences) -> None:
         super().__init__(review)
         self._name, self._viewport, self._jobs, self._preferences = name, review.viewport, jobs, preferences
         self.wanted = preferences.text(f"show/{name}") != "no"
         self.latest: T | None = None
-        self._source: Source | None = None
+        self._source: AudioSource | None = None
         self._channel: int | None = None
         self._columns = 0
         self._asked: View | None = None
@@ -48,7 +48,7 @@ class Picture(QObject, Generic[T]):
         self.visibility_changed.emit()
         self._start_again()
 
-    def show(self, source: Source | None, channel: int | None) -> None:
+    def show(self, source: AudioSource | None, channel: int | None) -> None:
         if source is not self._source:
             self.latest = None
         self._source, self._channel = source, channel
@@ -59,7 +59,7 @@ class Picture(QObject, Generic[T]):
         self._columns = columns
         self._refresh()
 
-    def _work(self, source: Source, view: View) -> Callable[[], T] | None:
+    def _work(self, source: AudioSource, view: View) -> Callable[[], T] | None:
         raise NotImplementedError
 
     def _start_again(self) -> None:
@@ -88,34 +88,34 @@ class Picture(QObject, Generic[T]):
 
 
 class WaveformPicture(Picture[Envelope]):
-    def __init__(self, review: Review, jobs: Jobs, preferences: Preferences) -> None:
+    def __init__(self, review: ReviewState, jobs: Jobs, preferences: Preferences) -> None:
         super().__init__("waveform", review, jobs, preferences)
         self._peaks: Peaks | None = None
 
-    def show(self, source: Source | None, channel: int | None) -> None:
+    def show(self, source: AudioSource | None, channel: int | None) -> None:
         self._peaks = None
         super().show(source, channel)
 
-    def _work(self, source: Source, view: View) -> Callable[[], Envelope]:
+    def _work(self, source: AudioSource, view: View) -> Callable[[], Envelope]:
         self._peaks = self._peaks or Peaks(source, self._channel)
         return partial(self._peaks.look, *view)
 
 
 class SpectrogramPicture(Picture[Spectrogram]):
-    def __init__(self, review: Review, jobs: Jobs, preferences: Preferences) -> None:
+    def __init__(self, review: ReviewState, jobs: Jobs, preferences: Preferences) -> None:
         super().__init__("spectrogram", review, jobs, preferences)
-        self.settings = Settings.parse(preferences.texts("spectrogram"))
+        self.settings = SpectrogramSettings.parse(preferences.texts("spectrogram"))
 
     @property
     def is_too_wide(self) -> bool:
         return self._viewport.length > self.settings.longest_s * SECOND
 
-    def adjust(self, settings: Settings) -> None:
+    def adjust(self, settings: SpectrogramSettings) -> None:
         self.settings = settings.within_limits()
         self._preferences.put("spectrogram", list(map(str, self.settings)))
         self._start_again()
 
-    def _work(self, source: Source, view: View) -> Callable[[], Spectrogram] | None:
+    def _work(self, source: AudioSource, view: View) -> Callable[[], Spectrogram] | None:
         if self.is_too_wide:
             return None
         start, end, columns = view

@@ -3,15 +3,15 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from inspector.backend.audio.render import Passage
-from inspector.backend.audio.samples import Source
+from inspector.backend.audio.samples import AudioSource
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.transcript.selection import SEGMENTS, Selection
 from inspector.backend.transcript.tiers import SECOND
-from inspector.viewmodels.audio.output import Stream
-from inspector.viewmodels.audio.recording import Sound
+from inspector.viewmodels.audio.output import AudioOutput
+from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.notices import Notice
 from inspector.viewmodels.common.preferences import Preferences
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 SPEEDS = (0.5, 0.6, 0.75, 0.9, 1.0, 1.25, 1.5, 2.0)
 CONTEXT = SECOND
@@ -24,16 +24,16 @@ class Player(QObject):
     changed = Signal()
     moved = Signal()
 
-    def __init__(self, review: Review, sound: Sound, preferences: Preferences) -> None:
+    def __init__(self, review: ReviewState, sound: RecordingState, preferences: Preferences) -> None:
         super().__init__(review)
         self._review, self._sound, self._preferences = review, sound, preferences
         self.is_playing = self.loop = False
         self.speed = next((each for each in SPEEDS if str(each) == preferences.text("speed")), 1.0)
         self.position = 0  # the cursor, unless the transcript has no times and so no place for one
-        self._source: Source | None = None
+        self._source: AudioSource | None = None
         self._span: tuple[int, int] | None = None  # what was asked for, without context; None plays to the end
         self._home, self._moving = 0, False
-        self._stream = Stream(sound.jobs, self)
+        self._stream = AudioOutput(sound.jobs, self)
         self._stream.heard.connect(self._on_heard)
         self._stream.ended.connect(self._on_ended)
         self._stream.silenced.connect(self._on_silenced)
@@ -200,7 +200,7 @@ class Player(QObject):
     def _on_sound(self) -> None:
         self._stream.stop()
         self._sound.notices.dismiss(_KEY)
-        self._source = Source(self._sound.recording) if self._sound.recording else None
+        self._source = AudioSource(self._sound.recording) if self._sound.recording else None
         self.position = self._review.cursor if self._review.lanes.timed else 0
         self._preparer.start() if self._source else self._preparer.stop()
         self._settle()

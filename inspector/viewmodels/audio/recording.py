@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.audio import clips
-from inspector.backend.audio.samples import Recording, Source
+from inspector.backend.audio.samples import AudioSource, Recording
 from inspector.backend.audio.wrong_recording import mismatch
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
@@ -18,18 +18,18 @@ from inspector.viewmodels.audio.recording_choices import RecordingChoices
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Level, Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.viewport import AT_FIRST
 
 _KEY = "recording"  # of the job that opens it, and of the notice about it
 
 
-class Sound(QObject):
+class RecordingState(QObject):
     changed = Signal()
     channel_changed = Signal()
     file_wanted = Signal()
 
-    def __init__(self, review: Review, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
+    def __init__(self, review: ReviewState, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
         super().__init__(review)
         self.jobs, self.notices = jobs, notices
         self._review, self._choices = review, RecordingChoices(preferences)
@@ -38,7 +38,7 @@ class Sound(QObject):
         self.channel: int | None = None  # None is all of them
         self.waveform = WaveformPicture(review, jobs, preferences)
         self.spectrogram = SpectrogramPicture(review, jobs, preferences)
-        self._source: Source | None = None  # shared by the pictures, which take turns on one thread
+        self._source: AudioSource | None = None  # shared by the pictures, which take turns on one thread
         self._subject: tuple[Path, str | None] | None = None  # the transcript, and which of its recordings
         self._shown: int | None = None  # the number of that recording, or None while another file is put in place
         self._waiting: Path | None = None  # for the next transcript
@@ -191,7 +191,7 @@ class Sound(QObject):
     def _use(self, path: Path | None, recording: Recording | None) -> None:
         if recording or self.recording:
             self.path, self.recording, self.channel = path, recording, None
-            self._source = Source(recording) if recording else None
+            self._source = AudioSource(recording) if recording else None
             viewport = self._review.viewport
             saw_all = viewport.length == viewport.high - viewport.low
             self._review.set_audio_length(recording.end_us if recording else 0)

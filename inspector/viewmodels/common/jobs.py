@@ -161,15 +161,15 @@ class Jobs(QObject):
         failed: Callable[[InspectorError], object] | None = None,
         activity: str = "",
         fraction: float | None = None,
-        lane: int = 0,
+        worker_number: int = 0,
     ) -> None:
-        """Each lane of a queue has a worker of its own."""
+        """Jobs of one queue run side by side if their worker numbers differ."""
         if self._closed:  # a timer that was still running would start a worker that nobody ends
             return
         self.cancel(key, at_once=False)
-        if (queue, lane) not in self._runners:
-            self._runners[queue, lane] = _Runner(queue, self._progressed.emit, self._finished.emit)
-        runner = self._runners[queue, lane]
+        if (queue, worker_number) not in self._runners:
+            self._runners[queue, worker_number] = _Runner(queue, self._progressed.emit, self._finished.emit)
+        runner = self._runners[queue, worker_number]
         job = _Job(key, function, args, done, failed or self.failed.emit, runner, True, activity, fraction)
         self._open[job] = queue
         with runner.wake:

@@ -15,7 +15,7 @@ from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.common.table import Column, TableModel, Tone
 from inspector.viewmodels.compare.tables import Breakdown, rate_cells, shown
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 NAME, WER, CER, WORDS, MARKS, NOTE = range(6)
 _KEY = "compare folders"
@@ -87,7 +87,7 @@ class FolderComparer(QObject):
     page_wanted = Signal()
     arrived = Signal(object)  # the Visit whose file is now open
 
-    def __init__(self, review: Review, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
+    def __init__(self, review: ReviewState, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
         super().__init__(review)
         self._review, self._jobs, self._notices, self._preferences = review, jobs, notices, preferences
         self.scores: FolderScores | None = None
@@ -111,7 +111,7 @@ class FolderComparer(QObject):
             done=self._show,
             failed=self._on_failure,
             activity=self.tr("Scoring {}").format(hypotheses.name),
-            lane=1,
+            worker_number=1,
         )
         self.is_busy = True
         self.changed.emit()

@@ -22,7 +22,7 @@ from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.compare.folders import FolderComparer, Visit
 from inspector.viewmodels.compare.tables import Breakdown, LinesModel
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 _PAUSE_MS = 700
 _KEY = "compare"
@@ -37,7 +37,9 @@ class Comparer(QObject):
     review_wanted = Signal()  # show the Review page
     encoding_wanted = Signal(object)  # carries the function that takes the answer
 
-    def __init__(self, review: Review, player: Player, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
+    def __init__(
+        self, review: ReviewState, player: Player, jobs: Jobs, notices: Notices, preferences: Preferences
+    ) -> None:
         super().__init__(review)
         self.review, self._player, self._jobs, self._notices = review, player, jobs, notices
         self._preferences, self._readings = preferences, count()

@@ -14,7 +14,7 @@ def tr(text: str) -> str:
     return QCoreApplication.translate("Compare", text)
 
 
-class Summary(NamedTuple):
+class CompareSummary(NamedTuple):
     figures: tuple[tuple[str, str], tuple[str, str]]  # each with its title
     heading: str
     counts: str
@@ -45,13 +45,13 @@ def has_result(comparer: Comparer) -> bool:
     return comparer.mode != "corrections" or comparer.review.transcript.is_touched
 
 
-def summary(comparer: Comparer) -> Summary:
+def summary(comparer: Comparer) -> CompareSummary:
     assert comparer.beside
     no_tokenizer = tr("The transcript has no tokenizer, so it is not known which words are cut into bytes.")
     return _summary(comparer.beside.report, _heading(comparer), no_tokenizer, comparer.mode == "recogniser")
 
 
-def folder_summary(folders: FolderComparer) -> Summary:
+def folder_summary(folders: FolderComparer) -> CompareSummary:
     assert folders.scores
     request = folders.scores.request
     heading = (
@@ -63,7 +63,7 @@ def folder_summary(folders: FolderComparer) -> Summary:
     return _summary(folders.scores.report, heading.format(*names), no_tokenizer)
 
 
-def _summary(report: Report, heading: str, cuts: str, agrees: bool = False) -> Summary:
+def _summary(report: Report, heading: str, cuts: str, agrees: bool = False) -> CompareSummary:
     rates, words = report.total, report.total.words
     titles = (tr("words differ"), tr("characters differ")) if agrees else (tr("word errors"), tr("character errors"))
     counts = (
@@ -74,7 +74,7 @@ def _summary(report: Report, heading: str, cuts: str, agrees: bool = False) -> S
     if report.byte_cuts:
         cuts = report.byte_cuts.sentence(tr("Differences") if agrees else tr("Errors"))
     figures = (percent(words), titles[0]), (percent(rates.characters), titles[1])
-    return Summary(figures, heading, counts, cuts if words.reference_units else "", report.warnings)
+    return CompareSummary(figures, heading, counts, cuts if words.reference_units else "", report.warnings)
 
 
 def _heading(comparer: Comparer) -> str:

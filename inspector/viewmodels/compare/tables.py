@@ -22,7 +22,7 @@ Titles = tuple[str, str]
 Look = Literal["same", "other", "marks", "alone"]
 
 
-class Cell(NamedTuple):
+class AlignedCell(NamedTuple):
     """A word above its partner."""
 
     column: int
@@ -90,14 +90,16 @@ class LinesModel(TableModel):
         group = self._found.group[self._starts[max(row - 1, 0) : row + 1]]
         return shown(self._found.names[group[-1]] or "") if not row or group[0] != group[-1] else ""
 
-    def cells(self, row: int) -> tuple[list[Cell], bool]:
+    def cells(self, row: int) -> tuple[list[AlignedCell], bool]:
         """In the order in which they stand from the line's start, and whether that is on the right."""
         found = self._found
         assert found
-        cells, directions = list[Cell](), list[bool | None]()
+        cells, directions = list[AlignedCell](), list[bool | None]()
         for column in self.line(row):
             upper, lower = found.texts(column)
-            cells.append(Cell(column, (shown(upper), shown(lower)), self._look(column), bool(found.tight[column])))
+            cells.append(
+                AlignedCell(column, (shown(upper), shown(lower)), self._look(column), bool(found.tight[column]))
+            )
             text = upper or lower
             directions.append(is_right_to_left(text) if any(map(str.isalpha, text)) else None)
         leftwards = directions.count(True) > directions.count(False)

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corpus import survey
 from inspector.backend.corpus.listing import natural_order
@@ -38,7 +38,7 @@ class CorpusTable(TableModel):
     listed = Signal()
     status_changed = Signal()
 
-    def __init__(self, jobs: Jobs, settings: Callable[[], Settings], parent: QObject) -> None:
+    def __init__(self, jobs: Jobs, settings: Callable[[], CheckSettings], parent: QObject) -> None:
         super().__init__(parent=parent)
         self.columns = [
             Column(self.tr("Recording")),
@@ -80,12 +80,12 @@ class CorpusTable(TableModel):
 
     def carry_on(self) -> None:
         """Files are only put off, never dropped, so this is also how the work starts."""
-        for lane in range(_LANES):
-            self._jobs.cancel(_key(lane), at_once=False)
+        for worker_number in range(_LANES):
+            self._jobs.cancel(_key(worker_number), at_once=False)
         self._to_read = deque(at for at, each in enumerate(self._summaries) if not each)
         self._to_hear = deque(at for at, each in enumerate(self._summaries) if each and not each.listened)
-        for lane in range(_LANES):
-            self._feed(lane)
+        for worker_number in range(_LANES):
+            self._feed(worker_number)
 
     def status(self) -> str:
         known = [each for each in self._summaries if each]
@@ -152,7 +152,7 @@ class CorpusTable(TableModel):
 
     @property
     def _is_working(self) -> bool:
-        return any(self._jobs.is_pending(_key(lane)) for lane in range(_LANES))
+        return any(self._jobs.is_pending(_key(worker_number)) for worker_number in range(_LANES))
 
     def _on_jobs(self) -> None:
         """The status walks every row, so it is not worked out for each step of some other job's progress."""
@@ -183,7 +183,7 @@ class CorpusTable(TableModel):
         self.carry_on()
         self.status_changed.emit()
 
-    def _feed(self, lane: int) -> None:
+    def _feed(self, worker_number: int) -> None:
         listen = not self._to_read
         waiting, count = self._to_hear if listen else self._to_read, len(self._summaries)
         share = 1 if listen else min(_FILES_AT_ONCE, -(-len(waiting) // _LANES))
@@ -191,35 +191,35 @@ class CorpusTable(TableModel):
             places = [waiting.popleft() for _ in range(share)]
             self._jobs.submit(
                 Queue.SURVEY,
-                _key(lane),
+                _key(worker_number),
                 survey.survey,
                 [self.corpus.members[at] for at in places],
                 self._settings(),
                 listen,
-                done=partial(self._surveyed, lane, places),
-                failed=partial(self._crashed, lane, places),
+                done=partial(self._surveyed, worker_number, places),
+                failed=partial(self._crashed, worker_number, places),
                 activity=self.tr("Listening to the corpus") if listen else self.tr("Reading the corpus"),
                 fraction=1 - (len(waiting) + share) / count,
-                lane=lane,
+                worker_number=worker_number,
             )
 
-    def _surveyed(self, lane: int, places: list[int], summaries: list[Summary]) -> None:
+    def _surveyed(self, worker_number: int, places: list[int], summaries: list[Summary]) -> None:
         for at, summary in zip(places, summaries, strict=True):
             self._summaries[at] = summary
             self._to_hear += [at] * (not summary.listened)
             row = self._order.index(at)  # row by row, so that those out of sight cost no painting
             self.dataChanged.emit(self.index(row, 0), self.index(row, NOTE))
         for each in range(_LANES):
-            if each == lane or not self._jobs.is_pending(_key(each)):
+            if each == worker_number or not self._jobs.is_pending(_key(each)):
                 self._feed(each)
         if not self._unfinished:
             self.sort(*self._sorting)
         self.status_changed.emit()
 
-    def _crashed(self, lane: int, places: list[int], error: InspectorError) -> None:
+    def _crashed(self, worker_number: int, places: list[int], error: InspectorError) -> None:
         """These rows are not cached, so they are tried again when the folder is next shown."""
-        self._surveyed(lane, places, [Summary(listened=True, note=str(error))] * len(places))
+        self._surveyed(worker_number, places, [Summary(listened=True, note=str(error))] * len(places))
 
 
-def _key(lane: int) -> str:
-    return f"survey {lane}"
+def _key(worker_number: int) -> str:
+    return f"survey {worker_number}"

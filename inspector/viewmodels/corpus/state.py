@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.corpus import concordance, export_all, frequencies
 from inspector.backend.corpus.concordance import Line
 from inspector.backend.corpus.members import Member
@@ -14,12 +14,12 @@ from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import Exported, Format
 from inspector.backend.text.wording import counted
 from inspector.viewmodels.audio.player import Player
-from inspector.viewmodels.audio.recording import Sound
+from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Level, Notice, Notices
 from inspector.viewmodels.corpus.recordings import CorpusTable
 from inspector.viewmodels.corpus.search import ConcordanceModel, FrequencyModel
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 
 class CorpusState(QObject):
@@ -28,12 +28,12 @@ class CorpusState(QObject):
 
     def __init__(
         self,
-        review: Review,
-        sound: Sound,
+        review: ReviewState,
+        sound: RecordingState,
         player: Player,
         jobs: Jobs,
         notices: Notices,
-        settings: Callable[[], Settings],
+        settings: Callable[[], CheckSettings],
     ) -> None:
         super().__init__(review)
         self._review, self._sound, self._player, self._jobs, self._notices = review, sound, player, jobs, notices

@@ -8,16 +8,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from inspector.backend.analysis.findings import report
 from inspector.backend.analysis.findings.model import Finding
-from inspector.backend.analysis.findings.packed import Packed, packed_findings
+from inspector.backend.analysis.findings.packed import PackedFindings, packed_findings
 from inspector.backend.audio.samples import Recording
 from inspector.backend.audio.speech import Speech, find_speech, remembered_speech
 from inspector.backend.corrections.document import Outcome
-from inspector.viewmodels.audio.recording import Sound
+from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Notice
 from inspector.viewmodels.compare.state import Comparer
 from inspector.viewmodels.findings.settings import FindingSettings
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 _CHECK, _LISTEN = "findings", "speech"
 _AFTER_EDIT_MS = 400  # longer than the pause between two keys
@@ -30,7 +30,9 @@ class Checker(QObject):
     heard = Signal()  # for the first time in this file
     changed = Signal()
 
-    def __init__(self, review: Review, sound: Sound, comparer: Comparer, settings: FindingSettings, jobs: Jobs) -> None:
+    def __init__(
+        self, review: ReviewState, sound: RecordingState, comparer: Comparer, settings: FindingSettings, jobs: Jobs
+    ) -> None:
         super().__init__(review)
         self._review, self._sound, self._comparer, self._settings, self._jobs = review, sound, comparer, settings, jobs
         self.rows_hold = False  # the last findings' rows are those of the open transcript
@@ -67,7 +69,7 @@ class Checker(QObject):
 
     def prepare(self) -> None:
         """Start the worker while the transcript is still being read."""
-        self._jobs.submit(Queue.FINDINGS, "prepare findings", Packed, done=lambda _: None)
+        self._jobs.submit(Queue.FINDINGS, "prepare findings", PackedFindings, done=lambda _: None)
 
     def stop(self) -> None:
         self.rows_hold = False
@@ -169,7 +171,7 @@ class Checker(QObject):
             self._was_listening = self.is_listening
             self.changed.emit()
 
-    def _checked(self, findings: Packed) -> None:
+    def _checked(self, findings: PackedFindings) -> None:
         self.rows_hold = True
         self.found.emit(findings)
 

@@ -9,14 +9,14 @@ from inspector.backend.analysis.findings.dismissals import dismiss
 from inspector.backend.analysis.findings.fixes import apply_fix
 from inspector.backend.analysis.findings.labels import isolated, place_of, tally, title_of
 from inspector.backend.analysis.findings.model import Finding
-from inspector.backend.analysis.findings.packed import Packed
+from inspector.backend.analysis.findings.packed import PackedFindings
 from inspector.backend.analysis.findings.run import rank
 from inspector.backend.corrections.entries import Change
 from inspector.backend.display.lanes import Lane
 from inspector.backend.transcript.selection import WORDS, Selection
 from inspector.backend.transcript.tiers import NO_TIME
 from inspector.viewmodels.audio.player import CONTEXT, Player
-from inspector.viewmodels.audio.recording import Sound
+from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs
 from inspector.viewmodels.common.notices import Notices
 from inspector.viewmodels.common.preferences import Preferences
@@ -25,8 +25,8 @@ from inspector.viewmodels.compare.state import Comparer
 from inspector.viewmodels.findings.checker import Checker
 from inspector.viewmodels.findings.settings import FindingSettings
 from inspector.viewmodels.review.editor import Choose, Editor
-from inspector.viewmodels.review.state import Review
-from inspector.viewmodels.review.text_input import Typist
+from inspector.viewmodels.review.state import ReviewState
+from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.review.viewport import AT_FIRST
 
 
@@ -37,11 +37,11 @@ class FindingsModel(TableModel):
 
     def __init__(
         self,
-        review: Review,
+        review: ReviewState,
         editor: Editor,
-        typist: Typist,
+        text_input: TextInput,
         player: Player,
-        sound: Sound,
+        sound: RecordingState,
         comparer: Comparer,
         jobs: Jobs,
         notices: Notices,
@@ -49,10 +49,16 @@ class FindingsModel(TableModel):
     ) -> None:
         super().__init__(parent=review)
         self.columns = [Column(self.tr("Finding"))]
-        self._review, self._editor, self._typist, self._player, self._sound = review, editor, typist, player, sound
+        self._review, self._editor, self._text_input, self._player, self._sound = (
+            review,
+            editor,
+            text_input,
+            player,
+            sound,
+        )
         self.settings = FindingSettings(jobs, notices, preferences, self)
         self.checker = Checker(review, sound, comparer, self.settings, jobs)
-        self.items, self.row = Packed(), -1  # the current one
+        self.items, self.row = PackedFindings(), -1  # the current one
         self._last: Finding | None = None  # the one visited last, which marks the place even after it has gone
         self._fix_wanted: Finding | None = None  # asked for while the findings were out of date
         self._unplayed = False  # its recording was still being opened
@@ -130,7 +136,7 @@ class FindingsModel(TableModel):
         """Selects it, brings it into sight and plays it with context."""
         if not 0 <= row < self.size():
             return
-        self._typist.finish()
+        self._text_input.finish()
         review, finding, span = self._review, self.items[row], self.items.span(row)
         if self.items.recording(row) != review.lanes.recording and finding.recording:
             review.choose_recording(self.items.recording(row))
@@ -151,14 +157,14 @@ class FindingsModel(TableModel):
         if not finding.fix:
             self._editor.refused.emit(self.tr("This finding has no obvious fix. Listen, and type what was said."))
             return
-        self._typist.finish()
+        self._text_input.finish()
         if not self.checker.rows_hold:
             self._fix_wanted = finding
             self.checker.check()
         elif finding.fix.action == "type":
             self._review.select_stretch(*self.items.span(self.row))
             self._drop_current()
-            self._typist.insert()
+            self._text_input.insert()
         elif self._editor.apply(self.tr("the fix"), partial(apply_fix, fix=finding.fix), self._after_fix(finding)):
             self._drop_current()
 
@@ -166,7 +172,7 @@ class FindingsModel(TableModel):
         """And go on to the next, unless that would start the queue again."""
         if not (finding := self.current):
             return
-        self._typist.finish()
+        self._text_input.finish()
         if finding.start_us is None and not self.checker.rows_hold:  # with no times, only its rows say where it is
             self._editor.refused.emit(self.tr("The findings are being brought up to date. Try again in a moment."))
             return
@@ -208,7 +214,7 @@ class FindingsModel(TableModel):
         row = self._row_from(finding) if finding else self.size()
         return row if finding and row < self.size() and rank(self.items[row]) == rank(finding) else -1
 
-    def _on_found(self, findings: Packed) -> None:
+    def _on_found(self, findings: PackedFindings) -> None:
         wanted, self._fix_wanted = self._fix_wanted, None
         self._show(findings)
         if wanted and (current := self.current) and current.reason == wanted.reason:
@@ -216,7 +222,7 @@ class FindingsModel(TableModel):
         elif wanted:
             self._editor.refused.emit(self.tr("Your correction changed that finding, so nothing was fixed."))
 
-    def _show(self, findings: Packed) -> None:
+    def _show(self, findings: PackedFindings) -> None:
         with self.resetting():
             self.items, self._lanes, self.row = findings, None, -1
         self._set_row(self._row_of(self._last))
@@ -241,4 +247,4 @@ class FindingsModel(TableModel):
     def _clear(self) -> None:
         self._last = None
         self._drop_wishes()
-        self._show(Packed())
+        self._show(PackedFindings())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.backend.analysis.findings.settings import KINDS, Settings, read_word_list
+from inspector.backend.analysis.findings.settings import KINDS, CheckSettings, read_word_list
 from inspector.backend.base.errors import InspectorError
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Notice, Notices
@@ -19,7 +19,7 @@ class FindingSettings(QObject):
     def __init__(self, jobs: Jobs, notices: Notices, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs, self._notices, self._preferences = jobs, notices, preferences
-        self.value = Settings(frozenset(preferences.texts(_SKIP)) & frozenset(KINDS), preferences.text(_ALPHABET))
+        self.value = CheckSettings(frozenset(preferences.texts(_SKIP)) & frozenset(KINDS), preferences.text(_ALPHABET))
 
     @property
     def word_list(self) -> Path | None:
@@ -57,7 +57,7 @@ class FindingSettings(QObject):
         offer = self.tr("Use no word list"), lambda: self.choose_word_list(None)
         self._notices.post(_WORD_LIST, Notice("warning", (text,), (offer,), "review"))
 
-    def _use(self, value: Settings) -> None:
+    def _use(self, value: CheckSettings) -> None:
         if value != self.value:
             self.value = value
             self.changed.emit()

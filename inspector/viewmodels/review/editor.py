@@ -15,7 +15,7 @@ from inspector.backend.corrections.entries import Status
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection, tier_of
 from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.audio.player import Player
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 NUDGE = SECOND // 100
 Choose = Callable[[], Selection | None]
@@ -25,15 +25,15 @@ class Editor(QObject):
     refused = Signal(str)  # why a command did nothing
     stepped = Signal()  # undo or redo
 
-    def __init__(self, review: Review, player: Player) -> None:
+    def __init__(self, review: ReviewState, player: Player) -> None:
         super().__init__(review)
         self._review, self._player = review, player
 
     def apply(
-        self, name: str, edit: Edit, choose: Choose | None = None, run: Hashable = None, afresh: bool = True
+        self, name: str, edit: Edit, choose: Choose | None = None, run: Hashable = None, replaces_previous: bool = True
     ) -> Outcome | None:
         try:
-            outcome = self._review.document.edit(name, edit, run, afresh)
+            outcome = self._review.document.edit(name, edit, run, replaces_previous)
         except InspectorError as error:
             self.refused.emit(str(error))
             return None
@@ -112,7 +112,7 @@ class Editor(QObject):
         edge = int(tier.start[item.first] if side == "start" else tier.end[item.last])
         time = round(self._review.cursor, -3) if steps is None else edge + steps * NUDGE
         edit = partial(move_edge, item=item, side=side, time=time)
-        self.apply(self.tr("moving a boundary"), edit, lambda: item, (item, side), afresh=False)
+        self.apply(self.tr("moving a boundary"), edit, lambda: item, (item, side), replaces_previous=False)
 
     # Marks, speakers and tiers
 

@@ -9,15 +9,17 @@ from inspector.backend.export import registry
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import FORMATS, Format
 from inspector.backend.text.wording import counted
-from inspector.viewmodels.audio.recording import Sound
+from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 
 class Exporter(QObject):
-    def __init__(self, review: Review, sound: Sound, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
+    def __init__(
+        self, review: ReviewState, sound: RecordingState, jobs: Jobs, notices: Notices, preferences: Preferences
+    ) -> None:
         super().__init__(review)
         self._review, self._jobs, self._notices, self._preferences = review, jobs, notices, preferences
         self._sound = sound

@@ -10,13 +10,13 @@ from inspector.backend.display.lanes import Lane
 from inspector.backend.transcript.selection import Selection, tier_of
 from inspector.backend.transcript.tiers import Tier
 from inspector.viewmodels.common.table import ROOT, Index, plain_tip
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 
 class LaneModel(QAbstractListModel):
     """A row for each lane. Items are read from the lane's columns, as a call for each would be too slow to paint."""
 
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: ReviewState) -> None:
         super().__init__(review)
         self.review, self.lanes = review, review.lanes.lanes
         review.lanes_changed.connect(self._reset)

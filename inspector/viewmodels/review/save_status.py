@@ -15,19 +15,19 @@ from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.review_file.locations import free_place
 from inspector.backend.storage.review_file.schema import SUFFIX, is_review_name
 from inspector.backend.tasks.open_file import Opened
-from inspector.viewmodels.audio.recording import Sound
+from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 
-class Keeper(QObject):
+class SaveStatus(QObject):
     changed = Signal()
     place_wanted = Signal()
     open_wanted = Signal(object)
     _told = Signal()  # by the saving thread
 
-    def __init__(self, review: Review, sound: Sound, notices: Notices, preferences: Preferences) -> None:
+    def __init__(self, review: ReviewState, sound: RecordingState, notices: Notices, preferences: Preferences) -> None:
         super().__init__(review)
         self._review, self._sound, self._notices, self._preferences = review, sound, notices, preferences
         self._autosave: Autosave | None = None

@@ -16,7 +16,7 @@ from inspector.backend.transcript.selection import TOKENS, Selection
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.table import Column, TableModel, Tone
 from inspector.viewmodels.review.editor import Editor
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 _FEW_SEGMENTS = 50
 
@@ -24,7 +24,7 @@ _FEW_SEGMENTS = 50
 class SearchModel(TableModel):
     status_changed = Signal(str)
 
-    def __init__(self, review: Review, editor: Editor, jobs: Jobs) -> None:
+    def __init__(self, review: ReviewState, editor: Editor, jobs: Jobs) -> None:
         super().__init__(parent=review)
         self.columns = [Column(self.tr("Time"), numeric=True), Column(self.tr("Text"))]
         self._review, self._jobs, self.query = review, jobs, TextQuery("")

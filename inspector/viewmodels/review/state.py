@@ -9,7 +9,7 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.document import Document, Outcome
 from inspector.backend.corrections.edits.structure import row_for
 from inspector.backend.display import before_correction
-from inspector.backend.display.lane_updates import relaid
+from inspector.backend.display.lane_updates import updated_lanes
 from inspector.backend.display.lanes import Lanes, build_lanes
 from inspector.backend.tasks.open_file import Opened
 from inspector.backend.transcript import selection as selections
@@ -19,7 +19,7 @@ from inspector.viewmodels.common.fact_model import FactModel
 from inspector.viewmodels.review.viewport import AT_FIRST, Viewport
 
 
-class Review(QObject):
+class ReviewState(QObject):
     about_to_open = Signal()
     opened = Signal()
     lanes_changed = Signal()
@@ -86,7 +86,7 @@ class Review(QObject):
         if kept and kept.tier == ORIGINAL and not self.transcript.replaced[kept.first]:
             kept = Selection.of(WORDS, int((self.transcript.words.row_id == kept.first).argmax()))
         self.selection, self._related = kept, {}
-        self._set_lanes(relaid(self.lanes, self.transcript, outcome.splice), keep_view=True)
+        self._set_lanes(updated_lanes(self.lanes, self.transcript, outcome.splice), keep_view=True)
         self.edited.emit(outcome)
         self.follow(choose() if choose else kept)
 

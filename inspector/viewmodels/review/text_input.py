@@ -12,7 +12,7 @@ from inspector.backend.corrections.edits.text import retype
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.review.editor import Editor
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 
 class Field(NamedTuple):
@@ -20,13 +20,13 @@ class Field(NamedTuple):
     tier: str | None = None  # one of the user's own, or None for the speech
 
 
-class Typist(QObject):
+class TextInput(QObject):
     """Positions count code points in the text as it was typed, outer spaces included."""
 
     started = Signal(int, int)  # the stretch of the field's text to select
     ended = Signal()
 
-    def __init__(self, review: Review, editor: Editor, player: Player) -> None:
+    def __init__(self, review: ReviewState, editor: Editor, player: Player) -> None:
         super().__init__(review)
         self._review, self._editor, self._player = review, editor, player
         self.field: Field | None = None

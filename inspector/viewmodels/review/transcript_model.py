@@ -14,13 +14,13 @@ from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.backend.transcript.tiers import NO_ROW, Timing
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.common.table import ROOT, Column, TableModel, Tone
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 WHEN, TEXT = range(2)
 Style = Literal["unsure", "typed", "selected", "heard", "struck"]
 
 
-class Stretch(NamedTuple):
+class TextRange(NamedTuple):
     """In the UTF-16 units that Qt counts."""
 
     start: int
@@ -31,7 +31,7 @@ class Stretch(NamedTuple):
 class TranscriptModel(TableModel):
     heard_changed = Signal()
 
-    def __init__(self, review: Review, player: Player) -> None:
+    def __init__(self, review: ReviewState, player: Player) -> None:
         super().__init__(parent=review)
         self.review, self.columns = review, [Column(self.tr("Time"), numeric=True), Column(self.tr("Text"))]
         self._player, self._size = player, 0
@@ -74,7 +74,7 @@ class TranscriptModel(TableModel):
             return ""
         return " · ".join(filter(None, (find(row) for find in finders))) or self.tr("No speaker") * bool(row)
 
-    def stretches(self, row: int) -> list[Stretch]:
+    def stretches(self, row: int) -> list[TextRange]:
         transcript, review = self.review.transcript, self.review
         selected = review.related(WORDS) if review.selection and review.selection.tier != SEGMENTS else range(0)
         found = []
@@ -85,15 +85,15 @@ class TranscriptModel(TableModel):
                 "selected": word in selected,
                 "heard": word == self.heard,
             }
-            found += [Stretch(start, end - start, style) for style, applies in styles.items() if applies]
+            found += [TextRange(start, end - start, style) for style, applies in styles.items() if applies]
         return found
 
-    def earlier(self, row: int) -> tuple[str, list[Stretch]]:
+    def earlier(self, row: int) -> tuple[str, list[TextRange]]:
         """What the recogniser wrote, where the user has replaced any of it."""
         if not (found := earlier_text(self.review.transcript, row)):
             return "", []
         text, struck = found
-        return text, [Stretch(start, end - start, "struck") for start, end in _in_units(text, struck)]
+        return text, [TextRange(start, end - start, "struck") for start, end in _in_units(text, struck)]
 
     def item_at(self, row: int, position: int | None) -> Selection:
         """The word at a position in the row's text, or the whole segment."""

@@ -17,7 +17,7 @@ from inspector.backend.tokenizer.explain.token_table import TokenTable
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.paged_text import PagedText
 from inspector.viewmodels.tokenizers.encode_tables import SideBySideModel, TokenModel, WordModel
-from inspector.viewmodels.tokenizers.loaded import Shelf
+from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
 
 Style = Literal["plain", "shared", "unknown"]
 
@@ -36,9 +36,9 @@ class Encoder(QObject):
     traced = Signal()
     started_afresh = Signal()
 
-    def __init__(self, shelf: Shelf, jobs: Jobs, parent: QObject | None = None) -> None:
+    def __init__(self, loaded_tokenizers: LoadedTokenizers, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.shelf, self._jobs = shelf, jobs
+        self.loaded_tokenizers, self._jobs = loaded_tokenizers, jobs
         self.text, self.pair, self.ids = PagedText(self), PagedText(self), PagedText(self)
         self.from_ids = self.has_pair = self.template = self.skip_specials = self.comparing = self.active = False
         self.spaces = True
@@ -50,7 +50,7 @@ class Encoder(QObject):
         self.text.edited.connect(self._text_edited)
         self.pair.edited.connect(self._text_edited)
         self.ids.edited.connect(self._ids_edited)
-        shelf.changed.connect(self.refresh)
+        loaded_tokenizers.changed.connect(self.refresh)
 
     def set(self, name: str, value: bool) -> None:
         setattr(self, name, value)
@@ -69,9 +69,9 @@ class Encoder(QObject):
         self.refresh()
 
     def refresh(self) -> None:
-        if not (self.active and self.shelf.current):
+        if not (self.active and self.loaded_tokenizers.current):
             return
-        spec, submit = self.shelf.current.spec, self._jobs.submit
+        spec, submit = self.loaded_tokenizers.current.spec, self._jobs.submit
         if self.from_ids:
             submit(
                 Queue.INTERACTIVE,
@@ -131,7 +131,7 @@ class Encoder(QObject):
         parts = [counted(len(table), "token"), counted(sum(map(len, table.texts)), "character")]
         if unknown := int(table.unknown().sum()):
             parts.append(self.tr("{:,} unknown").format(unknown))
-        current = self.shelf.current
+        current = self.loaded_tokenizers.current
         if self.from_ids and current and current.family == "ctc":
             frames = current.options["group_tokens"]
             parts.append(
@@ -212,9 +212,9 @@ class Encoder(QObject):
 
     def _follow_up(self) -> None:
         """The slower views come second, and cover only the part in sight."""
-        assert self.shelf.current
+        assert self.loaded_tokenizers.current
         spec, part, pair = (
-            self.shelf.current.spec,
+            self.loaded_tokenizers.current.spec,
             self.text.part,
             self.pair.part * (self.has_pair and not self.from_ids),
         )
@@ -222,7 +222,7 @@ class Encoder(QObject):
             Queue.INTERACTIVE, "trace", inspection.trace, spec, part, pair, done=self._show_trip, failed=self._fail
         )
         if self.comparing:
-            specs = [item.spec for item in self.shelf.items]
+            specs = [item.spec for item in self.loaded_tokenizers.items]
             self._jobs.submit(
                 Queue.SEARCH,
                 "compare",

@@ -17,36 +17,40 @@ from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.paged_text import PagedText
 from inspector.viewmodels.common.table import Column, Index, TableModel, Tone
-from inspector.viewmodels.tokenizers.loaded import Shelf
+from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
 
 _PAUSE_MS = 300
 _FIRST_TOKENIZER = 4  # in the graphemes' table
 
 
 class Ticked(QIdentityProxyModel):
-    """The shelf, with a tick beside each tokenizer that takes part."""
+    """The loaded tokenizers, with a tick beside each tokenizer that takes part."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        super().__init__(shelf)
-        self.setSourceModel(shelf)
-        self._shelf, self._left_out = shelf, set[str]()
+    def __init__(self, loaded_tokenizers: LoadedTokenizers) -> None:
+        super().__init__(loaded_tokenizers)
+        self.setSourceModel(loaded_tokenizers)
+        self._loaded_tokenizers, self._left_out = loaded_tokenizers, set[str]()
 
     def specs(self) -> list[TokenizerSpec]:
-        return [item.spec for item in self._shelf.items if item.spec.source not in self._left_out]
+        return [item.spec for item in self._loaded_tokenizers.items if item.spec.source not in self._left_out]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable if index.isValid() else super().flags(index)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if index.isValid() and role == Qt.ItemDataRole.CheckStateRole:
-            left_out = self._shelf.items[index.row()].spec.source in self._left_out
+            left_out = self._loaded_tokenizers.items[index.row()].spec.source in self._left_out
             return Qt.CheckState.Unchecked if left_out else Qt.CheckState.Checked
-        return self._shelf.items[index.row()].name if index.isValid() and not role else super().data(index, role)
+        return (
+            self._loaded_tokenizers.items[index.row()].name
+            if index.isValid() and not role
+            else super().data(index, role)
+        )
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         if not index.isValid() or role != Qt.ItemDataRole.CheckStateRole:
             return False
-        source = self._shelf.items[index.row()].spec.source
+        source = self._loaded_tokenizers.items[index.row()].spec.source
         (self._left_out.discard if Qt.CheckState(value) == Qt.CheckState.Checked else self._left_out.add)(source)
         self.dataChanged.emit(index, index)
         return True
@@ -169,12 +173,12 @@ class CollapsesModel(_ReportTable):
 
 class Fitter(QObject):
     reported = Signal()
-    encode_wanted = Signal(int, str)  # a row of the shelf, and a text
+    encode_wanted = Signal(int, str)  # a row of the loaded tokenizers, and a text
 
-    def __init__(self, shelf: Shelf, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, loaded_tokenizers: LoadedTokenizers, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
-        self._shelf, self._jobs = shelf, jobs
-        self.sample, self.tokenizers = PagedText(self), Ticked(shelf)
+        self._loaded_tokenizers, self._jobs = loaded_tokenizers, jobs
+        self.sample, self.tokenizers = PagedText(self), Ticked(loaded_tokenizers)
         self.kind: SampleKind | None = None
         self.report: FitReport | None = None
         self.alphabet, self.problem, self.active = "", "", False
@@ -189,7 +193,7 @@ class Fitter(QObject):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.refresh)
         self.sample.edited.connect(self._pause.start)
-        shelf.changed.connect(self.refresh)
+        loaded_tokenizers.changed.connect(self.refresh)
         self.tokenizers.dataChanged.connect(self.refresh)
         self._show(None)
 
@@ -241,7 +245,9 @@ class Fitter(QObject):
     def open_cell(self, index: Index) -> None:
         model = index.model()
         if isinstance(model, _ReportTable) and (link := model.link(index.row(), index.column())):
-            self.encode_wanted.emit(self._shelf.row_of(self._shown_specs[link[0]].source), link[1] or self.sample.text)
+            self.encode_wanted.emit(
+                self._loaded_tokenizers.row_of(self._shown_specs[link[0]].source), link[1] or self.sample.text
+            )
 
     def save(self, path: Path, done: Callable[[None], object]) -> None:
         if self.report:

@@ -15,8 +15,8 @@ from inspector.viewmodels.common.table import ROOT, Index, plain_tip
 Then = Callable[[TokenizerSummary], object]
 
 
-class Shelf(QAbstractListModel):
-    changed = Signal()  # the current tokenizer, its options, or what is on the shelf
+class LoadedTokenizers(QAbstractListModel):
+    changed = Signal()  # the current tokenizer, its options, or which ones are loaded
     option_needed = Signal(object, object)  # the error, and a function that takes the user's answer
 
     def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:

@@ -19,8 +19,8 @@ from inspector.backend.transcript.selection import uses_of_ids
 from inspector.viewmodels.common.fact_model import FactModel
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.table import Column, TableModel, Tone
-from inspector.viewmodels.review.state import Review
-from inspector.viewmodels.tokenizers.loaded import Shelf
+from inspector.viewmodels.review.state import ReviewState
+from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
 
 
 class VocabularyModel(TableModel):
@@ -29,9 +29,9 @@ class VocabularyModel(TableModel):
     query_cleared = Signal()
     current_changed = Signal()
 
-    def __init__(self, shelf: Shelf, review: Review, jobs: Jobs) -> None:
-        super().__init__(parent=shelf)
-        self.shelf, self._review, self._jobs = shelf, review, jobs
+    def __init__(self, loaded_tokenizers: LoadedTokenizers, review: ReviewState, jobs: Jobs) -> None:
+        super().__init__(parent=loaded_tokenizers)
+        self.loaded_tokenizers, self._review, self._jobs = loaded_tokenizers, review, jobs
         self.vocabulary: Vocabulary | None = None
         self.query, self.hint, self.active = Query(), "", False
         self.current_id: int | None = None
@@ -51,7 +51,7 @@ class VocabularyModel(TableModel):
             Column(self.tr("Script")),
             Column(self.tr("Uses"), self.tr("How often it occurs in the open transcript"), numeric=True),
         ]
-        shelf.changed.connect(self.refresh)
+        loaded_tokenizers.changed.connect(self.refresh)
         review.opened.connect(self.refresh)
         self.details.followed.connect(self.reveal)
 
@@ -59,7 +59,11 @@ class VocabularyModel(TableModel):
     def counts_apply(self) -> bool:
         """Ids mean something only in the tokenizer that the transcript was read with."""
         choice = self._review.transcript.choice if self._review.file else None
-        return bool(choice and self.shelf.current and choice.spec.source == self.shelf.current.spec.source)
+        return bool(
+            choice
+            and self.loaded_tokenizers.current
+            and choice.spec.source == self.loaded_tokenizers.current.spec.source
+        )
 
     def size(self) -> int:
         return len(self._rows)
@@ -103,9 +107,12 @@ class VocabularyModel(TableModel):
             )
 
     def refresh(self) -> None:
-        if not (self.active and self.shelf.current):
+        if not (self.active and self.loaded_tokenizers.current):
             return
-        spec, uses = self.shelf.current.spec, uses_of_ids(self._review.transcript) if self.counts_apply else {}
+        spec, uses = (
+            self.loaded_tokenizers.current.spec,
+            uses_of_ids(self._review.transcript) if self.counts_apply else {},
+        )
         if spec != self._spec or not self.vocabulary:
             self._jobs.cancel("pieces", at_once=False)
             with self.resetting():

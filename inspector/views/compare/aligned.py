@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QS
 
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.compare.state import Comparer
-from inspector.viewmodels.compare.tables import TEXT, WHEN, Cell, Look
+from inspector.viewmodels.compare.tables import TEXT, WHEN, AlignedCell, Look
 from inspector.views.common.theme import THEME, colour, reading_font, scaled_font
 from inspector.views.common.widgets import Table
 
@@ -80,7 +80,7 @@ class LineDelegate(QStyledItemDelegate):
         self.line_height = round(self._metrics.height()) + 5
         self.letter_width = self._metrics.horizontalAdvance("the quick brown fox") / 19 * 1.08
 
-    def boxes(self, row: int, area: QRectF) -> tuple[list[tuple[Cell, QRectF]], float, bool]:
+    def boxes(self, row: int, area: QRectF) -> tuple[list[tuple[AlignedCell, QRectF]], float, bool]:
         """Each cell's place, how far a line that was underestimated is squeezed, and whether it runs leftwards."""
         cells, leftwards = self._comparer.lines.cells(row)
         area, gaps = area.adjusted(_INSET, _INSET, -_INSET, 0), [0 if cell.tight else 2 for cell in cells]
@@ -121,7 +121,7 @@ class LineDelegate(QStyledItemDelegate):
                     painter.drawRect(box.adjusted(-1, -2, 1, 1))
         painter.restore()
 
-    def _paint_cell(self, painter: QPainter, cell: Cell, box: QRectF, squeeze: float, leftwards: bool) -> None:
+    def _paint_cell(self, painter: QPainter, cell: AlignedCell, box: QRectF, squeeze: float, leftwards: bool) -> None:
         """Partners start at one edge, so that their letters stand above each other whatever punctuation follows."""
         edge = Qt.AlignmentFlag.AlignRight if leftwards else Qt.AlignmentFlag.AlignLeft
         flags = edge | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter | _ONE_LINE
@@ -181,7 +181,7 @@ class AlignedView(Table):
             self.go_to_row(row)
         self.viewport().update()
 
-    def boxes(self, row: int) -> list[tuple[Cell, QRectF]]:
+    def boxes(self, row: int) -> list[tuple[AlignedCell, QRectF]]:
         return self.delegate.boxes(row, QRectF(self.visualRect(self.model().index(row, TEXT))))[0]
 
     def _column_at(self, point: QPoint) -> int | None:

@@ -43,7 +43,7 @@ class ComparePage(QWidget):
         self._stack.addWidget(self.folders)
         self.setLayout(column(self._stack))
         folders = self._comparer.folders
-        folders.about_to_read.connect(session.keeper.settle)
+        folders.about_to_read.connect(session.save_status.settle)
         folders.open_wanted.connect(session.open)
         folders.page_wanted.connect(partial(session.show_page, "compare"))
         self._comparer.changed.connect(self._show)

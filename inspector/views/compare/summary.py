@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from inspector.viewmodels.common.table import plain_tip
-from inspector.viewmodels.compare.summary import Summary
+from inspector.viewmodels.compare.summary import CompareSummary
 from inspector.views.common.widgets import ElidedLabel, Part, column, label, panel, row
 
 
@@ -18,7 +18,7 @@ class SummaryView(QWidget):
         parts = row(*figures, lines, *corner, margins=(12, 6, 8, 6), spacing=28, stretch=lines)
         self.setLayout(column(panel(parts, "pane")))
 
-    def fill(self, found: Summary) -> None:
+    def fill(self, found: CompareSummary) -> None:
         for (figure, title), (value, name) in zip(self.figures, found.figures, strict=True):
             figure.setText(value)
             figure.setAccessibleName(f"{value} {name}")

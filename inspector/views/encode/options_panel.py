@@ -20,7 +20,7 @@ from inspector.views.common.widgets import Part, button, check_box, column, labe
 class OptionsPanel(QScrollArea):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
-        self._encoder, self._shelf = encoder, encoder.shelf
+        self._encoder, self._loaded_tokenizers = encoder, encoder.loaded_tokenizers
         self._built_for: object = None
         self.controls: dict[str, QWidget] = {}
         self._updates: list[Callable[[TokenizerSummary], object]] = []
@@ -28,10 +28,10 @@ class OptionsPanel(QScrollArea):
         self.setMinimumWidth(270)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._shelf.changed.connect(self._follow)
+        self._loaded_tokenizers.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        if not (summary := self._shelf.current):
+        if not (summary := self._loaded_tokenizers.current):
             return
         # Rebuilding would take the focus from a control that is being typed in.
         if self._built_for != (key := (summary.spec.source, summary.family)):
@@ -73,7 +73,7 @@ class OptionsPanel(QScrollArea):
 
     def _family(self) -> QComboBox:
         box = self._combo("family", [(self.tr("Recognise from the files"), None), *((name, name) for name in FAMILIES)])
-        box.activated.connect(lambda: self._shelf.set_family(box.currentData()))
+        box.activated.connect(lambda: self._loaded_tokenizers.set_family(box.currentData()))
         self._updates.append(lambda now: box.setCurrentIndex(max(box.findData(now.spec.family), 0)))
         return box
 
@@ -88,7 +88,7 @@ class OptionsPanel(QScrollArea):
         return box
 
     def _control(self, option: Option) -> Part:
-        change = partial(self._shelf.set_option, option.name)
+        change = partial(self._loaded_tokenizers.set_option, option.name)
         if option.kind == "flag":
             box = self.controls[option.name] = check_box(option.name, change, option.help)
             self._updates += [
@@ -140,7 +140,7 @@ class OptionsPanel(QScrollArea):
         def change(*_: object) -> None:
             settings: dict[str, Any] = {name: True for name, box in boxes.items() if box.isChecked()}
             extra = {"nbest_size": -1, "alpha": alpha.value()} if settings.get("enable_sampling") else {}
-            self._shelf.set_option(option.name, settings | extra)
+            self._loaded_tokenizers.set_option(option.name, settings | extra)
 
         def update(now: TokenizerSummary) -> None:
             for name, box in boxes.items():

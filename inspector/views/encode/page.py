@@ -133,12 +133,12 @@ class EncodePage(QWidget):
         self.tabs.setCurrentWidget(self.table)
 
     def _show(self) -> None:
-        encoder, current = self._encoder, self._encoder.shelf.current
+        encoder, current = self._encoder, self._encoder.loaded_tokenizers.current
         self._tint()
         self.counts.setText(encoder.counts())
         self.spaces.setVisible(bool(current and current.spaces_added_tokens))
         self.words.setVisible(bool(current and current.family == "whisper"))
-        self._only_one.setVisible(len(encoder.shelf.items) < 2)
+        self._only_one.setVisible(len(encoder.loaded_tokenizers.items) < 2)
         self.tabs.setTabVisible(self.tabs.indexOf(self._readings_tab), bool(encoder.readings() or encoder.problem))
         self._show_message()
 

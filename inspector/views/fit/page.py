@@ -190,7 +190,7 @@ class FitPage(QWidget):
 
     def _show_options(self) -> None:
         if (chosen := self.tokenizers.currentIndex()).isValid():
-            self._session.shelf.choose(chosen.row())
+            self._session.loaded_tokenizers.choose(chosen.row())
         self._session.show_page("encode")
 
     def _open(self) -> None:

@@ -32,15 +32,15 @@ class CorrectingBar(QFrame):
         self._follow()
 
     def handlers(self) -> dict[str, Callable[[], object]]:
-        editor, typist = self._editor, self._session.typist
+        editor, text_input = self._editor, self._session.text_input
         return {
             "undo": editor.undo,
             "redo": editor.redo,
-            "type": typist.start,
+            "type": text_input.start,
             "letters": self.letters.show_all,
-            "insert": typist.insert,
-            "split": typist.split,
-            "merge": typist.merge,
+            "insert": text_input.insert,
+            "split": text_input.split,
+            "merge": text_input.merge,
             "delete": editor.delete,
             "revert": editor.revert,
             "start_earlier": partial(editor.nudge, "start", -1),
@@ -49,7 +49,7 @@ class CorrectingBar(QFrame):
             "end_later": partial(editor.nudge, "end", 1),
             "start_here": partial(editor.nudge, "start", None),
             "end_here": partial(editor.nudge, "end", None),
-            "check_next": typist.check_and_go_on,
+            "check_next": text_input.check_and_go_on,
             "checked": partial(editor.toggle, "checked"),
             "doubtful": partial(editor.toggle, "doubtful"),
             "speaker": self._ask_speaker,
@@ -98,7 +98,7 @@ class CorrectingBar(QFrame):
             "Each segment gets a line for it, such as a translation or notes. Tab moves between the lines. Its name:"
         )
         dialogs.ask_for_text(
-            self, self.tr("Add a tier"), question, self._session.typist.add_tier, text=self.tr("translation")
+            self, self.tr("Add a tier"), question, self._session.text_input.add_tier, text=self.tr("translation")
         )
 
     def _ask_tier_name(self, old: str) -> None:

@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from inspector.backend.display import selection_details
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import scaled_font
 from inspector.views.common.widgets import ElidedLabel, FactTree, button, column, label, panel, row
 from inspector.views.shell.actions import Actions
 
 
 class DetailsPane(QStackedWidget):
-    def __init__(self, review: Review, actions: Actions) -> None:
+    def __init__(self, review: ReviewState, actions: Actions) -> None:
         super().__init__()
         self._review = review
         text = self.tr(

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 
 
 def is_typing(event: QKeyEvent | QInputMethodEvent) -> bool:
@@ -26,7 +26,9 @@ def is_typing(event: QKeyEvent | QInputMethodEvent) -> bool:
     return writes or event.key() == Qt.Key.Key_Backspace or event.matches(QKeySequence.StandardKey.Paste)
 
 
-def navigate(review: Review, event: QKeyEvent, vertical: Callable[[int, bool], object], mirrored: bool = False) -> bool:
+def navigate(
+    review: ReviewState, event: QKeyEvent, vertical: Callable[[int, bool], object], mirrored: bool = False
+) -> bool:
     """True if the key was one of these. `mirrored` is for text that runs from right to left."""
     extend, viewport = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), review.viewport
     forward = -1 if mirrored else 1

@@ -20,7 +20,7 @@ _COLUMNS = 18
 class LetterPalette(QWidget):
     def __init__(self, session: Session, field: TypingField) -> None:
         super().__init__()
-        self._letters, self._typist, self._field = session.letters, session.typist, field
+        self._letters, self._text_input, self._field = session.letters, session.text_input, field
         self.buttons = [self._button(partial(self._insert_own, at)) for at in range(_ON_THE_BAR)]
         for at, each in enumerate(self.buttons):
             each.setFont(scaled_font(1.15))
@@ -112,8 +112,8 @@ class LetterPalette(QWidget):
         self._insert("".join(self._letters.own[at : at + 1]))
 
     def _insert(self, letter: str) -> None:
-        if letter and not self._typist.field:
-            self._typist.start()
-        if letter and self._typist.field:
+        if letter and not self._text_input.field:
+            self._text_input.start()
+        if letter and self._text_input.field:
             self._field.setFocus()
             self._field.insertPlainText(letter)

@@ -41,7 +41,7 @@ class ReviewPage(QStackedWidget):
         self._review = review = session.review
         self.welcome = Welcome(session, actions)
         self.timeline = Timeline(session)
-        self.transcript = TranscriptView(TranscriptModel(review, session.player), session.typist, actions.keymap)
+        self.transcript = TranscriptView(TranscriptModel(review, session.player), session.text_input, actions.keymap)
         self.correcting = CorrectingBar(session, actions, self.transcript.field)
         self.details, self.search = DetailsPane(review, actions), SearchPane(session.search)
         self.playback = PlaybackBar(session, actions)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from inspector.backend.text.characters import is_right_to_left
 from inspector.backend.transcript.selection import SEGMENTS
 from inspector.viewmodels.common.table import Index
-from inspector.viewmodels.review.text_input import Field, Typist
-from inspector.viewmodels.review.transcript_model import TEXT, WHEN, Stretch, TranscriptModel
+from inspector.viewmodels.review.text_input import Field, TextInput
+from inspector.viewmodels.review.transcript_model import TEXT, WHEN, TextRange, TranscriptModel
 from inspector.views.common.theme import colour, icon, reading_font, scaled_font
 from inspector.views.common.widgets import Table
 
@@ -26,7 +26,7 @@ class Block(NamedTuple):
     name: str
     layout: QTextLayout
     area: QRect  # within the cell
-    stretches: list[Stretch]
+    stretches: list[TextRange]
 
     def position_at(self, point: QPoint, for_caret: bool) -> int | None:
         """In UTF-16 units. A caret goes to the nearest place, and a click must be on the text itself."""
@@ -40,16 +40,16 @@ class Block(NamedTuple):
 
 
 class SegmentDelegate(QStyledItemDelegate):
-    def __init__(self, model: TranscriptModel, typist: Typist, view: Table) -> None:
+    def __init__(self, model: TranscriptModel, text_input: TextInput, view: Table) -> None:
         super().__init__(view)
-        self._model, self._typist, self._view = model, typist, view
+        self._model, self._text_input, self._view = model, text_input, view
         self.typed_height = 0  # of the field that is being typed in, which may have a line more than its stored text
 
     def blocks(self, row: int, coloured: bool = False) -> list[Block]:
         model, transcript, small = self._model, self._model.review.transcript, reading_font(1.05)
         speech, (earlier, struck) = model.cell(row, TEXT), model.earlier(row)
         looks = model.stretches(row) if coloured else []
-        parts: list[tuple[Field | None, str, str, list[Stretch]]] = [(Field(row), "", speech, looks)]
+        parts: list[tuple[Field | None, str, str, list[TextRange]]] = [(Field(row), "", speech, looks)]
         parts += [(None, "", earlier, struck)] if earlier else []
         parts += [(Field(row, tier), tier, transcript.note(row, tier), []) for tier in transcript.own_tiers]
         names = max(map(self._view.fontMetrics().horizontalAdvance, transcript.own_tiers), default=0)
@@ -59,7 +59,7 @@ class SegmentDelegate(QStyledItemDelegate):
             width = max(self._view.columnWidth(TEXT) - 3 * _INSET.x() - indent, 40)
             layout = _laid_out(text, small if found else reading_font(), width, speech if field is None else text)
             height = round(layout.boundingRect().height())
-            height = max(height, self.typed_height) if field and field == self._typist.field else height
+            height = max(height, self.typed_height) if field and field == self._text_input.field else height
             found.append(Block(field, name, layout, QRect(_INSET.x() + indent, top, width, height), stretches))
             top += height + 3
         return found
@@ -73,7 +73,7 @@ class SegmentDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, review, area = index.row(), self._model.review, option.rect
         if row in review.related(SEGMENTS):
-            whole = review.selection and review.selection.tier == SEGMENTS and not self._typist.field
+            whole = review.selection and review.selection.tier == SEGMENTS and not self._text_input.field
             painter.fillRect(area, colour("selected" if whole else "window"))
         if index.column() == WHEN:
             self._paint_time(painter, option, row, index.data())

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QFormLayout, QWidget
 
-from inspector.backend.audio.spectrogram import LIMITS, Settings
+from inspector.backend.audio.spectrogram import LIMITS, SpectrogramSettings
 from inspector.viewmodels.audio.pictures import SpectrogramPicture
 from inspector.views.common.widgets import button, column, label, row
 
@@ -28,15 +28,17 @@ class SpectrogramForm(QWidget):
             box.setRange(*LIMITS[name])
             box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
             box.setAccessibleName(title.replace("&", ""))
-            box.valueChanged.connect(lambda: self._use(Settings(*(each.value() for each in self.boxes.values()))))
+            box.valueChanged.connect(
+                lambda: self._use(SpectrogramSettings(*(each.value() for each in self.boxes.values())))
+            )
             form.addRow(title, box)
         hint = label(self.tr("A window of 5 ms shows formants, and one of 30 ms the harmonics of tone."), "muted", True)
-        self.standards = button(self.tr("&Standards"), lambda: self._use(Settings()))
+        self.standards = button(self.tr("&Standards"), lambda: self._use(SpectrogramSettings()))
         self.standards.setAutoDefault(False)  # or Enter in a field would undo what was typed there
         self.setLayout(column(form, hint, row(self.standards, None), spacing=10))
         self._show()
 
-    def _use(self, settings: Settings) -> None:
+    def _use(self, settings: SpectrogramSettings) -> None:
         self._picture.adjust(settings)
         self._show()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication
 from inspector.backend.text.characters import is_right_to_left
 from inspector.backend.transcript.selection import SEGMENTS, Selection
 from inspector.viewmodels.common.keymap import Keymap
-from inspector.viewmodels.review.text_input import Typist
+from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.review.transcript_model import TEXT, TranscriptModel
 from inspector.views.common.theme import THEME
 from inspector.views.common.widgets import Table
@@ -19,10 +19,13 @@ from inspector.views.review.typing_field import PADDING, TypingField, code_point
 
 
 class TranscriptView(Table):
-    def __init__(self, model: TranscriptModel, typist: Typist, keymap: Keymap) -> None:
+    def __init__(self, model: TranscriptModel, text_input: TextInput, keymap: Keymap) -> None:
         super().__init__(model, self.tr("Transcript"), [11])
-        self.segments, self.review, self._typist = model, model.review, typist
-        self.delegate, self.field = SegmentDelegate(model, typist, self), TypingField(typist, keymap, self.viewport())
+        self.segments, self.review, self._text_input = model, model.review, text_input
+        self.delegate, self.field = (
+            SegmentDelegate(model, text_input, self),
+            TypingField(text_input, keymap, self.viewport()),
+        )
         self._on_selection = False  # the button went down on what was already selected
         self.setItemDelegate(self.delegate)
         self.horizontalHeader().hide()
@@ -44,8 +47,8 @@ class TranscriptView(Table):
         self.review.selection_changed.connect(self._follow)
         self.field.document().documentLayout().documentSizeChanged.connect(self._measure_visible)
         THEME.changed.connect(self._restyle)
-        typist.started.connect(self._start_typing)
-        typist.ended.connect(self._end_typing)
+        text_input.started.connect(self._start_typing)
+        text_input.ended.connect(self._end_typing)
 
     def item_at(self, point: QPoint) -> Selection | None:
         if not (index := self.indexAt(point)).isValid():
@@ -56,8 +59,8 @@ class TranscriptView(Table):
 
     def type_from(self, event: QEvent) -> None:
         """Begin typing on the selection, with the key that was pressed on it."""
-        self._typist.start()
-        if self._typist.field:
+        self._text_input.start()
+        if self._text_input.field:
             QApplication.sendEvent(self.field, event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -65,25 +68,25 @@ class TranscriptView(Table):
         item, block = self.item_at(point), self._block_at(point)[0]
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self._on_selection = is_left and not extend and item == self.review.selection
-        if is_left and not extend and block and block.field and (self._typist.field or block.field.tier):
+        if is_left and not extend and block and block.field and (self._text_input.field or block.field.tier):
             self._type_at(point)
         elif is_left or not (item and item.first in self.review.related(item.tier)):
             self.review.pick(item, extend)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         item, selection = self.item_at(event.position().toPoint()), self.review.selection
-        dragging = event.buttons() & Qt.MouseButton.LeftButton and not self._typist.field
+        dragging = event.buttons() & Qt.MouseButton.LeftButton and not self._text_input.field
         if dragging and item and selection and item.tier == selection.tier and item != selection:
             self._on_selection = False
             self.review.select(item, extend=True)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._on_selection and not self._typist.field:
+        if self._on_selection and not self._text_input.field:
             self._type_at(event.position().toPoint())
         self._on_selection = False
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._typist.start()
+        self._text_input.start()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         rows = self.review.related(SEGMENTS)
@@ -117,7 +120,9 @@ class TranscriptView(Table):
     def _type_at(self, point: QPoint) -> None:
         block, inside = self._block_at(point)
         if block and block.field:
-            self._typist.start_at(block.field, code_points(block.layout.text(), block.position_at(inside, True) or 0))
+            self._text_input.start_at(
+                block.field, code_points(block.layout.text(), block.position_at(inside, True) or 0)
+            )
 
     def _start_typing(self, start: int, end: int) -> None:
         if block := self._typed_block():
@@ -125,7 +130,7 @@ class TranscriptView(Table):
             self.field.load(start, end)
             self.field.show()
             self._measure_visible()
-            self._reveal(self._typist.field.row if self._typist.field else 0)
+            self._reveal(self._text_input.field.row if self._text_input.field else 0)
             self.field.setFocus()
 
     def _restyle(self) -> None:
@@ -140,7 +145,7 @@ class TranscriptView(Table):
         self._measure_visible()
 
     def _typed_block(self) -> Block | None:
-        field = self._typist.field
+        field = self._text_input.field
         if not field or not self.segments.is_current or field.row >= self.segments.size():
             return None
         return next((each for each in self.delegate.blocks(field.row) if each.field == field), None)
@@ -178,6 +183,6 @@ class TranscriptView(Table):
         self.viewport().update()
 
     def _follow_sound(self) -> None:
-        if self.segments.heard is not None and not self._typist.field:
+        if self.segments.heard is not None and not self._text_input.field:
             self._reveal(int(self.review.transcript.words.segment[self.segments.heard]))
         self.viewport().update()

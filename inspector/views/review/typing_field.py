@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from inspector.backend.text.characters import utf16_positions
 from inspector.viewmodels.common.keymap import Keymap
-from inspector.viewmodels.review.text_input import Typist
+from inspector.viewmodels.review.text_input import TextInput
 
 PADDING = 3  # around the text, with the border
 _Key, _Move = Qt.Key, QTextCursor.MoveOperation
@@ -17,9 +17,9 @@ def code_points(text: str, units: int) -> int:
 
 
 class TypingField(QTextEdit):
-    def __init__(self, typist: Typist, keymap: Keymap, parent: QWidget) -> None:
+    def __init__(self, text_input: TextInput, keymap: Keymap, parent: QWidget) -> None:
         super().__init__(parent)
-        self._typist, self._keymap, self._loading = typist, keymap, False
+        self._text_input, self._keymap, self._loading = text_input, keymap, False
         self.setObjectName("typing")
         self.setAccessibleName(self.tr("The segment's text"))
         self.setAcceptRichText(False)
@@ -36,8 +36,8 @@ class TypingField(QTextEdit):
 
     def load(self, start: int, end: int) -> None:
         self._loading = True
-        if self._text() != self._typist.text:
-            self.setPlainText(self._typist.text)
+        if self._text() != self._text_input.text:
+            self.setPlainText(self._text_input.text)
         cursor, units = self.textCursor(), utf16_positions(self._text()).tolist()
         cursor.setPosition(units[min(start, len(units) - 1)])
         cursor.setPosition(units[min(end, len(units) - 1)], QTextCursor.MoveMode.KeepAnchor)
@@ -48,7 +48,7 @@ class TypingField(QTextEdit):
         self.insertPlainText(" ".join(source.text().splitlines()))
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        self._typist.next_field(1 if next else -1)
+        self._text_input.next_field(1 if next else -1)
         return True
 
     def event(self, event: QEvent) -> bool:
@@ -63,20 +63,20 @@ class TypingField(QTextEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        typist, key, cursor = self._typist, event.key(), self.textCursor()
+        text_input, key, cursor = self._text_input, event.key(), self.textCursor()
         plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier and not cursor.hasSelection()
         if key in (_Key.Key_Return, _Key.Key_Enter) and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            typist.split()
+            text_input.split()
         elif key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Escape):
-            typist.finish()
+            text_input.finish()
         elif plain and key == _Key.Key_Backspace and cursor.atStart():
-            typist.join(-1)
+            text_input.join(-1)
         elif plain and key == _Key.Key_Delete and cursor.atEnd():
-            typist.join(1)
+            text_input.join(1)
         elif plain and key == _Key.Key_Up and not cursor.movePosition(_Move.Up):
-            typist.go(-1, at_end=True)
+            text_input.go(-1, at_end=True)
         elif plain and key == _Key.Key_Down and not cursor.movePosition(_Move.Down):
-            typist.go(1, at_end=False)
+            text_input.go(1, at_end=False)
         else:
             super().keyPressEvent(event)
         event.accept()  # or the transcript beneath would act on it too
@@ -89,4 +89,4 @@ class TypingField(QTextEdit):
         if not self._loading:
             text = self._text()
             caret = code_points(text, self.textCursor().position())
-            self._typist.moved(caret) if text == self._typist.text else self._typist.typed(text, caret)
+            self._text_input.moved(caret) if text == self._text_input.text else self._text_input.typed(text, caret)

@@ -24,7 +24,7 @@ class Header(QFrame):
         actions["export"].enabledChanged.connect(self.export.setEnabled)
         self.chooser = QComboBox()
         self.chooser.setPlaceholderText(self.tr("None"))
-        self.chooser.setModel(session.shelf)
+        self.chooser.setModel(session.loaded_tokenizers)
         self.chooser.setAccessibleName(self.tr("Tokenizer"))
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.setMinimumContentsLength(48)
@@ -46,7 +46,12 @@ class Header(QFrame):
         layout = row(opener, self.export, self._tokenizer, None, margins=(12, 0, 8, 0))
         layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)
         self.setLayout(layout)
-        for signal in (session.page_changed, session.shelf.changed, session.review.opened, session.notices.changed):
+        for signal in (
+            session.page_changed,
+            session.loaded_tokenizers.changed,
+            session.review.opened,
+            session.notices.changed,
+        ):
             signal.connect(self._follow)
         self._follow()
 

@@ -55,7 +55,12 @@ class MainWindow(QMainWindow):
         self._fill_menus()
         session.page_changed.connect(self._show_page)
         review = session.review
-        for signal in (review.opened, review.selection_changed, session.shelf.changed, session.corpus.table.listed):
+        for signal in (
+            review.opened,
+            review.selection_changed,
+            session.loaded_tokenizers.changed,
+            session.corpus.table.listed,
+        ):
             signal.connect(self._follow)
         self._restore_layout()
         self._show_page()
@@ -89,14 +94,14 @@ class MainWindow(QMainWindow):
             "next_unsure": review.next_unsure,
             "previous_unsure": partial(review.next_unsure, -1),
             "go_to": prompts.go_to,
-            "save": session.keeper.save_now,
+            "save": session.save_status.save_now,
             "save_elsewhere": prompts.save_elsewhere,
             **self.review.handlers(),
             "tokenizer_file": prompts.tokenizer_file,
             "tokenizer_folder": prompts.tokenizer_folder,
             "tokenizer_name": prompts.tokenizer_name,
             "tokenizer_save": prompts.save_tokenizer,
-            "tokenizer_remove": session.shelf.remove_current,
+            "tokenizer_remove": session.loaded_tokenizers.remove_current,
             **self.appearance.handlers(),
             "figure": lambda: prompts.figure(getattr(self, session.page).figure()),
             "manual": lambda: Manual(self).show(),
@@ -138,7 +143,7 @@ class MainWindow(QMainWindow):
         self._follow()
 
     def _follow(self) -> None:
-        review, shelf = self.session.review, self.session.shelf
+        review, loaded_tokenizers = self.session.review, self.session.loaded_tokenizers
         reviewing = bool(review.file) and self.session.page == "review"
         self.commands.enable(
             file=bool(review.file),
@@ -148,8 +153,8 @@ class MainWindow(QMainWindow):
             span=reviewing and bool(review.span),
             segment=reviewing and bool(review.related(SEGMENTS)),
             token=reviewing and bool(review.transcript.tokenizer) and review.selected_id() is not None,
-            tokenizer=bool(shelf.items),
-            tokenizers=len(shelf.items) > 1 and not reviewing,
+            tokenizer=bool(loaded_tokenizers.items),
+            tokenizers=len(loaded_tokenizers.items) > 1 and not reviewing,
         )
         self.setWindowTitle(f"{review.transcript.path.name} – Token Inspector" if review.file else "Token Inspector")
 

@@ -26,8 +26,8 @@ class Prompts(QObject):
         session.tokenizer_file_wanted.connect(self.tokenizer_file)
         session.tokenizer_name_wanted.connect(self.tokenizer_name)
         session.encoding_wanted.connect(self.encoding)
-        session.shelf.option_needed.connect(self.option)
-        session.keeper.place_wanted.connect(self.save_elsewhere)
+        session.loaded_tokenizers.option_needed.connect(self.option)
+        session.save_status.place_wanted.connect(self.save_elsewhere)
         session.copy_wanted.connect(lambda text: QApplication.clipboard().setText(text))
 
     def open(self) -> None:
@@ -40,9 +40,9 @@ class Prompts(QObject):
         dialogs.ask_for_folder(self._window, title, lambda path: self._session.open_paths([path]))
 
     def save_elsewhere(self) -> None:
-        keeper, title = self._session.keeper, self.tr("Save the corrections")
+        save_status, title = self._session.save_status, self.tr("Save the corrections")
         dialogs.ask_where_to_save(
-            self._window, title, keeper.suggested_place(), self.tr("Review file"), keeper.save_elsewhere
+            self._window, title, save_status.suggested_place(), self.tr("Review file"), save_status.save_elsewhere
         )
 
     def tokenizer_file(self, answer: Answer | None = None) -> None:

@@ -36,7 +36,7 @@ class StatusBar(QStatusBar):
         session.jobs.changed.connect(self._show_work)
         session.review.selection_changed.connect(self._show_selection)
         session.page_changed.connect(self._show_selection)
-        session.keeper.changed.connect(self._show_saved)
+        session.save_status.changed.connect(self._show_saved)
         session.editor.refused.connect(self._say)
 
     def _say(self, text: str, tone: str = "warning") -> None:
@@ -44,7 +44,7 @@ class StatusBar(QStatusBar):
         set_tone(self.selection, tone)
 
     def _show_saved(self) -> None:
-        state = self._session.keeper.state
+        state = self._session.save_status.state
         texts = {"saving": self.tr("Saving…"), "saved": self.tr("Saved"), "failed": self.tr("Not saved")}
         self.saved.setText(texts.get(state.phase, "") if state else "")
         self.saved.setToolTip(plain_tip(state.problem or str(state.path)) if state else "")

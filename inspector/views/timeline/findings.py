@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QToolTip
 from inspector.backend.analysis.findings.labels import title_of
 from inspector.backend.display.lanes import Lane
 from inspector.viewmodels.findings.queue import FindingsModel
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import colour, icon, scaled_font
 from inspector.views.timeline.painting import occupied, paint_strip
 from inspector.views.timeline.scale import GUTTER, Scale
@@ -27,7 +27,7 @@ def paint_marks(painter: QPainter, lane: Lane, scale: Scale, top: int, height: i
 
 
 class FindingsTrack(Track):
-    def __init__(self, review: Review, model: FindingsModel) -> None:
+    def __init__(self, review: ReviewState, model: FindingsModel) -> None:
         super().__init__(review, self.tr("Findings"))
         self._model, self._small = model, scaled_font(0.9)
         self.setFixedHeight(self.fontMetrics().height() + 5)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 
 from inspector.viewmodels.findings.queue import FindingsModel
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import colour, scaled_font
 from inspector.views.timeline.findings import paint_marks
 from inspector.views.timeline.painting import occupied, paint_strip
@@ -15,7 +15,7 @@ from inspector.views.timeline.track import Track
 class WholeRecording(Track):
     """A strip that shows all of it, with a frame around what is in view."""
 
-    def __init__(self, review: Review, name: str, tip: str) -> None:
+    def __init__(self, review: ReviewState, name: str, tip: str) -> None:
         super().__init__(review, name)
         self.setFixedHeight(28)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -49,7 +49,7 @@ class WholeRecording(Track):
 
 
 class Overview(WholeRecording):
-    def __init__(self, review: Review, findings: FindingsModel) -> None:
+    def __init__(self, review: ReviewState, findings: FindingsModel) -> None:
         tip = self.tr("The whole recording. Bars are text, marks above are findings, and ticks below are unsure words.")
         super().__init__(review, self.tr("Overview"), tip)
         self._findings = findings
@@ -69,7 +69,7 @@ class Overview(WholeRecording):
 
 
 class Ruler(Track):
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: ReviewState) -> None:
         super().__init__(review, self.tr("Ruler"))
         self.setFont(scaled_font(0.9))
         self.setFixedHeight(self.fontMetrics().height() + 6)

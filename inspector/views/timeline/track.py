@@ -4,13 +4,13 @@ from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from inspector.viewmodels.review.state import Review
+from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import THEME, colour
 from inspector.views.timeline.scale import GUTTER, Scale
 
 
 class Track(QWidget):
-    def __init__(self, review: Review, name: str) -> None:
+    def __init__(self, review: ReviewState, name: str) -> None:
         super().__init__()
         self.review = review
         self.setAccessibleName(name)

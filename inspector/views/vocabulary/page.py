@@ -41,7 +41,7 @@ class VocabularyPage(QWidget):
         model.searched.connect(self._show_current)
         model.current_changed.connect(self._show_current)
         model.query_cleared.connect(self._clear_filters)
-        session.shelf.changed.connect(self._show_summary)
+        session.loaded_tokenizers.changed.connect(self._show_summary)
 
     def _filters(self) -> QWidget:
         model = self._model
@@ -138,7 +138,7 @@ class VocabularyPage(QWidget):
         self.script.setCurrentText(self._model.query.script or "")
 
     def _show_summary(self) -> None:
-        if summary := self._session.shelf.current:
+        if summary := self._session.loaded_tokenizers.current:
             self._summary.fill(summary.facts)
             self.warnings.setText("\n\n".join(summary.warnings))
             self.warnings.setVisible(bool(summary.warnings))

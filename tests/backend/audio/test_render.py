@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inspector.backend.audio.render import Passage, Rendering
-from inspector.backend.audio.samples import Source
+from inspector.backend.audio.samples import AudioSource
 from inspector.backend.audio.time_stretch import stretched
 from tests.backend.audio import null_sink
 from tests.backend.audio.sounds import RATE, noise, pitch, recorded, tone
@@ -49,7 +49,9 @@ def test_the_length_is_exact_however_the_source_is_cut(frames, speed, size):
 @pytest.mark.parametrize("rate", [RATE, 44_100])
 def test_nothing_outside_the_passage_is_heard(tmp_path, speed, rate):
     levels = np.repeat(np.float32([-0.5, 0.5, -0.5]), RATE // 2)
-    rendering = Rendering(Source(recorded(tmp_path / "a.wav", levels)), Passage(500_000, 10**6, 500_000, speed), rate)
+    rendering = Rendering(
+        AudioSource(recorded(tmp_path / "a.wav", levels)), Passage(500_000, 10**6, 500_000, speed), rate
+    )
     heard, length = np.concatenate([rendering.take(rate // 7) for _ in range(9)])[:, 0], round(rate / 2 / speed)
     assert heard.min() >= 0
     assert heard[rate // 200 : length - rate // 200].min() > 0.45
@@ -59,7 +61,7 @@ def test_nothing_outside_the_passage_is_heard(tmp_path, speed, rate):
 
 def test_in_a_loop_the_time_told_is_the_time_heard(tmp_path):
     clock = np.arange(RATE, dtype=np.float32) / RATE  # each sample is its own time
-    source = Source(recorded(tmp_path / "a.wav", clock, subtype="FLOAT"))
+    source = AudioSource(recorded(tmp_path / "a.wav", clock, subtype="FLOAT"))
     rendering = Rendering(source, Passage(200_000, 500_000, 400_000, loop=True), RATE)
     heard = rendering.take(3 * RATE)[::97, 0]
     told = np.array([rendering.time_at(frame) for frame in range(0, 3 * RATE, 97)]) / 1e6
@@ -70,7 +72,7 @@ def test_in_a_loop_the_time_told_is_the_time_heard(tmp_path):
 
 @pytest.mark.parametrize(("channel", "ears"), [(None, [200, 300]), (0, [200, 200]), (1, [300, 300])])
 def test_a_chosen_channel_goes_to_both_ears(tmp_path, channel, ears):
-    source = Source(recorded(tmp_path / "a.wav", np.stack([tone(200, 1), tone(300, 1)], axis=1)))
+    source = AudioSource(recorded(tmp_path / "a.wav", np.stack([tone(200, 1), tone(300, 1)], axis=1)))
     heard = Rendering(source, Passage(0, 10**6, 0, 0.75, channel=channel), 48_000).take(48_000)
     assert [pitch(ear, 48_000) for ear in heard.T] == pytest.approx(ears, abs=1)
 

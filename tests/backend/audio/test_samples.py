@@ -9,7 +9,7 @@ import soundfile
 from inspector import InspectorError
 from inspector.backend.audio import cache
 from inspector.backend.audio.clips import save_clip, suggested_path
-from inspector.backend.audio.samples import DecodingNeededError, Reader, blocks, probe
+from inspector.backend.audio.samples import AudioReader, DecodingNeededError, blocks, probe
 from inspector.backend.base import bundled
 from tests.backend.audio.sounds import RATE, need_multimedia, noise, pitch, recorded, tone
 from tests.support import DATA, written
@@ -23,7 +23,7 @@ def test_any_stretch_reads_as_it_does_in_the_whole(tmp_path, name):
     recorded(path, soundfile.read(SPEECH, 9 * RATE)[0], **options)
     whole = soundfile.read(path, dtype="float32")[0]
     assert np.allclose(np.concatenate(list(blocks(path, RATE))), whole, atol=1e-5)
-    with Reader(path) as reader:
+    with AudioReader(path) as reader:
         for first in np.random.default_rng(0).integers(0, len(whole) - 500, 80).tolist():
             assert np.allclose(reader.mono(first, first + 500, None), whole[first : first + 500], atol=5e-3)
         assert not reader.read(-9, 0).any()
@@ -57,7 +57,7 @@ def test_what_cannot_be_read_is_explained(tmp_path):
 
 
 def test_the_start_of_a_cut_off_file_can_still_be_read(tmp_path):
-    with Reader(written(tmp_path, "cut.flac", SPEECH.read_bytes()[:200_000])) as reader:
+    with AudioReader(written(tmp_path, "cut.flac", SPEECH.read_bytes()[:200_000])) as reader:
         with pytest.raises(InspectorError, match="damaged or cut off"):
             reader.read(40 * RATE, 41 * RATE)
         assert np.array_equal(reader.mono(RATE, 2 * RATE, None), soundfile.read(SPEECH, 2 * RATE)[0][RATE:])

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from inspector import InspectorError
-from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.audio import cache
 from inspector.backend.base import bundled
 from inspector.backend.corpus import listing
@@ -69,17 +69,17 @@ def test_summaries_are_cached_until_a_file_or_a_setting_changes(folder, request_
     talk = shutil.copyfile(bundled.OFFLINE_DEMO, folder / "talk.json")
     written(folder, "bad.json", "{")
 
-    def known(settings=Settings()):  # noqa: B008
+    def known(settings=CheckSettings()):  # noqa: B008
         return [bool(each) for each in list_corpus(request_for(folder), settings)[1]]
 
     def surveyed():
-        return survey(open_corpus(request_for(folder)).members, Settings(), listen=True)
+        return survey(open_corpus(request_for(folder)).members, CheckSettings(), listen=True)
 
     assert known() == [False, False]
     bad, good = surveyed()
     assert "bad.json" in bad.note
     assert (good.format, good.language, good.progress, good.has_audio) == ("whisper.cpp", "en", 0, False)
-    assert (known(), known(Settings.of(skip="gap"))) == ([True, True], [False, False])
+    assert (known(), known(CheckSettings.of(skip="gap"))) == ([True, True], [False, False])
     shutil.copyfile(bundled.resource("demo", "audio.flac"), folder / "talk.flac")
     assert known()[1] is False
     assert surveyed()[1].duration_us == 49_810_625
@@ -95,7 +95,7 @@ def test_an_empty_output_is_listened_to_and_a_text_with_no_times_says_why_it_is_
     shutil.copyfile(bundled.resource("demo", "audio.flac"), folder / "audio.flac")
     written(folder, "empty.json", {"text": "", "segments": [], "language": "en"})
     written(folder, "plain.txt", "This is the second recording")
-    empty, plain = survey(open_corpus(request_for(folder)).members, Settings(), listen=True)
+    empty, plain = survey(open_corpus(request_for(folder)).members, CheckSettings(), listen=True)
     assert (empty.words, empty.high > 0, empty.has_audio) == (0, True, True)
     assert (plain.high, plain.note) == (0, "No times, so checked without sound")
 
@@ -109,7 +109,7 @@ def test_corrections_that_are_saved_while_the_file_is_read_are_not_lost(folder, 
 
     corpus = open_corpus(request_for(folder))
     monkeypatch.setattr(open_review, "open_transcript", saving_meanwhile)
-    assert survey(corpus.members, Settings(), listen=False)[0].words == 2
+    assert survey(corpus.members, CheckSettings(), listen=False)[0].words == 2
 
 
 def test_arabic_letters_stay_joined_only_where_the_word_joins_them():

@@ -16,7 +16,7 @@ from inspector.backend.corrections.edits import marks, structure
 from inspector.backend.corrections.edits.boundaries import move_edge
 from inspector.backend.corrections.edits.revert import revert
 from inspector.backend.corrections.edits.text import retype
-from inspector.backend.display.lane_updates import relaid
+from inspector.backend.display.lane_updates import updated_lanes
 from inspector.backend.display.lanes import build_lanes
 from inspector.backend.storage.open_review import OpenRequest, resume
 from inspector.backend.storage.review_file import save
@@ -74,7 +74,7 @@ class Correcting(RuleBasedStateMachine):
     def follow(self, outcome):
         if outcome:
             save.append(self.work.saved, outcome.change)
-            self.lanes = relaid(self.lanes, self.transcript, outcome.splice)
+            self.lanes = updated_lanes(self.lanes, self.transcript, outcome.splice)
 
     def edit(self, function, *arguments, run=None):
         with suppress(inspector.InspectorError):
@@ -169,7 +169,7 @@ class Correcting(RuleBasedStateMachine):
         assert columns(resume(self.request).transcript) == columns(self.transcript)
         if self.work.saved.has_file:
             reopened = inspector.open_transcript(self.work.saved.path)
-            assert reopened.to_dict() == self.transcript.finished().to_dict()
+            assert reopened.to_dict() == self.transcript.without_replaced_tokens().to_dict()
             assert reopened.original.to_dict() == self.work.transcript.original.to_dict()
 
     @invariant()

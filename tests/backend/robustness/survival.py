@@ -23,7 +23,7 @@ from huggingface_hub import constants
 
 import inspector
 from inspector import InspectorError
-from inspector.backend.audio.samples import Reader
+from inspector.backend.audio.samples import AudioReader
 from inspector.backend.display.lanes import build_lanes
 from inspector.backend.export.registry import FORMATS
 from inspector.backend.storage.open_review import OpenRequest, resume
@@ -158,7 +158,7 @@ def try_sound(sample, folder, random):
     head = random.choice([48, len(data)])
     path = written(folder, sample.name, mutated(data[:head], random) + data[head:])
     try:
-        with Reader(path) as reader:
+        with AudioReader(path) as reader:
             for at in (reader.info.frames // 2, 0, reader.info.frames - 100):
                 assert np.isfinite(reader.read(at, at + reader.info.rate // 10)).all()
     except InspectorError:

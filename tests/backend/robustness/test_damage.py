@@ -13,9 +13,9 @@ import soundfile
 
 import inspector
 from inspector import InspectorError
-from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.audio import cache, speech
-from inspector.backend.audio.samples import Reader
+from inspector.backend.audio.samples import AudioReader
 from inspector.backend.corpus import survey
 from inspector.backend.storage.open_review import OpenRequest
 from tests.support import DATA, read, stand_in, texts, written
@@ -126,7 +126,7 @@ def test_a_decoded_copy_is_dropped_when_damage_is_met(decoded):
     source, place = decoded
     data = place.read_bytes()
     place.write_bytes(data[:30_000] + bytes(9000) + data[39_000:])
-    with Reader(place) as reader:
+    with AudioReader(place) as reader:
         for _ in range(2):  # the waveform asks again
             with pytest.raises(InspectorError, match="Open it again"):
                 reader.read(0, reader.info.frames)
@@ -148,7 +148,7 @@ def test_a_damaged_corpus_summary_is_made_again(tmp_path, monkeypatch, damage):
     monkeypatch.setenv("TOKEN_INSPECTOR_CACHE", str(tmp_path / "cache"))
     (folder := tmp_path / "corpus").mkdir()
     written(folder, "a.ctm", "day 1 0 1 ha\n")
-    request, settings = OpenRequest(folder, spare=tmp_path / "spare"), Settings()
+    request, settings = OpenRequest(folder, spare=tmp_path / "spare"), CheckSettings()
     members = survey.list_corpus(request, settings)[0].members
     summaries = survey.survey(members, settings, listen=False)
     next(tmp_path.glob("cache/corpus/*")).write_bytes(damage)

@@ -10,7 +10,7 @@ import regex
 from inspector.backend.analysis.findings.labels import quoted
 from inspector.backend.analysis.findings.lengths import Characters, runs, spoken_length
 from inspector.backend.analysis.findings.model import Finding, Fix, Severity
-from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.audio.speech import Speech, Stretches
 from inspector.backend.corrections.corrected import STATUSES, Corrected
 from inspector.backend.transcript.build.words import join_words
@@ -25,12 +25,12 @@ _OPENS_LABEL = "[(（【*<♪♫♬🎵🎶"
 
 
 class Spans:
-    """Runs of words, such as segments, with their times on the scene's clock."""
+    """Runs of words, such as segments, with their times on the evidence's clock."""
 
-    def __init__(self, scene: "Scene", first: Any, stop: Any, start: Times, end: Times) -> None:
+    def __init__(self, evidence: "Evidence", first: Any, stop: Any, start: Times, end: Times) -> None:
         self.first, self.stop, self.start, self.end = first, stop, start, end
-        self.letters: Floats = scene.letters_before[stop] - scene.letters_before[first]
-        self.speech: Times = scene.speech.within(start, end)
+        self.letters: Floats = evidence.letters_before[stop] - evidence.letters_before[first]
+        self.speech: Times = evidence.speech.within(start, end)
 
     def words(self, first: int, last: int | None = None) -> range:
         return range(self.first[first], self.stop[first if last is None else last])
@@ -42,13 +42,13 @@ class Spans:
         return counts
 
 
-class Scene:
+class Evidence:
     """A file's recordings are laid end to end on one clock, so that a thousand of them cost no more than one.
 
     `start` and `end` are the words' times on that clock, in order even where the file's are not.
     """
 
-    def __init__(self, transcript: Transcript, speech: Mapping[int, Speech], settings: Settings) -> None:
+    def __init__(self, transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings) -> None:
         self.transcript, self.settings = transcript, settings
         segments, words = transcript.segments, transcript.words
         self.recording = segments.recording[words.segment]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
 from inspector.backend.analysis.findings.run import findings_in
-from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.audio.speech import Speech
 from inspector.backend.display.lanes import Lane, lane_of
 from inspector.backend.transcript.model import Transcript
@@ -21,7 +21,7 @@ _ROW = np.dtype([(name, np.int64) for name in ("first_byte", "stop_byte", "sever
 
 
 @dataclass(frozen=True, eq=False)
-class Packed:
+class PackedFindings:
     """In the queue's order. Its times are on the timeline's axis, which counts words where a file has no times."""
 
     rows: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _ROW))
@@ -57,12 +57,12 @@ class Packed:
 
 
 def packed_findings(
-    transcript: Transcript, speech: Mapping[int, Speech], settings: Settings, others: Sequence[Finding]
-) -> Packed:
+    transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings, others: Sequence[Finding]
+) -> PackedFindings:
     return pack(transcript, findings_in(transcript, speech, settings, others))
 
 
-def pack(transcript: Transcript, findings: Sequence[Finding]) -> Packed:
+def pack(transcript: Transcript, findings: Sequence[Finding]) -> PackedFindings:
     parts, rows = [pickle.dumps(each) for each in findings], np.zeros(len(findings), _ROW)
     numbers = {name: number for number, name in enumerate(transcript.recordings)}
     only = 0 if len(numbers) == 1 else NO_ROW
@@ -73,7 +73,7 @@ def pack(transcript: Transcript, findings: Sequence[Finding]) -> Packed:
     rows["severity"] = [SEVERITIES.index(each.severity) for each in findings]
     rows["recording"] = [numbers.get(each.recording or "", only) for each in findings]
     rows["start"], rows["end"] = np.array(spans, np.int64).reshape(-1, 2).T
-    return Packed(rows, np.frombuffer(b"".join(parts), np.uint8))
+    return PackedFindings(rows, np.frombuffer(b"".join(parts), np.uint8))
 
 
 def _span(finding: Finding, places: Times) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from inspector.backend.analysis.findings.labels import isolated, place_of, tally
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
 from inspector.backend.analysis.findings.packed import pack
 from inspector.backend.analysis.findings.run import findings_in, rank
-from inspector.backend.analysis.findings.settings import KINDS, Settings
+from inspector.backend.analysis.findings.settings import KINDS, CheckSettings
 from inspector.backend.analysis.findings.timeline_svg import timeline_svg
 from inspector.backend.audio.speech import Speech
 from inspector.backend.base.errors import InspectorError
@@ -97,14 +97,14 @@ def check_target(path: Path, sources: Sequence[Path]) -> None:
 
 
 def report_on(
-    path: Path, transcript: Transcript, speech: Mapping[int, Speech], settings: Settings, others: Sequence[Finding]
+    path: Path, transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings, others: Sequence[Finding]
 ) -> None:
     check_target(path, [transcript.path, transcript.original.path])
     findings = findings_in(transcript, speech, settings, others)
     save_report(path, [section_of(transcript.path.name, transcript, speech, findings)], settings)
 
 
-def save_report(path: Path, sections: Sequence[Section], settings: Settings) -> None:
+def save_report(path: Path, sections: Sequence[Section], settings: CheckSettings) -> None:
     sections = [each._replace(name=os.fsencode(each.name).decode("utf-8", "replace")) for each in sections]
     if path.suffix.lower() == ".csv":
         write_atomically(path, table_bytes(_COLUMNS, _rows(sections)))
@@ -118,7 +118,7 @@ def _rows(sections: Sequence[Section]) -> Iterator[Sequence[object]]:
         yield name, each.recording, each.severity, each.kind, each.start, each.end, each.reason, text
 
 
-def _page(sections: Sequence[Section], settings: Settings) -> Iterator[str]:
+def _page(sections: Sequence[Section], settings: CheckSettings) -> Iterator[str]:
     e = html.escape
     yield "<!doctype html><html lang='en'><meta charset='utf-8'><meta name='viewport' content='width=device-width'>"
     yield f"<title>Review report</title><style>{_STYLE}</style><h1>Review report</h1>"

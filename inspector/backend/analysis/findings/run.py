@@ -6,9 +6,9 @@ from pathlib import Path
 
 from inspector.backend.analysis.findings.checks import invented, loops, missing, stock_phrases, times, tokens, words
 from inspector.backend.analysis.findings.dismissals import not_dismissed
-from inspector.backend.analysis.findings.evidence import Scene
+from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
-from inspector.backend.analysis.findings.settings import Settings
+from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.audio.find_recording import origin_us
 from inspector.backend.audio.speech import Speech, find_speech
 from inspector.backend.base.errors import InspectorError
@@ -18,7 +18,7 @@ from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW
 
 # In this order: a check leaves alone the words that an earlier one has explained, so that a fault is listed once.
-CHECKS: dict[str, Callable[[Scene], Iterable[Finding]]] = {
+CHECKS: dict[str, Callable[[Evidence], Iterable[Finding]]] = {
     "loop": loops.loops,
     "no_speech": invented.text_over_no_speech,
     "stock_phrase": stock_phrases.stock_phrases,
@@ -52,16 +52,16 @@ def check_transcript(
     """
     if not isinstance(transcript, Transcript):
         raise InspectorError("check_transcript takes a transcript. Read the file with open_transcript first.")
-    settings = Settings.of(skip, alphabet, word_list)
+    settings = CheckSettings.of(skip, alphabet, word_list)
     return findings_in(transcript, speech_for(transcript, Path(audio)) if audio else {}, settings)
 
 
 def findings_in(
-    transcript: Transcript, speech: Mapping[int, Speech], settings: Settings, others: Iterable[Finding] = ()
+    transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings, others: Iterable[Finding] = ()
 ) -> list[Finding]:
     """`speech` is by the number of the recording, and `others` were found elsewhere."""
-    scene = Scene(transcript, speech, settings)
-    found = [each for kind, check in CHECKS.items() if kind not in settings.skip for each in check(scene)]
+    evidence = Evidence(transcript, speech, settings)
+    found = [each for kind, check in CHECKS.items() if kind not in settings.skip for each in check(evidence)]
     found += (each for each in others if each.kind not in settings.skip)
     return sorted(not_dismissed(transcript, found), key=rank)
 

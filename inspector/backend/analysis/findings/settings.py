@@ -34,13 +34,15 @@ KINDS = {
 }
 
 
-class Settings(NamedTuple):
+class CheckSettings(NamedTuple):
     skip: frozenset[str] = frozenset()
     alphabet: str = ""  # letters, with spaces or commas between them
     word_list: str = ""  # any text: each of its words is known
 
     @classmethod
-    def of(cls, skip: Iterable[str] = (), alphabet: Iterable[str] = "", word_list: Iterable[str] = "") -> "Settings":
+    def of(
+        cls, skip: Iterable[str] = (), alphabet: Iterable[str] = "", word_list: Iterable[str] = ""
+    ) -> "CheckSettings":
         kinds = frozenset([skip] if isinstance(skip, str) else skip)
         if unknown := sorted(kinds - KINDS.keys()):
             raise InspectorError(f"There is no kind of finding named {unknown[0]!r}. Use {listed(KINDS, 99, 'or')}.")

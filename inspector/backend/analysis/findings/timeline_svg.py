@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from inspector.backend.analysis.findings.lengths import ranges
-from inspector.backend.analysis.findings.packed import Packed
+from inspector.backend.analysis.findings.packed import PackedFindings
 from inspector.backend.audio.speech import Speech
 from inspector.backend.display.lanes import build_lanes
 from inspector.backend.text.wording import clock
@@ -17,7 +17,9 @@ _GUTTER, _WIDTH, _ROW, _RULER = 70, 900, 20, 22
 _STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600)
 
 
-def timeline_svg(transcript: Transcript, recording: int, speech: Speech | None, findings: Packed, anchor: str) -> str:
+def timeline_svg(
+    transcript: Transcript, recording: int, speech: Speech | None, findings: PackedFindings, anchor: str
+) -> str:
     """A finding links to the element whose id is `anchor` and its row."""
     lanes = build_lanes(transcript, recording)
     speech = speech if lanes.timed else None

@@ -11,7 +11,7 @@ import numpy as np
 import regex
 
 from inspector.backend.analysis.scoring.orthography import APART, APOSTROPHES, edges, folded
-from inspector.backend.analysis.scoring.pairing import Run
+from inspector.backend.analysis.scoring.pairing import WordOrder
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.text.characters import UNSPACED
 from inspector.backend.transcript.build.draft import Pool
@@ -34,7 +34,7 @@ class Alternation(NamedTuple):
 
 
 @dataclass
-class Stream:
+class ScoredWords:
     """A side's words. All the options of an alternation stand in a row, until one is chosen."""
 
     row: Indexes
@@ -44,7 +44,7 @@ class Stream:
     alternations: list[Alternation] = field(default_factory=list)
 
     @classmethod
-    def of(cls, transcript: Transcript, run: Run, texts: Pool[str]) -> "Stream":
+    def of(cls, transcript: Transcript, run: WordOrder, texts: Pool[str]) -> "ScoredWords":
         labels, label = transcript.words.labels, transcript.words.label[run.row]
         used, numbers = np.flatnonzero(np.bincount(label)), np.zeros(len(labels), np.int32)
         numbers[used] = texts.numbers(map(labels.__getitem__, used.tolist()))
@@ -57,7 +57,7 @@ class Stream:
         self.row, self.group, self.text = self.row[places], self.group[places], self.text[places]
 
 
-def mend_graphemes(stream: Stream, transcript: Transcript) -> None:
+def mend_graphemes(stream: ScoredWords, transcript: Transcript) -> None:
     """Whisper makes a word of a Thai tone mark."""
     texts, segment = list(stream.texts), transcript.words.segment[stream.row]
     joins = stream.where(_CONTINUES.match)[1:] | stream.where(lambda text: _JOINS_NEXT.match(text[-1]))[:-1]
@@ -70,7 +70,7 @@ def mend_graphemes(stream: Stream, transcript: Transcript) -> None:
     stream.take(kept)
 
 
-def read_alternations(stream: Stream, transcript: Transcript) -> None:
+def read_alternations(stream: ScoredWords, transcript: Transcript) -> None:
     opens = np.flatnonzero(stream.where(lambda text: "{" in text)).tolist()
     texts, segment = list(stream.texts), transcript.words.segment[stream.row].tolist()
     numbers, places, written, done = stream.text.tolist(), list[int](), list[int](), 0
@@ -137,7 +137,7 @@ def _items(words: list[Part], transcript: Transcript) -> Iterator[list[list[Part
     return items(0, len(signs), 0)
 
 
-def mark_quotations(streams: Sequence[Stream]) -> None:
+def mark_quotations(streams: Sequence[ScoredWords]) -> None:
     """An apostrophe at a word's edge is a letter, as in `ha'`, unless it opens or closes a quotation.
 
     A word that has the apostrophe somewhere without a partner, on either side, keeps it everywhere.
@@ -157,7 +157,7 @@ def _spelt(text: str, side: int) -> str:
     return f"{side}{folded(edges(text)[1])}"
 
 
-def _quotations(stream: Stream, texts: list[str], letters: set[str]) -> Iterator[tuple[int, int]]:
+def _quotations(stream: ScoredWords, texts: list[str], letters: set[str]) -> Iterator[tuple[int, int]]:
     opened = None
     for at in np.flatnonzero(stream.where(_EDGE_APOSTROPHE.search)).tolist():
         before, core, after = edges(text := texts[stream.text[at]])

@@ -18,7 +18,7 @@ from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask, Timing
 Kept = tuple[Mask, Mask]  # for each word of the reference and of the hypothesis, whether it takes part
 
 
-class Run(NamedTuple):
+class WordOrder(NamedTuple):
     """One side's words in the order in which they are scored. A `group` is aligned by itself."""
 
     row: Indexes
@@ -27,7 +27,7 @@ class Run(NamedTuple):
 
 class Pairing(NamedTuple):
     names: list[str | None]  # of each group's recording
-    runs: tuple[Run, Run]
+    runs: tuple[WordOrder, WordOrder]
     warnings: list[str]
 
 
@@ -41,7 +41,7 @@ def pair(reference: Transcript, hypothesis: Transcript, kept: Kept | None = None
     return Pairing(names, (first, second), warnings)
 
 
-def _run(transcript: Transcript, groups: Indexes, kept: Mask, by_time: bool) -> Run:
+def _run(transcript: Transcript, groups: Indexes, kept: Mask, by_time: bool) -> WordOrder:
     """Files with several speakers are often written one speaker or channel at a time."""
     segments, segment = transcript.segments, transcript.words.segment
     group = groups[segments.recording][segment]
@@ -49,7 +49,7 @@ def _run(transcript: Transcript, groups: Indexes, kept: Mask, by_time: bool) -> 
     if by_time and (segments.timing != Timing.NONE).all():
         rows = rows[np.argsort(segments.start[segment[rows]], kind="stable")]
     rows = rows[np.argsort(group[rows], kind="stable")]
-    return Run(rows, group[rows])
+    return WordOrder(rows, group[rows])
 
 
 def _recordings(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inspector.backend.analysis.scoring.alternatives import best_options, first_options
-from inspector.backend.analysis.scoring.markup import Stream, mark_quotations, mend_graphemes, read_alternations
+from inspector.backend.analysis.scoring.markup import ScoredWords, mark_quotations, mend_graphemes, read_alternations
 from inspector.backend.analysis.scoring.orthography import APOSTROPHES, cut, folded
 from inspector.backend.analysis.scoring.pairing import Kept, pair
 from inspector.backend.text.characters import GRAPHEME, UNSPACED
@@ -56,7 +56,7 @@ class Units:
 def words_of(reference: Transcript, hypothesis: Transcript, keep_punctuation: bool, kept: Kept | None = None) -> Units:
     sides, texts = (reference, hypothesis), Pool[str]()
     names, runs, warnings = pair(reference, hypothesis, kept)
-    streams = [Stream.of(side, run, texts) for side, run in zip(sides, runs, strict=True)]
+    streams = [ScoredWords.of(side, run, texts) for side, run in zip(sides, runs, strict=True)]
     alphabet = "".join(set("".join(texts)))
     by_grapheme = bool(UNSPACED.search(alphabet)) and not _are_spaced(sides, streams)
     for side, stream in zip(sides, streams, strict=True):
@@ -88,7 +88,7 @@ def _expanded(items: Indexes, counts: Sequence[int]) -> tuple[Indexes, Indexes, 
     return parts.astype(np.int32), owner, edges
 
 
-def _are_spaced(sides: Sequence[Transcript], streams: Sequence[Stream]) -> bool:
+def _are_spaced(sides: Sequence[Transcript], streams: Sequence[ScoredWords]) -> bool:
     """Whether someone has cut both texts into words. An engine's own pieces are not words, and neither are phrases."""
     lengths = np.array([len(GRAPHEME.findall(text)) * bool(UNSPACED.search(text)) for text in streams[0].texts])
     for side, stream in zip(sides, streams, strict=True):

@@ -21,10 +21,10 @@ def move_edge(transcript: Corrected, item: Selection, side: Side, time: int) -> 
     """Times are mirrored for a start, so that everything below is about an end."""
     at = item.first if side == "start" else item.last
     row = int(transcript.words.segment[at]) if item.tier == WORDS else at
-    entry, other_row = transcript.entry(row), neighbour(transcript, row, -1 if side == "start" else 1)
+    entry, other_row = transcript.full_entry(row), neighbour(transcript, row, -1 if side == "start" else 1)
     if entry.timing == "none":
         raise InspectorError("This file has no times, so there is no boundary to move.")
-    other = None if other_row is None else transcript.entry(other_row)
+    other = None if other_row is None else transcript.full_entry(other_row)
     place, time = at - transcript.words_of(row).start, min(max(time, 0), MAX_SECONDS * SECOND)
     if side == "start":
         entry, other, place, time = _mirrored(entry), other and _mirrored(other), len(entry.words) - 1 - place, -time

@@ -57,7 +57,7 @@ def next_unchecked(transcript: Corrected, row: int) -> int | None:
 
 
 def _each(transcript: Corrected, rows: Iterable[int], change: Callable[[Entry], Entry]) -> Change:
-    return transcript.revised({row: change(transcript.marks(row)) for row in rows})
+    return transcript.revised({row: change(transcript.stored_entry(row)) for row in rows})
 
 
 def _with_notes(entry: Entry, notes: dict[str, str]) -> Entry:

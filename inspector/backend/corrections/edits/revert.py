@@ -60,14 +60,14 @@ def _tied(transcript: Corrected, low: int, high: int) -> tuple[int, int]:
             low = transcript.slot(row)
     row = rows_under(slots, low, high).start
     while row < len(slots) and slots[row] <= high:
-        high, row = max(high, reach(transcript.slot(row), transcript.marks(row))), row + 1
+        high, row = max(high, reach(transcript.slot(row), transcript.stored_entry(row))), row + 1
     return low, high
 
 
 def _revert_slots(transcript: Corrected, low: int, high: int) -> Change:
     low, high = _tied(transcript, low, high)
     change = Change(dict.fromkeys(range(low, high + 1)))
-    held = {slot: [transcript.marks(row) for row in transcript.rows_in(slot)] for slot in range(low, high + 1)}
+    held = {slot: [transcript.stored_entry(row) for row in transcript.rows_in(slot)] for slot in range(low, high + 1)}
     homeless: list[Entry] = []  # typed into a gap; their notes go to the segment that follows
     for slot, entries in held.items():
         if not slot % 2:
@@ -81,7 +81,7 @@ def _revert_slots(transcript: Corrected, low: int, high: int) -> Change:
             status = entries[0].status if entries and (entries[0].status == "doubtful" or not entries[0].text) else None
             speaker = entries[0].speaker if entries else transcript.source.speaker(slot // 2)
             marks = Entry(speaker=speaker, status=status, notes=tuple(sorted(each for each in notes if each[1])))
-            change.slots[slot] = transcript.as_kept(slot, [marks])
+            change.slots[slot] = transcript.canonical(slot, [marks])
     return change
 
 
@@ -98,7 +98,7 @@ def _revert_words(transcript: Corrected, row: int, words: range) -> Change:
 
 def _restore(transcript: Corrected, row: int, first: int, stop: int, originals: range) -> Change:
     offset, restored = transcript.words_of(row).start, original_words(transcript.source, originals)
-    entry = with_words(transcript.entry(row), first - offset, stop - offset, restored)
+    entry = with_words(transcript.full_entry(row), first - offset, stop - offset, restored)
     slot, source = transcript.slot(row), transcript.source
     alone = slot % 2 and len(transcript.rows_in(slot)) == 1 and _tied(transcript, slot, slot) == (slot, slot)
     if alone and entry.timing != "edited" and entry.words == original_words(source, source.words_of(slot // 2)):

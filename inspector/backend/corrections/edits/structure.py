@@ -28,7 +28,7 @@ def reach(slot: int, entry: Entry) -> int:
 
 def split_segment(transcript: Corrected, row: int, position: int) -> Change:
     """At a position in its text. A word that the position is in is cut too."""
-    entry = transcript.entry(row)
+    entry = transcript.full_entry(row)
     left, right = entry.text[:position].strip(), entry.text[position:].strip()
     if not left or not right:
         raise InspectorError("There must be text on both sides of the place where a segment is split.")
@@ -52,7 +52,7 @@ def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
     if first < 0 or last >= len(transcript.segments):
         raise InspectorError("There is no segment on that side to merge with.")
     rows = range(first, last + 1)
-    entries, slots = [transcript.entry(row) for row in rows], [transcript.slot(row) for row in rows]
+    entries, slots = [transcript.full_entry(row) for row in rows], [transcript.slot(row) for row in rows]
     if len({(entry.recording, entry.timing == "none") for entry in entries}) > 1:
         raise InspectorError("These segments are in different recordings, so they cannot be merged.")
     home = next((slot for slot in slots if slot % 2), slots[0])
@@ -103,7 +103,7 @@ def insert_segment(
 def _slot_before(transcript: Corrected, row: int, start: int) -> int:
     """A gap where there is one. Among deleted segments it goes by time, in case they are brought back."""
     source = transcript.source.segments
-    low = reach(transcript.slot(row - 1), transcript.marks(row - 1)) if row else 0
+    low = reach(transcript.slot(row - 1), transcript.stored_entry(row - 1)) if row else 0
     high = transcript.slot(row) if row < len(transcript.segments) else 2 * len(source)
     first, last = (low + 1) // 2, high // 2
     return high if first > last else 2 * (first + int(np.count_nonzero(source.start[first:last] <= start)))
@@ -119,7 +119,7 @@ def delete_words(transcript: Corrected, words: range) -> Change:
     for row in range(transcript.words.segment[words[0]], transcript.words.segment[words[-1]] + 1):
         own = transcript.words_of(row)
         first, stop = max(words.start, own.start) - own.start, min(words.stop, own.stop) - own.start
-        entries[row] = None if stop - first == len(own) else with_words(transcript.entry(row), first, stop, ())
+        entries[row] = None if stop - first == len(own) else with_words(transcript.full_entry(row), first, stop, ())
     return transcript.revised(entries)
 
 
@@ -128,7 +128,7 @@ def merge_words(transcript: Corrected, words: range) -> Change:
     own = transcript.words_of(row)
     if len(words) < 2 or words.stop > own.stop:
         raise InspectorError("Only neighbouring words of one segment can be merged.")
-    entry, first, stop = transcript.entry(row), words.start - own.start, words.stop - own.start
+    entry, first, stop = transcript.full_entry(row), words.start - own.start, words.stop - own.start
     parts = entry.words[first:stop]
     merged = EntryWord("".join(word.text for word in parts), parts[0].start_us, parts[-1].end_us, _weakest(*parts))
     return transcript.revised({row: with_words(entry, first, stop, [merged])})

@@ -37,7 +37,7 @@ def retype(transcript: Corrected, row: int, text: str) -> Change:
 
 
 def with_text(transcript: Corrected, row: int, text: str) -> Entry | None:
-    entry = transcript.entry(row)
+    entry = transcript.full_entry(row)
     if len(text) > max(MAX_SEGMENT_CHARACTERS, 2 * len(entry.text)):
         raise InspectorError(f"A segment holds at most {MAX_SEGMENT_CHARACTERS:,} characters. Paste the text in parts.")
     if text == entry.text:

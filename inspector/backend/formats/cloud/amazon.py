@@ -1,16 +1,16 @@
 """Amazon Transcribe."""
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import add_punctuation, segments_from
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.json["results"].has("transcripts")
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     results = source.json["results"]
     channels = list(results["channel_labels"]["channels"].items())
     # Older files name the speaker, and all name the channel, only in lists that repeat the items.

@@ -1,7 +1,7 @@
 """AssemblyAI. Its `audio_url` may be a signed link, and is never kept or followed."""
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import segments_from
 
@@ -10,11 +10,11 @@ class _Word(Word):
     channel: str | int | None = None
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.json.has("audio_url", "words")
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     root = source.json
     if (status := root["status"].read(str | None)) not in (None, "completed"):
         raise InspectorError(f"{source.name} holds no transcript: AssemblyAI gives its status as {status!r:.30}.")

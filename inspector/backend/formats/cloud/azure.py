@@ -3,7 +3,7 @@
 import re
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import with_words
 
@@ -11,12 +11,12 @@ _TICKS_PER_SECOND = 10_000_000
 _ISO = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     first = source.json.as_list()[0]
     return any(map(first.has, ("recognizedPhrases", "combinedPhrases", "NBest", "RecognitionStatus", "DisplayText")))
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     root = source.json.with_plain_keys()
     phrases = list(
         next((root[key] for key in ("recognizedphrases", "phrases") if root.has(key)), root.as_list()).items()

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import segments_from
 
@@ -16,11 +16,11 @@ class _Word(Struct):
     punctuated_word: str | None = None
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.json["results"].has("channels")
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     channels = list(source.json["results"]["channels"].items())
     segments: list[Segment] = []
     for number, channel in enumerate(channels):

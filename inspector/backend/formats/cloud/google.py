@@ -1,7 +1,7 @@
 """Google Cloud Speech-to-Text, versions 1 and 2."""
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import segments_from, with_words
 
@@ -18,12 +18,12 @@ def _recordings(root: Json) -> list[tuple[str, Json]]:
     ]
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     firsts = [result["alternatives"][0] for _, results in _recordings(source.json)[:3] for result in list(results)[:20]]
     return any(each.has("transcript") or each.has("words") for each in firsts)
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     recordings, language = _recordings(source.json), None
     segments: list[Segment] = []
     for name, listed in recordings:

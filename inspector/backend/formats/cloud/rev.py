@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.build.draft import Draft, Word
 from inspector.backend.transcript.build.segments import add_punctuation, segments_from
@@ -18,11 +18,11 @@ class _Element(Struct):
     confidence: float | None = None
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.json["monologues"].is_list
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     words, unheard = list[Word](), 0
     for monologue in source.json["monologues"].items():
         speaker = monologue["speaker_info"]["display_name"].read(str | None) or monologue["speaker"].read(

@@ -3,13 +3,13 @@
 from bisect import bisect_right
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Word
 from inspector.backend.transcript.build.segments import add_punctuation, segments_from
 from inspector.backend.transcript.build.words import letters
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     root, first = source.json, source.json.as_list()[0]
     return (
         root.has("job", "words")
@@ -19,7 +19,7 @@ def recognises(source: Source) -> bool:
     )
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     root = source.json
     if root.has("words"):
         words, language = _first_version(root), root["job"]["lang"]

@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from inspector.backend.formats.engines.pipeline import from_characters
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.transcript.build.draft import Draft, Token, Word
 from inspector.backend.transcript.build.segments import segments_from
@@ -31,11 +31,11 @@ def frame_seconds(tokenizer: Tokenizer | None, warnings: list[str]) -> float:
     return USUAL_FRAME_S
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.json.has("word_offsets") or source.json.has("char_offsets")
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     warnings: list[str] = []
     frame = frame_seconds(source.tokenizer, warnings)
     characters = list(source.json["char_offsets"].each(_Character))

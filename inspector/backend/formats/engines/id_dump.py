@@ -10,7 +10,7 @@ from inspector.backend.formats.engines import id_rows, whisper_evidence, whisper
 from inspector.backend.formats.engines.ctc_offsets import frame_seconds
 from inspector.backend.formats.engines.id_rows import IdRow
 from inspector.backend.formats.engines.pipeline import from_characters
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import spec_of
 from inspector.backend.tokenizer.whisper_layouts import V3
@@ -22,7 +22,7 @@ from inspector.backend.transcript.tiers import TokenKind, TokenType
 recognises = id_rows.holds_ids
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     rows, tokenizer = id_rows.read_rows(source), source.tokenizer
     names = [str(number) if len(rows) > 1 else None for number in range(1, len(rows) + 1)]
     check_count(sum(len(row.ids) for row in rows), "ids", source.name)

@@ -12,7 +12,7 @@ from msgspec import Struct
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import check_count
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.explain.id_lists import parse_ids
 
 _KEYS = ("sequences", "ids", "input_ids", "token_ids", "predicted_ids", "pred_ids", "labels", "tokens", "logits")
@@ -35,7 +35,7 @@ class IdRow(NamedTuple):
     segments: list[GeneratedSegment] | None = None
 
 
-def holds_ids(source: Source) -> bool:
+def holds_ids(source: SourceFile) -> bool:
     if source.array_data:
         return True
     if source.json.is_list or source.json.keys():
@@ -51,7 +51,7 @@ def holds_ids(source: Source) -> bool:
     return bool(source.tokenizer) or len(numbers) >= _FEWEST_BARE or "[" in source.head or max(map(len, numbers)) == 5
 
 
-def read_rows(source: Source) -> list[IdRow]:
+def read_rows(source: SourceFile) -> list[IdRow]:
     if source.array_data:
         return _from_array(_load_array(source.array_data, source.name), source.name)
     root = source.json
@@ -86,7 +86,7 @@ def _from_json(holder: Json, file: str) -> list[IdRow]:
     ]
 
 
-def _from_text(source: Source) -> list[IdRow]:
+def _from_text(source: SourceFile) -> list[IdRow]:
     """Brackets make the rows, or else lines do. One number on each line is a single row."""
     check_count(max(map(source.text.count, ", ")), "ids", source.name)
     parts = re.findall(r"\[([^\[\]]*)\]", source.text) or source.lines

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import share_words, with_words
 
@@ -19,11 +19,11 @@ class _Stamp(Struct):
     end_offset: float = 0
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.json.as_list()[0].has("audio_filepath")
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     lines, warnings = list(source.json.as_list()), list[str]()
     hypothesis = next((key for line in lines for key in line.keys() if key.startswith("pred_text")), None)  # noqa: SIM118
     if not hypothesis:

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.characters import UNSPACED
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
 from inspector.backend.transcript.build.segments import cut_at_pauses, segments_from
@@ -19,7 +19,7 @@ class _Chunk(Struct):
     language: str | None = None
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     first = source.json.as_list()[0]
     return (
         first.has("text")
@@ -28,7 +28,7 @@ def recognises(source: Source) -> bool:
     )
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     results = list(source.json.as_list())
     segments, language, spaces = list[Segment](), None, False
     for number, result in enumerate(results, 1):

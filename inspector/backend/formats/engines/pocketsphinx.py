@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Word
 from inspector.backend.transcript.build.segments import segments_from
 
@@ -26,12 +26,12 @@ class _InSeconds(Struct):
     p: float | None = None
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     first = source.json.as_list()[0]
     return first.has("word", "start_frame") or first.has("b", "d", "t", "w")
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     items = source.json.as_list()
     if items[0].has("w"):
         words = [Word(each.t, each.b, each.b + each.d, each.p) for line in items for each in line["w"].each(_InSeconds)]

@@ -6,7 +6,7 @@ import re
 from msgspec import Struct
 
 from inspector.backend.formats.json_tree import embedded_objects
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.families.shared.tokenizers_library import BYTE_PIECE
 from inspector.backend.transcript.build.draft import Draft, Segment, Token
 from inspector.backend.transcript.tiers import TokenType
@@ -30,11 +30,11 @@ class _Result(Struct):
     lang: str = ""
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return bool(_TIMESTAMPS.search(source.head)) and '"tokens"' in source.head
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     kept: list[tuple[str | None, _Result]] = []
     name = None
     for before, found in embedded_objects(source.text, _OPENING, source.name):

@@ -5,7 +5,7 @@ from itertools import islice
 from msgspec import field
 
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import with_words
 
@@ -19,14 +19,14 @@ def _best(result: Json) -> Json:
     return result["alternatives"][0] if result["alternatives"][0].has("text") else result
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     results = map(_best, islice(source.json.as_list(), 200))
     return source.json["monologues"][0].has("terms") or any(
         each.has("partial") or each["result"][0].has("word") for each in results
     )
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     if source.json.has("monologues"):
         found = (with_words(Segment(), list(each["terms"].each(Word))) for each in source.json["monologues"].items())
         return Draft.gather("vosk", [segment for segments in found for segment in segments])

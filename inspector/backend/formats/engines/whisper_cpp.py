@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct, field
 
 from inspector.backend.formats.engines import whisper_evidence, whisper_ids
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.characters import UNSPACED, inside_character
 from inspector.backend.transcript.build.byte_alignment import without_markers
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Window, Word
@@ -42,11 +42,11 @@ class _Segment(Struct, gc=False):
     speaker_turn_next: bool = False
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.json["transcription"].is_list
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     found = list(source.json["transcription"].each(_Segment))
     segments = join_pieces([_segment(each) for each in found])
     language = source.json["result"]["language"].read(str | None) or source.json["params"]["language"].read(str | None)

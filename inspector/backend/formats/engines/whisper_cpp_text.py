@@ -5,7 +5,7 @@ import re
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.formats.engines.whisper_cpp import join_pieces
 from inspector.backend.formats.exchange.subtitles import split_speaker
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import parse_clock, shortened
 from inspector.backend.transcript.build.draft import Draft, Segment, Token
 from inspector.backend.transcript.tiers import TokenKind, TokenType
@@ -19,14 +19,14 @@ _SCORED_MARKER = re.compile(r'(?m)^"?\[_(?:BEG_|TT_\d+)\]"?[\t,;]')
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     head = source.head
     return bool(
         _CONSOLE.search(head) or (head.lstrip()[:1] == "[" and _LYRIC.search(head)) or _SCORED_MARKER.search(head)
     )
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     lines = [_COLOUR.sub("", line) for line in source.lines]
     if _SCORED_MARKER.search(source.head):
         warnings: list[str] = []
@@ -41,7 +41,7 @@ def read(source: Source) -> Draft:
     return Draft.gather("whisper-console" if shape is _CONSOLE else "lrc", join_pieces(segments))
 
 
-def _scored(source: Source, lines: list[str], warnings: list[str]) -> list[Segment]:
+def _scored(source: SourceFile, lines: list[str], warnings: list[str]) -> list[Segment]:
     """A token and its probability to a line. A closing timestamp ends a segment."""
     if (marker := _SCORED_MARKER.search(source.head)) and (marker[0][0], marker[0][-1]) != ("[", "\t"):
         raise InspectorError(

@@ -7,7 +7,7 @@ from inspector.backend.base.errors import TokenizerNeededError
 from inspector.backend.formats.engines import whisper_ids
 from inspector.backend.formats.engines.id_rows import GeneratedSegment, IdRow
 from inspector.backend.formats.engines.whisper_evidence import Evidence
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.whisper_layouts import STEP_S, WINDOW_S, Layout
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Window
 from inspector.backend.transcript.tiers import TokenKind, TokenType
@@ -16,7 +16,7 @@ Seconds = Callable[[int], float | None]  # what an id says, if it is a timestamp
 _MOST_STEPS = 1_500_000
 
 
-def read(source: Source, rows: list[IdRow], names: list[str | None], evidence: Evidence | None) -> Draft:
+def read(source: SourceFile, rows: list[IdRow], names: list[str | None], evidence: Evidence | None) -> Draft:
     given = source.tokenizer
     layout = (given and whisper_ids.layout_of(given)) or (evidence and evidence.layout)
     assert layout

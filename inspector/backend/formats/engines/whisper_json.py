@@ -10,7 +10,7 @@ from msgspec import Struct, defstruct, field
 
 from inspector.backend.formats.engines import whisper_evidence, whisper_ids
 from inspector.backend.formats.json_tree import Json
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.whisper_layouts import WINDOW_S
 from inspector.backend.transcript.build.draft import Draft, Segment, Window, Word
 from inspector.backend.transcript.build.segments import share_words
@@ -62,7 +62,7 @@ def _segments(root: Json) -> Json | None:
     return next((root[key] for key in root.keys()[:20] if root[key][0]["words"][0].has("start")), None)
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return _segments(source.json) is not None
 
 
@@ -80,7 +80,7 @@ def _writer(root: Json, first: Json, word_keys: set[str]) -> str:
     return "faster-whisper" if first.has("tokens") or first.is_null else "segments-json"
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     root, listed = source.json, _segments(source.json)
     assert listed is not None
     worded = islice((each["words"] for each in islice(listed, 500) if len(each["words"])), 5)
@@ -125,7 +125,7 @@ def _segment(found: _Segment, seeks_per_second: int) -> Segment:
     )
 
 
-def _read_ids(draft: Draft, source: Source) -> None:
+def _read_ids(draft: Draft, source: SourceFile) -> None:
     ids = draft.token_ids()
     evidence = (
         whisper_evidence.from_prefix(ids)

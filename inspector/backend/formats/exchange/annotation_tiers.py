@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import listed
 from inspector.backend.transcript.build.builder import check_limit, tier_columns
 from inspector.backend.transcript.build.draft import Draft, Pool, Rows, Segment, Word
@@ -44,7 +44,7 @@ Pair = dict[str, SourceTier]  # a speaker's "utterances" and "words"
 
 
 def named_tier(
-    source: Source, name: str, items: Sequence[Item], points: bool = False, speaker: str | None = None
+    source: SourceFile, name: str, items: Sequence[Item], points: bool = False, speaker: str | None = None
 ) -> NamedTier:
     labels = Pool[str]()
     rows = Rows.of(items, labels.numbers(item.text for item in items), np.zeros(len(items), np.int32))
@@ -52,7 +52,7 @@ def named_tier(
     return NamedTier(*tier_columns(rows), tuple(labels), name, points, speaker)
 
 
-def draft_from_tiers(source: Source, format: str, tiers: list[SourceTier], document: object) -> Draft:
+def draft_from_tiers(source: SourceFile, format: str, tiers: list[SourceTier], document: object) -> Draft:
     warnings: list[str] = []
     chosen = [_asked_for(source, tiers, name) for name in dict.fromkeys(source.speech_tiers)]
     chosen = chosen or [tier for pair in _named_as_ours(tiers).values() for tier in pair.values()]
@@ -80,7 +80,7 @@ def _named_as_ours(tiers: list[SourceTier]) -> dict[str | None, Pair]:
     return pairs
 
 
-def _asked_for(source: Source, tiers: list[SourceTier], name: str) -> SourceTier:
+def _asked_for(source: SourceFile, tiers: list[SourceTier], name: str) -> SourceTier:
     if found := next((tier for tier in tiers if tier.name == name), None):
         return found
     raise InspectorError(

@@ -13,7 +13,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import MAX_DEPTH, MAX_TIERS, check_count, too_deep
 from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft
 
 _DECLARATION = re.compile(r"\A\s*(?:<\?xml[^>]*\?>\s*)?")
@@ -24,11 +24,11 @@ class Eaf(NamedTuple):
     extras: list[str]  # what it holds beyond named tiers of timed text
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.head.lstrip()[:1] == "<" and "<ANNOTATION_DOCUMENT" in source.head[:5000]
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     xml = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), source.text)
     try:
         root = ElementTree.fromstring(xml, forbid_dtd=True)

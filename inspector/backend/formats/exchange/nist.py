@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import MAX_SECONDS
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import counted, shortened
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import segments_from
@@ -24,7 +24,7 @@ class _Kind(NamedTuple):
     shape: str
 
 
-class Stretch(NamedTuple):
+class StmStretch(NamedTuple):
     recording: str
     channel: str
     start_us: int
@@ -34,7 +34,7 @@ class Stretch(NamedTuple):
 class Unscored(NamedTuple):
     """What an STM marks as IGNORE_TIME_SEGMENT_IN_SCORING. It has no text, so no segment keeps it."""
 
-    stretches: tuple[Stretch, ...] = ()
+    stretches: tuple[StmStretch, ...] = ()
     channels: frozenset[str] = frozenset()
 
 
@@ -56,7 +56,7 @@ def _content(lines: list[str]) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in enumerate(map(str.strip, lines)) if line and not line.startswith(";;"))
 
 
-def _kind(source: Source) -> str | None:
+def _kind(source: SourceFile) -> str | None:
     """The columns of CTM and STM collide when a word or speaker is a number, so the suffix is asked first."""
     lines = [line for _, line in _content(source.head.split("\n")[:300])]
     counts = {name: sum(bool(kind.line.fullmatch(line)) for line in lines) for name, kind in _KINDS.items()}
@@ -74,11 +74,11 @@ def _kind(source: Source) -> str | None:
     return best if counts[best] and counts[best] >= max(len(lines) * 0.9 - 1, len(lines) / 2 + 0.1) else None
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.json.is_null and _kind(source) is not None
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     name, warnings = _kind(source) or "", list[str]()
     kind, rows, title = _KINDS[name], list[re.Match[str]](), list[tuple[int, str]]()
     for number, line in _content(source.lines):
@@ -112,7 +112,7 @@ def _unscored(rows: list[re.Match[str]]) -> Unscored:
         return round(min(max(_number(text) or 0, -MAX_SECONDS), MAX_SECONDS) * SECOND)
 
     marked = (row for row in rows if _LABELS.sub("", row[6] or "").upper() == "IGNORE_TIME_SEGMENT_IN_SCORING")
-    stretches = tuple(Stretch(row[1], row[2], time(row[4]), time(row[5])) for row in marked)
+    stretches = tuple(StmStretch(row[1], row[2], time(row[4]), time(row[5])) for row in marked)
     return Unscored(stretches, frozenset(row[2] for row in rows))
 
 
@@ -122,7 +122,7 @@ def unscored_in(transcript: Transcript) -> Unscored:
     found = original.document
     if original.format == "stm" and found is None:
         with suppress(InspectorError):
-            source = Source(original.path)
+            source = SourceFile(original.path)
             found = read(source).document if recognises(source) else None
     return found if isinstance(found, Unscored) else Unscored()
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from inspector.backend.formats.exchange.annotation_tiers import Item, named_tier
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.loading import TokenizerSpec, spec_of
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
@@ -44,11 +44,11 @@ class _Tier(Struct):
     items: list[_Text]
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return source.json.has("format", "segments", "words", "tokens")
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     root = source.json
     found = list(root["segments"].each(_Text)) or [_Text(text="")]
     words: list[list[Word]] = [[] for _ in found]

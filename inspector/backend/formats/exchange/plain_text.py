@@ -3,14 +3,14 @@
 import re
 
 from inspector.backend.formats.exchange.subtitles import split_speaker
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Segment
 
 _SUFFIXES = ("", ".txt", ".text", ".lab", ".ref", ".hyp")
 _MAY_BE_EMPTY = {".jsonl": "faster-whisper", ".ndjson": "faster-whisper", ".srt": "srt", ".lrc": "lrc"}
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     if not source.text.strip():
         return source.suffix in (*_SUFFIXES, *_MAY_BE_EMPTY)
     is_code = (
@@ -21,6 +21,6 @@ def recognises(source: Source) -> bool:
     return source.suffix in _SUFFIXES and not is_code
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     segments = [Segment(text, speaker=speaker) for speaker, text in map(split_speaker, source.lines)]
     return Draft.gather(_MAY_BE_EMPTY.get(source.suffix, "text"), segments)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from inspector.backend.formats.engines.whisper_cpp import join_pieces
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import counted, parse_clock, shortened
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 
@@ -36,15 +36,15 @@ def split_speaker(text: str) -> tuple[str | None, str]:
     return (match[2] or match[1].strip("?") or None, text[match.end() :]) if match else (None, text)
 
 
-def _is_vtt(source: Source) -> bool:
+def _is_vtt(source: SourceFile) -> bool:
     return source.head.lstrip()[:6].upper() == "WEBVTT"
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return _is_vtt(source) or ("-->" in source.head and any(map(_TIMING.fullmatch, source.head.split("\n")[:200])))
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     vtt, warnings = _is_vtt(source), list[str]()
     cues = list(_cues(source, vtt, warnings))
 
@@ -74,7 +74,7 @@ def read(source: Source) -> Draft:
     return Draft.gather("webvtt" if vtt else "srt", join_pieces(segments, needs_spaces=True), **facts)
 
 
-def _cues(source: Source, vtt: bool, warnings: list[str]) -> Iterator[_Cue]:
+def _cues(source: SourceFile, vtt: bool, warnings: list[str]) -> Iterator[_Cue]:
     lines, timings = source.lines, []
     for number, line in enumerate(lines):
         match = _TIMING.fullmatch(line) if ">" in line else None

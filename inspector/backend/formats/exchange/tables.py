@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.formats.engines.whisper_cpp import join_pieces
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.spreadsheets import unguarded
 from inspector.backend.text.wording import parse_clock, shortened
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
@@ -38,7 +38,7 @@ class _Row(NamedTuple):
         return self.cells.get(name, "").strip()
 
 
-def _header(source: Source) -> _Header | None:
+def _header(source: SourceFile) -> _Header | None:
     """The first line that names a start, an end and a text, whatever stands above it."""
     for number, line in enumerate(source.head.split("\n")[:30]):
         for delimiter in "\t,;|" if "start" in line[:2000].lower() else "":
@@ -50,11 +50,11 @@ def _header(source: Source) -> _Header | None:
     return None
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return _header(source) is not None
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     header = _header(source)
     assert header
     if twice := [name for name in header.names if name and header.names.count(name) > 1]:
@@ -106,7 +106,7 @@ def read(source: Source) -> Draft:
     return Draft.gather("table", found, warnings=warnings)
 
 
-def _rows(source: Source, header: _Header) -> Iterator[_Row]:
+def _rows(source: SourceFile, header: _Header) -> Iterator[_Row]:
     body, ours = source.lines[header.line + 1 :], header.unit == "s"
     # Whisper's TSV quotes nothing, so a quotation mark there is text, unless a spreadsheet has saved it since.
     unquoted = (
@@ -147,7 +147,7 @@ def _rows(source: Source, header: _Header) -> Iterator[_Row]:
 class _Times:
     """Whisper writes whole milliseconds, and people write seconds. The header or the figures must say which."""
 
-    def __init__(self, source: Source, header: _Header, rows: list[_Row]) -> None:
+    def __init__(self, source: SourceFile, header: _Header, rows: list[_Row]) -> None:
         self._source = source
         values = [
             value for row in rows for name in ("start", "end") if (value := row.get(name)).upper() not in _MISSING
@@ -222,7 +222,7 @@ def _estimated(row: _Row) -> bool:
     return row.get("timing").lower() == "estimated"
 
 
-def _type(source: Source, row: _Row) -> TokenType:
+def _type(source: SourceFile, row: _Row) -> TokenType:
     try:
         kind = TokenKind(row.get("kind").lower())
         data = bytes.fromhex(row.get("bytes").replace("0x", "")) if row.get("piece") or row.get("bytes") else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import MAX_ROWS, MAX_TIERS, check_count, check_time
 from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
-from inspector.backend.formats.source_file import Source
+from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft
 
 # Both forms are the same values in the same order. The rest is labels, indexes in brackets, and comments.
@@ -28,12 +28,12 @@ class Grid(NamedTuple):
     tiers: list[GridTier]
 
 
-def recognises(source: Source) -> bool:
+def recognises(source: SourceFile) -> bool:
     return bool(re.search(r'(?is)"ooTextFile[^"]*".{0,80}?"TextGrid"', source.head[:600]))
 
 
 class _Values:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self._source, self._text = source, source.text.replace("\r\n", "\n").replace("\r", "\n")
         start = re.search(r'(?i)"TextGrid"', self._text)
         self._matches: Iterator[re.Match[str]] = (
@@ -81,7 +81,7 @@ class _Values:
             raise self._error(extra, "the end of the file")
 
 
-def read(source: Source) -> Draft:
+def read(source: SourceFile) -> Draft:
     values = _Values(source)
     grid = Grid(values.time(), values.time(), [])
     for _ in range(values.count("tiers", MAX_TIERS) if values.flag() else 0):

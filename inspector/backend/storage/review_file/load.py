@@ -75,7 +75,7 @@ def fingerprints(review: Path) -> tuple[Fingerprint, Fingerprint]:
 def read_review(path: Path) -> Corrected:
     saved, original = read_saved(path)
     transcript = with_corrections(read_original(saved, original), saved)
-    return replace(transcript, path=path).finished()
+    return replace(transcript, path=path).without_replaced_tokens()
 
 
 def read_saved(path: Path) -> tuple[Saved, msgspec.Raw]:

@@ -130,7 +130,7 @@ class _Original(Struct):
     document: _Grid | _Eaf | None
 
 
-def shape_of(original: Transcript) -> str:
+def original_digest(original: Transcript) -> str:
     """The same for two readings of a file just when corrections to the one suit the other."""
     digest = hashlib.sha256("\0".join(original.segments.texts()).encode())
     for column in (original.segments.start, original.words.start, original.words.segment):

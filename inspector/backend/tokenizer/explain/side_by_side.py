@@ -7,7 +7,7 @@ import numpy as np
 
 from inspector.backend.text.characters import grapheme_edges, readable, visible
 from inspector.backend.tokenizer.base import PieceKind
-from inspector.backend.tokenizer.explain.token_table import Entry, lay_out
+from inspector.backend.tokenizer.explain.token_table import TokenRow, lay_out
 from inspector.backend.tokenizer.loading import TokenizerSpec
 
 
@@ -36,7 +36,7 @@ def side_by_side(specs: list[TokenizerSpec], text: str) -> SideBySide:
     stretches = [text[start:end] for start, end in pairwise(edges)]
     columns = []
     for table in tables:
-        found: list[list[Entry]] = [[] for _ in stretches]
+        found: list[list[TokenRow]] = [[] for _ in stretches]
         places = np.minimum(np.searchsorted(edges, table.low, side="right"), len(stretches)) - 1
         for row, place in enumerate(places.tolist() if stretches else ()):
             found[place].append(table.entry_at(row))
@@ -44,10 +44,10 @@ def side_by_side(specs: list[TokenizerSpec], text: str) -> SideBySide:
     return SideBySide([each.name for each in tokenizers], list(map(len, tables)), stretches, columns)
 
 
-def _cell(entries: list[Entry], stretch: str) -> Cell:
+def _cell(entries: list[TokenRow], stretch: str) -> Cell:
     pieces = ["⁇" if each.unknown else _label(each) for each in entries]
     return Cell(pieces, any(each.unknown for each in entries) or (not entries and not stretch.isspace()))
 
 
-def _label(entry: Entry) -> str:
+def _label(entry: TokenRow) -> str:
     return readable(entry.data) if entry.data or entry.kind is PieceKind.BYTE else visible(entry.piece)

@@ -15,7 +15,7 @@ TEMPLATE = -1
 _LOOKAHEAD = 4  # how many characters a decoder may put between two tokens
 
 
-class Entry(NamedTuple):
+class TokenRow(NamedTuple):
     id: int
     piece: str
     data: bytes
@@ -25,14 +25,14 @@ class Entry(NamedTuple):
 
 
 # Kept from one key press to the next, which changes only a token or two.
-_ENTRIES: WeakKeyDictionary[Tokenizer, dict[tuple[int, str], Entry]] = WeakKeyDictionary()
+_ENTRIES: WeakKeyDictionary[Tokenizer, dict[tuple[int, str], TokenRow]] = WeakKeyDictionary()
 _MOST_KEPT = 100_000
 
 
 @dataclass(frozen=True)
 class TokenTable:
     texts: tuple[str, ...]  # the text, and its pair if there is one
-    entries: tuple[Entry, ...]
+    entries: tuple[TokenRow, ...]
     entry: Column
     sequence: Column  # which of the texts, or TEMPLATE
     type_id: Column
@@ -45,7 +45,7 @@ class TokenTable:
     def __len__(self) -> int:
         return len(self.entry)
 
-    def entry_at(self, row: int) -> Entry:
+    def entry_at(self, row: int) -> TokenRow:
         return self.entries[int(self.entry[row])]
 
     def ids(self) -> list[int]:
@@ -81,7 +81,7 @@ def lay_out(tokenizer: Tokenizer, encoding: Encoding, texts: tuple[str, ...]) ->
         known.clear()
     for id, piece in numbers.keys() - known.keys():
         data, kind = tokenizer.piece_bytes(id), tokenizer.piece_kind(id)
-        known[id, piece] = Entry(id, piece, data, kind, id in tokenizer.unknown_ids, id in specials)
+        known[id, piece] = TokenRow(id, piece, data, kind, id in tokenizer.unknown_ids, id in specials)
     entries = tuple(map(known.__getitem__, numbers))
     sequence = np.array([TEMPLATE if each is None else each for each in encoding.sequence_ids], np.int64)
     start, end = np.array(encoding.offsets, np.int64).reshape(-1, 2).T.copy()

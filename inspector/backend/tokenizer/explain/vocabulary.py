@@ -21,7 +21,7 @@ KINDS = tuple(kind for kind in PieceKind if kind is not PieceKind.OUT_OF_RANGE)
 S = TypeVar("S", str, bytes)
 
 
-class Packed(Generic[S]):
+class PackedStrings(Generic[S]):
     """Many short strings as one, since unpickling a quarter of a million would hold up the window."""
 
     def __init__(self, empty: S, items: Sequence[S]) -> None:
@@ -49,8 +49,8 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Vocabulary:
     ids: NDArray[np.int64]  # ascending
-    pieces: Packed[str]
-    data: Packed[bytes]
+    pieces: PackedStrings[str]
+    data: PackedStrings[bytes]
     kind: NDArray[np.uint8]  # into KINDS
     score: NDArray[np.float64]
     script: NDArray[np.intp]  # into `scripts`
@@ -97,8 +97,8 @@ def vocabulary_of(spec: TokenizerSpec) -> Vocabulary:
     scripts = sorted(set(names))
     return Vocabulary(
         np.array(ids, np.int64),
-        Packed("", [tokenizer.id_to_piece(id) or "" for id in ids]),
-        Packed(b"", data),
+        PackedStrings("", [tokenizer.id_to_piece(id) or "" for id in ids]),
+        PackedStrings(b"", data),
         np.array(list(map(KINDS.index, kinds)), np.uint8),
         np.array(list(map(scores.get, ids)), float),
         np.array(list(map({name: at for at, name in enumerate(scripts)}.get, names)), np.intp),

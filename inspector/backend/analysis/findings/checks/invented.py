@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from inspector.backend.analysis.findings.checks.stock_phrases import is_stock
-from inspector.backend.analysis.findings.evidence import Scene
+from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import duration
 from inspector.backend.analysis.findings.lengths import ranges
 from inspector.backend.analysis.findings.model import Finding, Fix
@@ -19,13 +19,13 @@ _FASTEST = 40  # letters a second, which is twice the pace of a very quick speak
 _ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}\W*$")
 
 
-def text_over_no_speech(scene: Scene) -> Iterator[Finding]:
-    phrases, speech = scene.phrases, scene.speech
-    if not scene.heard.any():
+def text_over_no_speech(evidence: Evidence) -> Iterator[Finding]:
+    phrases, speech = evidence.phrases, evidence.speech
+    if not evidence.heard.any():
         return
-    silent = _is_silent(scene)
+    silent = _is_silent(evidence)
     for at in np.flatnonzero(silent).tolist():
-        silent[at] = _is_invented(scene, at)
+        silent[at] = _is_invented(evidence, at)
     opens = np.ones(len(silent), bool)
     opens[1:] = (
         (phrases.first[1:] != phrases.stop[:-1])
@@ -36,16 +36,16 @@ def text_over_no_speech(scene: Scene) -> Iterator[Finding]:
         words = phrases.words(run[0], run[-1])
         start, end = int(phrases.start[run].min()), int(phrases.end[run].max())
         where = f"over {duration(end - start)} with no speech" if end - start > SECOND // 10 else "over no speech"
-        if scene.own_time(start) >= scene.lengths[scene.recording[words.start]]:
+        if evidence.own_time(start) >= evidence.lengths[evidence.recording[words.start]]:
             where = "after the end of the recording"
-        scene.explain(words)
-        reason = f"{scene.quote(words)} is written {where}."
-        yield scene.finding("no_speech", "high", reason, words, (start, end), Fix("delete", words))
+        evidence.explain(words)
+        reason = f"{evidence.quote(words)} is written {where}."
+        yield evidence.finding("no_speech", "high", reason, words, (start, end), Fix("delete", words))
 
 
-def _is_silent(scene: Scene) -> Mask:
+def _is_silent(evidence: Evidence) -> Mask:
     """Phrases with no speech of their own."""
-    phrases, speech, segment = scene.phrases, scene.speech, scene.transcript.words.segment
+    phrases, speech, segment = evidence.phrases, evidence.speech, evidence.transcript.words.segment
     start, end = phrases.start, phrases.end
     spill = sum(
         np.where(speech.within(*outside) == _SPILL // 3, speech.within(*inside), 0)
@@ -54,20 +54,22 @@ def _is_silent(scene: Scene) -> Mask:
             ((end, end + _SPILL // 3), (np.maximum(end - _SPILL, start), end)),
         )
     )
-    needed = np.maximum(phrases.letters, 2) * SECOND / scene.pace
+    needed = np.maximum(phrases.letters, 2) * SECOND / evidence.pace
     little = (phrases.speech - spill <= np.minimum(needed / 4, _SPILL)) & (phrases.speech <= 0.3 * (end - start))
     in_pause = speech.within(start, np.maximum(end, start + 1)) <= phrases.speech
     # Whoever corrected one word of a segment has heard the others.
-    vouched = scene.segments.count(scene.vouched)[segment[phrases.first]] > 0
-    silent: Mask = little & in_pause & scene.heard[phrases.first] & ~vouched & (phrases.count(scene.explained) == 0)
+    vouched = evidence.segments.count(evidence.vouched)[segment[phrases.first]] > 0
+    silent: Mask = (
+        little & in_pause & evidence.heard[phrases.first] & ~vouched & (phrases.count(evidence.explained) == 0)
+    )
     return silent
 
 
-def _is_invented(scene: Scene, at: int) -> bool:
+def _is_invented(evidence: Evidence, at: int) -> bool:
     """Rather than real words that were timed a little beside their sound."""
-    phrases, speech, transcript = scene.phrases, scene.speech, scene.transcript
+    phrases, speech, transcript = evidence.phrases, evidence.speech, evidence.transcript
     words, start, end = phrases.words(at), int(phrases.start[at]), int(phrases.end[at])
-    stock = is_stock(scene, words)
+    stock = is_stock(evidence, words)
     own = transcript.words_of(int(transcript.words.segment[words.start]))
     if own != words and not stock:
         closes = words.stop == own.stop or _ENDS_SENTENCE.search(transcript.words.text(words[-1]))
@@ -76,31 +78,31 @@ def _is_invented(scene: Scene, at: int) -> bool:
             return False
     middle = (start + end) // 2
     pause = speech.next_from(middle) - speech.last_until(middle)
-    return bool(pause >= 2 * SECOND or not 0 < scene.length(words) < (5 if stock else 15))
+    return bool(pause >= 2 * SECOND or not 0 < evidence.length(words) < (5 if stock else 15))
 
 
-def impossible_rates(scene: Scene) -> Iterator[Finding]:
-    segments = scene.segments
+def impossible_rates(evidence: Evidence) -> Iterator[Finding]:
+    segments = evidence.segments
     fast = segments.letters * SECOND > _FASTEST * (segments.end - segments.start + SECOND // 5)
-    fast &= (segments.letters >= 15) & (segments.count(scene.explained | scene.vouched | ~scene.timed) == 0)
-    for run in ranges(fast, np.append(scene.opens_recording, True)[segments.first]):
+    fast &= (segments.letters >= 15) & (segments.count(evidence.explained | evidence.vouched | ~evidence.timed) == 0)
+    for run in ranges(fast, np.append(evidence.opens_recording, True)[segments.first]):
         words = segments.words(run[0], run[-1])
         length = int((segments.end[run] - segments.start[run]).sum())
-        evidence = (
+        clues = (
             ", and repeats the text beside it"
-            if _is_echo(scene, words)
+            if _is_echo(evidence, words)
             else ", and the recogniser was unsure of it"
-            if scene.is_doubtful(words)
+            if evidence.is_doubtful(words)
             else ""
         )
-        scene.explain(words)
-        needs = duration(scene.length(words) * SECOND / scene.pace)
-        reason = f"{scene.quote(words)} takes about {needs} to say but is given {duration(length)}{evidence}."
-        fix = Fix("delete", words) if evidence else None
-        yield scene.finding("too_fast", "high" if evidence else "medium", reason, words, fix=fix)
+        evidence.explain(words)
+        needs = duration(evidence.length(words) * SECOND / evidence.pace)
+        reason = f"{evidence.quote(words)} takes about {needs} to say but is given {duration(length)}{clues}."
+        fix = Fix("delete", words) if clues else None
+        yield evidence.finding("too_fast", "high" if clues else "medium", reason, words, fix=fix)
 
 
-def _is_echo(scene: Scene, words: range) -> bool:
-    text, reach = scene.transcript.words.text, 2 * len(words) + 20
+def _is_echo(evidence: Evidence, words: range) -> bool:
+    text, reach = evidence.transcript.words.text, 2 * len(words) + 20
     own = letters("".join(map(text, words)))
     return own in letters("".join(map(text, range(max(words.start - reach, 0), words.start))))

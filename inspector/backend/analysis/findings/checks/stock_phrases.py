@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from inspector.backend.analysis.findings.evidence import Scene
+from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import duration
 from inspector.backend.analysis.findings.model import Finding, Fix
 from inspector.backend.transcript.build.words import letters
@@ -46,43 +46,43 @@ def _listed(phrases: str) -> list[str]:
 _CREDIT, _COURTESY = re.compile("|".join(_listed(_CREDITS))), frozenset(_listed(_COURTESIES))
 
 
-def _key(scene: Scene, words: range) -> str:
-    return letters("".join(map(scene.transcript.words.text, words))) if scene.length(words) <= _LONGEST else ""
+def _key(evidence: Evidence, words: range) -> str:
+    return letters("".join(map(evidence.transcript.words.text, words))) if evidence.length(words) <= _LONGEST else ""
 
 
-def is_stock(scene: Scene, words: range) -> bool:
-    return (key := _key(scene, words)) in _COURTESY or bool(_CREDIT.search(key))
+def is_stock(evidence: Evidence, words: range) -> bool:
+    return (key := _key(evidence, words)) in _COURTESY or bool(_CREDIT.search(key))
 
 
-def stock_phrases(scene: Scene) -> Iterator[Finding]:
-    phrases = scene.phrases
+def stock_phrases(evidence: Evidence) -> Iterator[Finding]:
+    phrases = evidence.phrases
     pauses = np.append(phrases.start, 1 << 61) - np.append(0, phrases.end)
     before, after = pauses[:-1], pauses[1:]
-    free = phrases.count(scene.explained | scene.vouched) == 0
+    free = phrases.count(evidence.explained | evidence.vouched) == 0
     slow = phrases.end - phrases.start > _ALONE + phrases.letters * SECOND / 4
     fast = phrases.letters * SECOND > 35 * (phrases.end - phrases.start)
-    unsure = phrases.count(scene.transcript.certainty < 0.3) > 0
+    unsure = phrases.count(evidence.transcript.certainty < 0.3) > 0
     # Only a phrase with something against it is read, which spares nearly all of a long file.
-    suspect = (before >= _ALONE) | slow | fast | unsure | (scene.heard[phrases.first] & (phrases.speech == 0))
+    suspect = (before >= _ALONE) | slow | fast | unsure | (evidence.heard[phrases.first] & (phrases.speech == 0))
     for at in np.flatnonzero(free & suspect & (phrases.letters <= _LONGEST)).tolist():
         words, length = phrases.words(at), int(phrases.end[at] - phrases.start[at])
-        is_credit = bool(_CREDIT.search(key := _key(scene, words)))
+        is_credit = bool(_CREDIT.search(key := _key(evidence, words)))
         if not is_credit and key not in _COURTESY:
             continue
         # Speech of about the right length speaks for it.
-        fits = 0.4 < phrases.speech[at] / SECOND * scene.pace / phrases.letters[at] < 3
+        fits = 0.4 < phrases.speech[at] / SECOND * evidence.pace / phrases.letters[at] < 3
         signs = {
-            "there is no speech under it": scene.heard[words.start] and not phrases.speech[at],
-            "the recogniser thought that there was no speech": scene.chance_of_silence(words) >= 0.6,
-            "the recogniser was unsure of it": scene.is_doubtful(words) or scene.certainty(words) < 0.3,
+            "there is no speech under it": evidence.heard[words.start] and not phrases.speech[at],
+            "the recogniser thought that there was no speech": evidence.chance_of_silence(words) >= 0.6,
+            "the recogniser was unsure of it": evidence.is_doubtful(words) or evidence.certainty(words) < 0.3,
             f"it lasts {duration(length)}": slow[at] or fast[at],
             "it stands alone": min(before[at], after[at]) >= _ALONE and not fits,
         }
-        evidence = [text for text, holds in signs.items() if holds]
-        if len(evidence) >= 2 - is_credit + (fits and not is_credit):
-            scene.explain(words)
-            reason = f"Recognisers often invent {scene.quote(words)}, and here {' and '.join(evidence[:2])}."
-            is_high = not fits or len(evidence) > 1
-            yield scene.finding(
+        clues = [text for text, holds in signs.items() if holds]
+        if len(clues) >= 2 - is_credit + (fits and not is_credit):
+            evidence.explain(words)
+            reason = f"Recognisers often invent {evidence.quote(words)}, and here {' and '.join(clues[:2])}."
+            is_high = not fits or len(clues) > 1
+            yield evidence.finding(
                 "stock_phrase", "high" if is_high else "medium", reason, words, fix=Fix("delete", words)
             )

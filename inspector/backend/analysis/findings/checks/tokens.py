@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from inspector.backend.analysis.findings.evidence import Scene
+from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import quoted
 from inspector.backend.analysis.findings.lengths import ranges
 from inspector.backend.analysis.findings.model import Finding
@@ -21,31 +21,33 @@ _TIMESTAMP = re.compile(r"<\|(\d+\.\d+)\|>")
 _BYTE_VALUES = np.random.default_rng(0).integers(1, 1 << 24, 256).astype(float)
 
 
-def broken_characters(scene: Scene) -> Iterator[Finding]:
-    transcript = scene.transcript
-    broken = scene.characters.total("\ufffd".__eq__)[transcript.words.label] > 0
-    for words in ranges(broken & ~scene.explained, scene.opens_segment):
+def broken_characters(evidence: Evidence) -> Iterator[Finding]:
+    transcript = evidence.transcript
+    broken = evidence.characters.total("\ufffd".__eq__)[transcript.words.label] > 0
+    for words in ranges(broken & ~evidence.explained, evidence.opens_segment):
         tokens = (transcript.tokens.type(row) for word in words[:20] for row in transcript.tokens_of_word(word))
         spelt = b"".join(each.data or b"" for each in tokens).decode("utf-8", "surrogateescape")
         lone = bytes(ord(each) - 0xDC00 for each in spelt if "\udc80" <= each <= "\udcff")
         cause = f": no character is written with the bytes {hex_bytes(lone[:8])} alone" if lone else ""
-        reason = f"{scene.quote(words)} has a broken character{cause}."
-        yield scene.finding("broken_character", "medium", reason, words, weight=0.4)
+        reason = f"{evidence.quote(words)} has a broken character{cause}."
+        yield evidence.finding("broken_character", "medium", reason, words, weight=0.4)
 
 
-def unknown_tokens(scene: Scene) -> Iterator[Finding]:
-    original = scene.transcript.original
+def unknown_tokens(evidence: Evidence) -> Iterator[Finding]:
+    original = evidence.transcript.original
     tokens = original.tokens
     odd = np.array([each.kind is TokenKind.UNKNOWN or _is_outside(each) for each in tokens.types], bool)
     rows = np.flatnonzero(odd[tokens.label] & (tokens.segment != NO_ROW))
     for group in np.split(rows, np.flatnonzero(np.diff(tokens.segment[rows])) + 1) if len(rows) else ():
         own = tokens.word[group]
         heard = range(own.min(), own.max() + 1) if own.min() != NO_ROW else original.words_of(tokens.segment[group[0]])
-        if words := _still_there(scene, heard):
+        if words := _still_there(evidence, heard):
             types = list(dict.fromkeys(map(tokens.type, group.tolist())))
             outside = [each.id for each in types if _is_outside(each)]
             fault = f"ids outside the vocabulary: {listed(outside)}" if outside else "the recogniser's unknown token"
-            yield scene.finding("unknown_token", "medium", f"{scene.quote(words)} has {fault}.", words, weight=0.4)
+            yield evidence.finding(
+                "unknown_token", "medium", f"{evidence.quote(words)} has {fault}.", words, weight=0.4
+            )
 
 
 def _is_outside(token: TokenType) -> bool:
@@ -55,8 +57,8 @@ def _is_outside(token: TokenType) -> bool:
     return token.kind is TokenKind.OUT_OF_RANGE
 
 
-def token_mismatches(scene: Scene) -> Iterator[Finding]:
-    original = scene.transcript.original
+def token_mismatches(evidence: Evidence) -> Iterator[Finding]:
+    original = evidence.transcript.original
     tokens = original.tokens
     if not (original.has_own_tokens and len(tokens) and len(original.segments)):
         return
@@ -71,10 +73,10 @@ def token_mismatches(scene: Scene) -> Iterator[Finding]:
     for segment in np.flatnonzero((spelt != written) & (spelt > 0)).tolist():
         text = _spelt_by(original, segment)
         if _letters(text) != _letters(original.segments.text(segment)) and (
-            words := _still_there(scene, original.words_of(segment))
+            words := _still_there(evidence, original.words_of(segment))
         ):
-            reason = f"The text is {scene.quote(words)}, but its ids spell {quoted(without_markers(text))}."
-            yield scene.finding("token_mismatch", "medium", reason, words, weight=0.3)
+            reason = f"The text is {evidence.quote(words)}, but its ids spell {quoted(without_markers(text))}."
+            yield evidence.finding("token_mismatch", "medium", reason, words, weight=0.3)
 
 
 def _sums(texts: Any) -> np.ndarray:
@@ -92,9 +94,9 @@ def _letters(text: str) -> str:
     return "".join(without_markers(text).replace("\ufffd", "").replace("⁇", "").casefold().split())
 
 
-def _still_there(scene: Scene, heard: range) -> range:
+def _still_there(evidence: Evidence, heard: range) -> range:
     """The rows that some of the recogniser's words have now, unless the user has changed or checked any."""
-    if not heard or scene.transcript.replaced[heard.start : heard.stop].any():
+    if not heard or evidence.transcript.replaced[heard.start : heard.stop].any():
         return range(0)
-    words = range(scene.row_of_original[heard[0]], scene.row_of_original[heard[-1]] + 1)
-    return range(0) if (scene.vouched[words] | scene.explained[words]).any() else words
+    words = range(evidence.row_of_original[heard[0]], evidence.row_of_original[heard[-1]] + 1)
+    return range(0) if (evidence.vouched[words] | evidence.explained[words]).any() else words

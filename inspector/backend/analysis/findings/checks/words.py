@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import regex
 
-from inspector.backend.analysis.findings.evidence import Scene
+from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import quoted
 from inspector.backend.analysis.findings.lengths import ranges
 from inspector.backend.analysis.findings.model import Finding, Severity
@@ -24,62 +24,60 @@ _SPELLS = regex.compile(r"[\p{L}\p{M}\p{Sk}]")
 _OUTER = regex.compile(r"^[^\p{L}\p{M}\p{N}\p{Sk}']+|[^\p{L}\p{M}\p{N}\p{Sk}']+$")
 
 
-def unsure_words(scene: Scene) -> Iterator[Finding]:
+def unsure_words(evidence: Evidence) -> Iterator[Finding]:
     """Each of the least sure words, with the unsure ones beside it."""
-    certainty, usual = scene.transcript.certainty, scene.usual_certainty
-    known = scene.transcript.original.certainty
+    certainty, usual = evidence.transcript.certainty, evidence.usual_certainty
+    known = evidence.transcript.original.certainty
     if np.isnan(usual):
         return
-    unsure = scene.transcript.unsure & ~(scene.explained | scene.vouched) & (scene.letters > 0)
+    unsure = evidence.transcript.unsure & ~(evidence.explained | evidence.vouched) & (evidence.letters > 0)
     worst = unsure & (certainty <= min(np.nanquantile(known, _LEAST_SURE_SHARE), 0.6 * usual))
     before, scores = np.concatenate(([0], np.cumsum(worst))), np.concatenate(([0], np.nancumsum(certainty)))
-    for words in ranges(unsure, scene.opens_segment):
+    for words in ranges(unsure, evidence.opens_segment):
         if before[words.stop] > before[words.start]:
             score = float(scores[words.stop] - scores[words.start]) / len(words)
-            reason = (
-                f"The recogniser was {score:.0%} sure of {scene.quote(words)}, against {usual:.0%} in most of the file."
-            )
+            reason = f"The recogniser was {score:.0%} sure of {evidence.quote(words)}, against {usual:.0%} in most of the file."
             severity: Severity = "medium" if len(words) >= 3 else "low"
-            yield scene.finding("unsure", severity, reason, words, weight=(1 - score) * len(words) / 4)
+            yield evidence.finding("unsure", severity, reason, words, weight=(1 - score) * len(words) / 4)
 
 
-def script_changes(scene: Scene) -> Iterator[Finding]:
+def script_changes(evidence: Evidence) -> Iterator[Finding]:
     def script(character: str) -> str:
         name = script_of(character) if character.isalpha() else "Common"
         return _WRITTEN_TOGETHER.get(name, name)
 
-    names = sorted(set(map(script, scene.characters.used)) - {"Common"})
+    names = sorted(set(map(script, evidence.characters.used)) - {"Common"})
     if len(names) < 2:
         return
-    label = scene.transcript.words.label
-    uses = np.bincount(label[~scene.is_label], minlength=len(scene.characters.counts))
-    counts = np.array([scene.characters.total(lambda each, name=name: script(each) == name) for name in names])  # type: ignore[misc]
+    label = evidence.transcript.words.label
+    uses = np.bincount(label[~evidence.is_label], minlength=len(evidence.characters.counts))
+    counts = np.array([evidence.characters.total(lambda each, name=name: script(each) == name) for name in names])  # type: ignore[misc]
     totals = counts @ uses
     main = names[totals.argmax()]
     if main == "Latin" and "Greek" in names:
-        counts[names.index("Greek")] -= scene.characters.total(_GREEK_IN_IPA.__contains__)
+        counts[names.index("Greek")] -= evidence.characters.total(_GREEK_IN_IPA.__contains__)
     counts[totals >= min(_OWN_SCRIPT_SHARE * totals.sum(), totals.max())] = 0
-    for words in ranges((counts.sum(axis=0) > 0)[label] & _open(scene) & ~scene.vouched, scene.opens_segment):
+    for words in ranges((counts.sum(axis=0) > 0)[label] & _open(evidence) & ~evidence.vouched, evidence.opens_segment):
         other = names[counts[:, label[words.start]].argmax()]
-        reason = f"{scene.quote(words)} has {_shown(other)} letters, and most of the text is {_shown(main)}."
-        yield scene.finding("script_change", "low", reason, words)
+        reason = f"{evidence.quote(words)} has {_shown(other)} letters, and most of the text is {_shown(main)}."
+        yield evidence.finding("script_change", "low", reason, words)
 
 
 def _shown(script: str) -> str:
     return {"Han": "Chinese or Japanese", "Other": "other"}.get(script, script)
 
 
-def outside_alphabet(scene: Scene) -> Iterator[Finding]:
-    alphabet = {_folded(each.replace("◌", "")) for each in _BETWEEN_ITEMS.split(scene.settings.alphabet)} - {""}
+def outside_alphabet(evidence: Evidence) -> Iterator[Finding]:
+    alphabet = {_folded(each.replace("◌", "")) for each in _BETWEEN_ITEMS.split(evidence.settings.alphabet)} - {""}
     if len(alphabet) == 1:  # written with nothing between its letters
         alphabet = set(GRAPHEME.findall(alphabet.pop()))
     if not alphabet:
         return
-    sizes, text = sorted(set(map(len, alphabet))), scene.transcript.words.text
-    for words in _failing(scene, lambda word: bool(_strangers(word, alphabet, sizes))):
+    sizes, text = sorted(set(map(len, alphabet))), evidence.transcript.words.text
+    for words in _failing(evidence, lambda word: bool(_strangers(word, alphabet, sizes))):
         found = dict.fromkeys(letter for row in words[:50] for letter in _strangers(text(row), alphabet, sizes))
-        reason = f"{scene.quote(words)} has {listed(map(quoted, found))}, which the alphabet does not."
-        yield scene.finding("alphabet", "medium", reason, words, weight=0.1)
+        reason = f"{evidence.quote(words)} has {listed(map(quoted, found))}, which the alphabet does not."
+        yield evidence.finding("alphabet", "medium", reason, words, weight=0.1)
 
 
 def _strangers(word: str, alphabet: set[str], sizes: list[int]) -> list[str]:
@@ -99,26 +97,26 @@ def _strangers(word: str, alphabet: set[str], sizes: list[int]) -> list[str]:
     return found
 
 
-def outside_word_list(scene: Scene) -> Iterator[Finding]:
-    known = {_bare(each) for each in _BETWEEN_ITEMS.split(scene.settings.word_list)} - {""}
+def outside_word_list(evidence: Evidence) -> Iterator[Finding]:
+    known = {_bare(each) for each in _BETWEEN_ITEMS.split(evidence.settings.word_list)} - {""}
 
     def is_unknown(word: str) -> bool:
         """Where there are no spaces, the engine's pieces are not words."""
         bare = _bare(word)
         return bool(_SPELLS.search(bare)) and not ({bare, bare.strip("'")} & known or UNSPACED.search(word))
 
-    for words in _failing(scene, is_unknown) if known else ():
-        reason = f"{scene.quote(words)} {'is' if len(words) == 1 else 'are'} not in the word list."
-        yield scene.finding("word_list", "low", reason, words, weight=0.1)
+    for words in _failing(evidence, is_unknown) if known else ():
+        reason = f"{evidence.quote(words)} {'is' if len(words) == 1 else 'are'} not in the word list."
+        yield evidence.finding("word_list", "low", reason, words, weight=0.1)
 
 
-def _failing(scene: Scene, fails: Callable[[str], bool]) -> list[range]:
-    words = scene.transcript.words
-    return ranges(np.array(list(map(fails, words.labels)), bool)[words.label] & _open(scene), scene.opens_segment)
+def _failing(evidence: Evidence, fails: Callable[[str], bool]) -> list[range]:
+    words = evidence.transcript.words
+    return ranges(np.array(list(map(fails, words.labels)), bool)[words.label] & _open(evidence), evidence.opens_segment)
 
 
-def _open(scene: Scene) -> Mask:
-    return ~(scene.explained | scene.is_label)
+def _open(evidence: Evidence) -> Mask:
+    return ~(evidence.explained | evidence.is_label)
 
 
 def _folded(text: str) -> str:
