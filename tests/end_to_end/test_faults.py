@@ -114,7 +114,7 @@ def test_an_unexpected_exception_is_logged_and_shown_without_the_users_text(user
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_no_worker_outlives_a_program_that_is_killed(qtbot):
-    script = "import time; from inspector.backend.worker import Worker as W; w = W()\n"
+    script = "import time; from inspector.backend.base.worker import Worker as W; w = W()\n"
     script += "import os; print(w.call(os.getpid, (), print), flush=True); w.call(time.sleep, (600,), print)"
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, env=os.environ) as program:
         status = Path("/proc", program.stdout.readline().decode().strip(), "cmdline")

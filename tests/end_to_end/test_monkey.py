@@ -58,8 +58,8 @@ def test_every_item_model_passes_qts_own_tests(user, tmp_path, qtmodeltester):
     owned = (each for owner in (user.window, user.session) for each in owner.findChildren(QAbstractItemModel))
     models = {each for each in (*owned, *(view.model() for view in views)) if "inspector" in type(each).__module__}
     assert {type(each).__name__ for each in models if each.rowCount()} >= {
-        "ConfusionsModel", "CorpusTable", "FactModel", "GraphemesModel", "Keymap", "LaneModel", "SearchModel", "LoadedTokenizers",
-        "TokenModel", "TranscriptModel", "VocabularyModel",
+        "ConfusionsModel", "CorpusTable", "FactModel", "GraphemesModel", "Keymap", "LaneModel", "SearchModel",
+        "LoadedTokenizers", "TokenModel", "TranscriptModel", "VocabularyModel",
     }  # fmt: skip
     for model in models:
         qtmodeltester.check(model)

@@ -36,7 +36,8 @@ def unsure_words(evidence: Evidence) -> Iterator[Finding]:
     for words in ranges(unsure, evidence.opens_segment):
         if before[words.stop] > before[words.start]:
             score = float(scores[words.stop] - scores[words.start]) / len(words)
-            reason = f"The recogniser was {score:.0%} sure of {evidence.quote(words)}, against {usual:.0%} in most of the file."
+            quote = evidence.quote(words)
+            reason = f"The recogniser was {score:.0%} sure of {quote}, against {usual:.0%} in most of the file."
             severity: Severity = "medium" if len(words) >= 3 else "low"
             yield evidence.finding("unsure", severity, reason, words, weight=(1 - score) * len(words) / 4)
 
