@@ -57,9 +57,13 @@ def check(
         raise inspector.InspectorError(f"{report} exists. Give --overwrite to replace it, or another name.")
     settings = settings._replace(word_list=read_word_list(word_list)) if word_list else settings
     loaded = inspector.load_tokenizer(tokenizer) if tokenizer else None
-    found, outcomes, sections = list[tuple[str, inspector.Finding]](), [], list[reports.Section]()
+    found: list[tuple[str, inspector.Finding]] = []
+    outcomes = []
+    sections: list[reports.Section] = []
     for file in files:
-        name, heard, problem = os.fsencode(file).decode("utf-8", "replace"), Heard({}, [], []), None
+        name = os.fsencode(file).decode("utf-8", "replace")
+        heard = Heard({}, [], [])
+        problem = None
         try:
             transcript = inspector.open_transcript(file, loaded, encoding, tier)
             heard = heard if no_audio else listen(transcript, audio)

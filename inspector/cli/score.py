@@ -68,7 +68,8 @@ def score(
         warn(f"{path.name}: {warning}" for warning in transcript.warnings)
         return transcript
 
-    pairs, unpaired = [Pair(hypothesis.name, reference, hypothesis)], list[Path]()
+    pairs = [Pair(hypothesis.name, reference, hypothesis)]
+    unpaired: list[Path] = []
     if all(folders):
         pairs, unpaired = pair_files(_transcripts_in(reference), _transcripts_in(hypothesis, quietly=checked))
     if unpaired:
@@ -108,7 +109,8 @@ def _transcripts_in(folder: Path, quietly: bool = False) -> dict[str, Path]:
 
 
 def _say_rates(batch: "Batch", by_file: bool) -> None:
-    total, reports = batch.total, {each.pair.name: each.report for each in batch.files if each.report}
+    total = batch.total
+    reports = {each.pair.name: each.report for each in batch.files if each.report}
     rows = [_row("All", total.total)]
     if by_file:
         rows += [_row(f"File {name}", report.total) for name, report in reports.items()]

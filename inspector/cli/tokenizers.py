@@ -93,7 +93,8 @@ def decode(
         raise typer.BadParameter(f"No such option: {unknown[0]}")
     spec = _spec(tokenizer, family, option)
     found = inspect_ids(spec, standard_input() if ids == ["-"] else " ".join(ids), skip, spaces)
-    table, loaded = found.table, spec.load()
+    table = found.table
+    loaded = spec.load()
     warn(found.warnings)
     if json:
         about = {"tokenizer": loaded.name, "family": loaded.family, "ids": table.ids(), "pieces": table.pieces()}

@@ -46,7 +46,8 @@ def _decode(path: Path) -> Path:
     with closing(_buffers(path)) as buffers:
         if (first := next(buffers, None)) is None:
             raise _refusal(path)
-        rate, channels = first[0], min(first[1].shape[1], _MOST_CHANNELS)
+        rate = first[0]
+        channels = min(first[1].shape[1], _MOST_CHANNELS)
         with (
             cache.adding(place) as draft,
             soundfile.SoundFile(draft, "w", rate, channels, "PCM_16", format="FLAC", compression_level=0) as out,
@@ -71,7 +72,8 @@ def _buffers(path: Path) -> Generator[tuple[int, Samples], None, None]:
     if not QCoreApplication.instance():
         QCoreApplication([])
     decoder: Any = QAudioDecoder()  # its stubs know `error` only as a signal
-    loop, watchdog = QEventLoop(), QTimer(singleShot=True, interval=_STALLED_AFTER_MS)
+    loop = QEventLoop()
+    watchdog = QTimer(singleShot=True, interval=_STALLED_AFTER_MS)
     if not decoder.isSupported():
         raise InspectorError(
             f"{path.name} cannot be decoded, because QtMultimedia's decoder cannot load. "
@@ -83,7 +85,8 @@ def _buffers(path: Path) -> Generator[tuple[int, Samples], None, None]:
         signal.connect(loop.quit)
     decoder.setSource(QUrl.fromLocalFile(str(path.absolute())))
     decoder.start()
-    activity, told = f"Decoding the sound of {path.name}", -1
+    activity = f"Decoding the sound of {path.name}"
+    told = -1
     try:
         while decoder.bufferAvailable() or not ended:
             if decoder.error() != QAudioDecoder.Error.NoError:

@@ -25,7 +25,8 @@ class OutputDevice(QObject):
         super().__init__(parent)
         self._sink: Any = None
         self._pipe: Any = None
-        self._played, self._moved_at = 0, 0.0
+        self._played = 0
+        self._moved_at = 0.0
 
     def choose_device(self) -> int:
         """Returns its rate."""
@@ -63,7 +64,8 @@ class OutputDevice(QObject):
         self._check()
         played = round(self._sink.processedUSecs() * self._format.sampleRate() / SECOND)
         if played != self._played or self._sink.state().name == "IdleState":
-            self._played, self._moved_at = played, time.monotonic()
+            self._played = played
+            self._moved_at = time.monotonic()
         elif time.monotonic() - self._moved_at > (_STUCK_S if played else _WAKING_S):
             raise InspectorError(self.tr("the sound device does not answer. Check it, and play again."))
         return self._played
@@ -84,7 +86,8 @@ class OutputDevice(QObject):
             self._sink = QAudioSink(self._device, self._format, self)
             self._sink.setBufferSize(self._format.bytesForDuration(_BUFFER_US))
             self._pipe = self._sink.start()
-        self._played, self._moved_at = 0, time.monotonic()
+        self._played = 0
+        self._moved_at = time.monotonic()
 
     def _check_server(self) -> None:
         if not sound_server().is_safe():

@@ -11,7 +11,8 @@ import time
 from contextlib import suppress
 from ctypes import c_char_p, c_int, c_void_p
 
-_READY, _NO_AUTOSPAWN = 4, 1
+_READY = 4
+_NO_AUTOSPAWN = 1
 _PATIENCE_S = 0.5
 _QT_RECONNECTS_S = 4  # it tries every 3 s
 _FUNCTIONS = {
@@ -32,14 +33,16 @@ class SoundServer:
     def __init__(self) -> None:
         self._pulse: ctypes.CDLL | None = None
         self._context: int | None = None
-        self._is_lost, self._safe_from = False, 0.0
+        self._is_lost = False
+        self._safe_from = 0.0
         if sys.platform == "linux":
             with suppress(OSError):
                 self._pulse = ctypes.CDLL("libpulse.so.0")
         if self._pulse:
             for name, (result, *arguments) in _FUNCTIONS.items():
                 function = getattr(self._pulse, name)
-                function.restype, function.argtypes = result, arguments
+                function.restype = result
+                function.argtypes = arguments
             self._loop = self._pulse.pa_mainloop_new()
 
     def is_safe(self) -> bool:
@@ -50,7 +53,8 @@ class SoundServer:
             self._drop(pulse)
             self._is_lost = True
         if not self._context and self._connect(pulse) and self._is_lost:
-            self._is_lost, self._safe_from = False, time.monotonic() + _QT_RECONNECTS_S
+            self._is_lost = False
+            self._safe_from = time.monotonic() + _QT_RECONNECTS_S
         return not self._is_lost and time.monotonic() >= self._safe_from
 
     def _connect(self, pulse: ctypes.CDLL) -> bool:

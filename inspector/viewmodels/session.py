@@ -62,8 +62,11 @@ class Session(QObject):
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
-        self.preferences, self.page = preferences, PAGES[0]
-        self.jobs, self.notices, self.review = Jobs(self), Notices(self), ReviewState(self)
+        self.preferences = preferences
+        self.page = PAGES[0]
+        self.jobs = Jobs(self)
+        self.notices = Notices(self)
+        self.review = ReviewState(self)
         self.loaded_tokenizers = LoadedTokenizers(self.jobs, self)
         self.sound = RecordingState(self.review, self.jobs, self.notices, preferences)
         self.player = Player(self.review, self.sound, preferences)
@@ -227,7 +230,8 @@ class Session(QObject):
             self.notices.post("demo", Notice("info", (open_file.demo_note(file),), page="review"))
         else:
             self.preferences.remember("recent", str(file.request.path))
-        warnings, choice = list(file.transcript.warnings), file.transcript.choice
+        warnings = list(file.transcript.warnings)
+        choice = file.transcript.choice
         if choice and choice.problem in warnings:
             warnings.remove(choice.problem)
             offers = self._tokenizer_offers(file.request)[:1] if not choice.available else []

@@ -32,7 +32,8 @@ def save_clip(
         raise InspectorError(f"{path.name} is what the clip is taken from, and is never replaced. Choose another name.")
     if _is_installed(path):
         raise InspectorError(f"{path.parent} is part of the program. Choose another place.")
-    first, stop = max(recording.frame(start), 0), min(recording.frame(end), recording.info.frames)
+    first = max(recording.frame(start), 0)
+    stop = min(recording.frame(end), recording.info.frames)
     if stop <= first:
         raise InspectorError("The selection holds none of the recording. Select a stretch of the waveform.")
     draft = path.parent / f".{uuid.uuid4().hex}.tmp"

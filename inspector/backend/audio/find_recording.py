@@ -50,7 +50,8 @@ def origin_us(transcript: Transcript, path: Path) -> int:
 
 
 def _candidates(transcript: Transcript, recording: str | None, chosen: Path | None) -> Iterator[Path | None]:
-    folder, is_one = transcript.path.absolute().parent, len(transcript.recordings) <= 1
+    folder = transcript.path.absolute().parent
+    is_one = len(transcript.recordings) <= 1
     if is_one:
         recording = recording or next(iter(transcript.recordings), None)
     if transcript.audio and (is_one or (recording and _named([transcript.audio], _last_part(recording)))):

@@ -28,7 +28,9 @@ class Peaks:
     """A narrow view comes from the samples. A wide one comes from a summary, which grows with what is looked at."""
 
     def __init__(self, source: AudioSource, channel: int | None) -> None:
-        self._source, self._channel, recording = source, channel, source.recording
+        self._source = source
+        self._channel = channel
+        recording = source.recording
         self._bin = max(recording.info.rate // _BINS_PER_SECOND, recording.info.frames // _MOST_BINS, 1)
         self._pages = np.full(-(-recording.info.frames // (self._bin * _PAGE)), _UNREAD, np.int8)
         self._summary: Samples | None = None
@@ -68,7 +70,8 @@ class Peaks:
             pick.reduceat(values[bins[0] : bins[-1] + 1], bins - bins[0])[:-1]
             for pick, values in zip((np.fmin, np.fmax), self._summary, strict=True)
         )
-        sounding, known = np.diff(bins) > 0, np.flatnonzero(~np.isnan(low))
+        sounding = np.diff(bins) > 0
+        known = np.flatnonzero(~np.isnan(low))
         if len(known):
             low, high = (np.interp(np.arange(len(low)), known, each[known]).astype(np.float32) for each in (low, high))
         unread = np.append(0, np.cumsum(self._pages != _READ))
@@ -83,7 +86,8 @@ class Peaks:
         whole = pages[self._pages[pages] != _READ]
         for chosen, count, state in ((glimpses, _GLIMPSE, _GLIMPSED), (whole, _PAGE, _READ)):
             for page in chosen.tolist():
-                at, size = page * _PAGE, self._bin * max((1 << 16) // self._bin, 1)
+                at = page * _PAGE
+                size = self._bin * max((1 << 16) // self._bin, 1)
                 for block in reader.stream(at * self._bin, (at + count) * self._bin, size):
                     bins = one_channel(block, self._channel).reshape(-1, self._bin)
                     summary[:, at : at + len(bins)] = bins.min(axis=1), bins.max(axis=1)

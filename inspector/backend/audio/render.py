@@ -27,15 +27,20 @@ class Rendering:
     """A passage at the device's rate. One thread takes the sound, and any may ask what a frame of it is."""
 
     def __init__(self, source: AudioSource, passage: Passage, rate: int) -> None:
-        self.passage, self._source, self._rate = passage, source, rate
-        self._first_round, self._pause = self._length(passage.resume), round(_PAUSE_S * rate)
-        self._blocks, self._left = self._rounds(), list[Samples]()
+        self.passage = passage
+        self._source = source
+        self._rate = rate
+        self._first_round = self._length(passage.resume)
+        self._pause = round(_PAUSE_S * rate)
+        self._blocks = self._rounds()
+        self._left: list[Samples] = []
 
     def is_over(self, frame: int) -> bool:
         return not self.passage.loop and frame >= self._first_round
 
     def time_at(self, frame: int) -> int:
-        start, passage = self.passage.resume, self.passage
+        start = self.passage.resume
+        passage = self.passage
         if passage.loop and frame >= self._first_round + self._pause:
             start = passage.start
             frame = (frame - self._first_round - self._pause) % (self._length(start) + self._pause)
@@ -54,7 +59,8 @@ class Rendering:
     def _frames(self, start: int) -> tuple[int, int, int]:
         """The first frame and the stop in the recording, and how many that makes at the device's rate."""
         recording = self._source.recording
-        first, stop = recording.frame(start), recording.frame(self.passage.end)
+        first = recording.frame(start)
+        stop = recording.frame(self.passage.end)
         return first, stop, round(max(stop - first, 0) * self._rate / recording.info.rate)
 
     def _length(self, start: int) -> int:
@@ -67,7 +73,8 @@ class Rendering:
             yield from self._round(self.passage.start)
 
     def _round(self, start: int) -> Iterator[Samples]:
-        info, channel = self._source.recording.info, self.passage.channel
+        info = self._source.recording.info
+        channel = self.passage.channel
         first, stop, frames = self._frames(start)
         stereo = info.channels == 2 and channel is None
         blocks = (
@@ -75,7 +82,8 @@ class Rendering:
             for block in self._source.reader().stream(first, stop, max(round(_BLOCK_S * info.rate), 1))
         )
         converted = resampled(blocks, info.rate, self._rate)
-        done, total = 0, self._length(start)
+        done = 0
+        total = self._length(start)
         for block in stretched(converted, frames, 1 + stereo, self._rate, self.passage.speed):
             places = np.arange(done, min(done + len(block), total))
             gain = np.minimum(np.minimum(places + 1, total - places) / (_FADE_S * self._rate), 1)

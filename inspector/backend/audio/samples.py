@@ -57,8 +57,10 @@ class AudioReader:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._file, self._at = _open(path), 0
-        rate, frames = self._file.samplerate, self._file.frames
+        self._file = _open(path)
+        self._at = 0
+        rate = self._file.samplerate
+        frames = self._file.frames
         self.info = AudioInfo(rate, self._file.channels, frames, round(frames * SECOND / rate))
         self.subtype: str = self._file.subtype
 
@@ -110,7 +112,8 @@ class AudioReader:
             return InspectorError("The decoded copy of the recording was damaged. Open it again to make a new one.")
         fresh = _open(self.path)  # after an error libsndfile refuses the sound parts of the file too
         self._file.close()
-        self._file, self._at = fresh, 0
+        self._file = fresh
+        self._at = 0
         return InspectorError(
             f"{self.path.name} is damaged or cut off, and part of it cannot be read. Use another copy."
         )

@@ -58,10 +58,12 @@ class Spectrogram(NamedTuple):
 def spectrogram(
     source: AudioSource, channel: int | None, start: int, end: int, columns: int, settings: SpectrogramSettings
 ) -> Spectrogram:
-    recording, window_us = source.recording, settings.window_ms * 1000
+    recording = source.recording
+    window_us = settings.window_ms * 1000
     rate = min(recording.info.rate, max(round(settings.high_hz * 2.2), 8000))  # no dearer at 192 kHz than at 16
     margin = window_us + SECOND // 50
-    first, stop = recording.frame(start - margin), recording.frame(end + margin)
+    first = recording.frame(start - margin)
+    stop = recording.frame(end + margin)
     mono = (one_channel(block, channel) for block in source.reader().stream(first, stop))
     samples = np.concatenate(list(resampled(mono, recording.info.rate, rate)))
     each = min(math.ceil((end - start) / columns / window_us * 2), _MOST_PER_COLUMN)
@@ -82,7 +84,8 @@ def _power(samples: Samples, centres: NDArray[np.intp], length: int, frequencies
     places = np.minimum(frequencies * size, size // 2 - 1)
     below = places.astype(np.intp)
     share = (places - below).astype(np.float32)
-    frames, parts = sliding_window_view(samples, len(window)), []
+    frames = sliding_window_view(samples, len(window))
+    parts = []
     step = max(_VALUES_AT_ONCE // (size * centres.shape[1]), 1)
     for at in range(0, len(centres), step):
         spectra = np.fft.rfft(frames[np.clip(centres[at : at + step] - half, 0, len(frames) - 1)] * window, size)

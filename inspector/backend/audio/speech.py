@@ -20,14 +20,18 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder, write_atomically
 from inspector.backend.transcript.tiers import SECOND, Times
 
-RATE, FRAME = 16_000, 512
+RATE = 16_000
+FRAME = 512
 FRAME_US = FRAME * SECOND // RATE
 _SUFFIX = ".v2"  # another number once the same sound would give other stretches
 _SEAL = 8  # bytes
-_STARTS, _GOES_ON = 0.5, 0.35
+_STARTS = 0.5
+_GOES_ON = 0.35
 _SHORTEST_SPEECH, _SHORTEST_PAUSE = 4, 5  # frames
-_BLOCK_S, _REMEMBERED_BLOCKS = 4, 15
-_USUAL_PEAK, _MOST_GAIN = 0.3, 100
+_BLOCK_S = 4
+_REMEMBERED_BLOCKS = 15
+_USUAL_PEAK = 0.3
+_MOST_GAIN = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +45,8 @@ class Stretches:
     def of(cls, start: Times, end: Times, bridge: int = 0) -> "Stretches":
         """The union of any spans, across pauses up to `bridge` long."""
         order = np.argsort(start, kind="stable")
-        start, reach = start[order], np.maximum.accumulate(end[order])
+        start = start[order]
+        reach = np.maximum.accumulate(end[order])
         opens = np.ones(len(start), bool)
         opens[1:] = start[1:] > reach[:-1] + bridge
         return cls(start[opens], reach[np.roll(opens, -1)])
@@ -149,7 +154,9 @@ def _detector() -> Any:
 
 def _chances(path: Path, activity: str) -> NDArray[np.float32]:
     """For each frame, the chance that it is speech."""
-    detector, found, rest = _detector(), [np.zeros(0, np.float32)], np.zeros(0, np.float32)
+    detector = _detector()
+    found = [np.zeros(0, np.float32)]
+    rest = np.zeros(0, np.float32)
     detector.reset()
     with AudioReader(path) as reader:
         for block in resampled(_levelled(reader, activity), reader.info.rate, RATE):
@@ -161,7 +168,10 @@ def _chances(path: Path, activity: str) -> NDArray[np.float32]:
 
 def _levelled(reader: AudioReader, activity: str) -> Iterator[Samples]:
     """In mono, and raised to a usual level: the model misses most of a recording that is 45 dB too quiet."""
-    size, peaks, gain, told = _BLOCK_S * reader.info.rate, deque[float](maxlen=_REMEMBERED_BLOCKS), None, -1
+    size = _BLOCK_S * reader.info.rate
+    peaks = deque[float](maxlen=_REMEMBERED_BLOCKS)
+    gain = None
+    told = -1
     for number, frames in enumerate(reader.stream(0, reader.info.frames, size)):
         if (percent := 100 * number * size // reader.info.frames) != told:
             progress.report(activity, (told := percent) / 100)

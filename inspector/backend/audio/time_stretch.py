@@ -14,7 +14,9 @@ class _Window:
     """The part of a stream that is still needed, with silence before and after it."""
 
     def __init__(self, source: Iterator[Samples], channels: int, lead: int) -> None:
-        self._source, self._first, self._held = source, -lead, np.zeros((lead, channels), np.float32)
+        self._source = source
+        self._first = -lead
+        self._held = np.zeros((lead, channels), np.float32)
 
     def get(self, first: int, count: int) -> Samples:
         while (missing := first + count - self._first - len(self._held)) > 0:
@@ -25,7 +27,8 @@ class _Window:
 
     def forget_before(self, first: int) -> None:
         if (count := min(first - self._first, len(self._held))) > 0:
-            self._first, self._held = self._first + count, self._held[count:]
+            self._first = self._first + count
+            self._held = self._held[count:]
 
 
 def stretched(source: Iterator[Samples], frames: int, channels: int, rate: int, speed: float) -> Iterator[Samples]:
@@ -33,9 +36,12 @@ def stretched(source: Iterator[Samples], frames: int, channels: int, rate: int, 
     if speed == 1:
         yield from source
         return
-    hop, reach, total = round(_HOP_S * rate), round(_REACH_S * rate), round(frames / speed)
+    hop = round(_HOP_S * rate)
+    reach = round(_REACH_S * rate)
+    total = round(frames / speed)
     rise = (0.5 - 0.5 * np.cos(np.pi * np.arange(hop) / hop)).astype(np.float32)[:, None]
-    window, following = _Window(source, channels, hop + 2 * reach), 0
+    window = _Window(source, channels, hop + 2 * reach)
+    following = 0
     for done in range(0, total, hop):
         count = min(hop, total - done)
         # The next piece must last through this fade and the next, or as far as the output goes.
@@ -49,7 +55,8 @@ def stretched(source: Iterator[Samples], frames: int, channels: int, rate: int, 
 
 
 def _most_alike(piece: Samples, around: Samples) -> int:
-    wanted, offered = one_channel(piece, None), one_channel(around, None)
+    wanted = one_channel(piece, None)
+    offered = one_channel(around, None)
     if not wanted.any():
         return (len(offered) - len(wanted)) // 2
     energy = np.append(0, np.cumsum(offered.astype(float) ** 2))

@@ -26,7 +26,8 @@ class OptionNeededError(InspectorError):
 
     def __init__(self, message: str, option: str, choices: tuple[str, ...]) -> None:
         super().__init__(message, option, choices)
-        self.option, self.choices = option, choices
+        self.option = option
+        self.choices = choices
 
     def __str__(self) -> str:
         return str(self.args[0])

@@ -15,7 +15,9 @@ MAX_CHARACTERS = 10_000_000  # of pasted ids, or of a sample for the fit report
 MAX_ENCODED_BYTES = 4 << 20  # each may become a token of 400 bytes, and Rust aborts when memory runs out
 MAX_REPEATS = 1_000_000  # that a regular expression demands
 TIME_LIMIT_S = 5  # for a regular expression
-MIN_RATE, MAX_RATE, MAX_CHANNELS = 1000, 768_000, 64
+MIN_RATE = 1000
+MAX_RATE = 768_000
+MAX_CHANNELS = 64
 
 OUT_OF_MEMORY = "There is not enough memory for this. Close other programs, or split the file."
 

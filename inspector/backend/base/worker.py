@@ -40,7 +40,8 @@ class Worker:
             process = context.Process(target=_serve, args=(theirs, self._gentle, module), daemon=True)
             process.start()
             theirs.close()
-            self._process, self._killed = process, False
+            self._process = process
+            self._killed = False
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...], listener: progress.Listener) -> Any:
         self.start()

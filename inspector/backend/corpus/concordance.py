@@ -25,7 +25,8 @@ UNITS: tuple[Unit, ...] = ("word", "text", "token")
 MOST_LINES = 50_000
 # An apostrophe or a hyphen between letters is part of the word, as in t'anta.
 _WORD_START, _WORD_END = r"(?<!\w)(?<!\w['’-])", r"(?!\w)(?!['’-]\w)"
-_JOINS_ON, _JOINS_BACK = regex.compile(r"\p{jt=D}\p{jt=T}*$"), regex.compile(r"[\p{jt=D}\p{jt=R}]")
+_JOINS_ON = regex.compile(r"\p{jt=D}\p{jt=T}*$")
+_JOINS_BACK = regex.compile(r"[\p{jt=D}\p{jt=R}]")
 
 
 class Line(NamedTuple):
@@ -90,7 +91,8 @@ def _text_places(transcript: Transcript, query: TextQuery, unit: Unit) -> list[l
 
 
 def _token_places(transcript: Transcript, query: TextQuery) -> Iterator[tuple[int, int, int]]:
-    tokens, pattern = transcript.tokens, query.pattern()
+    tokens = transcript.tokens
+    pattern = query.pattern()
     number = query.text.strip().removeprefix("#")
 
     def matches(token: TokenType, label: str) -> bool:

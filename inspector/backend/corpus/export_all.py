@@ -17,7 +17,8 @@ def exported(
     members: dict[Path, dict[Path, Member]] = {}
     for member in corpus.members:
         members.setdefault(member.request.path.parent, {})[member.request.path] = member
-    places, tell = {member.request.path: at for at, member in enumerate(corpus.members)}, progress.reporter()
+    places = {member.request.path: at for at, member in enumerate(corpus.members)}
+    tell = progress.reporter()
 
     def reading(path: Path) -> Transcript:
         tell("Exporting the corpus", places[path] / len(places))

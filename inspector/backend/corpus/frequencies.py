@@ -23,14 +23,16 @@ class Frequency(NamedTuple):
 
 def frequencies(corpus: Corpus) -> list[Frequency]:
     """The commonest first. Case and sentence punctuation are set aside, and marks are kept."""
-    counts, files = Counter[str](), Counter[str]()
+    counts = Counter[str]()
+    files = Counter[str]()
 
     @cache
     def forms(label: str) -> list[str]:
         return list(filter(None, map(without_punctuation, unicodedata.normalize("NFC", label.lower()).split())))
 
     for _, transcript in read_all(corpus, "Counting words", []):
-        own, uses = Counter[str](), np.bincount(transcript.words.label)
+        own = Counter[str]()
+        uses = np.bincount(transcript.words.label)
         for label in np.flatnonzero(uses).tolist():
             for form in forms(transcript.words.labels[label]):
                 own[form] += int(uses[label])

@@ -57,7 +57,8 @@ def list_folder(folder: Path) -> list[Group]:
     except (OSError, ValueError) as error:
         cause = str(getattr(error, "strerror", None) or error).lower()
         raise InspectorError(f"The folder {folder} cannot be read: {cause}.") from None
-    groups, seen = list[Group](), 0
+    groups: list[Group] = []
+    seen = 0
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         if (seen := seen + len(names) + len(folders)) > MAX_FILES:

@@ -36,7 +36,7 @@ _kept: dict[Path, tuple[str, Corrected]] = {}
 
 def open_corpus(request: OpenRequest) -> Corpus:
     """The request's path is the folder, and its other fields hold for every file."""
-    spare = list[Path]()
+    spare: list[Path] = []
     with suppress(OSError):
         spare = sorted(request.spare.iterdir())
 

@@ -49,13 +49,16 @@ def list_corpus(
     request: OpenRequest, settings: CheckSettings, afresh: bool = False
 ) -> tuple[Corpus, list[Summary | None]]:
     """With the summaries that still hold."""
-    corpus, folder, basis = open_corpus(request), _folder(), _basis(settings)
+    corpus = open_corpus(request)
+    folder = _folder()
+    basis = _basis(settings)
     return corpus, [None if afresh else _cached(member, folder, basis) for member in corpus.members]
 
 
 def survey(members: Sequence[Member], settings: CheckSettings, listen: bool) -> list[Summary]:
     """Listening takes a hundred times as long as reading, so a corpus is gone through once without it."""
-    summaries, basis = [], _basis(settings)
+    summaries = []
+    basis = _basis(settings)
     for member in members:
         try:
             with progress.listening(lambda *_: None):
@@ -72,7 +75,8 @@ def survey(members: Sequence[Member], settings: CheckSettings, listen: bool) -> 
 
 
 def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool) -> Summary:
-    transcript, note = with_recording(transcript), ""
+    transcript = with_recording(transcript)
+    note = ""
     # An empty transcript has no times either, but all of its speech is missing.
     audio = transcript.audio if transcript.is_timed or not len(transcript.segments) else None
     if transcript.audio and not audio:
@@ -80,7 +84,8 @@ def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool) -> 
     try:
         speech = speech_for(transcript, audio) if audio and listen else {}
     except InspectorError as error:
-        speech, note = {}, f"Checked without sound. {error}"
+        speech = {}
+        note = f"Checked without sound. {error}"
     severities = [finding.severity for finding in findings_in(transcript, speech, settings)]
     return Summary(
         transcript.format,

@@ -25,7 +25,9 @@ def applied(transcript: Corrected, change: Change) -> tuple[Corrected, Splice]:
         transcript = replace(transcript, dismissed=change.dismissed)
     if not change.slots:
         return transcript, Splice()
-    source, segments, words = transcript.source, transcript.segments, transcript.words
+    source = transcript.source
+    segments = transcript.segments
+    words = transcript.words
     slots = np.array(sorted(change.slots), np.int32)
     held = [change.slots[slot] for slot in slots.tolist()]
     # None stands for the recogniser's own segment, of which a gap has none.
@@ -38,7 +40,8 @@ def applied(transcript: Corrected, change: Change) -> tuple[Corrected, Splice]:
     new_words, word_texts, word_edges = _word_columns(transcript, entries, entry_slots)
 
     first, stop = (segments.slot.searchsorted(slots, side).astype(np.int32) for side in ("left", "right"))
-    first_word, stop_word = words.segment.searchsorted(first), words.segment.searchsorted(stop)
+    first_word = words.segment.searchsorted(first)
+    stop_word = words.segment.searchsorted(stop)
     cuts = _cuts(first, stop, edges)
     word_cuts = _cuts(first_word, stop_word, word_edges[edges])
     growth = np.cumsum(np.diff(edges) - (stop - first))
@@ -92,7 +95,8 @@ def _segment_columns(
     source = transcript.source
     columns = _taken(source.segments, np.where(slots % 2, slots // 2, NO_ROW))
     written = {at: entry for at, entry in enumerate(entries) if entry and entry.text}
-    places, recordings = list(written), {name: at for at, name in enumerate(source.recordings)}
+    places = list(written)
+    recordings = {name: at for at, name in enumerate(source.recordings)}
     _write_times(columns, places, list(written.values()))
     columns["label"][places] = len(transcript.segments.labels) + np.arange(len(places))
     columns["confidence"][places] = np.nan
@@ -110,7 +114,9 @@ def _word_columns(
 ) -> tuple[Columns, list[str], NDArray[np.int64]]:
     source = transcript.source
     first, stop = (source.words.segment.searchsorted(slots // 2, side).tolist() for side in ("left", "right"))
-    rows, written, edges = list[int](), dict[int, EntryWord](), [0]
+    rows: list[int] = []
+    written: dict[int, EntryWord] = {}
+    edges = [0]
     for at, entry in enumerate(entries):
         if entry and entry.text:
             written.update(enumerate(entry.words, len(rows)))
@@ -136,7 +142,8 @@ def _spliced(tier: T, added: Columns, labels: list[str], cuts: Cuts, shifts: dic
     changes: dict[str, Any] = {"labels": tier.labels + tuple(labels) if labels else tier.labels}
     resumes = [*(cut[0] for cut in cuts[1:]), len(tier)]
     for name, column in tier.columns().items():
-        shift, new = (shifts or {}).get(name, ()), added[name]
+        shift = (shifts or {}).get(name, ())
+        new = added[name]
         if not any(shift) and all(column[a:b].tobytes() == new[c:d].tobytes() for a, b, c, d in cuts):
             continue  # most edits leave most columns alone
         parts = [column[: cuts[0][0]]]
@@ -163,9 +170,11 @@ def _relinked(tokens: Tokens, transcript: Corrected, splice: Splice, changed: ra
     low, high = splice.old_segments.start - 1, splice.old_segments.stop
     if changed:
         low, high = min(low, int(tokens.segment[changed[0]])), max(high, int(tokens.segment[changed[-1]]))
-    near, count = rows_under(tokens.segment, low, high), len(transcript.segments)
+    near = rows_under(tokens.segment, low, high)
+    count = len(transcript.segments)
     low, high = min(max(low, 0), count - 1), min(high + growth, count - 1)
-    word, segment = tokens.word.copy(), tokens.segment.copy()
+    word = tokens.word.copy()
+    segment = tokens.segment.copy()
     word[near.start : near.stop], segment[near.start : near.stop] = _links(
         transcript.source, transcript, near, low, high
     )
@@ -180,10 +189,12 @@ def _links(source: Transcript, transcript: Corrected, tokens: range, low: int, h
     """A token with no word stays in its own slot or, where that is empty, with the segment before."""
     if high < 0:
         return NO_ROW, NO_ROW
-    words, slots = transcript.words, transcript.segments.slot
+    words = transcript.words
+    slots = transcript.segments.slot
     rows = np.array(rows_under(words.segment, low, high), np.int32)
     rows = np.append(rows[words.row_id[rows] != NO_ROW], NO_ROW)
-    originals, wanted = words.row_id[rows[:-1]], source.tokens.word[tokens.start : tokens.stop]
+    originals = words.row_id[rows[:-1]]
+    wanted = source.tokens.word[tokens.start : tokens.stop]
     places = originals.searchsorted(wanted)
     linked = (np.append(originals, NO_ROW)[places] == wanted) & (wanted != NO_ROW)
     word = np.where(linked, rows[places], NO_ROW)

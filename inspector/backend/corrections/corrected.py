@@ -175,7 +175,8 @@ class Corrected(Transcript):
 
     def canonical(self, slot: int, entries: Sequence[Entry]) -> Entries | None:
         """One form for each state, so that undoing a correction by hand leaves no trace of it."""
-        segment, is_gap = slot // 2, not slot % 2
+        segment = slot // 2
+        is_gap = not slot % 2
         if is_gap:
             return tuple(entries) or None
         if len(entries) != 1:

@@ -29,7 +29,8 @@ def corrected(original: Transcript, corrections: Corrections) -> Corrected:
 class Document:
     def __init__(self, transcript: Corrected, corrections: Corrections) -> None:
         """The transcript has these corrections in it already."""
-        self.transcript, self.corrections = transcript, corrections.copy()
+        self.transcript = transcript
+        self.corrections = corrections.copy()
         self.undone: list[UndoStep] = []
         self.done: list[UndoStep] = []
         self._run: Hashable = None
@@ -51,7 +52,8 @@ class Document:
         else:
             self._base = self.transcript
         outcome, reverse = self._apply(change)
-        self._run, self.undone = run, []
+        self._run = run
+        self.undone = []
         if reverse := self.corrections.without_unchanged(reverse.then(earlier)):
             self.done.append(UndoStep(name, reverse))
         if not reverse or run is None:
@@ -59,7 +61,8 @@ class Document:
         return outcome
 
     def end_run(self) -> None:
-        self._run, self._base = None, self.transcript
+        self._run = None
+        self._base = self.transcript
 
     def undo(self) -> Outcome | None:
         return self._step(self.done, self.undone)

@@ -14,7 +14,8 @@ from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, WORDS, Selection, text_of
 from inspector.backend.transcript.tiers import NO_ROW, rows_under
 
-_CONTEXT, _MOST_WORDS = 2, 40
+_CONTEXT = 2
+_MOST_WORDS = 40
 
 
 class Earlier(NamedTuple):
@@ -24,7 +25,8 @@ class Earlier(NamedTuple):
 
 def earlier_text(transcript: Corrected, row: int) -> Earlier | None:
     """The replaced words of a segment, and of deleted ones after it, each with a word or two around it."""
-    source, slots = transcript.source, transcript.segments.slot
+    source = transcript.source
+    slots = transcript.segments.slot
     if row + 1 < len(slots) and slots[row + 1] == slots[row]:
         return None  # shown under the last part of a split segment
     first = 0 if slots[0] == slots[row] else transcript.slot(row) // 2
@@ -51,13 +53,15 @@ def facts(transcript: Corrected, selection: Selection) -> list[Fact]:
     if selection.tier not in (SEGMENTS, WORDS):
         return found
     if selection.tier == SEGMENTS:
-        row, words = selection.first, transcript.words_of(selection.first)
+        row = selection.first
+        words = transcript.words_of(selection.first)
         marks = [Fact("Marked", status)] if (status := transcript.status(row)) else []
         marks += [Fact(tier, note) for tier in transcript.own_tiers if (note := transcript.note(row, tier))]
         found[0] = found[0]._replace(parts=(*found[0].parts, *marks * (selection.first == selection.last)))
         one_segment = selection.first == selection.last
     else:
-        words, segments = selection.rows, transcript.words.segment
+        words = selection.rows
+        segments = transcript.words.segment
         one_segment = segments[selection.first] == segments[selection.last]
     if not one_segment or (transcript.words.row_id[words.start : words.stop] != NO_ROW).all():
         return found

@@ -51,12 +51,14 @@ def _spliced(lane: Lane, transcript: Transcript, old: range, new: range, is_thei
     rows = lane.rows + (lane.rows >= old.stop) * np.int32(growth) if growth else lane.rows
     if not is_theirs:
         return replace(lane, rows=rows)
-    tier, flags = tier_of(transcript, lane.tier), transcript.unsure if lane.role == "words" else None
+    tier = tier_of(transcript, lane.tier)
+    flags = transcript.unsure if lane.role == "words" else None
     added = lane_of(lane.role, lane.owner, lane.tier, np.arange(new.start, new.stop), (tier.start, tier.end), flags)
     gone = np.flatnonzero((lane.rows >= old.start) & (lane.rows < old.stop))
     edges = [*gone[:1], *(gone[-1:] + 1), *lane.start.searchsorted(added.start[:1])]
     edges += lane.start.searchsorted(added.start[-1:], "right").tolist()
-    first, stop = min(edges, default=0), max(edges, default=0)
+    first = min(edges, default=0)
+    stop = max(edges, default=0)
     staying = np.delete(rows[first:stop], gone - first)
     middle = lane_of(
         lane.role, lane.owner, lane.tier, np.sort(np.append(staying, added.rows)), (tier.start, tier.end), flags
@@ -75,7 +77,8 @@ def _spliced(lane: Lane, transcript: Transcript, old: range, new: range, is_thei
 
 def _reach(old: Lane, end: Times, first: int, stop: int) -> Times:
     """It can differ only from the change up to the first item that starts after all the changed ones have ended."""
-    growth, before = len(end) - len(old), old.reach[:first]
+    growth = len(end) - len(old)
+    before = old.reach[:first]
     latest = np.concatenate((old.reach[:stop][-1:], end[first : stop + growth], [0])).max()
     resume = max(stop, int(old.start.searchsorted(latest)))
     changed = np.maximum.accumulate(np.concatenate((before[-1:], end[first : resume + growth])))[len(before[-1:]) :]

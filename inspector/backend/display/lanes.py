@@ -42,7 +42,8 @@ class Lane:
         return len(self.rows)
 
     def between(self, start: int, end: int) -> NDArray[np.intp]:
-        first, stop = self.reach.searchsorted(start), self.start.searchsorted(end, side="right")
+        first = self.reach.searchsorted(start)
+        stop = self.start.searchsorted(end, side="right")
         return np.flatnonzero(self.end[first:stop] >= start) + first
 
     def count_starting(self, start: int, end: int) -> int:
@@ -132,7 +133,9 @@ class Lanes:
 
 
 def build_lanes(transcript: Transcript, recording: int | None = None) -> Lanes:
-    segments, words, tokens = transcript.segments, transcript.words, transcript.tokens
+    segments = transcript.segments
+    words = transcript.words
+    tokens = transcript.tokens
     if recording is None:
         first = segments if len(segments) else transcript.original.segments
         recording = int(first.recording[0]) if len(first) else NO_ROW
@@ -148,7 +151,8 @@ def build_lanes(transcript: Transcript, recording: int | None = None) -> Lanes:
     heard = np.append(original.segments.recording == recording, True)[original.tokens.segment]
     spoken = np.append(segments.speaker, NO_ROW)[tokens.segment]
     for speaker in speakers_in(transcript, recording) or [NO_ROW]:
-        mine, name = chosen & (segments.speaker == speaker), None if speaker == NO_ROW else transcript.speakers[speaker]
+        mine = chosen & (segments.speaker == speaker)
+        name = None if speaker == NO_ROW else transcript.speakers[speaker]
         lanes += [
             _lane("segments", name, SEGMENTS, mine, times[SEGMENTS]),
             _lane("words", name, WORDS, mine[words.segment], times[WORDS], transcript.unsure),
@@ -174,7 +178,8 @@ def speakers_in(transcript: Transcript, recording: int) -> list[int]:
 
 
 def replaced_lane(transcript: Transcript, recording: int) -> Lane:
-    original, rows = transcript.original, np.flatnonzero(transcript.replaced)
+    original = transcript.original
+    rows = np.flatnonzero(transcript.replaced)
     rows = rows[original.segments.recording[original.words.segment[rows]] == recording]
     return lane_of("original", None, ORIGINAL, rows, (original.words.start, original.words.end))
 
@@ -196,7 +201,8 @@ def lane_of(
     rows = rows[times[0][rows] != NO_TIME].astype(np.int32)
     start = np.minimum(times[0][rows], times[1][rows])
     order = np.argsort(start, kind="stable")
-    rows, start = rows[order], start[order]
+    rows = rows[order]
+    start = start[order]
     end = np.maximum(times[0][rows], times[1][rows])
     flagged = np.zeros(len(rows), bool) if flags is None else flags[rows]
     return Lane(role, owner, tier, rows, start, end, np.maximum.accumulate(end), flagged, start[flagged])
@@ -204,7 +210,8 @@ def lane_of(
 
 def _order_as_times(transcript: Transcript, chosen: Mask) -> dict[str, tuple[Times, Times]]:
     """A file with no times is laid out by order, with one unit for each word."""
-    words, tokens = transcript.words, transcript.tokens
+    words = transcript.words
+    tokens = transcript.tokens
     word_end = np.cumsum(chosen[words.segment]).astype(float)
     edges = np.append(0.0, word_end)[words.segment.searchsorted(np.arange(len(chosen) + 1))]
     rows = Rows.untimed(tokens.label, tokens.segment)

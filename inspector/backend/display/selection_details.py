@@ -65,7 +65,8 @@ def facts(transcript: Transcript, selection: Selection) -> list[Fact]:
     if selection.tier == ORIGINAL:
         first, *rest = facts(transcript.original, selection._replace(tier=WORDS))
         return [first._replace(label=noun_of(selection)), *rest]
-    single, tier = len(selection.rows) == 1, tier_of(transcript, selection.tier)
+    single = len(selection.rows) == 1
+    tier = tier_of(transcript, selection.tier)
     about = _token_facts(transcript, selection.first) if single and selection.tier == TOKENS else []
     about.append(Fact("Time", time_text(tier, selection.first, selection.last)))
     if single and (confidence := _confidence(transcript, selection)):
@@ -119,7 +120,8 @@ def _token_facts(transcript: Transcript, row: int) -> list[Fact]:
 
 
 def _token_row(transcript: Transcript, row: int, share: str) -> Fact:
-    token, confidence = transcript.tokens.type(row), float(transcript.tokens.confidence[row])
+    token = transcript.tokens.type(row)
+    confidence = float(transcript.tokens.confidence[row])
     parts = [share] * bool(share) + ([] if math.isnan(confidence) else [f"{confidence:.0%} sure"])
     parts += [] if token.id is None else [f"id {token.id}"]
     if token.kind is TokenKind.TEXT:
@@ -161,7 +163,8 @@ def _characters(transcript: Transcript, selection: Selection) -> str:
 
 
 def _window_facts(transcript: Transcript, window: int) -> list[Fact]:
-    windows, rows = transcript.windows, []
+    windows = transcript.windows
+    rows = []
     if seconds := windows.seconds(window):
         rows.append(Fact("Starts", f"{clock(seconds[0], 3)}, {_ORIGINS[Timing(windows.timing[window])]}"))
     for (label, explanation), score in zip(_WINDOW_SCORES, windows.scores_of(window), strict=True):

@@ -90,7 +90,9 @@ def _document(tiers: list[OutTier], media: str) -> str:
     values = times[order].tolist()
     slots = iter((np.argsort(order) + 1).tolist())
     value = cache(lambda text: f"<ANNOTATION_VALUE>{escape(text, {chr(13): '&#13;'})}</ANNOTATION_VALUE>")
-    body, firsts, used = [], [], 0
+    body = []
+    firsts = []
+    used = 0
     for tier in tiers:
         firsts.append(used + 1)
         facts = {

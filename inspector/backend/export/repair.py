@@ -43,7 +43,8 @@ class SpeakerTrack:
 
 def repair(transcript: Transcript, resolution: int, repairs: list[str]) -> list[SpeakerTrack]:
     """Soundly timed words do not move. Each change is added to `repairs`."""
-    segments, words = transcript.segments, transcript.words
+    segments = transcript.segments
+    words = transcript.words
     seg_start, seg_end = _segment_times(transcript, resolution)
     start, end = _word_times(transcript, seg_start, seg_end, resolution)
     edges = words.segment.searchsorted(np.arange(len(segments) + 1))
@@ -91,13 +92,15 @@ def _segment_times(transcript: Transcript, resolution: int) -> tuple[Times, Time
 
 def _word_times(transcript: Transcript, seg_start: Times, seg_end: Times, resolution: int) -> tuple[Times, Times]:
     """Within each segment, starts that never go back."""
-    segments, words = transcript.segments, transcript.words
+    segments = transcript.segments
+    words = transcript.words
     start, end = rounded(words.start, resolution), rounded(words.end, resolution)
     for row in np.flatnonzero((segments.end <= segments.start) & (seg_end > seg_start)).tolist():
         rows = transcript.words_of(row)
         places = np.cumsum([0, *(len(words.text(word)) for word in rows)])
         edges = rounded(seg_start[row] + (seg_end[row] - seg_start[row]) * places // places[-1], resolution)
-        start[rows.start : rows.stop], end[rows.start : rows.stop] = edges[:-1], edges[1:]
+        start[rows.start : rows.stop] = edges[:-1]
+        end[rows.start : rows.stop] = edges[1:]
     end = np.maximum(start, end)
     backwards = (np.diff(start) < 0) & (np.diff(words.segment) == 0)
     for row in np.unique(words.segment[1:][backwards]).tolist():
@@ -123,7 +126,8 @@ def _longest_rising(values: list[int]) -> list[int]:
     for at, value in enumerate(values):
         length = bisect_right(tails, value)
         previous.append(places[length - 1] if length else -1)
-        tails[length : length + 1], places[length : length + 1] = [value], [at]
+        tails[length : length + 1] = [value]
+        places[length : length + 1] = [at]
     kept = [places[-1]]
     while previous[kept[-1]] >= 0:
         kept.append(previous[kept[-1]])
@@ -178,7 +182,8 @@ def changes(tier: Tier, run: RepairedRows, noun: str, resolution: int, only_stat
         moved &= tier.timing[run.rows] != Timing.ESTIMATED
     sentences = []
     for at in np.flatnonzero(moved).tolist():
-        row, now = run.rows[at], _span(run.start[at], run.end[at])
+        row = run.rows[at]
+        now = _span(run.start[at], run.end[at])
         if tier.timing[row] == Timing.NONE:
             was = "had no times"
         elif end[at] == start[at]:

@@ -34,7 +34,9 @@ def additions(transcript: Transcript, options: ExportOptions) -> Additions:
 
 
 def _with_original(found: Additions, transcript: Corrected) -> Additions:
-    source, texts, done = transcript.source, list[str](), 0
+    source = transcript.source
+    texts: list[str] = []
+    done = 0
     shown = np.zeros(len(source.segments), bool)
     for row, entry in enumerate(transcript.segments.entry):
         segment = transcript.slot(row) // 2
@@ -42,7 +44,8 @@ def _with_original(found: Additions, transcript: Corrected) -> Additions:
         words = range(max(words.start, done), words.stop)  # the halves of a split segment both border on a change
         whole = bool(words) and words == source.words_of(segment)
         texts.append(source.segments.text(segment) if whole else join_words(map(source.words.text, words)))
-        shown[source.words.segment[words.start : words.stop]], done = True, max(done, words.stop)
+        shown[source.words.segment[words.start : words.stop]] = True
+        done = max(done, words.stop)
     here = np.isin(source.segments.recording, transcript.segments.recording) | (len(source.recordings) < 2)
     gone: Tier = source.segments.take(here & ~shown)
     columns = gone.row_id, gone.start, gone.end, gone.timing, gone.confidence, gone.label, gone.labels

@@ -34,7 +34,8 @@ def write_csv(
         added = additions(transcript, options)
         named = {"status": added.status, "original": added.original} | {f"tier: {k}": v for k, v in added.notes.items()}
         columns = {name: texts for name, texts in named.items() if texts is not None}
-        header, rows = (*header, *columns), ((*row, *more) for row, *more in zip(rows, *columns.values(), strict=True))
+        header = (*header, *columns)
+        rows = ((*row, *more) for row, *more in zip(rows, *columns.values(), strict=True))
     text = table_text(header, rows, delimiter)
     return pictured(text, NOT_IN_PRAAT, repairs).encode("utf-8-sig")  # without the mark, Excel garbles IPA
 
@@ -44,7 +45,8 @@ def write_tsv(transcript: Transcript, path: Path, options: ExportOptions, repair
 
 
 def _rows(data: dict[str, Any], level: str) -> Iterator[tuple[Any, ...]]:
-    segments, words = data["segments"], data["words"]
+    segments = data["segments"]
+    words = data["words"]
 
     def common(item: dict[str, Any], segment: int | None) -> tuple[Any, ...]:
         owner = (

@@ -43,7 +43,8 @@ def _grid(tiers: list[OutTier], duration: int) -> Grid:
 
 def _with_gaps(tier: OutTier, first: float, last: float) -> GridTier:
     """Praat's intervals touch and span the file, so each gap is an empty one."""
-    items, reached = [], first
+    items = []
+    reached = first
     for start, end, text in zip((tier.start / SECOND).tolist(), (tier.end / SECOND).tolist(), tier.texts, strict=True):
         if start > reached:
             items.append((reached, start, ""))

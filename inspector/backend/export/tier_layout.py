@@ -75,7 +75,9 @@ def _standing_alone(tier: OutTier) -> OutTier:
 
 def names_beside(new: list[OutTier], names: list[str], repairs: list[str]) -> list[str]:
     """Names for a file's own tiers, such that only the new ones are taken for the speech when it is read again."""
-    taken, found, has_speech = {tier.name for tier in new}, [], any(tier.parent is not None for tier in new)
+    taken = {tier.name for tier in new}
+    found = []
+    has_speech = any(tier.parent is not None for tier in new)
     for name in names:
         renamed = name
         if name in taken or (has_speech and OURS.fullmatch(name.strip())):
@@ -116,7 +118,8 @@ def _speaker_tiers(
     def name(role: str) -> str:
         return " - ".join(filter(None, [_owner(track), options.tier_name(role)]))
 
-    segments, words = track.segments, track.words
+    segments = track.segments
+    words = track.words
     # The aligner reads every tier as a speaker, and takes the tier's name for the speaker's.
     title = _owner(track) or name("utterances") if options.preset else name("utterances")
     yield OutTier(title, segments.start, segments.end, transcript.segments.take(segments.rows).texts(), track.speaker)
@@ -147,13 +150,15 @@ def _added_tiers(added: Additions, track: SpeakerTrack, options: ExportOptions, 
         ("status", added.status),
     ]:
         if texts is not None:
-            title, own = " - ".join(filter(None, [_owner(track), name])), [texts[row] for row in segments.rows.tolist()]
+            title = " - ".join(filter(None, [_owner(track), name]))
+            own = [texts[row] for row in segments.rows.tolist()]
             yield OutTier(title, segments.start, segments.end, own, track.speaker, parent, "associated")
 
 
 def _tokens(transcript: Transcript, words: RepairedRows, resolution: int) -> tuple[Times, Times, list[str]]:
     """Each word is shared among its tokens. In a word too short for that, they stand together."""
-    tokens, owned = transcript.tokens, dict[int, list[int]]()
+    tokens = transcript.tokens
+    owned: dict[int, list[int]] = {}
     for row in np.flatnonzero((tokens.word != NO_ROW) & np.isin(tokens.word, words.rows)).tolist():
         owned.setdefault(int(tokens.word[row]), []).append(row)
     own_start = rounded(tokens.start, resolution).tolist()
@@ -196,7 +201,9 @@ def own_tier(tier: NamedTier, resolution: int, repairs: list[str]) -> Iterator[O
 
 
 def with_distinct_names(tiers: list[OutTier], repairs: list[str]) -> list[OutTier]:
-    taken, seen, named = {tier.name for tier in tiers}, Counter[str](), []
+    taken = {tier.name for tier in tiers}
+    seen = Counter[str]()
+    named = []
     for tier in tiers:
         name = tier.name
         seen[name] += 1

@@ -44,7 +44,8 @@ def _note_lost_speakers(transcript: Transcript, format: str, repairs: list[str])
 
 
 def write_srt(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
-    blocks, guarded = [], 0
+    blocks = []
+    guarded = 0
     for number, (timing, text, _) in enumerate(_cues(transcript, ",", repairs), 1):
         text, count = MARKUP_OPENING.subn(WORD_JOINER, text)
         guarded += count
@@ -69,12 +70,14 @@ def write_vtt(transcript: Transcript, path: Path, options: ExportOptions, repair
 def write_ctm(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
     lines = []
     for name, part in transcript.by_recording():
-        words, found = part.words, list[str]()
+        words = part.words
+        found: list[str] = []
         tracks = repair(part, MILLISECOND, found)
         repairs += [each for each in found if not each.startswith("Segment")]
         rows = [(*item, track.speaker) for track in tracks for item in track.words.items()]
         for start, end, row, speaker in sorted(rows, key=lambda each: each[:3]):
-            text, confidence = _field(words.text(row)), words.confidence[row]
+            text = _field(words.text(row))
+            confidence = words.confidence[row]
             if text != words.text(row):
                 repairs.append(f"CTM parts its columns with spaces, so “{words.text(row)}” became “{text}”.")
             rest = [

@@ -77,7 +77,8 @@ class _Writer:
     def __init__(self, tokenizer: Tokenizer) -> None:
         if tokenizer.is_sampling:
             tokenizer = tokenizer.with_options(sp_model_kwargs={})
-        self.tokenizer, self.unknown = tokenizer, tokenizer.unknown_ids
+        self.tokenizer = tokenizer
+        self.unknown = tokenizer.unknown_ids
         first = tokenizer.encode("a").ids[:1]
         self._lead = "" if first and tokenizer.piece_bytes(first[0]).startswith(b" ") else " "
         self._known: dict[str, tuple[int, ...]] = {}
@@ -100,9 +101,11 @@ class _Writer:
         becomes = self.decoded(ids)
         if self.unknown.intersection(ids) and example and self.decoded(self.ids(example)) == example:
             # WordPiece may know a letter only inside a word.
-            found, at = tokenizer.encode(example), example.find(letter)
+            found = tokenizer.encode(example)
+            at = example.find(letter)
             spans = zip(found.ids, found.offsets, strict=True)
-            ids, becomes = tuple(id for id, (a, b) in spans if a < at + len(letter) and at < b), letter
+            ids = tuple(id for id, (a, b) in spans if a < at + len(letter) and at < b)
+            becomes = letter
         if self.unknown.intersection(ids):
             return LetterFit(Fate.UNKNOWN, ids, becomes, True)
         if not becomes:
@@ -162,7 +165,8 @@ def _collapses(
     for level, groups in (("grapheme", by_letter), ("word", by_word)):
         room = MOST_COLLAPSES  # for those whose second form is not in the sample, each of which costs an encoding
         for ids, spellings in groups.items():
-            forms, unknown = list(spellings.values()), bool(writer.unknown.intersection(ids))
+            forms = list(spellings.values())
+            unknown = bool(writer.unknown.intersection(ids))
             becomes = letters[forms[0]].becomes if level == "grapheme" else changed.get(forms[0], forms[0])
             attested = len(forms) > 1
             if not attested:

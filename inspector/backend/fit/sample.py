@@ -36,7 +36,8 @@ def read_sample(text: str, kind: SampleKind | None = None, alphabet: str = "") -
     if kind is not None and kind not in SAMPLE_KINDS:
         raise InspectorError(f"A sample cannot be read as {kind!r}. Use {listed(SAMPLE_KINDS, last='or')}.")
     lines = [line for line in text.splitlines() if line.strip()]
-    kind, declared = kind or _recognise(text, lines), _items(alphabet)
+    kind = kind or _recognise(text, lines)
+    declared = _items(alphabet)
     if kind == "pronunciations":
         phones = [line.rpartition("\t")[2].split() for line in lines]
         letters = Counter(phone for each in phones for phone in each)
@@ -48,10 +49,8 @@ def read_sample(text: str, kind: SampleKind | None = None, alphabet: str = "") -
         units = "".join(f"{regex.escape(each)}(?!\\p{{M}})|" for each in sorted(forms, key=len, reverse=True))
         cut = cache(regex.compile(rf"{units}\X", regex.IGNORECASE).findall)
         chunks = Counter(_items(text) if kind == "alphabet" else _BETWEEN_WORDS.split(text))
-        words, letters = (
-            Counter(),
-            Counter(each for each in "".join(_BETWEEN_WORDS.findall(text)) if each not in " \t\r\n"),
-        )
+        words = Counter()
+        letters = Counter(each for each in "".join(_BETWEEN_WORDS.findall(text)) if each not in " \t\r\n")
         for chunk, count in chunks.items():
             word = chunk if kind == "alphabet" else _OUTER_PUNCTUATION.sub("", chunk)
             if kind == "alphabet" or _HAS_LETTER.search(word):

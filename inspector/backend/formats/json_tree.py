@@ -20,7 +20,9 @@ _SPACE = re.compile(r"\s*")
 
 class Json:
     def __init__(self, node: Any, file: str, place: str = "") -> None:
-        self._node, self._file, self._place = node, file, place
+        self._node = node
+        self._file = file
+        self._place = place
 
     @classmethod
     def parse(cls, text: str, file: str) -> "Json":

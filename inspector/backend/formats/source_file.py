@@ -33,8 +33,11 @@ class SourceFile:
         tokenizer: Tokenizer | None = None,
         tier: str | Sequence[str] | None = None,
     ) -> None:
-        self.path, self.name, self.suffix = path, path.name, path.suffix.lower()
-        self.tokenizer, self._encoding = tokenizer, encoding
+        self.path = path
+        self.name = path.name
+        self.suffix = path.suffix.lower()
+        self.tokenizer = tokenizer
+        self._encoding = encoding
         self.speech_tiers = (tier,) if isinstance(tier, str) else tuple(tier or ())
         data = read_bytes(path)
         self.array_data = data if data.startswith(_NPY) else None

@@ -39,19 +39,30 @@ class Autosave:
         self, saved: Saved, original: Transcript, shape: str, spare: Path, changed: Callable[[], object] = lambda: None
     ) -> None:
         self.state = SaveState("saved" if saved.has_file else "unchanged", saved.path)
-        self._saved, self._original, self._shape, self._spare, self._changed = saved, original, shape, spare, changed
-        self._corrections, self._audio = saved.corrections.copy(), saved.audio
+        self._saved = saved
+        self._original = original
+        self._shape = shape
+        self._spare = spare
+        self._changed = changed
+        self._corrections = saved.corrections.copy()
+        self._audio = saved.audio
         self._wake = threading.Condition()
-        self._waiting, self._unwritten, self._destination = Change(), Change(), list[Path]()
-        self._hurry, self._closing, self._writing = False, False, False
+        self._waiting = Change()
+        self._unwritten = Change()
+        self._destination: list[Path] = []
+        self._hurry = False
+        self._closing = False
+        self._writing = False
         self._encoded: Future[bytes] | None = None
-        self._problem, self._last_change = "", time.monotonic()
+        self._problem = ""
+        self._last_change = time.monotonic()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
     def record(self, change: Change) -> None:
         with self._wake:
-            self._waiting, self._last_change = self._waiting.then(change), time.monotonic()
+            self._waiting = self._waiting.then(change)
+            self._last_change = time.monotonic()
             self.state = self.state if self.state.phase == "failed" else self.state._replace(phase="saving")
             self._wake.notify_all()
         self._changed()
@@ -62,7 +73,8 @@ class Autosave:
 
     def save_now(self, destination: Path | None = None) -> None:
         with self._wake:
-            self._destination, self._hurry = [destination] if destination else self._destination, True
+            self._destination = [destination] if destination else self._destination
+            self._hurry = True
             self._wake.notify_all()
 
     def settle(self) -> bool:
@@ -91,9 +103,12 @@ class Autosave:
                 self._wake.wait_for(lambda: self._waiting or self._hurry, self._patience())
                 if self._waiting:
                     self._wake.wait_for(lambda: self._hurry, GATHER_S)
-                change, self._waiting, closing = self._waiting, Change(), self._closing
+                change = self._waiting
+                self._waiting = Change()
+                closing = self._closing
                 hurry, self._hurry, self._writing = self._hurry, False, bool(change or self._unwritten)
-                destination, self._destination = self._destination, []
+                destination = self._destination
+                self._destination = []
             self._corrections.update(change)
             self._unwritten = self._unwritten.then(change)
             try:
@@ -105,7 +120,8 @@ class Autosave:
 
     def _tell(self, failure: str) -> None:
         with self._wake:
-            saved, self._writing = self._saved, False
+            saved = self._saved
+            self._writing = False
             if failure:
                 self.state = SaveState("failed", saved.path, failure)
             elif self._waiting or (saved.journal and not saved.has_file):
@@ -151,7 +167,8 @@ class Autosave:
                 make_folder(self._spare)
             save.append(saved, self._unwritten)
             with self._wake:
-                self._unwritten, self._writing = Change(), False
+                self._unwritten = Change()
+                self._writing = False
                 self._wake.notify_all()
         if saved.journal and (hurry or time.monotonic() >= self._fold_time()):
             original = self._encode()
@@ -174,7 +191,9 @@ class Autosave:
         except InspectorError as error:
             self._problem = str(error)
             return
-        self._saved, self._unwritten, self._problem = new, Change(), ""
+        self._saved = new
+        self._unwritten = Change()
+        self._problem = ""
         if old.path.parent == self._spare and old.path != path and fingerprints(old.path) == old.seen:
             with suppress(OSError):
                 old.path.unlink(missing_ok=True)

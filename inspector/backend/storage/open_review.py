@@ -47,7 +47,8 @@ class Work:
 def resume(request: OpenRequest) -> Work:
     if is_review(request.path):
         return _from_review(request, *read_saved(request.path))
-    before, work = _review_files(request), _with_reviews(request)
+    before = _review_files(request)
+    work = _with_reviews(request)
     # The first journal may become a review file while the source is read, and then neither is seen.
     return work if work.transcript.is_touched or before == _review_files(request) else _with_reviews(request)
 
@@ -85,12 +86,11 @@ def _read(request: OpenRequest) -> Transcript:
 
 
 def _from_source(request: OpenRequest, problems: list[str]) -> Work:
-    source, original = request.path, _read(request)
-    shape, digest, home = (
-        original_digest(original),
-        locations.digest_of(source),
-        locations.home_of(source, request.spare),
-    )
+    source = request.path
+    original = _read(request)
+    shape = original_digest(original)
+    digest = locations.digest_of(source)
+    home = locations.home_of(source, request.spare)
 
     def origin(place: Path) -> Origin:
         return Origin(link_to(source, place.parent), digest, request.tier, request.encoding)
@@ -106,10 +106,13 @@ def _from_source(request: OpenRequest, problems: list[str]) -> Work:
 
 
 def _from_review(request: OpenRequest, saved: Saved, encoded: msgspec.Raw) -> Work:
-    original, source = read_original(saved, encoded), saved.source_path
-    shape, problems = original_digest(original), list[str]()
+    original = read_original(saved, encoded)
+    source = saved.source_path
+    shape = original_digest(original)
+    problems: list[str] = []
     try:
-        is_there, changed = True, locations.digest_of(source) != saved.source.sha256
+        is_there = True
+        changed = locations.digest_of(source) != saved.source.sha256
     except InspectorError:
         is_there = changed = False
     # The corrections may have been made offline, before the tokens could be read.

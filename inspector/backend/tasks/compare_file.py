@@ -54,7 +54,9 @@ class Answer(NamedTuple):
 
 
 def set_beside(request: Request) -> Answer:
-    mine, mode, other = request.transcript, request.mode, None
+    mine = request.transcript
+    mode = request.mode
+    other = None
     if mode in ("corrections", "checked") or request.other is None:
         mode, kept = mode or "corrections", checked_words(mine) if mode == "checked" else None
         comparison = Comparison.of(mine, mine.original, request.keep_punctuation, kept)
@@ -96,7 +98,8 @@ def _in_full(comparison: Comparison, columns: Columns, other: Corrected | None) 
     progress.report("Comparing the letters")
     report = comparison.report(tokenizer_of(comparison.transcripts[HYPOTHESIS]))
     report.warnings += [f"{other.path.name}: {each}" for each in other.warnings] if other else []
-    words, graphemes = commonest(report.words), commonest(report.graphemes)
+    words = commonest(report.words)
+    graphemes = commonest(report.graphemes)
     report.words.clear()
     report.graphemes.clear()
     of_words, of_graphemes = places_in(comparison)

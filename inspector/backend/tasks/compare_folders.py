@@ -11,7 +11,8 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.storage.open_review import OpenRequest, resume
 from inspector.backend.text.wording import counted, listed
 
-_MOST_CONFUSIONS, _MOST_EXAMPLES = 500, 20
+_MOST_CONFUSIONS = 500
+_MOST_EXAMPLES = 20
 
 
 class FolderRequest(NamedTuple):
@@ -41,7 +42,7 @@ class FolderScores(NamedTuple):
 
 
 def score_folders(request: FolderRequest) -> FolderScores:
-    corrected = set[Path]()
+    corrected: set[Path] = set()
 
     def read(path: Path) -> Corrected:
         transcript = resume(OpenRequest(path, spare=request.spare)).transcript
@@ -51,7 +52,8 @@ def score_folders(request: FolderRequest) -> FolderScores:
 
     named = ({group.name: group.path for group in list_folder(each)} for each in request[:2])
     scorer = Scorer(read, read, request.keep_punctuation, request.checked, examples=_MOST_EXAMPLES)
-    batch, files = scorer.score(*pair_files(*named)), list[FileRates]()
+    batch = scorer.score(*pair_files(*named))
+    files: list[FileRates] = []
     for pair, report, problem, *_ in batch.files:
         used = [f"The corrected text of {path.name} is used." for path in pair[1:] if path in corrected]
         note = problem or " ".join([*used, *(report.warnings if report else ())])
@@ -63,7 +65,7 @@ def score_folders(request: FolderRequest) -> FolderScores:
 
 
 def _tables(batch: Batch) -> tuple[Tables, list[Example]]:
-    examples = list[Example]()
+    examples: list[Example] = []
 
     def table(ranked: list[Confusion], found: Examples) -> Confusions:
         places = {}

@@ -24,11 +24,18 @@ def inside_character(data: bytes) -> NDArray[np.bool_]:
     """For each byte, whether it continues a character, as a UTF-8 decoder that replaces errors would see it."""
     byte = np.frombuffer(b"\0\0\0" + data, np.uint8)
     length = np.zeros(256, np.uint8)
-    length[0xC2:0xE0], length[0xE0:0xF0], length[0xF0:0xF5] = 2, 3, 4
+    length[0xC2:0xE0] = 2
+    length[0xE0:0xF0] = 3
+    length[0xF0:0xF5] = 4
     # Four lead bytes allow only some second bytes, to rule out overlong forms and surrogates.
     lowest, highest = np.full(256, 0x80, np.uint8), np.full(256, 0xBF, np.uint8)
-    lowest[0xE0], highest[0xED], lowest[0xF0], highest[0xF4] = 0xA0, 0x9F, 0x90, 0x8F
-    needs, follows, before = length[byte], (byte & 0xC0) == 0x80, np.roll(byte, 1)
+    lowest[0xE0] = 0xA0
+    highest[0xED] = 0x9F
+    lowest[0xF0] = 0x90
+    highest[0xF4] = 0x8F
+    needs = length[byte]
+    follows = (byte & 0xC0) == 0x80
+    before = np.roll(byte, 1)
     second = (np.roll(needs, 1) >= 2) & (byte >= lowest[before]) & (byte <= highest[before])
     third = follows & np.roll(second, 1) & (np.roll(needs, 2) >= 3)
     fourth = follows & np.roll(third, 1) & (np.roll(needs, 3) == 4)
@@ -38,10 +45,13 @@ def inside_character(data: bytes) -> NDArray[np.bool_]:
 
 def shared_characters(tokens: list[bytes]) -> list[str]:
     """For each token that is only part of something, what it helps to write, such as `ʰ (1 of 2)`."""
-    inside, shares, first = np.append(inside_character(b"".join(tokens)), False), list[str](), 0
+    inside = np.append(inside_character(b"".join(tokens)), False)
+    shares: list[str] = []
+    first = 0
     for stop, edge in enumerate(accumulate(map(len, tokens)), 1):
         if not inside[edge]:
-            size, text = stop - first, visible(b"".join(tokens[first:stop]).decode("utf-8", "replace").strip(" "))
+            size = stop - first
+            text = visible(b"".join(tokens[first:stop]).decode("utf-8", "replace").strip(" "))
             shares += [f"\u2068{text}\u2069 ({at} of {size})" * (size > 1) for at in range(1, size + 1)]
             first = stop
     return shares
@@ -106,7 +116,8 @@ def grapheme_edges(text: str) -> list[int]:
 
 def spans_in(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     """Where each of a segment's words stands in its text."""
-    spans, done = [], 0
+    spans = []
+    done = 0
     for word in words:
         start = None
         for part in word.split():

@@ -95,7 +95,10 @@ class Tokenizer(ABC):
 
     def __init__(self, files: TokenizerFiles, given: dict[str, Any], reason: str) -> None:
         check_names(given, self.OPTIONS, self.family)
-        self.files, self.name, self.reason, self.given_options = files, files.name, reason, given
+        self.files = files
+        self.name = files.name
+        self.reason = reason
+        self.given_options = given
         self.notes: list[str] = []  # oddities of the family that are worth knowing
         self.warnings: list[str] = []  # what looks wrong in these files or options
         self.option_specs = {option.name: option for option in self.OPTIONS}
@@ -215,7 +218,8 @@ class Tokenizer(ABC):
         if pair is not None:
             parts += [(self._fixed(template.between), None), (self._cut(pair), 1)]
         parts.append((self._fixed(template.after), None))
-        encoding, type_id = Encoding(), 0
+        encoding = Encoding()
+        type_id = 0
         for cut, sequence in parts:
             type_id = sequence or type_id
             encoding.ids += cut.ids

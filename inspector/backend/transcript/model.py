@@ -117,7 +117,8 @@ class Transcript:
 
     def only_recording(self, recording: int) -> "Transcript":
         kept = self.segments.recording == recording
-        words, tokens = kept[self.words.segment], np.append(kept, False)[self.tokens.segment]
+        words = kept[self.words.segment]
+        tokens = np.append(kept, False)[self.tokens.segment]
         segment_row, word_row = (np.append(np.cumsum(each) - 1, NO_ROW).astype(np.int32) for each in (kept, words))
         return replace(
             self,
@@ -147,7 +148,9 @@ class Transcript:
         return spans_in(self.segments.text(segment), map(self.words.text, self.words_of(segment)))
 
     def to_dict(self) -> dict[str, Any]:
-        segments, words, tokens = self.segments, self.words, self.tokens
+        segments = self.segments
+        words = self.words
+        tokens = self.tokens
         types = [tokens.types[label] for label in tokens.label.tolist()]
         return {
             "format": self.format,
@@ -197,7 +200,8 @@ def _confidences(tier: Tier) -> list[Any]:
 
 
 def _times(tier: Tier) -> dict[str, list[Any]]:
-    untimed, names = tier.timing == Timing.NONE, [timing.name.lower() for timing in Timing]
+    untimed = tier.timing == Timing.NONE
+    names = [timing.name.lower() for timing in Timing]
     return {
         "start": _or_none(tier.start / SECOND, untimed),
         "end": _or_none(tier.end / SECOND, untimed),

@@ -50,7 +50,8 @@ def matches_in(text: str, pattern: regex.Pattern[str], folded: Callable[[str], s
 
 def find_text(labels: tuple[str, ...], label_of_segment: Indexes, query: TextQuery) -> Hits:
     """Takes the segments' two columns and not the transcript, so that little has to be sent to a worker."""
-    pattern, folded = query.pattern(), cache(query.folded)
+    pattern = query.pattern()
+    folded = cache(query.folded)
     with time_limited():
         spans = {
             label: list(dict.fromkeys(each[0] for each in found))
@@ -71,7 +72,8 @@ def selection_of_hit(transcript: Transcript, segment: int, start: int, end: int)
 
 def place_of_token(transcript: Transcript, token: int) -> tuple[int, int, int]:
     """Its segment, and where its word stands in that segment's text."""
-    segment, word = int(transcript.tokens.segment[token]), int(transcript.tokens.word[token])
+    segment = int(transcript.tokens.segment[token])
+    word = int(transcript.tokens.word[token])
     if word == NO_ROW:
         return segment, 0, 0
     return segment, *transcript.word_spans(segment)[word - transcript.words_of(segment).start]

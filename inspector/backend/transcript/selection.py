@@ -9,7 +9,9 @@ from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, Splice, Tier, TokenKind, rows_under
 
-SEGMENTS, WORDS, TOKENS = "segments", "words", "tokens"
+SEGMENTS = "segments"
+WORDS = "words"
+TOKENS = "tokens"
 ORIGINAL = "original"  # the recogniser's words, whatever has become of them
 TierKey = str | int  # one of the four, or the place of a tier among a TextGrid's or EAF's own
 
@@ -129,7 +131,8 @@ def for_encoding(transcript: Transcript, selection: Selection) -> str | list[int
 
 
 def uses_of_ids(transcript: Transcript) -> dict[int, int]:
-    tokens, uses = transcript.tokens, dict[int, int]()
+    tokens = transcript.tokens
+    uses: dict[int, int] = {}
     for token, count in zip(tokens.types, np.bincount(tokens.label, minlength=len(tokens.types)).tolist(), strict=True):
         if token.id is not None and count:
             uses[token.id] = uses.get(token.id, 0) + count

@@ -25,7 +25,8 @@ class AudioOutput(QObject):
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs, self._rate = jobs, 0
+        self._jobs = jobs
+        self._rate = 0
         self._speaker: OutputDevice | None = None
         self._rendering: Rendering | None = None
         self._ticker = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)

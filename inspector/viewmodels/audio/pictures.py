@@ -29,7 +29,10 @@ class Picture(QObject, Generic[T]):
 
     def __init__(self, name: str, review: ReviewState, jobs: Jobs, preferences: Preferences) -> None:
         super().__init__(review)
-        self._name, self._viewport, self._jobs, self._preferences = name, review.viewport, jobs, preferences
+        self._name = name
+        self._viewport = review.viewport
+        self._jobs = jobs
+        self._preferences = preferences
         self.wanted = preferences.text(f"show/{name}") != "no"
         self.latest: T | None = None
         self._source: AudioSource | None = None
@@ -51,7 +54,8 @@ class Picture(QObject, Generic[T]):
     def show(self, source: AudioSource | None, channel: int | None) -> None:
         if source is not self._source:
             self.latest = None
-        self._source, self._channel = source, channel
+        self._source = source
+        self._channel = channel
         self.visibility_changed.emit()
         self._start_again()
 

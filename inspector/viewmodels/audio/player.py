@@ -26,13 +26,16 @@ class Player(QObject):
 
     def __init__(self, review: ReviewState, sound: RecordingState, preferences: Preferences) -> None:
         super().__init__(review)
-        self._review, self._sound, self._preferences = review, sound, preferences
+        self._review = review
+        self._sound = sound
+        self._preferences = preferences
         self.is_playing = self.loop = False
         self.speed = next((each for each in SPEEDS if str(each) == preferences.text("speed")), 1.0)
         self.position = 0  # the cursor, unless the transcript has no times and so no place for one
         self._source: AudioSource | None = None
         self._span: tuple[int, int] | None = None  # what was asked for, without context; None plays to the end
-        self._home, self._moving = 0, False
+        self._home = 0
+        self._moving = False
         self._stream = AudioOutput(sound.jobs, self)
         self._stream.heard.connect(self._on_heard)
         self._stream.ended.connect(self._on_ended)
@@ -47,7 +50,8 @@ class Player(QObject):
     def close(self) -> None:
         self._preparer.stop()
         self._stream.stop()
-        self._source, self.is_playing = None, False
+        self._source = None
+        self.is_playing = False
 
     def toggle(self) -> None:
         span = self._selected()
@@ -82,7 +86,8 @@ class Player(QObject):
 
     def play_segment(self) -> None:
         """The selection's, or the one at the cursor once that has left the selection."""
-        review, span = self._review, self._selected()
+        review = self._review
+        span = self._selected()
         if span and span[0] <= self.position <= span[1] and (rows := review.related(SEGMENTS)):
             self._play_or_explain(review.lanes.span(Selection(SEGMENTS, rows[0], rows[-1])) or span)
             return
@@ -91,7 +96,8 @@ class Player(QObject):
             self._play_or_explain(min(spans, key=lambda each: max(each[0] - self.position, self.position - each[1])))
 
     def skip(self, by: int) -> None:
-        time, passage = min(max(self.position + by, 0), self._length), self._stream.passage
+        time = min(max(self.position + by, 0), self._length)
+        passage = self._stream.passage
         if passage and self._span and time < passage.end:
             self._play(self._span, passage.start, passage.end, resume=max(time, passage.start))
         elif passage and time < self._length:
@@ -137,7 +143,8 @@ class Player(QObject):
             self._tell(self.tr("There is nothing to hear there: it lies outside the recording."))
             return
         self._sound.notices.dismiss(_KEY)
-        self._span, self._home = span, span[0] if span else start
+        self._span = span
+        self._home = span[0] if span else start
         resume = start if resume is None else min(max(resume, start), end)
         passage = Passage(start, end, resume, self.speed, self.loop and bool(span), self._sound.channel)
         self._stream.start(self._source, passage)
@@ -158,7 +165,8 @@ class Player(QObject):
             self.changed.emit()
 
     def _go(self, time: int, reveal: bool = True) -> None:
-        viewport, span = self._review.viewport, self._span if self._stream.passage else None
+        viewport = self._review.viewport
+        span = self._span if self._stream.passage else None
         self.position = time
         if self._review.lanes.timed:
             self._moving = True
@@ -183,7 +191,8 @@ class Player(QObject):
     def _on_cursor(self) -> None:
         if self._moving or not self._review.lanes.timed:
             return
-        time, selected = self._review.cursor, self._selected()
+        time = self._review.cursor
+        selected = self._selected()
         is_selection = selected is not None and selected[0] == time
         if self.is_playing and is_selection and selected == self._span:
             return  # selected again, as after an edit

@@ -31,8 +31,10 @@ class RecordingState(QObject):
 
     def __init__(self, review: ReviewState, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
         super().__init__(review)
-        self.jobs, self.notices = jobs, notices
-        self._review, self._choices = review, RecordingChoices(preferences)
+        self.jobs = jobs
+        self.notices = notices
+        self._review = review
+        self._choices = RecordingChoices(preferences)
         self.path: Path | None = None  # the user's own file
         self.recording: Recording | None = None
         self.channel: int | None = None  # None is all of them
@@ -126,8 +128,10 @@ class RecordingState(QObject):
         self._follow(attached)
 
     def _follow(self, attached: Path | None) -> None:
-        review, before = self._review, self._subject
-        self._subject, self._shown = None, review.lanes.recording
+        review = self._review
+        before = self._subject
+        self._subject = None
+        self._shown = review.lanes.recording
         if review.file:
             names = review.transcript.recordings
             self._subject = review.transcript.path, names[self._shown] if 0 <= self._shown < len(names) else None
@@ -190,7 +194,9 @@ class RecordingState(QObject):
 
     def _use(self, path: Path | None, recording: Recording | None) -> None:
         if recording or self.recording:
-            self.path, self.recording, self.channel = path, recording, None
+            self.path = path
+            self.recording = recording
+            self.channel = None
             self._source = AudioSource(recording) if recording else None
             viewport = self._review.viewport
             saw_all = viewport.length == viewport.high - viewport.low

@@ -24,7 +24,8 @@ class RecordingChoices:
         return _digest(transcript, None) in self._entries()
 
     def remember(self, transcript: Path, name: str | None, recording: Path | None) -> None:
-        entries, key = self._entries(), _digest(transcript, name)
+        entries = self._entries()
+        key = _digest(transcript, name)
         entries.pop(key, None)
         entries[key] = str(recording or "")
         self._preferences.put(_KEY, [f"{each} {path}" for each, path in entries.items()][-_MOST:])

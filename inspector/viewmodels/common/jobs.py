@@ -75,11 +75,15 @@ class _Runner:
     """Feeds one worker from its own thread."""
 
     def __init__(self, queue: Queue, progressed: Callable[..., None], finished: Callable[..., None]) -> None:
-        self.queue, self.worker = queue, _worker_for(queue)
-        self.waiting, self.wake = list[_Job](), threading.Condition()
+        self.queue = queue
+        self.worker = _worker_for(queue)
+        self.waiting: list[_Job] = []
+        self.wake = threading.Condition()
         self.running: _Job | None = None
-        self.started, self.stopping = 0.0, False
-        self._progressed, self._finished = progressed, finished
+        self.started = 0.0
+        self.stopping = False
+        self._progressed = progressed
+        self._finished = finished
         self.thread = threading.Thread(target=self._run, daemon=True)
         self.thread.start()
 
@@ -96,7 +100,8 @@ class _Runner:
                 self._wait(None)
                 if not self.waiting:
                     break
-                self.running, self.started = self.waiting.pop(0), time.monotonic()
+                self.running = self.waiting.pop(0)
+                self.started = time.monotonic()
             self._call(self.running)
         self.worker.close()
 
@@ -107,12 +112,11 @@ class _Runner:
     def _call(self, job: _Job) -> None:
         try:
             self.worker.start()
-            result, error = (
-                job.wanted and self.worker.call(job.function, job.args, partial(self._progressed, job)),
-                None,
-            )
+            result = job.wanted and self.worker.call(job.function, job.args, partial(self._progressed, job))
+            error = None
         except Exception as failure:
-            result, error = None, failure if isinstance(failure, InspectorError) else UnexpectedError.of(failure)
+            result = None
+            error = failure if isinstance(failure, InspectorError) else UnexpectedError.of(failure)
         with self.wake:
             self.running = None
         self._finished(job, result, error)
@@ -200,7 +204,8 @@ class Jobs(QObject):
         self._runners.clear()
 
     def _drop(self, job: _Job, at_once: bool) -> None:
-        runner, job.wanted = job.runner, False
+        runner = job.runner
+        job.wanted = False
         del self._open[job]
         with runner.wake:
             if job in runner.waiting:
@@ -213,7 +218,8 @@ class Jobs(QObject):
             runner.stop(job)
 
     def _on_progress(self, job: _Job, activity: str, fraction: float | None) -> None:
-        job.activity, job.fraction = activity, fraction
+        job.activity = activity
+        job.fraction = fraction
         self.changed.emit()
 
     def _on_finish(self, job: _Job, result: Any, error: InspectorError | None) -> None:

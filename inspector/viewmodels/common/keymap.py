@@ -34,7 +34,9 @@ class Keymap(TableModel):
     ) -> None:
         super().__init__(parent=parent)
         self.columns = [Column(self.tr("Command")), Column(self.tr("Keys"))]
-        self._titles, self._names, self._preferences = titles, list(titles), preferences
+        self._titles = titles
+        self._names = list(titles)
+        self._preferences = preferences
         self._defaults = {_spelt(key): name for name, keys in defaults.items() for key in keys}
         own = (line.partition("=") for line in preferences.texts("keys"))
         self._own = {_spelt(key): name for name, _, key in own if _spelt(key) and (not name or name in titles)}
@@ -54,7 +56,8 @@ class Keymap(TableModel):
 
     def assign(self, row: int, key: str) -> str:
         """Returns what the user should know about it."""
-        key, name = _spelt(key), self._names[row]
+        key = _spelt(key)
+        name = self._names[row]
         if not works_while_typing(key) and QKeySequence(key)[0].key() not in _FREE:  # type: ignore[index]
             return self.tr("{} is needed for typing. Add Ctrl or Alt, or use a function key.").format(shown(key))
         former = (self._defaults | self._own).get(key)

@@ -11,7 +11,9 @@ class PagedText(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.text, self.start, self.end = "", 0, 0
+        self.text = ""
+        self.start = 0
+        self.end = 0
 
     @property
     def part(self) -> str:

@@ -40,7 +40,8 @@ class FilesModel(TableModel):
             Column(self.tr("Tone, diacritics"), self.tr("Words that differ in tone or diacritics alone"), numeric=True),
             Column(self.tr("Note")),
         ]
-        self.rows, self._files = list[FileRates](), list[FileRates]()
+        self.rows: list[FileRates] = []
+        self._files: list[FileRates] = []
         self._sorting = NAME, Qt.SortOrder.AscendingOrder
 
     def show(self, files: list[FileRates]) -> None:
@@ -89,10 +90,14 @@ class FolderComparer(QObject):
 
     def __init__(self, review: ReviewState, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
         super().__init__(review)
-        self._review, self._jobs, self._notices, self._preferences = review, jobs, notices, preferences
+        self._review = review
+        self._jobs = jobs
+        self._notices = notices
+        self._preferences = preferences
         self.scores: FolderScores | None = None
         self.in_view = self.is_busy = self._keep_punctuation = False
-        self.files, self.breakdown = FilesModel(self), Breakdown(self)
+        self.files = FilesModel(self)
+        self.breakdown = Breakdown(self)
         self._visit: Visit | None = None
         self.breakdown.example_chosen.connect(self._open_example)
         review.opened.connect(self._on_opened)
@@ -155,12 +160,14 @@ class FolderComparer(QObject):
             self.page_wanted.emit()
 
     def _on_opened(self) -> None:
-        visit, self._visit = self._visit, None
+        visit = self._visit
+        self._visit = None
         if visit and self._review.file and self._review.file.request.path == visit.path:
             self.arrived.emit(visit)
 
     def _show(self, scores: FolderScores) -> None:
-        self.scores, self.is_busy = scores, False
+        self.scores = scores
+        self.is_busy = False
         titles = self.tr("Reference"), self.tr("Transcript")
         titles = (self.tr("Corrected"), self.tr("Recognised")) if scores.request.checked else titles
         self.files.show(scores.files)

@@ -41,8 +41,12 @@ class Comparer(QObject):
         self, review: ReviewState, player: Player, jobs: Jobs, notices: Notices, preferences: Preferences
     ) -> None:
         super().__init__(review)
-        self.review, self._player, self._jobs, self._notices = review, player, jobs, notices
-        self._preferences, self._readings = preferences, count()
+        self.review = review
+        self._player = player
+        self._jobs = jobs
+        self._notices = notices
+        self._preferences = preferences
+        self._readings = count()
         self.active = False  # its page is in view
         self.findings: list[Finding] = []  # where another recogniser disagrees with the open transcript
         self.mode: Mode | None = None
@@ -50,7 +54,8 @@ class Comparer(QObject):
         self.other_is_corrected = self.keep_punctuation = self.is_busy = False
         self.beside: Beside | None = None
         self.column: int | None = None
-        self.lines, self.breakdown = LinesModel(self), Breakdown(self)
+        self.lines = LinesModel(self)
+        self.breakdown = Breakdown(self)
         self.breakdown.example_listed.connect(lambda column: self.go_to(column, play=False))
         self.breakdown.example_chosen.connect(self.go_to)
         self.breakdown.recording_chosen.connect(self._go_to_recording)
@@ -58,7 +63,8 @@ class Comparer(QObject):
         self.folders.changed.connect(self.changed)
         self.folders.arrived.connect(self._visit)
         self._first_column: int | None = None  # to go to, once there is a result
-        self._wanted, self._lanes = _NOTHING, dict[int, list[Lane]]()
+        self._wanted = _NOTHING
+        self._lanes: dict[int, list[Lane]] = {}
         self._loose: tuple[Finding, ...] | None = None  # to stand in for findings whose rows an edit has moved
         self._findings_are_stale = self._page_is_stale = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -104,7 +110,9 @@ class Comparer(QObject):
 
     def set_keep_punctuation(self, keep: bool) -> None:
         if keep != self.keep_punctuation:
-            self.keep_punctuation, self._findings_are_stale, self._page_is_stale = keep, True, True
+            self.keep_punctuation = keep
+            self._findings_are_stale = True
+            self._page_is_stale = True
             self.folders.set_keep_punctuation(keep)
             self.refresh()
 
@@ -127,7 +135,9 @@ class Comparer(QObject):
         self._notices.dismiss(_KEY)
         self.folders.set_in_view(False)
         self._first_column = None
-        self._wanted, self._findings_are_stale, self._page_is_stale = choice, True, True
+        self._wanted = choice
+        self._findings_are_stale = True
+        self._page_is_stale = True
         self.refresh()
 
     # Working
@@ -171,17 +181,21 @@ class Comparer(QObject):
             self._give_up()
 
     def _give_up(self) -> None:
-        self.is_busy, self._wanted = False, (self.mode, self.other)
+        self.is_busy = False
+        self._wanted = (self.mode, self.other)
         self.changed.emit()
 
     def _on_answer(self, answer: Answer) -> None:
         self._wanted = self.mode, self.other = answer.mode, self._wanted[1]
-        self.other_is_corrected, self.is_busy, self._findings_are_stale = answer.other_is_corrected, False, False
+        self.other_is_corrected = answer.other_is_corrected
+        self.is_busy = False
+        self._findings_are_stale = False
         self._set_findings(answer.findings, answer.loose_findings)
         if answer.beside:
             self._page_is_stale = False
             self._show(answer.beside)
-            column, self._first_column = self._first_column, None
+            column = self._first_column
+            self._first_column = None
             if column is not None and column < len(answer.beside.columns):
                 self.go_to(column, play=False)
             else:
@@ -205,7 +219,9 @@ class Comparer(QObject):
             self.findings_changed.emit()
 
     def _show(self, beside: Beside | None) -> None:
-        self.beside, self.column, self._lanes = beside, None, {}
+        self.beside = beside
+        self.column = None
+        self._lanes = {}
         self.lines.show(beside and beside.columns, self.titles)
         if beside:
             where = self.tr("Time") if beside.columns.timed else self.tr("Recording") * bool(beside.report.recordings)
@@ -220,9 +236,12 @@ class Comparer(QObject):
         """Selects the place for every page. Where the transcript has no word, that is a stretch of time."""
         if not self.beside:
             return
-        columns, review, self.column = self.beside.columns, self.review, column
+        columns = self.beside.columns
+        review = self.review
+        self.column = column
         self.moved.emit()
-        near, span = int(columns.near[column]), columns.span(column)
+        near = int(columns.near[column])
+        span = columns.span(column)
         if self._page_is_stale or (near == NO_ROW and columns.recording[column] != review.lanes.recording):
             return
         if near != NO_ROW:

@@ -64,7 +64,8 @@ def folder_summary(folders: FolderComparer) -> CompareSummary:
 
 
 def _summary(report: Report, heading: str, cuts: str, agrees: bool = False) -> CompareSummary:
-    rates, words = report.total, report.total.words
+    rates = report.total
+    words = report.total.words
     titles = (tr("words differ"), tr("characters differ")) if agrees else (tr("word errors"), tr("character errors"))
     counts = (
         tr("The other has {:,} words: {:,} different, {:,} only there, {:,} only here. Tone or diacritics alone: {:,}.")

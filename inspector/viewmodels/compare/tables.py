@@ -17,7 +17,8 @@ from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.common.table import Column, TableModel, Tone
 
-WHEN, TEXT = 0, 1
+WHEN = 0
+TEXT = 1
 Titles = tuple[str, str]
 Look = Literal["same", "other", "marks", "alone"]
 
@@ -47,7 +48,9 @@ class LinesModel(TableModel):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__([Column(self.tr("Time")), Column(self.tr("Text"))], parent)
-        self.titles, self.only_differences, self._room = ("", ""), False, 60
+        self.titles = ("", "")
+        self.only_differences = False
+        self._room = 60
         self._found: Columns | None = None
         self._starts = self._stops = np.zeros(0, np.int64)
 
@@ -72,7 +75,9 @@ class LinesModel(TableModel):
         if found and self.only_differences:
             kept = np.maximum.reduceat(found.verdict, edges[:-1]) > 0
         with self.resetting():
-            self._found, self._starts, self._stops = found, edges[:-1][kept], edges[1:][kept]
+            self._found = found
+            self._starts = edges[:-1][kept]
+            self._stops = edges[1:][kept]
 
     def size(self) -> int:
         return len(self._starts)
@@ -94,7 +99,8 @@ class LinesModel(TableModel):
         """In the order in which they stand from the line's start, and whether that is on the right."""
         found = self._found
         assert found
-        cells, directions = list[AlignedCell](), list[bool | None]()
+        cells: list[AlignedCell] = []
+        directions: list[bool | None] = []
         for column in self.line(row):
             upper, lower = found.texts(column)
             cells.append(
@@ -163,7 +169,8 @@ class ExamplesModel(TableModel):
 
     def show(self, example_at: Callable[[int], Example] | None, titles: Titles, where: str = "") -> None:
         with self.resetting():
-            self._example_at, self.places = example_at, list[int]()
+            self._example_at = example_at
+            self.places: list[int] = []
             self.columns = [Column(where), *map(Column, titles)]
 
     def fill(self, places: list[int]) -> None:
@@ -204,13 +211,15 @@ class RatesModel(TableModel):
 
     def show(self, rates: dict[str | None, Rates]) -> None:
         with self.resetting():
-            self._rates, self.names = rates, list(rates)
+            self._rates = rates
+            self.names = list(rates)
 
     def size(self) -> int:
         return len(self.names)
 
     def cell(self, row: int, column: int) -> str:
-        rates, name = self._rates[self.names[row]], shown(self.names[row] or "") or self.tr("(none)")
+        rates = self._rates[self.names[row]]
+        name = shown(self.names[row] or "") or self.tr("(none)")
         return (name, *rate_cells(rates))[column]
 
 
@@ -225,7 +234,8 @@ class Breakdown(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.words, self.graphemes, self.marks = (ConfusionsModel(self) for _ in range(3))
-        self.speakers, self.recordings = RatesModel(self.tr("Speaker"), self), RatesModel(self.tr("Recording"), self)
+        self.speakers = RatesModel(self.tr("Speaker"), self)
+        self.recordings = RatesModel(self.tr("Recording"), self)
         self.examples = ExamplesModel(self)
 
     def show(

@@ -51,21 +51,21 @@ class CorpusTable(TableModel):
             Column(self.tr("Checked"), self.tr("The share of its segments that you have checked"), True),
             Column(self.tr("Note")),
         ]
-        self._jobs, self._settings = jobs, settings
+        self._jobs = jobs
+        self._settings = settings
         self._request: OpenRequest | None = None
         self.corpus: Corpus | None = None
         self._summaries: list[Summary | None] = []
         self._order: list[int] = []
         self._sorting = NAME, Qt.SortOrder.AscendingOrder
-        self._to_read, self._to_hear = deque[int](), deque[int]()
+        self._to_read = deque[int]()
+        self._to_hear = deque[int]()
         self._was_working = False
         jobs.changed.connect(self._on_jobs)
 
     def open(self, request: OpenRequest, afresh: bool = False) -> None:
-        work, activity = (
-            partial(survey.list_corpus, request, self._settings(), afresh),
-            self.tr("Listing {}").format(request.path.name),
-        )
+        work = partial(survey.list_corpus, request, self._settings(), afresh)
+        activity = self.tr("Listing {}").format(request.path.name)
         self._jobs.submit(Queue.LISTING, "corpus", work, done=partial(self._listed, request), activity=activity)
 
     def reread(self, afresh: bool = False) -> None:
@@ -185,7 +185,8 @@ class CorpusTable(TableModel):
 
     def _feed(self, worker_number: int) -> None:
         listen = not self._to_read
-        waiting, count = self._to_hear if listen else self._to_read, len(self._summaries)
+        waiting = self._to_hear if listen else self._to_read
+        count = len(self._summaries)
         share = 1 if listen else min(_FILES_AT_ONCE, -(-len(waiting) // _LANES))
         if self.corpus and waiting:
             places = [waiting.popleft() for _ in range(share)]

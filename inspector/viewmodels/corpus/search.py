@@ -32,7 +32,8 @@ class ConcordanceModel(TableModel):
             Column(self.tr("Match")),
             Column(self.tr("Right")),
         ]
-        self._table, self._jobs = table, jobs
+        self._table = table
+        self._jobs = jobs
         self.corpus: Corpus | None = None  # as it was when it was searched
         self.lines: list[Line] = []
         table.listed.connect(self._on_listed)
@@ -79,7 +80,8 @@ class ConcordanceModel(TableModel):
         return self.cell(row, FILE) if column == FILE else f"{line.speaker}: " * bool(line.speaker) + "".join(line[3:6])
 
     def _found(self, corpus: Corpus, found: Concordance) -> None:
-        count, files = len(found.lines), counted(len({line.member for line in found.lines}), "recording")
+        count = len(found.lines)
+        files = counted(len({line.member for line in found.lines}), "recording")
         told = self.tr("{} in {}").format(counted(count, "match", "matches"), files) if count else self.tr("No matches")
         told = self.tr("Only the first {} are listed").format(f"{count:,}") if found.is_cut else told
         unread = " · " + self.tr("{} could not be searched").format(counted(len(found.unread), "file"))
@@ -95,7 +97,8 @@ class ConcordanceModel(TableModel):
     def _show(self, corpus: Corpus | None, lines: list[Line], status: str) -> None:
         self._jobs.cancel("concordance")
         with self.resetting():
-            self.corpus, self.lines = corpus, lines
+            self.corpus = corpus
+            self.lines = lines
         self.status_changed.emit(status)
 
 
@@ -110,17 +113,20 @@ class FrequencyModel(TableModel):
             Column(self.tr("Recordings"), self.tr("How many recordings have it"), True),
             Column(""),
         ]
-        self._table, self._jobs = table, jobs
+        self._table = table
+        self._jobs = jobs
         self._counted: Corpus | None = None
         self._all: list[Frequency] = []
         self._keys: dict[str, str] = {}
-        self._filter, self._sorting = "", (1, Qt.SortOrder.DescendingOrder)
+        self._filter = ""
+        self._sorting = (1, Qt.SortOrder.DescendingOrder)
         self.rows: list[Frequency] = []
 
     def count(self) -> None:
         """Unless the corpus is as it was."""
         if (corpus := self._table.corpus) and corpus != self._counted:
-            work, done = partial(frequencies.with_search_keys, corpus), partial(self._show, corpus)
+            work = partial(frequencies.with_search_keys, corpus)
+            done = partial(self._show, corpus)
             self._jobs.submit(Queue.CORPUS, "frequencies", work, done=done, activity=self.tr("Counting words"))
 
     def set_filter(self, text: str) -> None:
@@ -128,7 +134,8 @@ class FrequencyModel(TableModel):
         self.sort(*self._sorting)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting, rows = (column, order), [each for each in self._all if self._filter in self._keys[each.word]]
+        self._sorting = (column, order)
+        rows = [each for each in self._all if self._filter in self._keys[each.word]]
         key = (lambda each: each[min(column, 2)]) if column else (lambda each: self._keys[each.word])
         with self.resetting():
             self.rows = sorted(rows, key=key, reverse=order == Qt.SortOrder.DescendingOrder)

@@ -36,9 +36,14 @@ class CorpusState(QObject):
         settings: Callable[[], CheckSettings],
     ) -> None:
         super().__init__(review)
-        self._review, self._sound, self._player, self._jobs, self._notices = review, sound, player, jobs, notices
+        self._review = review
+        self._sound = sound
+        self._player = player
+        self._jobs = jobs
+        self._notices = notices
         self.table = CorpusTable(jobs, settings, self)
-        self.concordance, self.frequencies = ConcordanceModel(self.table, jobs), FrequencyModel(self.table, jobs)
+        self.concordance = ConcordanceModel(self.table, jobs)
+        self.frequencies = FrequencyModel(self.table, jobs)
         self.active = False
         self._awaited: tuple[Member, Line] | None = None  # to be shown once its file is open
         self._to_play: object = None  # the selection to play once its recording is ready
@@ -106,10 +111,13 @@ class CorpusState(QObject):
         return True
 
     def _on_opened(self) -> None:
-        awaited, self._awaited, self._to_play = self._awaited, None, None
+        awaited = self._awaited
+        self._awaited = None
+        self._to_play = None
         if not awaited or not self._is_open(awaited[0]):
             return
-        review, line = self._review, awaited[1]
+        review = self._review
+        line = awaited[1]
         if selection := concordance.selection_of(review.transcript, line):
             review.jump_to(selection)
         elif line.seconds is not None:
@@ -119,6 +127,7 @@ class CorpusState(QObject):
 
     def _play(self) -> None:
         if self._sound.recording:
-            wanted, self._to_play = self._to_play, None
+            wanted = self._to_play
+            self._to_play = None
             if wanted and wanted == self._review.selection and self._review.span:
                 self._player.play_span(*self._review.span, context=True)

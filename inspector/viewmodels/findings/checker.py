@@ -19,7 +19,8 @@ from inspector.viewmodels.compare.state import Comparer
 from inspector.viewmodels.findings.settings import FindingSettings
 from inspector.viewmodels.review.state import ReviewState
 
-_CHECK, _LISTEN = "findings", "speech"
+_CHECK = "findings"
+_LISTEN = "speech"
 _AFTER_EDIT_MS = 400  # longer than the pause between two keys
 
 
@@ -34,7 +35,11 @@ class Checker(QObject):
         self, review: ReviewState, sound: RecordingState, comparer: Comparer, settings: FindingSettings, jobs: Jobs
     ) -> None:
         super().__init__(review)
-        self._review, self._sound, self._comparer, self._settings, self._jobs = review, sound, comparer, settings, jobs
+        self._review = review
+        self._sound = sound
+        self._comparer = comparer
+        self._settings = settings
+        self._jobs = jobs
         self.rows_hold = False  # the last findings' rows are those of the open transcript
         self._compared_rows_hold = True
         self._speech: dict[int, tuple[Recording, Speech]] = {}
@@ -84,13 +89,16 @@ class Checker(QObject):
 
     def listen(self) -> None:
         self._forget_other_file()
-        number, path, recording = self._review.lanes.recording, self._sound.path, self._sound.recording
+        number = self._review.lanes.recording
+        path = self._sound.path
+        recording = self._sound.recording
         self._jobs.cancel(_LISTEN)
         if path and recording and number in self._speech and self._speech[number][0] != recording:
             del self._speech[number]
             self.check()
         if path and recording and self._review.file and self.could_listen:
-            done, failed = partial(self._looked_up, number, path, recording), self._sound.report
+            done = partial(self._looked_up, number, path, recording)
+            failed = self._sound.report
             self._jobs.submit(
                 Queue.LISTING, _LISTEN, remembered_speech, path, recording.origin_us, done=done, failed=failed
             )
@@ -148,7 +156,8 @@ class Checker(QObject):
     def _forget_other_file(self) -> None:
         subject = self._review.transcript.original.path if self._review.file else None
         if subject != self._subject:
-            self._subject, self._speech = subject, {}
+            self._subject = subject
+            self._speech = {}
 
     def _on_opened(self) -> None:
         self._compared_rows_hold = not self._comparer.findings

@@ -49,13 +49,11 @@ class FindingsModel(TableModel):
     ) -> None:
         super().__init__(parent=review)
         self.columns = [Column(self.tr("Finding"))]
-        self._review, self._editor, self._text_input, self._player, self._sound = (
-            review,
-            editor,
-            text_input,
-            player,
-            sound,
-        )
+        self._review = review
+        self._editor = editor
+        self._text_input = text_input
+        self._player = player
+        self._sound = sound
         self.settings = FindingSettings(jobs, notices, preferences, self)
         self.checker = Checker(review, sound, comparer, self.settings, jobs)
         self.items, self.row = PackedFindings(), -1  # the current one
@@ -137,7 +135,9 @@ class FindingsModel(TableModel):
         if not 0 <= row < self.size():
             return
         self._text_input.finish()
-        review, finding, span = self._review, self.items[row], self.items.span(row)
+        review = self._review
+        finding = self.items[row]
+        span = self.items.span(row)
         if self.items.recording(row) != review.lanes.recording and finding.recording:
             review.choose_recording(self.items.recording(row))
         if finding.words and self.checker.rows_hold:
@@ -190,7 +190,8 @@ class FindingsModel(TableModel):
         return (lambda: None) if finding.fix and finding.fix.action == "delete" else None
 
     def _frame(self, start: int, end: int) -> None:
-        viewport, needed = self._review.viewport, end - start + 2 * CONTEXT
+        viewport = self._review.viewport
+        needed = end - start + 2 * CONTEXT
         if not needed <= viewport.length <= max(3 * AT_FIRST, 2 * needed):
             margin = (max(needed, AT_FIRST) - (end - start)) // 2
             viewport.show(start - margin, end + margin)
@@ -215,7 +216,8 @@ class FindingsModel(TableModel):
         return row if finding and row < self.size() and rank(self.items[row]) == rank(finding) else -1
 
     def _on_found(self, findings: PackedFindings) -> None:
-        wanted, self._fix_wanted = self._fix_wanted, None
+        wanted = self._fix_wanted
+        self._fix_wanted = None
         self._show(findings)
         if wanted and (current := self.current) and current.reason == wanted.reason:
             self.fix()
@@ -224,7 +226,9 @@ class FindingsModel(TableModel):
 
     def _show(self, findings: PackedFindings) -> None:
         with self.resetting():
-            self.items, self._lanes, self.row = findings, None, -1
+            self.items = findings
+            self._lanes = None
+            self.row = -1
         self._set_row(self._row_of(self._last))
         self.changed.emit()
 
@@ -242,7 +246,8 @@ class FindingsModel(TableModel):
         self._last = None
 
     def _drop_wishes(self) -> None:
-        self._fix_wanted, self._unplayed = None, False
+        self._fix_wanted = None
+        self._unplayed = False
 
     def _clear(self) -> None:
         self._last = None

@@ -10,7 +10,9 @@ from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
 
-_SKIP, _ALPHABET, _WORD_LIST = "findings/skip", "findings/alphabet", "findings/word list"
+_SKIP = "findings/skip"
+_ALPHABET = "findings/alphabet"
+_WORD_LIST = "findings/word list"
 
 
 class FindingSettings(QObject):
@@ -18,7 +20,9 @@ class FindingSettings(QObject):
 
     def __init__(self, jobs: Jobs, notices: Notices, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs, self._notices, self._preferences = jobs, notices, preferences
+        self._jobs = jobs
+        self._notices = notices
+        self._preferences = preferences
         self.value = CheckSettings(frozenset(preferences.texts(_SKIP)) & frozenset(KINDS), preferences.text(_ALPHABET))
 
     @property

@@ -27,7 +27,8 @@ class Editor(QObject):
 
     def __init__(self, review: ReviewState, player: Player) -> None:
         super().__init__(review)
-        self._review, self._player = review, player
+        self._review = review
+        self._player = player
 
     def apply(
         self, name: str, edit: Edit, choose: Choose | None = None, run: Hashable = None, replaces_previous: bool = True
@@ -123,7 +124,8 @@ class Editor(QObject):
 
     def check_and_go_on(self) -> None:
         """With nothing selected, it starts at the first segment that has no mark."""
-        review, rows = self._review, self._rows
+        review = self._review
+        rows = self._rows
         if rows:
             self.apply(self.tr("checking"), partial(marks.set_status, rows=rows, status="checked"))
         if (row := marks.next_unchecked(review.transcript, rows[-1] if rows else -1)) is None:
@@ -169,7 +171,8 @@ class Editor(QObject):
         """What is undone comes into sight, so that nothing changes unseen."""
         if not outcome:
             return
-        review, rows = self._review, outcome.splice.new_segments
+        review = self._review
+        rows = outcome.splice.new_segments
         review.take(outcome)
         if outcome.change.slots and not (self._rows and self._rows[0] in rows):
             review.follow(_near(review.transcript, rows.start))

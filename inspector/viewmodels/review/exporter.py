@@ -21,7 +21,10 @@ class Exporter(QObject):
         self, review: ReviewState, sound: RecordingState, jobs: Jobs, notices: Notices, preferences: Preferences
     ) -> None:
         super().__init__(review)
-        self._review, self._jobs, self._notices, self._preferences = review, jobs, notices, preferences
+        self._review = review
+        self._jobs = jobs
+        self._notices = notices
+        self._preferences = preferences
         self._sound = sound
         self.options = ExportOptions()  # as last chosen
 

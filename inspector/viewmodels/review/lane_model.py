@@ -18,7 +18,8 @@ class LaneModel(QAbstractListModel):
 
     def __init__(self, review: ReviewState) -> None:
         super().__init__(review)
-        self.review, self.lanes = review, review.lanes.lanes
+        self.review = review
+        self.lanes = review.lanes.lanes
         review.lanes_changed.connect(self._reset)
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -40,7 +41,9 @@ class LaneModel(QAbstractListModel):
 
     def edge_at(self, row: int, time: int, slack: int, leftwards: bool) -> tuple[Selection, Side] | None:
         """A boundary that can be dragged. The selected item's own comes first, so that it can be made shorter."""
-        lane, selection, span = self.lanes[row], self.review.selection, self.review.span
+        lane = self.lanes[row]
+        selection = self.review.selection
+        span = self.review.span
         if lane.role not in ("segments", "words") or not self.review.lanes.timed:
             return None
         if selection and span and selection.tier == lane.tier and lane.place_of(selection.first) is not None:

@@ -23,7 +23,9 @@ class Letters(QObject):
 
     def __init__(self, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
-        self._preferences, self.own, self.ipa = preferences, _split(preferences.text("letters", _AT_FIRST)), _split(IPA)
+        self._preferences = preferences
+        self.own = _split(preferences.text("letters", _AT_FIRST))
+        self.ipa = _split(IPA)
 
     @property
     def own_text(self) -> str:

@@ -29,7 +29,10 @@ class SaveStatus(QObject):
 
     def __init__(self, review: ReviewState, sound: RecordingState, notices: Notices, preferences: Preferences) -> None:
         super().__init__(review)
-        self._review, self._sound, self._notices, self._preferences = review, sound, notices, preferences
+        self._review = review
+        self._sound = sound
+        self._notices = notices
+        self._preferences = preferences
         self._autosave: Autosave | None = None
         self._retired: list[Autosave] = []  # still folding their journals in
         self._shown: SaveState | None = None
@@ -98,7 +101,9 @@ class SaveStatus(QObject):
             self._autosave.link(self._sound.path)
             self._autosave.close(wait=False)
             self._retired = [*(each for each in self._retired if not each.is_closed), self._autosave]
-        self._autosave, self._shown, self._discarding = None, None, False
+        self._autosave = None
+        self._shown = None
+        self._discarding = False
 
     def _on_opened(self) -> None:
         self._notices.dismiss("saving", "unreadable", "source", "others", "continued")
@@ -111,7 +116,8 @@ class SaveStatus(QObject):
         self.changed.emit()
 
     def _introduce(self, file: Opened) -> None:
-        work, source = file.work, file.transcript.original.path
+        work = file.work
+        source = file.transcript.original.path
         if work.problems:
             self._notices.post("unreadable", Notice("warning", work.problems, page="review"))
         if work.source_changed:
@@ -143,7 +149,8 @@ class SaveStatus(QObject):
             self.changed.emit()
 
     def _show_state(self) -> None:
-        state, before = self.state, self._shown
+        state = self.state
+        before = self._shown
         if state and (state.problem, state.phase == "failed") != (
             before and (before.problem, before.phase == "failed")
         ):

@@ -27,10 +27,13 @@ class SearchModel(TableModel):
     def __init__(self, review: ReviewState, editor: Editor, jobs: Jobs) -> None:
         super().__init__(parent=review)
         self.columns = [Column(self.tr("Time"), numeric=True), Column(self.tr("Text"))]
-        self._review, self._jobs, self.query = review, jobs, TextQuery("")
+        self._review = review
+        self._jobs = jobs
+        self.query = TextQuery("")
         self._hits: Hits = np.zeros((0, 3), np.int64)
         self._tokens: list[int] = []  # the uses of an id, when those are listed instead
-        self._editor, self._after = editor, (0, 0)
+        self._editor = editor
+        self._after = (0, 0)
         self._is_valid = False  # the query has been run, and did not fail
         self.replacement: str | None = None  # while the user is replacing
         review.edited.connect(self._on_edited)
@@ -43,7 +46,8 @@ class SearchModel(TableModel):
     def cell(self, row: int, column: int) -> str:
         if column:
             return "".join(self.context(row))
-        item, transcript = self._item(row), self._review.transcript
+        item = self._item(row)
+        transcript = self._review.transcript
         seconds = getattr(transcript, str(item.tier)).seconds(item.first)
         return clock(seconds[0], 1) if seconds else str(self._place(row)[0] + 1)
 
@@ -79,7 +83,8 @@ class SearchModel(TableModel):
             self._editor.apply(self.tr("replace"), edit)
 
     def replace_all(self) -> None:
-        transcript, count = self._review.transcript, len(self._hits)
+        transcript = self._review.transcript
+        count = len(self._hits)
 
         def done(change: Change) -> None:
             if transcript is self._review.transcript and self._editor.apply(self.tr("replace all"), lambda _: change):
@@ -140,7 +145,9 @@ class SearchModel(TableModel):
 
     def _found(self, hits: Hits) -> None:
         with self.resetting():
-            self._hits, self._tokens, self._is_valid = hits, [], True
+            self._hits = hits
+            self._tokens = []
+            self._is_valid = True
         self.status_changed.emit(counted(len(hits), "match", "matches") if len(hits) else self.tr("No matches"))
 
     def _failed(self, error: InspectorError) -> None:
@@ -157,7 +164,8 @@ class SearchModel(TableModel):
             self._search_again()
         elif self.query.text:
             texts = tuple(map(self._review.transcript.segments.text, new))
-            found, rows = search.find_text(texts, np.arange(len(new), dtype=np.int32), self.query), self._hits[:, 0]
+            found = search.find_text(texts, np.arange(len(new), dtype=np.int32), self.query)
+            rows = self._hits[:, 0]
             later = self._hits[rows >= old.stop] + (len(new) - len(old), 0, 0)
             self._found(np.concatenate((self._hits[rows < old.start], found + np.array([new.start, 0, 0]), later)))
 
@@ -167,5 +175,7 @@ class SearchModel(TableModel):
     def _clear(self) -> None:
         self._jobs.cancel("find", at_once=False)
         with self.resetting():
-            self._hits, self._tokens, self._is_valid = self._hits[:0], [], False
+            self._hits = self._hits[:0]
+            self._tokens = []
+            self._is_valid = False
         self.status_changed.emit("")

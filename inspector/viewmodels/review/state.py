@@ -38,7 +38,8 @@ class ReviewState(QObject):
         self.span: tuple[int, int] | None = None  # of the selection, on the timeline's axis
         self.cursor = 0  # where playing starts, or what is being heard
         self._audio_length = 0
-        self.viewport, self.details = Viewport(self), FactModel(self)
+        self.viewport = Viewport(self)
+        self.details = FactModel(self)
         self._related: dict[TierKey, range] = {}
         self._anchor: Selection | None = None
         self.details.followed.connect(self.select)
@@ -56,7 +57,8 @@ class ReviewState(QObject):
         same = bool(file and self.file and file.request.path == self.file.request.path)
         self.select(None)
         self.about_to_open.emit()
-        self.file, self._document = file, Document(file.transcript, file.work.saved.corrections) if file else None
+        self.file = file
+        self._document = Document(file.transcript, file.work.saved.corrections) if file else None
         if not same:
             self.cursor = self._audio_length = 0
         self._set_lanes(file.lanes if file else Lanes(), keep_view=same)
@@ -73,7 +75,9 @@ class ReviewState(QObject):
 
     def follow(self, selection: Selection | None) -> None:
         """Select, and leave the view and the sound where they are."""
-        self.selection, self._anchor, self._related = selection, selection, {}
+        self.selection = selection
+        self._anchor = selection
+        self._related = {}
         if selection and (recording := selections.recording_of(self.transcript, selection)) is not None:
             self._show_recording(recording)
         self.span = self.lanes.span(selection) if selection else None
@@ -85,14 +89,17 @@ class ReviewState(QObject):
         kept = self.selection and selections.after_edit(self.selection, outcome.splice, self.transcript)
         if kept and kept.tier == ORIGINAL and not self.transcript.replaced[kept.first]:
             kept = Selection.of(WORDS, int((self.transcript.words.row_id == kept.first).argmax()))
-        self.selection, self._related = kept, {}
+        self.selection = kept
+        self._related = {}
         self._set_lanes(updated_lanes(self.lanes, self.transcript, outcome.splice), keep_view=True)
         self.edited.emit(outcome)
         self.follow(choose() if choose else kept)
 
     def select_stretch(self, start: int, end: int) -> None:
         """A stretch of time and no item, such as speech that the recogniser skipped."""
-        self.selection, self._anchor, self._related = None, None, {}
+        self.selection = None
+        self._anchor = None
+        self._related = {}
         start, end = sorted(min(max(time, self.viewport.low), self.viewport.high) for time in (start, end))
         self.span = (start, end) if end > start else None
         self.set_cursor(start)

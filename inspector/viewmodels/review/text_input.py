@@ -28,9 +28,13 @@ class TextInput(QObject):
 
     def __init__(self, review: ReviewState, editor: Editor, player: Player) -> None:
         super().__init__(review)
-        self._review, self._editor, self._player = review, editor, player
+        self._review = review
+        self._editor = editor
+        self._player = player
         self.field: Field | None = None
-        self.text, self._caret, self._run = "", 0, object()
+        self.text = ""
+        self._caret = 0
+        self._run = object()
         self._is_new = False  # the segment was inserted for this, and nothing has been typed in it
         self._busy = False
         self._resumable: tuple[Field, str] | None = None  # where the latest edit interrupted typing
@@ -46,7 +50,8 @@ class TextInput(QObject):
         elif not (rows := review.related(SEGMENTS)):
             self._start_outside_speech()
         elif review.selection and review.selection.tier != SEGMENTS and (words := review.related(WORDS)):
-            own, spans = review.transcript.words_of(rows[0]), review.transcript.word_spans(rows[0])
+            own = review.transcript.words_of(rows[0])
+            spans = review.transcript.word_spans(rows[0])
             self.start_at(Field(rows[0]), spans[words[0] - own.start][0], spans[min(words[-1], own[-1]) - own.start][1])
         else:
             self.start_at(Field(rows[0]))
@@ -67,7 +72,8 @@ class TextInput(QObject):
 
     def start_at(self, field: Field, start: int | None = None, end: int | None = None) -> None:
         """With no position, at the end."""
-        count, left = len(self._review.transcript.segments), self.field
+        count = len(self._review.transcript.segments)
+        left = self.field
         self.finish()
         if left and field.row > left.row:  # finishing deletes a segment that was left empty
             field = field._replace(row=field.row + len(self._review.transcript.segments) - count)
@@ -84,8 +90,10 @@ class TextInput(QObject):
     def insert(self) -> None:
         """In the selected stretch of time, or else in the pause after the selection or at the cursor."""
         self.finish()
-        review, lanes = self._review, self._review.lanes
-        rows, span = review.related(SEGMENTS), None
+        review = self._review
+        lanes = self._review.lanes
+        rows = review.related(SEGMENTS)
+        span = None
         if not lanes.timed:
             row = rows[-1] + 1 if rows else len(review.transcript.segments)
         else:
@@ -99,10 +107,12 @@ class TextInput(QObject):
             self._is_new = True
 
     def finish(self) -> None:
-        field, is_new = self.field, self._is_new
+        field = self.field
+        is_new = self._is_new
         if not field:
             return
-        self.field, self._is_new = None, False
+        self.field = None
+        self._is_new = False
         self.ended.emit()
         if is_new and (outcome := self._review.document.withdraw()):
             self._review.take(outcome)
@@ -114,7 +124,8 @@ class TextInput(QObject):
         """An emptied segment keeps its text until it is left, as the user is probably about to type it anew."""
         if not (field := self.field) or text == self.text:
             return
-        self.text, self._caret = text, caret
+        self.text = text
+        self._caret = caret
         if field.tier is not None:
             edit = partial(marks.set_note, row=field.row, tier=field.tier, text=text)
         elif text.strip():
@@ -132,7 +143,8 @@ class TextInput(QObject):
     def moved(self, caret: int) -> None:
         """What is typed somewhere else is another step to undo."""
         if self.field and caret != self._caret:
-            self._caret, self._run = caret, object()
+            self._caret = caret
+            self._run = object()
             if (selection := self._at_caret()) != self._review.selection:
                 self._review.follow(selection)
                 self._reveal()
@@ -183,7 +195,8 @@ class TextInput(QObject):
                 self.start_at(Field(first), seam)
 
     def check_and_go_on(self) -> None:
-        field, count = self.field, len(self._review.transcript.segments)
+        field = self.field
+        count = len(self._review.transcript.segments)
         self.finish()
         if len(self._review.transcript.segments) == count:  # or it would check a segment that nobody has read
             self._editor.check_and_go_on()
@@ -218,7 +231,9 @@ class TextInput(QObject):
         self._resumable = None
         if self._busy or not (field := self.field):
             return
-        self._is_new, self._run, transcript = False, object(), self._review.transcript
+        self._is_new = False
+        self._run = object()
+        transcript = self._review.transcript
         is_there = field.row < len(transcript.segments) and field.tier in (None, *transcript.own_tiers)
         if not is_there or self._stored(field) != self.text.strip():
             self._resumable = field, self.text
@@ -229,7 +244,8 @@ class TextInput(QObject):
         """After Undo, typing goes on where the text changed."""
         if self.field and self.field.row not in self._review.related(SEGMENTS):
             self.finish()
-        resumable, self._resumable = self._resumable, None
+        resumable = self._resumable
+        self._resumable = None
         if resumable and resumable[0].row in self._review.related(SEGMENTS):
             field, before = resumable
             if field.tier in (None, *self._review.transcript.own_tiers):

@@ -33,8 +33,10 @@ class TranscriptModel(TableModel):
 
     def __init__(self, review: ReviewState, player: Player) -> None:
         super().__init__(parent=review)
-        self.review, self.columns = review, [Column(self.tr("Time"), numeric=True), Column(self.tr("Text"))]
-        self._player, self._size = player, 0
+        self.review = review
+        self.columns = [Column(self.tr("Time"), numeric=True), Column(self.tr("Text"))]
+        self._player = player
+        self._size = 0
         self.heard: int | None = None  # the word that is being played
         review.about_to_open.connect(self.beginResetModel)
         review.opened.connect(self._on_opened)
@@ -75,7 +77,8 @@ class TranscriptModel(TableModel):
         return " · ".join(filter(None, (find(row) for find in finders))) or self.tr("No speaker") * bool(row)
 
     def stretches(self, row: int) -> list[TextRange]:
-        transcript, review = self.review.transcript, self.review
+        transcript = self.review.transcript
+        review = self.review
         selected = review.related(WORDS) if review.selection and review.selection.tier != SEGMENTS else range(0)
         found = []
         for word, (start, end) in zip(transcript.words_of(row), self._spans(row), strict=True):
@@ -106,7 +109,8 @@ class TranscriptModel(TableModel):
         return _in_units(self.cell(row, TEXT), self.review.transcript.word_spans(row))
 
     def _on_opened(self) -> None:
-        self._size, self.heard = len(self.review.transcript.segments) if self.review.file else 0, None
+        self._size = len(self.review.transcript.segments) if self.review.file else 0
+        self.heard = None
         self.endResetModel()
 
     def _on_edited(self, outcome: Outcome) -> None:

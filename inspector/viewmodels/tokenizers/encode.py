@@ -38,14 +38,18 @@ class Encoder(QObject):
 
     def __init__(self, loaded_tokenizers: LoadedTokenizers, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.loaded_tokenizers, self._jobs = loaded_tokenizers, jobs
-        self.text, self.pair, self.ids = PagedText(self), PagedText(self), PagedText(self)
+        self.loaded_tokenizers = loaded_tokenizers
+        self._jobs = jobs
+        self.text = PagedText(self)
+        self.pair = PagedText(self)
+        self.ids = PagedText(self)
         self.from_ids = self.has_pair = self.template = self.skip_specials = self.comparing = self.active = False
         self.spaces = True
         self.inspection: Inspection | None = None
         self.trip: RoundTrip | None = None
         self.problem = ""
-        self.tokens, self.comparison = TokenModel(self), SideBySideModel(self)
+        self.tokens = TokenModel(self)
+        self.comparison = SideBySideModel(self)
         self.words = WordModel(self)
         self.text.edited.connect(self._text_edited)
         self.pair.edited.connect(self._text_edited)
@@ -71,7 +75,8 @@ class Encoder(QObject):
     def refresh(self) -> None:
         if not (self.active and self.loaded_tokenizers.current):
             return
-        spec, submit = self.loaded_tokenizers.current.spec, self._jobs.submit
+        spec = self.loaded_tokenizers.current.spec
+        submit = self._jobs.submit
         if self.from_ids:
             submit(
                 Queue.INTERACTIVE,
@@ -188,7 +193,8 @@ class Encoder(QObject):
 
     def _table_for(self, paged: PagedText) -> TokenTable | None:
         """None while the text is ahead of its tokens."""
-        table, sequence = self.tokens.table, self._sequence(paged)
+        table = self.tokens.table
+        sequence = self._sequence(paged)
         return table if table and table.texts[sequence : sequence + 1] == (paged.text,) else None
 
     def _text_edited(self) -> None:
@@ -200,7 +206,8 @@ class Encoder(QObject):
         self.refresh()
 
     def _show(self, found: Inspection) -> None:
-        self.inspection, self.problem = found, ""
+        self.inspection = found
+        self.problem = ""
         self.tokens.show(found.table)
         self.words.show(found.words)
         if self.from_ids:
@@ -213,11 +220,9 @@ class Encoder(QObject):
     def _follow_up(self) -> None:
         """The slower views come second, and cover only the part in sight."""
         assert self.loaded_tokenizers.current
-        spec, part, pair = (
-            self.loaded_tokenizers.current.spec,
-            self.text.part,
-            self.pair.part * (self.has_pair and not self.from_ids),
-        )
+        spec = self.loaded_tokenizers.current.spec
+        part = self.text.part
+        pair = self.pair.part * (self.has_pair and not self.from_ids)
         self._jobs.submit(
             Queue.INTERACTIVE, "trace", inspection.trace, spec, part, pair, done=self._show_trip, failed=self._fail
         )
@@ -237,7 +242,9 @@ class Encoder(QObject):
         self.traced.emit()
 
     def _fail(self, error: InspectorError) -> None:
-        self.inspection, self.trip, self.problem = None, None, str(error)
+        self.inspection = None
+        self.trip = None
+        self.problem = str(error)
         self.tokens.show(None)
         self.words.show([])
         self.inspected.emit()

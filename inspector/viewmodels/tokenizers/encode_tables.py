@@ -42,7 +42,8 @@ class TokenModel(TableModel):
 
     def cell(self, row: int, column: int) -> str:
         assert self.table
-        table, entry = self.table, self.table.entry_at(row)
+        table = self.table
+        entry = self.table.entry_at(row)
         template = table.sequence[row] == TEMPLATE
         if column == ID:
             return str(entry.id)
@@ -51,7 +52,8 @@ class TokenModel(TableModel):
         if column == BYTES:
             return hex_bytes(entry.data)
         if column == TEXT:
-            group, text = table.group_rows(row), visible(table.covered(row))
+            group = table.group_rows(row)
+            text = visible(table.covered(row))
             return (
                 self.tr("\u2068{}\u2069  ({} of {})").format(text, row - group.start + 1, len(group))
                 if len(group) > 1 and text

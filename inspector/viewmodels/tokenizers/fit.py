@@ -29,7 +29,8 @@ class Ticked(QIdentityProxyModel):
     def __init__(self, loaded_tokenizers: LoadedTokenizers) -> None:
         super().__init__(loaded_tokenizers)
         self.setSourceModel(loaded_tokenizers)
-        self._loaded_tokenizers, self._left_out = loaded_tokenizers, set[str]()
+        self._loaded_tokenizers = loaded_tokenizers
+        self._left_out: set[str] = set()
 
     def specs(self) -> list[TokenizerSpec]:
         return [item.spec for item in self._loaded_tokenizers.items if item.spec.source not in self._left_out]
@@ -123,7 +124,8 @@ class GraphemesModel(_ReportTable):
         letter = self._letters[row]
         if column >= _FIRST_TOKENIZER:
             return self.report.fits[column - _FIRST_TOKENIZER].letters[letter].describe()
-        count, example = self.report.graphemes[letter], self.report.examples.get(letter, "")
+        count = self.report.graphemes[letter]
+        example = self.report.examples.get(letter, "")
         return (visible(letter), report.code_points(letter), f"{count:,}", example[:40])[column]
 
     def tip(self, row: int, column: int) -> str:
@@ -177,16 +179,18 @@ class Fitter(QObject):
 
     def __init__(self, loaded_tokenizers: LoadedTokenizers, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
-        self._loaded_tokenizers, self._jobs = loaded_tokenizers, jobs
-        self.sample, self.tokenizers = PagedText(self), Ticked(loaded_tokenizers)
+        self._loaded_tokenizers = loaded_tokenizers
+        self._jobs = jobs
+        self.sample = PagedText(self)
+        self.tokenizers = Ticked(loaded_tokenizers)
         self.kind: SampleKind | None = None
         self.report: FitReport | None = None
-        self.alphabet, self.problem, self.active = "", "", False
-        self.measures, self.graphemes, self.collapses = (
-            MeasuresModel((), self),
-            GraphemesModel((), self),
-            CollapsesModel((), self),
-        )
+        self.alphabet = ""
+        self.problem = ""
+        self.active = False
+        self.measures = MeasuresModel((), self)
+        self.graphemes = GraphemesModel((), self)
+        self.collapses = CollapsesModel((), self)
         self._asked: tuple[str, list[TokenizerSpec], SampleKind | None, str] | None = None
         self._named = "", ""  # a sample that came from a file, and that file's name
         self._shown_specs: list[TokenizerSpec] = []
@@ -226,7 +230,8 @@ class Fitter(QObject):
             return
 
         def done(found: FitReport) -> None:
-            self._asked, self._shown_specs = asked, specs
+            self._asked = asked
+            self._shown_specs = specs
             self._show(found)
 
         self._asked = None
@@ -256,7 +261,8 @@ class Fitter(QObject):
             )
 
     def _show(self, found: FitReport | None, problem: str = "") -> None:
-        self.report, self.problem = found, problem
+        self.report = found
+        self.problem = problem
         for model in (self.measures, self.graphemes, self.collapses):
             model.show(found)
         self.reported.emit()

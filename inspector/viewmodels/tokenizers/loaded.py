@@ -21,7 +21,9 @@ class LoadedTokenizers(QAbstractListModel):
 
     def __init__(self, jobs: Jobs, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._jobs, self.items, self.current_row = jobs, list[TokenizerSummary](), -1
+        self._jobs = jobs
+        self.items: list[TokenizerSummary] = []
+        self.current_row = -1
         self._wanted: TokenizerSpec | None = None  # the current spec with option changes that are still on their way
 
     @property
@@ -44,7 +46,8 @@ class LoadedTokenizers(QAbstractListModel):
 
     def choose(self, row: int) -> None:
         if row != self.current_row and 0 <= row < len(self.items):
-            self.current_row, self._wanted = row, None
+            self.current_row = row
+            self._wanted = None
             self.changed.emit()
 
     def add(self, spec: TokenizerSpec, then: Then | None = None) -> None:
@@ -59,7 +62,8 @@ class LoadedTokenizers(QAbstractListModel):
             else:
                 self._jobs.failed.emit(error)
 
-        key, activity = f"load {spec.source}", self.tr("Loading the tokenizer")
+        key = f"load {spec.source}"
+        activity = self.tr("Loading the tokenizer")
         self._jobs.submit(Queue.BATCH, key, summarise, spec, done=loaded, failed=failed, activity=activity)
 
     def ensure_one(self) -> None:
@@ -88,7 +92,8 @@ class LoadedTokenizers(QAbstractListModel):
         if len(self.items) > 1:
             self.beginRemoveRows(ROOT, self.current_row, self.current_row)
             del self.items[self.current_row]
-            self.current_row, self._wanted = max(self.current_row - 1, 0), None
+            self.current_row = max(self.current_row - 1, 0)
+            self._wanted = None
             self.endRemoveRows()
             self.changed.emit()
 

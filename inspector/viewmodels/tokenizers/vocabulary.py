@@ -31,9 +31,13 @@ class VocabularyModel(TableModel):
 
     def __init__(self, loaded_tokenizers: LoadedTokenizers, review: ReviewState, jobs: Jobs) -> None:
         super().__init__(parent=loaded_tokenizers)
-        self.loaded_tokenizers, self._review, self._jobs = loaded_tokenizers, review, jobs
+        self.loaded_tokenizers = loaded_tokenizers
+        self._review = review
+        self._jobs = jobs
         self.vocabulary: Vocabulary | None = None
-        self.query, self.hint, self.active = Query(), "", False
+        self.query = Query()
+        self.hint = ""
+        self.active = False
         self.current_id: int | None = None
         self.details = FactModel(self)
         self._rows = np.zeros(0, np.intp)
@@ -86,7 +90,8 @@ class VocabularyModel(TableModel):
     def status(self) -> str:
         if self.hint or not self.vocabulary:
             return self.hint
-        shown, total = len(self._rows), len(self.vocabulary)
+        shown = len(self._rows)
+        total = len(self.vocabulary)
         return (
             self.tr("{:,} pieces").format(total)
             if shown == total
@@ -109,14 +114,15 @@ class VocabularyModel(TableModel):
     def refresh(self) -> None:
         if not (self.active and self.loaded_tokenizers.current):
             return
-        spec, uses = (
-            self.loaded_tokenizers.current.spec,
-            uses_of_ids(self._review.transcript) if self.counts_apply else {},
-        )
+        spec = self.loaded_tokenizers.current.spec
+        uses = uses_of_ids(self._review.transcript) if self.counts_apply else {}
         if spec != self._spec or not self.vocabulary:
             self._jobs.cancel("pieces", at_once=False)
             with self.resetting():
-                self._spec, self.vocabulary, self._rows, self.hint = spec, None, self._rows[:0], ""
+                self._spec = spec
+                self.vocabulary = None
+                self._rows = self._rows[:0]
+                self.hint = ""
             self._jobs.submit(
                 Queue.SEARCH,
                 "vocabulary",

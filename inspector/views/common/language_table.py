@@ -24,7 +24,8 @@ class ReadingDelegate(ToneDelegate):
         if index.data(TONE_ROLE) != "muted":  # our own words, such as “(nothing)”
             font = reading_font(self._size)
             font.setBold(option.font.bold())
-            option.font, option.fontMetrics = font, QFontMetrics(font)
+            option.font = font
+            option.fontMetrics = QFontMetrics(font)
         if is_right_to_left(option.text):
             option.direction = Qt.LayoutDirection.RightToLeft
             option.displayAlignment |= Qt.AlignmentFlag.AlignAbsolute
@@ -41,7 +42,9 @@ class ReadingTable(Table):
         delegate: type[ReadingDelegate] = ReadingDelegate,
     ) -> None:
         super().__init__(model, name, widths)
-        self._reading, self._size, self._scale = reading, size, 1.0
+        self._reading = reading
+        self._size = size
+        self._scale = 1.0
         for at in reading:
             self.setItemDelegateForColumn(at, delegate(self, size))
         THEME.changed.connect(self._take_font)

@@ -58,12 +58,14 @@ class Theme(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.colours, self.mode = LIGHT, "system"
+        self.colours = LIGHT
+        self.mode = "system"
         self.text_family, self.text_scale = "", 1.0  # for the user's own language, and not for the interface
         self._following = self._holding = False
 
     def set_text(self, family: str, scale: float) -> None:
-        self.text_family, self.text_scale = family, scale
+        self.text_family = family
+        self.text_scale = scale
         self._apply()
 
     def set_mode(self, mode: str) -> None:
@@ -153,7 +155,8 @@ class _ThemedIcon(QIconEngine):
 
     def __init__(self, name: str, ink: str) -> None:
         super().__init__()
-        self._name, self._ink = name, ink
+        self._name = name
+        self._ink = ink
 
     def clone(self) -> QIconEngine:
         return _ThemedIcon(self._name, self._ink)
@@ -171,7 +174,8 @@ class _ThemedIcon(QIconEngine):
 
 
 def _palette(colours: Colours) -> QPalette:
-    role, palette = QPalette.ColorRole, QPalette(QColor(colours.window))
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(colours.window))
     inks = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
     fills = {
         colours.window: (role.Window, role.Button, role.AlternateBase),

@@ -200,7 +200,8 @@ class Table(QTableView):
 
     def share_width(self, first: int = 0) -> None:
         """The columns from `first` on share what is left, but none is narrower than its title."""
-        header, count = self.horizontalHeader(), self.model().columnCount()
+        header = self.horizontalHeader()
+        count = self.model().columnCount()
         room = self.window().width() * 2 // 3 if not self.isVisible() else self.viewport().width() - 12
         share = (room - sum(map(self.columnWidth, range(first)))) // max(count - first, 1)
         for at in range(first, count):

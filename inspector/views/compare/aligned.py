@@ -22,7 +22,9 @@ from inspector.viewmodels.compare.tables import TEXT, WHEN, AlignedCell, Look
 from inspector.views.common.theme import THEME, colour, reading_font, scaled_font
 from inspector.views.common.widgets import Table
 
-_INSET, _PADDING, _NARROWEST = 6, 3, 14
+_INSET = 6
+_PADDING = 3
+_NARROWEST = 14
 _ONE_LINE = Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
@@ -51,7 +53,8 @@ class Swatch(QWidget):
 
     def __init__(self, look: Look, text: str) -> None:
         super().__init__()
-        self._look, self._text = look, text
+        self._look = look
+        self._text = text
         self.setAccessibleName(text)
         self.setFont(scaled_font(0.9))
 
@@ -83,13 +86,16 @@ class LineDelegate(QStyledItemDelegate):
     def boxes(self, row: int, area: QRectF) -> tuple[list[tuple[AlignedCell, QRectF]], float, bool]:
         """Each cell's place, how far a line that was underestimated is squeezed, and whether it runs leftwards."""
         cells, leftwards = self._comparer.lines.cells(row)
-        area, gaps = area.adjusted(_INSET, _INSET, -_INSET, 0), [0 if cell.tight else 2 for cell in cells]
+        area = area.adjusted(_INSET, _INSET, -_INSET, 0)
+        gaps = [0 if cell.tight else 2 for cell in cells]
         widths = [
             math.ceil(max(*map(self._metrics.horizontalAdvance, cell.texts), _NARROWEST * (cell.look == "alone")))
             + (2 if cell.tight else 2 * self._padding)
             for cell in cells
         ]
-        squeeze, done, found = min(max(area.width(), 1) / (sum(widths) + sum(gaps)), 1), 0.0, []
+        squeeze = min(max(area.width(), 1) / (sum(widths) + sum(gaps)), 1)
+        done = 0.0
+        found = []
         for cell, width, gap in zip(cells, widths, gaps, strict=True):
             left = area.right() - done - width * squeeze if leftwards else area.left() + done
             found.append((cell, QRectF(round(left), area.top(), round(width * squeeze), 2 * self.line_height)))
@@ -97,7 +103,8 @@ class LineDelegate(QStyledItemDelegate):
         return found, squeeze, leftwards
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        area, row = QRectF(option.rect), index.row()
+        area = QRectF(option.rect)
+        row = index.row()
         painter.save()
         painter.fillRect(QRectF(area.left(), area.bottom() - 1, area.width(), 1), colour("line"))
         painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
@@ -143,7 +150,8 @@ class AlignedView(Table):
         super().__init__(comparer.lines, "")
         self.setAccessibleName(self.tr("The two texts aligned"))
         self.setAccessibleDescription(self.tr("Left and Right go to each difference, and Space plays or stops."))
-        self._comparer, self.delegate = comparer, LineDelegate(comparer, self)
+        self._comparer = comparer
+        self.delegate = LineDelegate(comparer, self)
         self.setItemDelegate(self.delegate)
         self.setSelectionMode(Table.SelectionMode.NoSelection)
         self.horizontalHeader().setSectionsClickable(False)
@@ -168,7 +176,8 @@ class AlignedView(Table):
 
     def _rewrap(self) -> None:
         """By the view's width, which a scroll bar does not change. The first line in sight stays there."""
-        lines, top = self._comparer.lines, self.rowAt(0)
+        lines = self._comparer.lines
+        top = self.rowAt(0)
         first = lines.line(top).start if top >= 0 else 0
         room = (self.width() - self.columnWidth(WHEN) - 2 * _INSET - 12) / self.delegate.letter_width
         lines.set_room(max(int(room) // 4 * 4, 12))

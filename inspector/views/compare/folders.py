@@ -17,7 +17,8 @@ from inspector.views.compare.tables import BreakdownPane
 class FoldersView(QWidget):
     def __init__(self, comparer: Comparer, choose: Callable[[], object]) -> None:
         super().__init__()
-        self._comparer, folders = comparer, comparer.folders
+        self._comparer = comparer
+        folders = comparer.folders
         self.punctuation = check_box(self.tr("Count punctuation"), comparer.set_keep_punctuation)
         self.closer = icon_button("close", self.tr("Stop comparing the folders"), folders.close)
         other = button(self.tr("Two other folders…"), choose)

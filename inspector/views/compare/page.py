@@ -26,7 +26,8 @@ _WELCOME, _PAIR, _FOLDERS = range(3)
 class ComparePage(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._session, self._comparer = session, session.comparer
+        self._session = session
+        self._comparer = session.comparer
         self._modes: dict[Mode, tuple[str, str]] = {
             "reference": (self.tr("A reference…"), self.tr("A file with what was really said.")),
             "recogniser": (
@@ -37,7 +38,8 @@ class ComparePage(QWidget):
             "checked": (self.tr("The segments I have checked"), self.tr("How good was the recogniser there?")),
         }
         self._two_folders = self.tr("Two folders…"), self.tr("Each recording against the reference of the same name.")
-        self._stack, self.folders = QStackedWidget(), FoldersView(self._comparer, self._choose_folders)
+        self._stack = QStackedWidget()
+        self.folders = FoldersView(self._comparer, self._choose_folders)
         self._stack.addWidget(self._welcome(actions))
         self._stack.addWidget(self._results())
         self._stack.addWidget(self.folders)
@@ -55,10 +57,12 @@ class ComparePage(QWidget):
         self._show()
 
     def _welcome(self, actions: Actions) -> QWidget:
-        title, self.hint = label(self.tr("How good is this transcript?"), size=1.7, bold=True), label("", "muted", True)
+        title = label(self.tr("How good is this transcript?"), size=1.7, bold=True)
+        self.hint = label("", "muted", True)
         for each in (title, self.hint):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.offers, grid = dict[Mode, QPushButton](), QGridLayout()
+        self.offers: dict[Mode, QPushButton] = {}
+        grid = QGridLayout()
         grid.setContentsMargins(0, 6, 0, 0)
         grid.setSpacing(12)
         grid.setColumnStretch(1, 1)
@@ -85,7 +89,8 @@ class ComparePage(QWidget):
         return panel(column(self._bar(), self._summary(), self.timeline, below, stretch=below))
 
     def _bar(self) -> QWidget:
-        comparer, self.choices = self._comparer, dict[Mode, QToolButton]()
+        comparer = self._comparer
+        self.choices: dict[Mode, QToolButton] = {}
         for mode, (text, about) in self._modes.items():
             self.choices[mode] = choice = QToolButton()
             choice.setText(text)
@@ -107,7 +112,8 @@ class ComparePage(QWidget):
         return button(self.tr("Back to the folders"), partial(self._comparer.folders.set_in_view, True), style="link")
 
     def _summary(self) -> QWidget:
-        review, self.recast = self._session.review, button("", self._recast, style="link")
+        review = self._session.review
+        self.recast = button("", self._recast, style="link")
         self.zoom = [
             icon_button("zoom-out", self.tr("Zoom out"), partial(review.zoom, 0.5)),
             icon_button("zoom-in", self.tr("Zoom in"), partial(review.zoom, 2)),
@@ -164,7 +170,8 @@ class ComparePage(QWidget):
         self._comparer.use("reference" if self._comparer.mode == "recogniser" else "recogniser")
 
     def _show(self) -> None:
-        comparer, has_file = self._comparer, bool(self._session.review.file)
+        comparer = self._comparer
+        has_file = bool(self._session.review.file)
         before = self._stack.currentIndex()
         shown = _FOLDERS if comparer.folders.in_view else _PAIR if summary.has_result(comparer) else _WELCOME
         self._stack.setCurrentIndex(shown)

@@ -51,7 +51,8 @@ class PairLanes(Track):
         return QRect(GUTTER, 2 + number * self._height, self.scale.width, self._height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        comparer, scale = self._comparer, self.scale
+        comparer = self._comparer
+        scale = self.scale
         lit = range(0) if comparer.column is None else range(comparer.column, comparer.column + 1)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("base"))
@@ -77,7 +78,8 @@ class PairLanes(Track):
 class PairTimeline(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.overview, self.lanes = PairOverview(session.comparer), PairLanes(session.comparer)
+        self.overview = PairOverview(session.comparer)
+        self.lanes = PairLanes(session.comparer)
         ruler = Ruler(session.review)
         self.setLayout(column(self.overview, ruler, self.lanes))
         self._cursor = Cursor(session, ruler, self)

@@ -11,7 +11,9 @@ class SummaryView(QWidget):
     def __init__(self, link: QWidget, *corner: Part) -> None:
         super().__init__()
         self.figures = [(label(size=1.9, bold=True), label(tone="muted")) for _ in range(2)]
-        self.heading, self.counts, self.byte_cuts = ElidedLabel(), ElidedLabel("muted"), ElidedLabel("muted")
+        self.heading = ElidedLabel()
+        self.counts = ElidedLabel("muted")
+        self.byte_cuts = ElidedLabel("muted")
         self.warning = ElidedLabel("warning")
         lines = column(None, row(self.heading, link, None), self.counts, self.byte_cuts, self.warning, None, spacing=1)
         figures = (column(None, *each, None) for each in self.figures)

@@ -20,7 +20,8 @@ def _table(model: TableModel, name: str, widths: list[int], reading: tuple[int, 
 class BreakdownPane(QWidget):
     def __init__(self, breakdown: Breakdown, name: str) -> None:
         super().__init__()
-        self._breakdown, self.tabs = breakdown, QTabWidget()
+        self._breakdown = breakdown
+        self.tabs = QTabWidget()
         self.tabs.setAccessibleName(self.tr("Confusions and rates"))
         self.words = self._confusions(breakdown.words, self.tr("Words"), self.tr("The commonest confusions of words"))
         self.graphemes = self._confusions(
@@ -59,7 +60,8 @@ class BreakdownPane(QWidget):
         return table
 
     def _list(self, table: Table, *_: object) -> None:
-        model, chosen = table.model(), table.selectionModel().selection()
+        model = table.model()
+        chosen = table.selectionModel().selection()
         if isinstance(model, ConfusionsModel):
             self._breakdown.list_examples(model, chosen.first().top() if chosen.count() else -1)
 

@@ -24,14 +24,16 @@ class _NameDelegate(ReadingDelegate):
 class CorpusPage(QStackedWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._state, self._model = session.corpus, session.corpus.table
+        self._state = session.corpus
+        self._model = session.corpus.table
         self.table = ReadingTable(
             self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 14, 9], [NAME], delegate=_NameDelegate
         )
         self.table.horizontalHeader().setSortIndicator(NAME, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
         self.table.activated.connect(lambda index: self._state.open_file(index.row()))
-        self.concordance, self.words = ConcordancePane(self._state), WordsPane(self._state)
+        self.concordance = ConcordancePane(self._state)
+        self.words = WordsPane(self._state)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.table, self.tr("Recordings"))
         self.tabs.addTab(self.concordance, self.tr("Concordance"))
@@ -54,7 +56,8 @@ class CorpusPage(QStackedWidget):
         return panel(column(None, title, about, row(None, self.opener, None), None, spacing=14), "pane")
 
     def _title_bar(self, actions: Actions) -> QWidget:
-        self.name, self.status = ElidedLabel(), ElidedLabel("muted")
+        self.name = ElidedLabel()
+        self.status = ElidedLabel("muted")
         self.name.setFont(scaled_font(1.1, bold=True))
         self.carry_on = button(self.tr("Continue"), self._model.carry_on, self.tr("Fill in the rest of the table"))
         self.again = button(

@@ -45,7 +45,9 @@ class ConcordancePane(QWidget):
     def __init__(self, state: CorpusState) -> None:
         super().__init__()
         self._model = model = state.concordance
-        self.box, self.unit, self.status = SearchBox(""), QComboBox(), ElidedLabel("muted")
+        self.box = SearchBox("")
+        self.unit = QComboBox()
+        self.status = ElidedLabel("muted")
         self.unit.setAccessibleName(self.tr("What to match"))
         self.unit.addItems([self.tr("Whole words"), self.tr("Any text"), self.tr("Tokens")])
         self.table = ReadingTable(
@@ -99,7 +101,9 @@ class WordsPane(QWidget):
 
     def __init__(self, state: CorpusState) -> None:
         super().__init__()
-        model, self.filter, self.status = state.frequencies, QLineEdit(), ElidedLabel("muted")
+        model = state.frequencies
+        self.filter = QLineEdit()
+        self.status = ElidedLabel("muted")
         self.filter.setPlaceholderText(self.tr("Only words with these letters"))
         self.filter.setAccessibleName(self.filter.placeholderText())
         self.filter.setClearButtonEnabled(True)

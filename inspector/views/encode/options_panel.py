@@ -20,7 +20,8 @@ from inspector.views.common.widgets import Part, button, check_box, column, labe
 class OptionsPanel(QScrollArea):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
-        self._encoder, self._loaded_tokenizers = encoder, encoder.loaded_tokenizers
+        self._encoder = encoder
+        self._loaded_tokenizers = encoder.loaded_tokenizers
         self._built_for: object = None
         self.controls: dict[str, QWidget] = {}
         self._updates: list[Callable[[TokenizerSummary], object]] = []
@@ -41,13 +42,13 @@ class OptionsPanel(QScrollArea):
             update(summary)
 
     def _build(self, summary: TokenizerSummary) -> None:
-        self.controls, self._updates = {}, []
-        reason, warnings, notes = (
-            label(tone="muted", wrap=True),
-            label(tone="warning", wrap=True),
-            label(tone="muted", wrap=True),
-        )
-        self.warnings, self.notes = warnings, notes
+        self.controls = {}
+        self._updates = []
+        reason = label(tone="muted", wrap=True)
+        warnings = label(tone="warning", wrap=True)
+        notes = label(tone="muted", wrap=True)
+        self.warnings = warnings
+        self.notes = notes
         self._updates += [
             lambda now: reason.setText(self.tr("Read as {} because {}.").format(now.family, now.reason)),
             lambda now: _show_lines(warnings, now.warnings),

@@ -18,7 +18,8 @@ from inspector.views.encode.token_editor import EditorBox, TokenEdit
 class EncodePage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._encoder = session, session.encoder
+        self._session = session
+        self._encoder = session.encoder
         self.options = OptionsPanel(self._encoder)
         work = splitter("encode-work", Qt.Orientation.Vertical, (self._editors(), 2), (self._results(), 3))
         work.setSizes([240, 400])
@@ -133,7 +134,8 @@ class EncodePage(QWidget):
         self.tabs.setCurrentWidget(self.table)
 
     def _show(self) -> None:
-        encoder, current = self._encoder, self._encoder.loaded_tokenizers.current
+        encoder = self._encoder
+        current = self._encoder.loaded_tokenizers.current
         self._tint()
         self.counts.setText(encoder.counts())
         self.spaces.setVisible(bool(current and current.spaces_added_tokens))

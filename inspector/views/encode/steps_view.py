@@ -17,7 +17,8 @@ _LONGEST = 900  # characters of a step; the verdict covers the rest
 class StepsView(QTextBrowser):
     def __init__(self, name: str, stages: Callable[[], list[Stage]], changed: SignalInstance, label_width: int) -> None:
         super().__init__()
-        self._stages, self._label_width = stages, label_width
+        self._stages = stages
+        self._label_width = label_width
         self.setAccessibleName(name)
         self.setOpenLinks(False)
         self.document().setDocumentMargin(8)
@@ -31,7 +32,8 @@ class StepsView(QTextBrowser):
     def _show(self) -> None:
         if not self.isVisible():
             return
-        rows, scrolled = "".join(map(self._row, self._stages())), self.verticalScrollBar().value()
+        rows = "".join(map(self._row, self._stages()))
+        scrolled = self.verticalScrollBar().value()
         self.document().setDefaultFont(reading_font(1 / THEME.text_scale))
         self.setHtml(f"<table cellpadding='5' width='100%'>{rows}</table>")
         self.verticalScrollBar().setValue(scrolled)
@@ -44,7 +46,8 @@ class StepsView(QTextBrowser):
             "unknown": f"background:{colours.alert_fill}; color:{colours.alert}; font-weight:600",
             "removed": f"background:{colours.alert_fill}; color:{colours.alert}; text-decoration:line-through",
         }
-        spans, room = [], _LONGEST
+        spans = []
+        room = _LONGEST
         for text, mark in stage.runs:
             shown = html.escape(visible(text[:room], spaces=mark != "same" or stage.is_list))
             spans.append(f"<span style='{styles[mark]}'>{shown}</span>")

@@ -63,7 +63,8 @@ class TokenEdit(QTextEdit):
         self.set_text_size(1.25)
         THEME.changed.connect(self._restyle)
         self.document().setDocumentMargin(8)
-        self._highlighter, self._shown = _Highlighter(self.document()), ""
+        self._highlighter = _Highlighter(self.document())
+        self._shown = ""
         self._tinted: range | None = None
         self.textChanged.connect(self._edited)
         # Queued, since Qt scrolls while it is laying out the text, when the colours must not change.
@@ -101,12 +102,15 @@ class TokenEdit(QTextEdit):
         if span is None:
             self.setExtraSelections([])
             return
-        lit, cursor, look = QTextEdit.ExtraSelection(), QTextCursor(self.document()), QTextCharFormat()
+        lit = QTextEdit.ExtraSelection()
+        cursor = QTextCursor(self.document())
+        look = QTextCharFormat()
         cursor.setPosition(span[0])
         cursor.setPosition(span[1], QTextCursor.MoveMode.KeepAnchor)
         look.setBackground(colour("accent_fill"))
         look.setForeground(Qt.GlobalColor.white)
-        lit.cursor, lit.format = cursor, look
+        lit.cursor = cursor
+        lit.format = look
         self.setExtraSelections([lit])
         if scroll and not self.viewport().rect().contains(place := self.cursorRect(cursor)):
             self.verticalScrollBar().setValue(self.verticalScrollBar().value() + place.top() - self.height() // 3)
@@ -139,7 +143,8 @@ class TokenEdit(QTextEdit):
         if len(pasted := source.text()) <= 2 * PART:
             super().insertFromMimeData(source)
             return
-        cursor, units = self.textCursor(), self._text().encode("utf-16-le")
+        cursor = self.textCursor()
+        units = self._text().encode("utf-16-le")
         before, after = units[: 2 * cursor.selectionStart()], units[2 * cursor.selectionEnd() :]
         self.paged.edit_part(before.decode("utf-16-le") + pasted.replace("\r\n", "\n") + after.decode("utf-16-le"))
 
@@ -158,7 +163,8 @@ class EditorBox(QWidget):
 
     def __init__(self, paged: PagedText, title: str, placeholder: str, *switches: QWidget) -> None:
         super().__init__()
-        self._paged, self.edit = paged, TokenEdit(paged, title, placeholder)
+        self._paged = paged
+        self.edit = TokenEdit(paged, title, placeholder)
         self._place = label(tone="muted")
         self._back = icon_button("previous", self.tr("Previous part"), lambda: paged.turn(-1))
         self.forward = icon_button("next", self.tr("Next part"), lambda: paged.turn(1))

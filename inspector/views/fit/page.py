@@ -51,7 +51,8 @@ class BarDelegate(ToneDelegate):
 class FitPage(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._session, self._fitter = session, session.fitter
+        self._session = session
+        self._fitter = session.fitter
         self._hint = label(tone="muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
@@ -98,7 +99,8 @@ class FitPage(QWidget):
         self.tokenizers.setFixedHeight(5 * (self.fontMetrics().height() + 6))
         self.tokenizers.setObjectName("boxed")
         self.tokenizers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        adder, menu = button(self.tr("Add…"), style="link"), QMenu(self)
+        adder = button(self.tr("Add…"), style="link")
+        menu = QMenu(self)
         menu.addActions([actions[name] for name in ("tokenizer_file", "tokenizer_folder", "tokenizer_name")])
         options = button(self.tr("Options…"), self._show_options, self.tr("On the Encode page"), "link")
         adder.clicked.connect(lambda: menu.popup(adder.mapToGlobal(adder.rect().bottomLeft())))
@@ -116,7 +118,8 @@ class FitPage(QWidget):
 
     def _results(self) -> QWidget:
         fitter = self._fitter
-        self.sample_line, self.verdicts = ElidedLabel("muted"), QTextBrowser()
+        self.sample_line = ElidedLabel("muted")
+        self.verdicts = QTextBrowser()
         self.verdicts.setAccessibleName(self.tr("Verdicts"))
         self.verdicts.document().setDocumentMargin(10)
         self.measures = Table(fitter.measures, self.tr("Comparison"))
@@ -153,7 +156,8 @@ class FitPage(QWidget):
         self.sample.edit.setFocus()
 
     def _show(self) -> None:
-        fitter, found = self._fitter, self._fitter.report
+        fitter = self._fitter
+        found = self._fitter.report
         self._stack.setCurrentIndex(bool(found))
         ask = self.tr(
             "Can a tokenizer write your language?\n\nGive a sample and tick one or more tokenizers. You will see "

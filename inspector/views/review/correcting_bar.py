@@ -19,8 +19,11 @@ class CorrectingBar(QFrame):
     def __init__(self, session: Session, actions: Actions, field: TypingField) -> None:
         super().__init__()
         self.setObjectName("bar")
-        self._session, self._actions, self._editor = session, actions, session.editor
-        self.progress, self.letters = ElidedLabel("muted"), LetterPalette(session, field)
+        self._session = session
+        self._actions = actions
+        self._editor = session.editor
+        self.progress = ElidedLabel("muted")
+        self.letters = LetterPalette(session, field)
         self.buttons = {name: action_button(actions[name]) for name in ("undo", "redo", "doubtful", "check_next")}
         self.buttons["check_next"].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         actions["check_next"].setIconText(self.tr("Check"))
@@ -32,7 +35,8 @@ class CorrectingBar(QFrame):
         self._follow()
 
     def handlers(self) -> dict[str, Callable[[], object]]:
-        editor, text_input = self._editor, self._session.text_input
+        editor = self._editor
+        text_input = self._session.text_input
         return {
             "undo": editor.undo,
             "redo": editor.redo,
@@ -76,7 +80,8 @@ class CorrectingBar(QFrame):
                     menu.addAction(tier.replace("&", "&&"), partial(act, tier))
 
     def _ask_speaker(self) -> None:
-        nobody, editor = self.tr("(no speaker)"), self._editor
+        nobody = self.tr("(no speaker)")
+        editor = self._editor
         dialogs.ask_for_text(
             self,
             self.tr("Set the speaker"),

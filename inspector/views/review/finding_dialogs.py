@@ -19,7 +19,8 @@ class SettingsForm(QWidget):
 
     def __init__(self, model: FindingsModel) -> None:
         super().__init__()
-        self._model, settings = model, model.settings
+        self._model = model
+        settings = model.settings
         self.kinds = {
             name: check_box(
                 tr(kind.title), partial(settings.switch, name), tr(kind.help), name not in settings.value.skip
@@ -58,7 +59,8 @@ class SettingsForm(QWidget):
         self._follow()
 
     def _follow(self) -> None:
-        path, dismissed = self._model.settings.word_list, self._model.dismissed
+        path = self._model.settings.word_list
+        dismissed = self._model.dismissed
         self.word_list.setText(path.name if path else self.tr("A text file with a word on each line"))
         self.remove.setEnabled(bool(path))
         self.restore.setText(self.tr("Bring back {}").format(counted(dismissed, "dismissed finding")))

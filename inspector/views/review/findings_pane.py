@@ -18,7 +18,9 @@ from inspector.views.review.keys import is_typing
 from inspector.views.shell.actions import Actions
 from inspector.views.timeline.findings import INKS
 
-_INDENT, _MARGIN, _PADDING = 36, 12, 4
+_INDENT = 36
+_MARGIN = 12
+_PADDING = 4
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 _WRAPPED = int(_LEFT | Qt.TextFlag.TextWordWrap)
 
@@ -27,9 +29,11 @@ class _Delegate(QStyledItemDelegate):
     """The kind and place above the evidence, which is cut to one line except in the current row."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, metrics = index.model(), option.fontMetrics
+        model = index.model()
+        metrics = option.fontMetrics
         assert isinstance(model, FindingsModel)
-        finding, area = model.items[index.row()], option.rect.adjusted(_INDENT, _PADDING, -_MARGIN, 0)
+        finding = model.items[index.row()]
+        area = option.rect.adjusted(_INDENT, _PADDING, -_MARGIN, 0)
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, colour("related"))
@@ -66,7 +70,9 @@ class FindingList(Table):
         self.horizontalHeader().hide()
         self._usual = 2 * self.fontMetrics().height() + 2 * _PADDING + 2
         self.verticalHeader().setDefaultSectionSize(self._usual)
-        self._model, self._tall, self._scrolled = model, -1, 0
+        self._model = model
+        self._tall = -1
+        self._scrolled = 0
         self.clicked.connect(lambda index: model.go_to(index.row()))
         model.modelAboutToBeReset.connect(self._remember_place)
         model.modelReset.connect(self._keep_place)
@@ -110,7 +116,8 @@ class FindingList(Table):
             self.setRowHeight(self._tall, self._usual)
         self._tall = self._model.row
         if finding := self._model.current:
-            room, metrics = QRect(0, 0, self.viewport().width() - _INDENT - _MARGIN, 1000), self.fontMetrics()
+            room = QRect(0, 0, self.viewport().width() - _INDENT - _MARGIN, 1000)
+            metrics = self.fontMetrics()
             needed = metrics.boundingRect(room, _WRAPPED, isolated(finding.reason)).height()
             self.setRowHeight(self._tall, self._usual + max(needed - metrics.height(), 0))
             self.updateGeometries()
@@ -119,16 +126,20 @@ class FindingList(Table):
 class FindingsPane(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._session, self._actions, self._model = session, actions, session.findings
+        self._session = session
+        self._actions = actions
+        self._model = session.findings
         model = self._model
-        self.queue, self.summary = FindingList(model), ElidedLabel("muted")
+        self.queue = FindingList(model)
+        self.summary = ElidedLabel("muted")
         self._empty = label(tone="muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty.setMargin(24)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.queue)
         self._stack.addWidget(self._empty)
-        self.fix, self.dismiss = button("", model.fix, style="primary"), button(self.tr("Dismiss"), model.dismiss)
+        self.fix = button("", model.fix, style="primary")
+        self.dismiss = button(self.tr("Dismiss"), model.dismiss)
         self.listen = button(self.tr("Listen for speech"), model.checker.listen, style="link")
         self.previous = icon_button("previous", self.tr("Previous finding"), partial(model.step, -1))
         self.next = icon_button("next", self.tr("Next finding"), partial(model.step, 1))
@@ -169,7 +180,8 @@ class FindingsPane(QWidget):
         }
 
     def _follow(self) -> None:
-        model, checker = self._model, self._model.checker
+        model = self._model
+        checker = self._model.checker
         self._actions.enable(finding=model.row >= 0 and self._session.page == "review")
         self.summary.setText(model.summary)
         self.fix.setText(name := model.fix_name)

@@ -30,7 +30,8 @@ def navigate(
     review: ReviewState, event: QKeyEvent, vertical: Callable[[int, bool], object], mirrored: bool = False
 ) -> bool:
     """True if the key was one of these. `mirrored` is for text that runs from right to left."""
-    extend, viewport = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), review.viewport
+    extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+    viewport = review.viewport
     forward = -1 if mirrored else 1
     moves: dict[int, Callable[[], object]] = {
         Qt.Key.Key_Left: lambda: review.step(-forward, extend),

@@ -20,7 +20,9 @@ _COLUMNS = 18
 class LetterPalette(QWidget):
     def __init__(self, session: Session, field: TypingField) -> None:
         super().__init__()
-        self._letters, self._text_input, self._field = session.letters, session.text_input, field
+        self._letters = session.letters
+        self._text_input = session.text_input
+        self._field = field
         self.buttons = [self._button(partial(self._insert_own, at)) for at in range(_ON_THE_BAR)]
         for at, each in enumerate(self.buttons):
             each.setFont(scaled_font(1.15))
@@ -36,7 +38,9 @@ class LetterPalette(QWidget):
         popup = QFrame(self, Qt.WindowType.Popup)
         popup.setObjectName("boxed")
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chart, name, own = self._chart(), ElidedLabel("muted"), QLineEdit(self._letters.own_text)
+        chart = self._chart()
+        name = ElidedLabel("muted")
+        own = QLineEdit(self._letters.own_text)
         own.setAccessibleName(self.tr("Your letters"))
         own.setToolTip(self.tr("With spaces between them. The first nine go on the bar."))
         own.textEdited.connect(self._letters.set_own)
@@ -76,7 +80,8 @@ class LetterPalette(QWidget):
         chart.setCurrentRow(next((at for at, item in enumerate(items) if not item.isHidden()), -1))
 
     def _chart(self) -> QListWidget:
-        chart, letters = QListWidget(), list(dict.fromkeys([*self._letters.own, *self._letters.ipa]))
+        chart = QListWidget()
+        letters = list(dict.fromkeys([*self._letters.own, *self._letters.ipa]))
         chart.setAccessibleName(self.tr("Letters"))
         chart.setFont(reading_font(1.7 / THEME.text_scale))
         chart.setViewMode(QListView.ViewMode.IconMode)

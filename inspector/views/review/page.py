@@ -43,9 +43,11 @@ class ReviewPage(QStackedWidget):
         self.timeline = Timeline(session)
         self.transcript = TranscriptView(TranscriptModel(review, session.player), session.text_input, actions.keymap)
         self.correcting = CorrectingBar(session, actions, self.transcript.field)
-        self.details, self.search = DetailsPane(review, actions), SearchPane(session.search)
+        self.details = DetailsPane(review, actions)
+        self.search = SearchPane(session.search)
         self.playback = PlaybackBar(session, actions)
-        self.findings, self._queue = FindingsPane(session, actions), session.findings
+        self.findings = FindingsPane(session, actions)
+        self._queue = session.findings
         self.side = QTabWidget()
         self.side.addTab(self.findings, self.tr("Findings"))
         self.side.addTab(self.details, self.tr("Details"))
@@ -81,7 +83,9 @@ class ReviewPage(QStackedWidget):
         session.findings.visited.connect(lambda: self.side.setCurrentWidget(self.findings))
 
     def _title_bar(self, session: Session, actions: Actions) -> QBoxLayout:
-        self.name, self.contents, self.tokenizer = ElidedLabel(), ElidedLabel("muted"), ElidedLabel("muted")
+        self.name = ElidedLabel()
+        self.contents = ElidedLabel("muted")
+        self.tokenizer = ElidedLabel("muted")
         self.name.setFont(scaled_font(1.1, bold=True))
         self.recordings = QComboBox()
         self.recordings.setAccessibleName(self.tr("Recording"))

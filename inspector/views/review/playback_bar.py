@@ -23,7 +23,8 @@ from inspector.views.shell.actions import Actions
 class PlaybackBar(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._session, self._actions = session, actions
+        self._session = session
+        self._actions = actions
         self._sound, self._player = sound, player = session.sound, session.player
         self.setAccessibleName(self.tr("Playback"))
         self.buttons = {name: action_button(actions[name]) for name in ("play", "play_selection", "loop")}
@@ -49,7 +50,8 @@ class PlaybackBar(QWidget):
         self._show_recording()
 
     def handlers(self) -> dict[str, Callable[[], object]]:
-        sound, player = self._sound, self._player
+        sound = self._sound
+        player = self._player
         return {
             "play": player.toggle,
             "stop": player.stop,
@@ -69,7 +71,8 @@ class PlaybackBar(QWidget):
         }
 
     def _show_recording(self) -> None:
-        sound, menu = self._sound, self._actions.menus["channel"]
+        sound = self._sound
+        menu = self._actions.menus["channel"]
         count = sound.recording.info.channels if sound.recording else 0
         menu.clear()
         menu.setEnabled(count > 1)
@@ -112,11 +115,13 @@ class PlaybackBar(QWidget):
 
     def _choose_recording(self) -> None:
         filters = self.tr("Sound and video ({});;All files (*)").format(" ".join(f"*{each}" for each in SUFFIXES))
-        title, folder = self.tr("Choose the recording"), str(self._sound.folder)
+        title = self.tr("Choose the recording")
+        folder = str(self._sound.folder)
         dialogs.ask_for_files(self, title, folder, filters, lambda paths: self._sound.attach(paths[0]))
 
     def _save_clip(self) -> None:
-        title, sound = self.tr("Save the selection as WAV"), self._sound
+        title = self.tr("Save the selection as WAV")
+        sound = self._sound
         dialogs.ask_where_to_save(self, title, sound.suggested_clip(), self.tr("WAV sound"), sound.save_clip)
 
     def _adjust_spectrogram(self) -> None:

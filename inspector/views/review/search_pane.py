@@ -14,13 +14,16 @@ from inspector.views.common.widgets import Table, ToneDelegate, button, column, 
 
 
 def _range(before: str, text: str, role: str) -> QTextLayout.FormatRange:
-    look, found = QTextCharFormat(), QTextLayout.FormatRange()
+    look = QTextCharFormat()
+    found = QTextLayout.FormatRange()
     look.setForeground(colour({"match": "accent", "old": "muted", "new": "text"}[role]))
     look.setFontUnderline(role == "match")
     look.setFontStrikeOut(role == "old")
     if role == "new":
         look.setBackground(colour("added_fill"))
-    found.start, found.length, found.format = int(utf16_positions(before)[-1]), int(utf16_positions(text)[-1]), look
+    found.start = int(utf16_positions(before)[-1])
+    found.length = int(utf16_positions(text)[-1])
+    found.format = look
     return found
 
 
@@ -28,17 +31,16 @@ class HitDelegate(ToneDelegate):
     """Draws the match in its context, slid along so that the match is in sight."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, area = index.model(), option.rect
+        model = index.model()
+        area = option.rect
         assert isinstance(model, SearchModel)
         before, found, after = model.context(index.row())
         new = model.preview(index.row())
         shown = found + " → " * bool(new)
         text = (before + shown + (new or "") + after).replace("\n", " ")
         match = _range(before, found, "match" if new is None else "old")
-        layout, direction = (
-            QTextLayout(text, option.font),
-            QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute),
-        )
+        layout = QTextLayout(text, option.font)
+        direction = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
         direction.setTextDirection(
             Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
         )
@@ -63,7 +65,8 @@ class SearchPane(QWidget):
     def __init__(self, model: SearchModel) -> None:
         super().__init__()
         self._model = model
-        self.box, self.status = SearchBox(self.tr("Search the transcript")), label(tone="muted", wrap=True)
+        self.box = SearchBox(self.tr("Search the transcript"))
+        self.status = label(tone="muted", wrap=True)
         self.results = Table(model, self.tr("Search results"), [8])
         self.results.horizontalHeader().hide()
         self.results.setItemDelegateForColumn(1, HitDelegate(self.results))

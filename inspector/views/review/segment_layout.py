@@ -42,18 +42,23 @@ class Block(NamedTuple):
 class SegmentDelegate(QStyledItemDelegate):
     def __init__(self, model: TranscriptModel, text_input: TextInput, view: Table) -> None:
         super().__init__(view)
-        self._model, self._text_input, self._view = model, text_input, view
+        self._model = model
+        self._text_input = text_input
+        self._view = view
         self.typed_height = 0  # of the field that is being typed in, which may have a line more than its stored text
 
     def blocks(self, row: int, coloured: bool = False) -> list[Block]:
-        model, transcript, small = self._model, self._model.review.transcript, reading_font(1.05)
+        model = self._model
+        transcript = self._model.review.transcript
+        small = reading_font(1.05)
         speech, (earlier, struck) = model.cell(row, TEXT), model.earlier(row)
         looks = model.stretches(row) if coloured else []
         parts: list[tuple[Field | None, str, str, list[TextRange]]] = [(Field(row), "", speech, looks)]
         parts += [(None, "", earlier, struck)] if earlier else []
         parts += [(Field(row, tier), tier, transcript.note(row, tier), []) for tier in transcript.own_tiers]
         names = max(map(self._view.fontMetrics().horizontalAdvance, transcript.own_tiers), default=0)
-        found, top = list[Block](), _INSET.y() + self._heading_height(row)
+        found: list[Block] = []
+        top = _INSET.y() + self._heading_height(row)
         for field, name, text, stretches in parts:
             indent = min(names, 140) + 12 if name else 0
             width = max(self._view.columnWidth(TEXT) - 3 * _INSET.x() - indent, 40)
@@ -71,7 +76,9 @@ class SegmentDelegate(QStyledItemDelegate):
         return QSize(0, self.height(index.row()) if index.column() == TEXT else 0)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, review, area = index.row(), self._model.review, option.rect
+        row = index.row()
+        review = self._model.review
+        area = option.rect
         if row in review.related(SEGMENTS):
             whole = review.selection and review.selection.tier == SEGMENTS and not self._text_input.field
             painter.fillRect(area, colour("selected" if whole else "window"))
@@ -112,7 +119,8 @@ class SegmentDelegate(QStyledItemDelegate):
 @lru_cache(maxsize=256)  # each key press measures and draws all the rows in sight again
 def _laid_out(text: str, font: QFont, width: int, directed_as: str) -> QTextLayout:
     """Laid out whole and coloured afterwards, so that Arabic letters join and marks keep their place."""
-    layout, option = QTextLayout(text.replace("\n", "\u2028"), font), QTextOption()
+    layout = QTextLayout(text.replace("\n", "\u2028"), font)
+    option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     if is_right_to_left(directed_as):
         option.setTextDirection(Qt.LayoutDirection.RightToLeft)
@@ -130,7 +138,8 @@ def _laid_out(text: str, font: QFont, width: int, directed_as: str) -> QTextLayo
 
 
 def _range(start: int, length: int, style: str) -> QTextLayout.FormatRange:
-    look, found = QTextCharFormat(), QTextLayout.FormatRange()
+    look = QTextCharFormat()
+    found = QTextLayout.FormatRange()
     look.setForeground(colour({"struck": "alert", "heard": "base"}.get(style, "text")))
     if style == "struck":
         look.setFontStrikeOut(True)
@@ -139,5 +148,7 @@ def _range(start: int, length: int, style: str) -> QTextLayout.FormatRange:
     if style == "unsure":
         look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
         look.setUnderlineColor(colour("warning"))
-    found.start, found.length, found.format = start, length, look
+    found.start = start
+    found.length = length
+    found.format = look
     return found

@@ -11,7 +11,9 @@ from inspector.views.common.widgets import button, column, label, row
 class SpectrogramForm(QWidget):
     def __init__(self, picture: SpectrogramPicture) -> None:
         super().__init__()
-        self._picture, self.boxes, form = picture, dict[str, QDoubleSpinBox](), QFormLayout()
+        self._picture = picture
+        self.boxes: dict[str, QDoubleSpinBox] = {}
+        form = QFormLayout()
         form.setHorizontalSpacing(16)
         form.setVerticalSpacing(8)
         for name, title, unit, step in (

@@ -11,7 +11,8 @@ from inspector.viewmodels.session import Session
 class SpeechTiers(QPushButton):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self.choices = session, QMenu(self)
+        self._session = session
+        self.choices = QMenu(self)
         self.setAccessibleName(self.tr("The tiers that hold the speech"))
         self.setToolTip(self.tr("The tiers that you review and correct. Tick one for each speaker."))
         self.setProperty("menu", True)

@@ -21,11 +21,11 @@ from inspector.views.review.typing_field import PADDING, TypingField, code_point
 class TranscriptView(Table):
     def __init__(self, model: TranscriptModel, text_input: TextInput, keymap: Keymap) -> None:
         super().__init__(model, self.tr("Transcript"), [11])
-        self.segments, self.review, self._text_input = model, model.review, text_input
-        self.delegate, self.field = (
-            SegmentDelegate(model, text_input, self),
-            TypingField(text_input, keymap, self.viewport()),
-        )
+        self.segments = model
+        self.review = model.review
+        self._text_input = text_input
+        self.delegate = SegmentDelegate(model, text_input, self)
+        self.field = TypingField(text_input, keymap, self.viewport())
         self._on_selection = False  # the button went down on what was already selected
         self.setItemDelegate(self.delegate)
         self.horizontalHeader().hide()
@@ -64,8 +64,10 @@ class TranscriptView(Table):
             QApplication.sendEvent(self.field, event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        point, is_left = event.position().toPoint(), event.button() == Qt.MouseButton.LeftButton
-        item, block = self.item_at(point), self._block_at(point)[0]
+        point = event.position().toPoint()
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        item = self.item_at(point)
+        block = self._block_at(point)[0]
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self._on_selection = is_left and not extend and item == self.review.selection
         if is_left and not extend and block and block.field and (self._text_input.field or block.field.tier):
@@ -74,7 +76,8 @@ class TranscriptView(Table):
             self.review.pick(item, extend)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        item, selection = self.item_at(event.position().toPoint()), self.review.selection
+        item = self.item_at(event.position().toPoint())
+        selection = self.review.selection
         dragging = event.buttons() & Qt.MouseButton.LeftButton and not self._text_input.field
         if dragging and item and selection and item.tier == selection.tier and item != selection:
             self._on_selection = False
@@ -167,7 +170,8 @@ class TranscriptView(Table):
         self.viewport().update()
 
     def _reveal(self, row: int) -> None:
-        index, sight = self.segments.index(row, TEXT), self.viewport().rect()
+        index = self.segments.index(row, TEXT)
+        sight = self.viewport().rect()
         area = self.visualRect(index)
         if not sight.contains(area) and area.height() < sight.height():
             for each in range(max(row - 12, 0), row + 1):

@@ -9,7 +9,8 @@ from inspector.viewmodels.common.keymap import Keymap
 from inspector.viewmodels.review.text_input import TextInput
 
 PADDING = 3  # around the text, with the border
-_Key, _Move = Qt.Key, QTextCursor.MoveOperation
+_Key = Qt.Key
+_Move = QTextCursor.MoveOperation
 
 
 def code_points(text: str, units: int) -> int:
@@ -19,7 +20,9 @@ def code_points(text: str, units: int) -> int:
 class TypingField(QTextEdit):
     def __init__(self, text_input: TextInput, keymap: Keymap, parent: QWidget) -> None:
         super().__init__(parent)
-        self._text_input, self._keymap, self._loading = text_input, keymap, False
+        self._text_input = text_input
+        self._keymap = keymap
+        self._loading = False
         self.setObjectName("typing")
         self.setAccessibleName(self.tr("The segment's text"))
         self.setAcceptRichText(False)
@@ -38,7 +41,8 @@ class TypingField(QTextEdit):
         self._loading = True
         if self._text() != self._text_input.text:
             self.setPlainText(self._text_input.text)
-        cursor, units = self.textCursor(), utf16_positions(self._text()).tolist()
+        cursor = self.textCursor()
+        units = utf16_positions(self._text()).tolist()
         cursor.setPosition(units[min(start, len(units) - 1)])
         cursor.setPosition(units[min(end, len(units) - 1)], QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
@@ -63,7 +67,9 @@ class TypingField(QTextEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        text_input, key, cursor = self._text_input, event.key(), self.textCursor()
+        text_input = self._text_input
+        key = event.key()
+        cursor = self.textCursor()
         plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier and not cursor.hasSelection()
         if key in (_Key.Key_Return, _Key.Key_Enter) and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             text_input.split()

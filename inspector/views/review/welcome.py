@@ -20,7 +20,8 @@ _RECENT = 4
 class Welcome(QWidget):
     def __init__(self, session: Session, actions: Actions) -> None:
         super().__init__()
-        self._session, self._links = session, list[QPushButton]()
+        self._session = session
+        self._links: list[QPushButton] = []
         logo = QLabel()
         logo.setPixmap(icon("app").pixmap(64, 64))
         title = label(self.tr("Drop a recogniser's output here"), size=1.7, bold=True)

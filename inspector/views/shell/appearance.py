@@ -19,14 +19,17 @@ def restore_appearance(preferences: Preferences) -> None:
     scale = 1.0
     with suppress(ValueError):
         scale = SCALES[SCALES.index(float(preferences.text("text size")))]
-    THEME.text_family, THEME.text_scale = preferences.text("font"), scale
+    THEME.text_family = preferences.text("font")
+    THEME.text_scale = scale
     THEME.set_mode(preferences.text("theme", "system"))
 
 
 class Appearance(QObject):
     def __init__(self, window: QWidget, preferences: Preferences, themes: QMenu) -> None:
         super().__init__(window)
-        self._window, self._preferences, group = window, preferences, QActionGroup(self)
+        self._window = window
+        self._preferences = preferences
+        group = QActionGroup(self)
         titles = {"system": self.tr("As the &system"), "light": self.tr("&Light"), "dark": self.tr("&Dark")}
         for mode, title in titles.items():
             action = themes.addAction(title, partial(self._set_theme, mode))

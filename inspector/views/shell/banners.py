@@ -16,7 +16,9 @@ from inspector.views.common.widgets import button, column, icon_button, label, r
 class Banners(QWidget):
     def __init__(self, session: Session, shows: Callable[[str], bool]) -> None:
         super().__init__()
-        self._session, self._shows, self._column = session, shows, column()
+        self._session = session
+        self._shows = shows
+        self._column = column()
         self.setLayout(self._column)
         self.banners: list[Banner] = []
         for signal in (session.notices.changed, session.page_changed, THEME.changed):

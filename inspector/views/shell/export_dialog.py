@@ -15,13 +15,15 @@ from inspector.views.common.widgets import check_box, column, label, panel, row
 class ExportDialog(QDialog):
     def __init__(self, window: QWidget, session: Session, whole_corpus: bool = False) -> None:
         super().__init__(window)
-        self._window, self._exporter = window, session.exporter
+        self._window = window
+        self._exporter = session.exporter
         self._corpus = session.corpus if whole_corpus else None
         self._has_tokens = whole_corpus or len(session.review.transcript.tokens) > 0
         self._has_tiers = not whole_corpus and bool(session.review.transcript.tiers)
         self.setWindowTitle(self.tr("Export the corpus") if whole_corpus else self.tr("Export"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        last, self._formats = self._exporter.options, list(FORMATS.values())
+        last = self._exporter.options
+        self._formats = list(FORMATS.values())
         self.format = QComboBox()
         self.format.setAccessibleName(self.tr("Format"))
         self.format.addItems([f"{each.title} ({each.suffix})" for each in self._formats])
@@ -38,7 +40,8 @@ class ExportDialog(QDialog):
             "Corrected text goes into its own tier. After a split, a merge or a moved boundary, it goes to new tiers."
         )
         self.own_tiers = check_box(self.tr("Keep all of the file's own tiers"), self._follow, own_tip)
-        self._tiers, self.note = self._tier_choices(last), label(tone="muted", wrap=True)
+        self._tiers = self._tier_choices(last)
+        self.note = label(tone="muted", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.go = buttons.addButton(self.tr("Export…"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.go.setProperty("primary", True)
@@ -89,7 +92,8 @@ class ExportDialog(QDialog):
         return panel(grid)
 
     def _chosen(self) -> tuple[Format, ExportOptions]:
-        format, level = self._formats[self.format.currentIndex()], LEVELS[self.level.currentIndex()]
+        format = self._formats[self.format.currentIndex()]
+        level = LEVELS[self.level.currentIndex()]
         if not format.has_tiers or self.own_tiers.isChecked():
             return format, ExportOptions(level)
         wanted = [self.ticks[role].isChecked() and self.ticks[role].isEnabled() for role in TIER_ROLES[1:]]

@@ -9,7 +9,8 @@ from inspector.views.common.widgets import Table, button, column, label, row
 class KeysPanel(QWidget):
     def __init__(self, keymap: Keymap) -> None:
         super().__init__()
-        self._keymap, self.table = keymap, Table(keymap, self.tr("Keys"), [44])
+        self._keymap = keymap
+        self.table = Table(keymap, self.tr("Keys"), [44])
         self.table.setObjectName("boxed")
         self.table.go_to_row(0)
         self.key = QKeySequenceEdit()

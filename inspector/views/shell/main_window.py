@@ -33,17 +33,21 @@ _FRAME = QSize(16, 48)  # room for the title bar and borders
 class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.commands, self.prompts = session, Actions(self, session.preferences), Prompts(self, session)
-        self.header, self.status = Header(session, self.commands), StatusBar(session)
+        self.session = session
+        self.commands = Actions(self, session.preferences)
+        self.prompts = Prompts(self, session)
+        self.header = Header(session, self.commands)
+        self.status = StatusBar(session)
         self.appearance = Appearance(self, session.preferences, self.commands.menus["theme"])
         # News of finished work goes below, so that the buttons just used stay under the pointer.
-        self.banners, self.news = (
-            Banners(session, lambda key: key != "done"),
-            Banners(session, lambda key: key == "done"),
-        )
-        self.review, self.encode = ReviewPage(session, self.commands), EncodePage(session)
-        self.vocabulary, self.fit = VocabularyPage(session), FitPage(session, self.commands)
-        self.compare, self.corpus = ComparePage(session, self.commands), CorpusPage(session, self.commands)
+        self.banners = Banners(session, lambda key: key != "done")
+        self.news = Banners(session, lambda key: key == "done")
+        self.review = ReviewPage(session, self.commands)
+        self.encode = EncodePage(session)
+        self.vocabulary = VocabularyPage(session)
+        self.fit = FitPage(session, self.commands)
+        self.compare = ComparePage(session, self.commands)
+        self.corpus = CorpusPage(session, self.commands)
         self.pages = QStackedWidget()
         for page in PAGES:
             self.pages.addWidget(getattr(self, page))
@@ -66,7 +70,9 @@ class MainWindow(QMainWindow):
         self._show_page()
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        session, review, prompts = self.session, self.session.review, self.prompts
+        session = self.session
+        review = self.session.review
+        prompts = self.prompts
         return {
             "open": prompts.open,
             "demo": session.open_demo,
@@ -110,7 +116,8 @@ class MainWindow(QMainWindow):
         }
 
     def _fill_menus(self) -> None:
-        menus, session = self.commands.menus, self.session
+        menus = self.commands.menus
+        session = self.session
         menus["recent"].aboutToShow.connect(
             partial(self._list_recent, "recent", lambda path: session.open_paths([Path(path)]))
         )
@@ -143,7 +150,8 @@ class MainWindow(QMainWindow):
         self._follow()
 
     def _follow(self) -> None:
-        review, loaded_tokenizers = self.session.review, self.session.loaded_tokenizers
+        review = self.session.review
+        loaded_tokenizers = self.session.loaded_tokenizers
         reviewing = bool(review.file) and self.session.page == "review"
         self.commands.enable(
             file=bool(review.file),

@@ -38,7 +38,8 @@ class Manual(QDialog):
         self.pages.setOpenExternalLinks(True)
         self.pages.document().setDocumentMargin(20)
         self.pages.setSource(QUrl.fromLocalFile(MANUAL / "README.md"))
-        back, contents = button(self.tr("Back"), self.pages.backward), button(self.tr("Contents"), self.pages.home)
+        back = button(self.tr("Back"), self.pages.backward)
+        contents = button(self.tr("Contents"), self.pages.home)
         back.setEnabled(False)
         self.pages.backwardAvailable.connect(back.setEnabled)
         for each in (back, contents):

@@ -22,7 +22,8 @@ Answer = Callable[[str], object]
 class Prompts(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
-        self._window, self._session = window, session
+        self._window = window
+        self._session = session
         session.tokenizer_file_wanted.connect(self.tokenizer_file)
         session.tokenizer_name_wanted.connect(self.tokenizer_name)
         session.encoding_wanted.connect(self.encoding)
@@ -40,7 +41,8 @@ class Prompts(QObject):
         dialogs.ask_for_folder(self._window, title, lambda path: self._session.open_paths([path]))
 
     def save_elsewhere(self) -> None:
-        save_status, title = self._session.save_status, self.tr("Save the corrections")
+        save_status = self._session.save_status
+        title = self.tr("Save the corrections")
         dialogs.ask_where_to_save(
             self._window, title, save_status.suggested_place(), self.tr("Review file"), save_status.save_elsewhere
         )
@@ -98,7 +100,8 @@ class Prompts(QObject):
         if not view.isVisible():
             self._session.tell(self.tr("This page has nothing to save as a figure yet."))
             return
-        suggestion, title = Path.home() / f"{self._session.page}.png", self.tr("Save the view as a figure")
+        suggestion = Path.home() / f"{self._session.page}.png"
+        title = self.tr("Save the view as a figure")
         dialogs.ask_where_to_save(
             self._window, title, suggestion, self.tr("PNG picture"), save, self.tr("SVG drawing (*.svg)")
         )

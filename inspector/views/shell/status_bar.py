@@ -16,7 +16,8 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._session = session
         self.setSizeGripEnabled(False)
-        self.selection, self.activity = ElidedLabel("muted"), ElidedLabel()
+        self.selection = ElidedLabel("muted")
+        self.activity = ElidedLabel()
         self.selection.setContentsMargins(10, 2, 0, 2)
         self.bar = QProgressBar()
         self.bar.setTextVisible(False)

@@ -14,14 +14,19 @@ _HALF = 4
 class Cursor(QWidget):
     def __init__(self, session: Session, ruler: Track, parent: QWidget) -> None:
         super().__init__(parent)
-        self._review, self._sound, self._ruler, self._over = session.review, session.sound, ruler, parent
+        self._review = session.review
+        self._sound = session.sound
+        self._ruler = ruler
+        self._over = parent
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         for signal in (self._review.cursor_changed, self._review.viewport.changed, self._sound.changed):
             signal.connect(self.place)
 
     def place(self) -> None:
-        review, scale, top = self._review, self._ruler.scale, self._ruler.y()
+        review = self._review
+        scale = self._ruler.scale
+        top = self._ruler.y()
         shown = bool(self._sound.recording) and review.lanes.timed and scale.start <= review.cursor <= scale.end
         if shown:
             x = self._ruler.x() + round(float(scale.x(review.cursor)))

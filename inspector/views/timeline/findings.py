@@ -16,26 +16,30 @@ from inspector.views.timeline.track import Track
 INKS = {"high": "alert", "medium": "warning", "low": "muted"}
 _FILLS = {"high": "alert_fill", "medium": "unsure", "low": "item"}
 _HEIGHTS = {"high": 1, "medium": 0.6, "low": 0.3}  # so that colour is not the only difference
-_ICON, _REACH = 14, 4
+_ICON = 14
+_REACH = 4
 
 
 def paint_marks(painter: QPainter, lane: Lane, scale: Scale, top: int, height: int) -> None:
     """Any number of one severity's findings, a pixel column at a time."""
     if len(lane):
-        edges, own = scale.pixel_edges(), round(height * _HEIGHTS[str(lane.owner)])
+        edges = scale.pixel_edges()
+        own = round(height * _HEIGHTS[str(lane.owner)])
         paint_strip(painter, lane.covered(edges) | occupied(lane.start, edges), INKS[str(lane.owner)], top, own)
 
 
 class FindingsTrack(Track):
     def __init__(self, review: ReviewState, model: FindingsModel) -> None:
         super().__init__(review, self.tr("Findings"))
-        self._model, self._small = model, scaled_font(0.9)
+        self._model = model
+        self._small = scaled_font(0.9)
         self.setFixedHeight(self.fontMetrics().height() + 5)
         for signal in (model.changed, model.current_changed):
             signal.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scale, lanes = self.scale, self._model.lanes[::-1]
+        scale = self.scale
+        lanes = self._model.lanes[::-1]
         is_crowded = sum(lane.count_starting(scale.start, scale.end) for lane in lanes) * _ICON > scale.width
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("base"))
@@ -52,7 +56,8 @@ class FindingsTrack(Track):
 
     def _paint_one(self, painter: QPainter, lane: Lane, place: int, scale: Scale) -> None:
         left, right = (round(float(scale.x(each[place]))) for each in (lane.start, lane.end))
-        row, severity = int(lane.rows[place]), str(lane.owner)
+        row = int(lane.rows[place])
+        severity = str(lane.owner)
         area = QRect(left, 2, max(right - left - 1, 3), self.height() - 5)
         painter.setBrush(colour(_FILLS[severity]))
         painter.setPen(colour("accent" if row == self._model.row else INKS[severity].replace("muted", "item_edge")))

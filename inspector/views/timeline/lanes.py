@@ -35,7 +35,8 @@ class LanesView(Track):
 
     def __init__(self, model: LaneModel) -> None:
         super().__init__(model.review, self.tr("Timeline"))
-        self.model, self._tops = model, [0]
+        self.model = model
+        self._tops = [0]
         self._fonts: dict[str, QFont] = {}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
@@ -49,13 +50,15 @@ class LanesView(Track):
         return QRect(GUTTER, self._tops[number], self.scale.width, self._tops[number + 1] - self._tops[number])
 
     def item_at(self, point: QPoint) -> Selection | None:
-        number, scale = self._lane_at(point), self.scale
+        number = self._lane_at(point)
+        scale = self.scale
         if number is None or point.x() < GUTTER - _REACH:
             return None
         return self.model.item_at(number, scale.time(point.x()), round(_REACH * scale.per_pixel))
 
     def _edge_at(self, point: QPoint, leftwards: bool = False) -> tuple[Selection, Side] | None:
-        number, scale = self._lane_at(point), self.scale
+        number = self._lane_at(point)
+        scale = self.scale
         if number is None or point.x() < GUTTER - _REACH:
             return None
         return self.model.edge_at(number, scale.time(point.x()), round(_REACH * scale.per_pixel), leftwards)
@@ -76,7 +79,8 @@ class LanesView(Track):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scale, review = self.scale, self.review
+        scale = self.scale
+        review = self.review
         shown = [
             at
             for at in range(len(self.model.lanes))
@@ -85,7 +89,8 @@ class LanesView(Track):
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), colour("base"))
             for at in shown:
-                lane, area = self.model.lanes[at], self.lane_area(at)
+                lane = self.model.lanes[at]
+                area = self.lane_area(at)
                 opens_group = lane.role == "segments" or (
                     lane.role == "tier" and self.model.lanes[at - 1].role != "tier"
                 )
@@ -139,7 +144,8 @@ class LanesView(Track):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Where the lanes do not all fit, the wheel scrolls them."""
-        parent, turn = self.parentWidget(), event.angleDelta()
+        parent = self.parentWidget()
+        turn = event.angleDelta()
         if parent and parent.height() < self.height() and abs(turn.y()) > abs(turn.x()) and not event.modifiers():
             event.ignore()
         else:
@@ -157,7 +163,8 @@ class LanesView(Track):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            item, number = self.item_at(event.pos()), self._lane_at(event.pos())
+            item = self.item_at(event.pos())
+            number = self._lane_at(event.pos())
             on_name = number is not None and event.pos().x() < GUTTER
             tip = (
                 self.model.item_tip(item)

@@ -54,7 +54,9 @@ def paint_lane(
     estimated = np.isin(tier.timing[rows], (Timing.NONE, Timing.ESTIMATED)).tolist()
     typed = ((tier.row_id[rows] == NO_ROW) & (lane.role == "words")).tolist()
     boxes: defaultdict[tuple[str, str, bool], list[QRectF]] = defaultdict(list)
-    bars, top, height = [], area.top() + 3.5, area.height() - 7
+    bars = []
+    top = area.top() + 3.5
+    height = area.height() - 7
     for row, x, width, flag, guessed, is_new in zip(
         rows.tolist(), left.tolist(), widths.tolist(), flagged, estimated, typed, strict=True
     ):
@@ -109,7 +111,8 @@ def _shaped(text: str, font: QFont, width: int | None) -> tuple[QStaticText, flo
     shown = visible(text[:400].replace("\n", " "), spaces=False, joiners=False)
     if width is not None:
         shown = QFontMetricsF(font).elidedText(shown, Qt.TextElideMode.ElideRight, width)
-    label, option = QStaticText("" if shown == "…" else shown), QTextOption()
+    label = QStaticText("" if shown == "…" else shown)
+    option = QTextOption()
     option.setTextDirection(
         Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
     )
@@ -121,7 +124,8 @@ def _shaped(text: str, font: QFont, width: int | None) -> tuple[QStaticText, flo
 
 
 def _paint_marks(painter: QPainter, tier: Tier, rows: list[int], xs: list[float], area: QRect, lit: range) -> None:
-    middle, font = area.center().y() + 1, painter.font()
+    middle = area.center().y() + 1
+    font = painter.font()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for row, x, following in zip(rows, xs, [*xs[1:], area.right()], strict=False):
         ink = colour("accent" if row in lit else "muted")

@@ -23,7 +23,9 @@ class SoundTrack(Track):
 
     def __init__(self, session: Session, picture: Picture[Any]) -> None:
         super().__init__(session.review, "")
-        self.picture, self._sound, self._player = picture, session.sound, session.player
+        self.picture = picture
+        self._sound = session.sound
+        self._player = session.player
         self._image: QImage | None = None
         self._anchor: int | None = None  # where a drag that selects began
         self.setCursor(Qt.CursorShape.IBeamCursor)
@@ -47,11 +49,9 @@ class SoundTrack(Track):
         self._image = image = self._image or self.draw(latest)
         start, end = max(latest.start, scale.start), min(latest.end, scale.end)
         if start < end:
-            left, right, per_us = (
-                float(scale.x(start)),
-                float(scale.x(end)),
-                image.width() / (latest.end - latest.start),
-            )
+            left = float(scale.x(start))
+            right = float(scale.x(end))
+            per_us = image.width() / (latest.end - latest.start)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(
                 QRectF(left, self.area.top(), right - left, self.area.height()),
@@ -84,7 +84,8 @@ class SoundTrack(Track):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """The middle button pans, as any button does on the ruler."""
         super().mousePressEvent(event)
-        time, review = self.time_at(event), self.review
+        time = self.time_at(event)
+        review = self.review
         self._anchor = time if event.button() == Qt.MouseButton.LeftButton else None
         if self._anchor is not None and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._anchor = max(review.span or (review.cursor,), key=lambda edge: abs(edge - time))

@@ -29,7 +29,8 @@ class WholeRecording(Track):
         return Scale.across(self.review.viewport.low, self.review.viewport.high, self.width())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scale, viewport = self.scale, self.review.viewport
+        scale = self.scale
+        viewport = self.review.viewport
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("base"))
             self.paint_name(painter, self.tr("Overview"), 0, self.height())
@@ -75,7 +76,9 @@ class Ruler(Track):
         self.setFixedHeight(self.fontMetrics().height() + 6)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scale, timed, height = self.scale, self.review.lanes.timed, self.height()
+        scale = self.scale
+        timed = self.review.lanes.timed
+        height = self.height()
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colour("base"))
             painter.fillRect(0, height - 1, self.width(), 1, colour("line"))

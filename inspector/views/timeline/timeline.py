@@ -26,14 +26,17 @@ class Timeline(QWidget):
         self.setObjectName("pane")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._review = review = session.review
-        self.overview, self.ruler = Overview(review, session.findings), Ruler(review)
-        self.findings, self.lanes = FindingsTrack(review, session.findings), LanesView(LaneModel(review))
+        self.overview = Overview(review, session.findings)
+        self.ruler = Ruler(review)
+        self.findings = FindingsTrack(review, session.findings)
+        self.lanes = LanesView(LaneModel(review))
         self._scroller = QScrollArea()
         self._scroller.setWidget(self.lanes)
         self._scroller.setWidgetResizable(True)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.waveform, self.spectrogram = WaveformTrack(session), SpectrogramTrack(session)
+        self.waveform = WaveformTrack(session)
+        self.spectrogram = SpectrogramTrack(session)
         self._sound_tracks = self.waveform, self.spectrogram
         self._above = column(self.overview, self.ruler, self.findings)
         for track, share in zip(self._sound_tracks, _SHARES, strict=True):
@@ -46,7 +49,8 @@ class Timeline(QWidget):
         self._column.setStretchFactor(self._above, 1)
         self._column.setStretchFactor(self._scroller, 1000)  # the lanes come first, and sound gets the rest
         self.setLayout(self._column)
-        self.cursor_line, self._strips = Cursor(session, self.ruler, self), (list[bool](), 0)
+        self.cursor_line = Cursor(session, self.ruler, self)
+        self._strips = (list[bool](), 0)
         self._scroller.verticalScrollBar().rangeChanged.connect(self._keep_aligned)
         self.lanes.model.modelReset.connect(self._share_height)
         THEME.changed.connect(self._share_height)
@@ -69,7 +73,8 @@ class Timeline(QWidget):
         """Asks for another height only when the strips have changed, so that an edit leaves the user's own."""
         for track in self._sound_tracks:
             track.setVisible(track.picture.is_visible)
-        shown, lanes = [track.picture.is_visible for track in self._sound_tracks], self.lanes.minimumHeight()
+        shown = [track.picture.is_visible for track in self._sound_tracks]
+        lanes = self.lanes.minimumHeight()
         self._scroller.setMaximumHeight(lanes if any(shown) else _UNLIMITED)
         if (shown, lanes) != self._strips:
             self._strips = shown, lanes

@@ -51,14 +51,16 @@ class Track(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.RightButton:
-            self._pressed_at, self._dragging = event.position().x(), False
+            self._pressed_at = event.position().x()
+            self._dragging = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed_at is None:
             return
         moved = event.position().x() - self._pressed_at
         if self._dragging or abs(moved) >= QApplication.startDragDistance():
-            self._pressed_at, self._dragging = event.position().x(), True
+            self._pressed_at = event.position().x()
+            self._dragging = True
             self.dragged(moved, event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -20,7 +20,8 @@ from inspector.views.common.widgets import ElidedLabel, FactTree, button, check_
 class VocabularyPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._model = session, session.vocabulary
+        self._session = session
+        self._model = session.vocabulary
         model = self._model
         self.table = ReadingTable(model, self.tr("Vocabulary"), [7, 16, 16, 18, 9, 11, 10, 6], [1, 2], 1.1)
         header = self.table.horizontalHeader()
@@ -52,7 +53,8 @@ class VocabularyPage(QWidget):
             )
         )
         self.search.field.returnPressed.connect(self._enter_table)
-        self.kind, self.script = QComboBox(), QComboBox()
+        self.kind = QComboBox()
+        self.script = QComboBox()
         self.kind.setAccessibleName(self.tr("Kind"))
         self.kind.addItems([self.tr("All kinds"), *KINDS])
         self.kind.activated.connect(lambda at: model.change(kind=KINDS[at - 1] if at else None))

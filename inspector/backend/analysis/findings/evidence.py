@@ -28,7 +28,10 @@ class Spans:
     """Runs of words, such as segments, with their times on the evidence's clock."""
 
     def __init__(self, evidence: "Evidence", first: Any, stop: Any, start: Times, end: Times) -> None:
-        self.first, self.stop, self.start, self.end = first, stop, start, end
+        self.first = first
+        self.stop = stop
+        self.start = start
+        self.end = end
         self.letters: Floats = evidence.letters_before[stop] - evidence.letters_before[first]
         self.speech: Times = evidence.speech.within(start, end)
 
@@ -49,8 +52,10 @@ class Evidence:
     """
 
     def __init__(self, transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings) -> None:
-        self.transcript, self.settings = transcript, settings
-        segments, words = transcript.segments, transcript.words
+        self.transcript = transcript
+        self.settings = settings
+        segments = transcript.segments
+        words = transcript.words
         self.recording = segments.recording[words.segment]
         self.timed: Mask = (words.timing != Timing.NONE) & (segments.timing != Timing.NONE)[words.segment]
         self.characters = Characters(words.labels)
@@ -69,11 +74,13 @@ class Evidence:
 
     def _lay_out(self, speech: Mapping[int, Speech]) -> None:
         """What is kept for each recording has one more place, the last, for NO_ROW."""
-        transcript, count = self.transcript, len(self.transcript.recordings) + 1
+        transcript = self.transcript
+        count = len(self.transcript.recordings) + 1
         self.is_heard, self.lengths, self.offsets = np.zeros(count, bool), *np.zeros((2, count), np.int64)
         self.lengths[:] = (transcript.duration_us or 0) * (count <= 2)
         for number, each in speech.items():
-            self.is_heard[number], self.lengths[number] = True, each.end_us
+            self.is_heard[number] = True
+            self.lengths[number] = each.end_us
         if count > 1:
             reach = self.lengths.copy()
             for tier, owner in (
@@ -97,10 +104,12 @@ class Evidence:
     def _labels(self) -> Mask:
         """Words of a label such as `[Music]`, which are neither invented nor speech."""
         transcript = self.transcript
-        words, found = transcript.words, np.zeros(len(transcript.words), bool)
+        words = transcript.words
+        found = np.zeros(len(transcript.words), bool)
         suspects = self.characters.total(_OPENS_LABEL.__contains__)[words.label] > 0
         for segment in np.unique(words.segment[suspects]).tolist():
-            text, rows = transcript.segments.text(segment), transcript.words_of(segment)
+            text = transcript.segments.text(segment)
+            rows = transcript.words_of(segment)
             rest = _LABEL.sub(lambda match: " " * len(match[0]), text)
             if rest != text:
                 spans = transcript.word_spans(segment)
@@ -118,14 +127,17 @@ class Evidence:
     @cached_property
     def phrases(self) -> Spans:
         """Segments without their labels, parted at long pauses: some engines put a minute into one."""
-        opens, segment = self.opens_segment.copy(), self.transcript.words.segment
+        opens = self.opens_segment.copy()
+        segment = self.transcript.words.segment
         opens[1:] |= self.start[1:] - self.end[:-1] >= _PAUSE
         # A word that spans a long silence is as good as a pause.
         adrift = self.heard & (self.end - self.start >= 2 * _PAUSE) & (self.transcript.words.timing == Timing.SOURCE)
         adrift[adrift] = self.speech.within(self.start[adrift], self.end[adrift]) == 0
         opens[1:] |= adrift[1:] != adrift[:-1]
         first, stop = runs(self.timed & ~self.is_label, opens)
-        start, end, own = self.start[first], self.end[stop - 1], segment[first]
+        start = self.start[first]
+        end = self.end[stop - 1]
+        own = segment[first]
         start = np.where(self.segments.first[own] == first, np.minimum(start, self.segments.start[own]), start)
         end = np.where(self.segments.stop[own] == stop, np.maximum(end, self.segments.end[own]), end)
         return Spans(self, first, stop, np.minimum(start, end), np.maximum(start, end))
@@ -169,7 +181,8 @@ class Evidence:
 
     def span(self, words: range) -> tuple[int, int]:
         """With a whole segment's own times, which can be wider than those of its words."""
-        rows, segments = slice(words.start, words.stop), self.segments
+        rows = slice(words.start, words.stop)
+        segments = self.segments
         if len(words) == 1:
             start, end = int(self.start[words.start]), int(self.end[words.start])
         else:

@@ -17,7 +17,8 @@ def apply_fix(transcript: Corrected, fix: Fix) -> Change:
     if fix.action == "delete":
         return structure.delete_words(transcript, fix.words)
     row = int(transcript.words.segment[fix.words.start])
-    entry, place = transcript.full_entry(row), fix.words.start - transcript.words_of(row).start
+    entry = transcript.full_entry(row)
+    place = fix.words.start - transcript.words_of(row).start
     if fix.action == "shorten":
         word = replace(entry.words[place], text=fix.text, original=None)
         return transcript.revised({row: structure.with_words(entry, place, place + 1, [word])})

@@ -49,7 +49,8 @@ class PackedFindings:
 
     def lanes(self, recording: int) -> list[Lane]:
         """One for each severity, whose rows are rows here."""
-        mine, times = self.rows["recording"] == recording, (self.rows["start"], self.rows["end"])
+        mine = self.rows["recording"] == recording
+        times = (self.rows["start"], self.rows["end"])
         return [
             lane_of("marks", name, WORDS, np.flatnonzero(mine & (self.rows["severity"] == number)), times)
             for number, name in enumerate(SEVERITIES)
@@ -63,7 +64,8 @@ def packed_findings(
 
 
 def pack(transcript: Transcript, findings: Sequence[Finding]) -> PackedFindings:
-    parts, rows = [pickle.dumps(each) for each in findings], np.zeros(len(findings), _ROW)
+    parts = [pickle.dumps(each) for each in findings]
+    rows = np.zeros(len(findings), _ROW)
     numbers = {name: number for number, name in enumerate(transcript.recordings)}
     only = 0 if len(numbers) == 1 else NO_ROW
     places = _places_in_recording(transcript) if any(each.start_us is None for each in findings) else np.zeros(0, int)
@@ -86,6 +88,7 @@ def _span(finding: Finding, places: Times) -> tuple[int, int]:
 
 def _places_in_recording(transcript: Transcript) -> Times:
     recording = transcript.segments.recording[transcript.words.segment]
-    order, places = np.argsort(recording, kind="stable"), np.zeros(len(recording), np.int64)
+    order = np.argsort(recording, kind="stable")
+    places = np.zeros(len(recording), np.int64)
     places[order] = np.arange(len(order)) - recording[order].searchsorted(recording[order])
     return places

@@ -27,7 +27,8 @@ from inspector.backend.transcript.tiers import NO_ROW
 
 SUFFIXES = (".html", ".htm", ".csv")
 _COLUMNS = ("file", "recording", "severity", "kind", "start", "end", "reason", "text")
-_MOST_PICTURES, _MOST_WORDS = 20, 200
+_MOST_PICTURES = 20
+_MOST_WORDS = 200
 _STYLE = """
 :root{color-scheme:light dark;--ink:#1b1f27;--muted:#59616e;--line:#dcdfe4;--fill:#f3f4f6;--high:#b3261e;
 --medium:#8a5a00;--low:#59616e;--speech:#1a5bbd}
@@ -58,7 +59,8 @@ def section_of(
     name: str, transcript: Transcript, speech: Mapping[int, Speech], findings: Sequence[Finding], number: int = 0
 ) -> Section:
     """`number` is its place in the report."""
-    packed, names = pack(transcript, findings), transcript.recordings
+    packed = pack(transcript, findings)
+    names = transcript.recordings
     shown = list(dict.fromkeys(packed.rows["recording"].tolist())) if len(names) > 1 else [0 if names else NO_ROW]
     pictures = [
         (

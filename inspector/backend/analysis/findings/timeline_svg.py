@@ -13,7 +13,10 @@ from inspector.backend.text.wording import clock
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND, Mask
 
-_GUTTER, _WIDTH, _ROW, _RULER = 70, 900, 20, 22
+_GUTTER = 70
+_WIDTH = 900
+_ROW = 20
+_RULER = 22
 _STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600)
 
 

@@ -53,7 +53,8 @@ class Alignment:
     @cached_property
     def marks_only(self) -> Mask:
         """Errors of tone or diacritics alone."""
-        wrong, found = np.flatnonzero(self.verdict), np.zeros(len(self), bool)
+        wrong = np.flatnonzero(self.verdict)
+        found = np.zeros(len(self), bool)
         one, other = (keys[wrong].tolist() for keys in self.keys)
         stripped = {key: bare(self.units.keys[key]) if key != NO_ROW else "" for key in {*one, *other}}
         found[wrong] = [stripped[a] == stripped[b] for a, b in zip(one, other, strict=True)]
@@ -68,17 +69,21 @@ class Alignment:
 
     def nearest(self, unit: Indexes) -> Indexes:
         """For each column the last of a side's units so far or, failing that, the first to come in its group."""
-        places, size = np.arange(len(self)), len(self)
+        places = np.arange(len(self))
+        size = len(self)
         before = np.maximum.accumulate(np.where(unit != NO_ROW, places, -1))
         after = np.minimum.accumulate(np.where(unit != NO_ROW, places, size)[::-1])[::-1]
-        group, unit = np.append(self.group, NO_ROW), np.append(unit, NO_ROW)
+        group = np.append(self.group, NO_ROW)
+        unit = np.append(unit, NO_ROW)
         later = np.where(group[after] == self.group, unit[after], NO_ROW)
         return np.where(group[before] == self.group, unit[before], later).astype(np.int32)
 
 
 def edits(units: Units) -> tuple[list[int], list[int], int]:
     """The reference's units that are deleted, the hypothesis's that are inserted, and the number of substitutions."""
-    deleted, inserted, total = list[int](), list[int](), 0
+    deleted: list[int] = []
+    inserted: list[int] = []
+    total = 0
     reference, hypothesis = units.reference.key.tolist(), units.hypothesis.key.tolist()
     for mine, theirs in units.groups():
         # With a hint rapidfuzz looks only near the diagonal, and widens that until the answer is certain.
@@ -108,28 +113,33 @@ def align(units: Units, by_likeness: bool = False) -> Alignment:
 def _judged(units: Units, one: Indexes, other: Indexes) -> Alignment:
     verdict = np.append(units.reference.key, NO_ROW)[one] != np.append(units.hypothesis.key, NO_ROW)[other]
     verdicts = verdict.astype(np.uint8)
-    verdicts[other == NO_ROW], verdicts[one == NO_ROW] = Verdict.DELETION, Verdict.INSERTION
+    verdicts[other == NO_ROW] = Verdict.DELETION
+    verdicts[one == NO_ROW] = Verdict.INSERTION
     return Alignment(units, one, other, verdicts)
 
 
 def _by_likeness(found: Alignment) -> Alignment:
     """`cat` against `the cats` costs the same whichever word it is paired with, but only one is a confusion."""
-    units, keys = [found.reference.copy(), found.hypothesis.copy()], [each.tolist() for each in found.keys]
+    units = [found.reference.copy(), found.hypothesis.copy()]
+    keys = [each.tolist() for each in found.keys]
     spelling = cache(lambda key: bare(found.units.keys[key]))
     for run in (run for run in found.runs() if len(run) > 1):
         sides = [[key for key in each[run.start : run.stop] if key != NO_ROW] for each in keys]
         short = int(len(sides[1]) < len(sides[0]))
-        few, many = sides[short], sides[1 - short]
+        few = sides[short]
+        many = sides[1 - short]
         if len(many) == len(run) and 0 < len(few) * (len(many) - len(few)) <= _MOST_PAIRINGS:
             column = units[short][run.start : run.stop]
-            moved, column[:] = column[column != NO_ROW], NO_ROW
+            moved = column[column != NO_ROW]
+            column[:] = NO_ROW
             column[_likest(list(map(spelling, few)), list(map(spelling, many)))] = moved
     return _judged(found.units, *units)
 
 
 def _likest(few: list[str], many: list[str]) -> list[int]:
     """For each of the few, in order, its place among the many."""
-    spare, table = len(many) - len(few), list[list[float]]()
+    spare = len(many) - len(few)
+    table: list[list[float]] = []
     for at, word in enumerate(few):
         before = accumulate(table[-1], min) if table else [0.0] * (spare + 1)
         costs = (Levenshtein.normalized_distance(word, other) for other in many[at : at + spare + 1])

@@ -59,7 +59,8 @@ class Columns:
             last += 1
 
         def quoted(side: Tier) -> str:
-            texts, at = [side.labels[each] for each in side.label[first : last + 1].tolist()], column - first
+            texts = [side.labels[each] for each in side.label[first : last + 1].tolist()]
+            at = column - first
             return gap.join([join_words(texts[:at]), f"[{texts[at] or ' '}]", join_words(texts[at + 1 :])]).strip()
 
         return quoted(self.sides[0]), quoted(self.sides[1])
@@ -80,12 +81,14 @@ class Columns:
         return list(map(entry, range(len(self))))
 
     def lanes(self, recording: int) -> list[Lane]:
-        here, wrong = np.flatnonzero(self.recording == recording), self.verdict > 0
+        here = np.flatnonzero(self.recording == recording)
+        wrong = self.verdict > 0
         return [lane_of("words", None, WORDS, here, (side.start, side.end), wrong) for side in self.sides]
 
     def line_starts(self, room: float) -> list[int]:
         """Ends with the number of columns. A segment starts a new line, and a word too long for one has it alone."""
-        edges, starts = np.append(0, np.cumsum(self.width)), [0]
+        edges = np.append(0, np.cumsum(self.width))
+        starts = [0]
         fitting = np.maximum(edges.searchsorted(edges[:-1] + room, "right") - 1, np.arange(1, len(edges)))
         openings = np.append(np.flatnonzero(self.opens), len(self))
         stops = np.minimum(fitting, openings[openings.searchsorted(np.arange(len(self)), "right")])
@@ -95,13 +98,16 @@ class Columns:
 
 
 def lay_out(comparison: Comparison, mine: int) -> Columns:
-    words, transcript = comparison.words, comparison.transcripts[mine]
-    labels, near = (*words.units.written, ""), comparison.nearest_rows(mine)
+    words = comparison.words
+    transcript = comparison.transcripts[mine]
+    labels = (*words.units.written, "")
+    near = comparison.nearest_rows(mine)
     segment = np.append(transcript.words.segment, NO_ROW)[near]
     recording = np.append(transcript.segments.recording, ELSEWHERE if len(transcript.segments) else NO_ROW)[segment]
     timed = transcript.is_timed or not len(transcript.segments)  # a recogniser may have heard nothing at all
     times = {mine: _own_times(comparison, mine, timed)}
-    other, other_rows = comparison.transcripts[1 - mine], comparison.rows(1 - mine)
+    other = comparison.transcripts[1 - mine]
+    other_rows = comparison.rows(1 - mine)
     other_segment = np.append(other.words.segment, NO_ROW)[other_rows]
     clocks = len(np.unique(other.segments.recording[other_segment[other_rows != NO_ROW]]))
     if timed and other.is_timed and clocks <= len(words.units.names):
@@ -111,7 +117,8 @@ def lay_out(comparison: Comparison, mine: int) -> Columns:
     forms = [
         np.append(side.form, len(labels) - 1).astype(np.int32)[unit] for side, unit in map(comparison.side, (0, 1))
     ]
-    numbers, unknown = np.arange(len(words), dtype=np.int32), np.full(len(words), np.nan)
+    numbers = np.arange(len(words), dtype=np.int32)
+    unknown = np.full(len(words), np.nan)
     first, second = (Tier(numbers, *times[which], unknown, forms[which], labels) for which in (0, 1))
     unspaced = np.array([bool(UNSPACED.match(each)) and len(GRAPHEME.findall(each)) == 1 for each in words.units.plain])
     tight = np.append(unspaced, False)[np.where(words.reference != NO_ROW, *forms)].astype(bool)
@@ -162,15 +169,18 @@ def _own_times(comparison: Comparison, which: int, timed: bool) -> tuple[Times, 
 
 def _by_order(transcript: Transcript) -> tuple[Times, Times]:
     recording = transcript.segments.recording[transcript.words.segment]
-    order, place = np.argsort(recording, kind="stable"), np.zeros(len(recording), np.int64)
+    order = np.argsort(recording, kind="stable")
+    place = np.zeros(len(recording), np.int64)
     place[order] = np.arange(len(order)) - recording[order].searchsorted(recording[order])
     return place * SECOND, (place + 1) * SECOND
 
 
 def _shared(start: Times, end: Times, is_first: Mask) -> tuple[Times, Times, Mask]:
     """Each run of items with the same stretch divides it evenly."""
-    firsts, run = np.flatnonzero(is_first), np.cumsum(is_first) - 1
-    count, place = np.diff(firsts, append=len(run))[run], np.arange(len(run)) - firsts[run]
+    firsts = np.flatnonzero(is_first)
+    run = np.cumsum(is_first) - 1
+    count = np.diff(firsts, append=len(run))[run]
+    place = np.arange(len(run)) - firsts[run]
     length = np.where(start == NO_TIME, 0, end - start)
     return start + length * place // count, start + length * (place + 1) // count, count > 1
 
@@ -179,7 +189,8 @@ def _borrowed(
     start: Times, end: Times, present: Mask, recording: Indexes, timed: bool
 ) -> tuple[Times, Times, NDArray[np.uint8]]:
     """A word with no times takes those of its partner or, with no partner, a share of the gap there."""
-    known, places = start != NO_TIME, np.arange(len(start))
+    known = start != NO_TIME
+    places = np.arange(len(start))
     before = np.maximum.accumulate(np.where(known, places, -1))
     after = np.minimum.accumulate(np.where(known, places, len(start))[::-1])[::-1]
     owner = np.append(recording, ELSEWHERE - 1)

@@ -24,7 +24,8 @@ def first_options(size: int, alternations: Sequence[Bounds]) -> Mask:
 
 def best_options(reference: Indexes, alternations: Sequence[Bounds], hypothesis: Indexes, keys: Sequence[str]) -> Mask:
     """Which words of the reference remain."""
-    kept, starts = np.ones(len(reference), bool), [bounds[0] for bounds in alternations]
+    kept = np.ones(len(reference), bool)
+    starts = [bounds[0] for bounds in alternations]
     for (first, low), (stop, high) in pairwise(_cuts(reference, alternations, hypothesis)):
         if inside := alternations[bisect_left(starts, first) : bisect_left(starts, stop)]:
             shifted = [[edge - first for edge in bounds] for bounds in inside]
@@ -36,7 +37,8 @@ def _cuts(reference: Indexes, alternations: Sequence[Bounds], hypothesis: Indexe
     """In the middle of the longest stretches where the two agree, which no choice of options is likely to move."""
     yield 0, 0
     if len(reference) * len(hypothesis) > _EXACT:
-        places, free = np.flatnonzero(first_options(len(reference), alternations)), np.ones(len(reference), bool)
+        places = np.flatnonzero(first_options(len(reference), alternations))
+        free = np.ones(len(reference), bool)
         for bounds in alternations:
             free[bounds[0] : bounds[-1]] = False
         partner, worth = np.zeros((2, len(places)), np.int64)
@@ -65,15 +67,20 @@ def _advanced(costs: NDArray[np.int64], words: Indexes, hypothesis: Indexes) -> 
 
 def _solve(reference: Indexes, alternations: Sequence[Bounds], hypothesis: Indexes, keys: Sequence[str]) -> Mask:
     """Forwards for the best cost up to each alternation, and then backwards, choosing."""
-    costs, before, done = np.arange(len(hypothesis) + 1), list[NDArray[np.int64]](), 0
+    costs = np.arange(len(hypothesis) + 1)
+    before: list[NDArray[np.int64]] = []
+    done = 0
     for bounds in alternations:
         before.append(costs := _advanced(costs, reference[done : bounds[0]], hypothesis))
         costs = np.min([_advanced(costs, reference[a:b], hypothesis) for a, b in pairwise(bounds)], axis=0)
         done = bounds[-1]
-    kept, backwards = np.ones(len(reference), bool), hypothesis[::-1]
-    rest, done = np.arange(len(hypothesis) + 1), len(reference)
+    kept = np.ones(len(reference), bool)
+    backwards = hypothesis[::-1]
+    rest = np.arange(len(hypothesis) + 1)
+    done = len(reference)
     for bounds, costs in zip(alternations[::-1], before[::-1], strict=True):
-        rest, ranked = _advanced(rest, reference[bounds[-1] : done][::-1], backwards), []
+        rest = _advanced(rest, reference[bounds[-1] : done][::-1], backwards)
+        ranked = []
         for at, (a, b) in enumerate(pairwise(bounds)):
             after = _advanced(rest, reference[a:b][::-1], backwards)
             place = int((totals := costs + after[::-1]).argmin())

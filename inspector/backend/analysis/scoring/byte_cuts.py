@@ -68,7 +68,8 @@ def tokenizer_of(transcript: Transcript) -> Tokenizer | None:
 
 
 def count_byte_cuts(words: Alignment, tokenizer: Tokenizer) -> ByteCuts:
-    units, spoken = words.units, words.reference != NO_ROW
+    units = words.units
+    spoken = words.reference != NO_ROW
     forms, form = np.unique(units.reference.form[words.reference[spoken]], return_inverse=True)
     cut = np.array(_are_cut([units.plain[each] for each in forms.tolist()], tokenizer), bool)[form]
     wrong = words.verdict[spoken] > 0

@@ -16,8 +16,11 @@ def checked_segments(transcript: Corrected) -> Mask:
 
 def checked_words(transcript: Corrected) -> Kept:
     """A segment that was deleted whole counts as checked. Leaving out invented text would flatter the recogniser."""
-    checked, words, original = checked_segments(transcript), transcript.words, transcript.original
-    kept, heirs = np.zeros(len(original.words), bool), _heirs(transcript)
+    checked = checked_segments(transcript)
+    words = transcript.words
+    original = transcript.original
+    kept = np.zeros(len(original.words), bool)
+    heirs = _heirs(transcript)
     home = np.full(len(original.words) + 1, NO_ROW)
     home[words.row_id] = words.segment
     kept[~transcript.replaced] = checked[home[:-1][~transcript.replaced]]
@@ -28,7 +31,8 @@ def checked_words(transcript: Corrected) -> Kept:
         if original.words.timing[word] == Timing.NONE:  # it goes with the word before it
             home[word] = min(max(home[word - 1] if word else 0, rows[0]), rows[-1])
         else:
-            middle, segments = (original.words.start[word] + original.words.end[word]) // 2, transcript.segments
+            middle = (original.words.start[word] + original.words.end[word]) // 2
+            segments = transcript.segments
             home[word] = rows[int(np.maximum(segments.start[rows] - middle, middle - segments.end[rows]).argmin())]
         kept[word] = checked[home[word]]
     return checked[words.segment], kept

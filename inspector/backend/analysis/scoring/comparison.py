@@ -49,11 +49,14 @@ class Comparison:
     def nearest_rows(self, which: int) -> Indexes:
         """As `rows`, but a column where that side has no word takes the nearer neighbour, by time or by segment."""
         side, unit = self.side(which)
-        near, source = self.words.nearest(unit), np.append(side.source, NO_ROW).astype(np.int32)
+        near = self.words.nearest(unit)
+        source = np.append(side.source, NO_ROW).astype(np.int32)
         places = np.flatnonzero(unit != NO_ROW)
         lone = np.flatnonzero((unit == NO_ROW) & (near != NO_ROW) & (near + 1 < len(side)))
         lone = lone[(side.group[near[lone] + 1] == side.group[near[lone]]) & (places[near[lone]] < lone)]
-        own, other, rows = self.transcripts[which].words, self.transcripts[1 - which].words, self.rows(1 - which)
+        own = self.transcripts[which].words
+        other = self.transcripts[1 - which].words
+        rows = self.rows(1 - which)
         if all(each.is_timed for each in self.transcripts):
             middle = other.start[rows[lone]] // 2 + other.end[rows[lone]] // 2
             near[lone] += middle > own.end[source[near[lone]]] // 2 + own.start[source[near[lone] + 1]] // 2
@@ -67,7 +70,8 @@ class Comparison:
     @cached_property
     def word_columns(self) -> Indexes:
         """For each column of graphemes, that of its word."""
-        found, units = self.graphemes, self.graphemes.units
+        found = self.graphemes
+        units = self.graphemes.units
         columns = [
             np.append(np.flatnonzero(self.side(which)[1] != NO_ROW)[side.source], NO_ROW)[unit]
             for which, (side, unit) in enumerate(
@@ -78,7 +82,8 @@ class Comparison:
         return chosen
 
     def report(self, tokenizer: Tokenizer | None = None) -> Report:
-        words, names = self.words, self.words.units.names
+        words = self.words
+        names = self.words.units.names
         speakers, speaker = self._speakers()
         report = Report(
             self._rates(np.zeros(len(words), np.int32), 1)[0],
@@ -118,6 +123,7 @@ def _with_words(names: list[str | None], rates: list[Rates]) -> dict[str | None,
 
 def confused(alignment: Alignment) -> tuple[list[int], list[Confused]]:
     """The columns that are errors, and what each side has there."""
-    wrong, keys = np.flatnonzero(alignment.verdict), [*alignment.units.keys, ""]
+    wrong = np.flatnonzero(alignment.verdict)
+    keys = [*alignment.units.keys, ""]
     one, other = (map(keys.__getitem__, each[wrong].tolist()) for each in alignment.keys)
     return wrong.tolist(), list(zip(one, other, strict=True))

@@ -19,20 +19,23 @@ _MANY = 12  # letters; a longer disagreement is more than a word misheard
 
 def disagreements(comparison: Comparison, columns: Columns, transcript: Corrected) -> list[Finding]:
     """Never `high`, since either may be right. What the user has typed or checked is settled."""
-    words, name = transcript.words, shortened(comparison.transcripts[1 - columns.mine].path.name, 50)
+    words = transcript.words
+    name = shortened(comparison.transcripts[1 - columns.mine].path.name, 50)
     checked = np.append(checked_segments(transcript)[words.segment], bool(len(words)))[columns.near]
     typed = np.append(words.row_id == NO_ROW, False)[columns.row]
     # The other file says nothing about a recording that it does not have.
     shared = np.isin(columns.group, comparison.side(1 - columns.mine)[0].group) | (len(columns.names) == 1)
     is_open = (~checked & ~typed & shared).tolist()
     mine, theirs = (columns.sides[which].texts() for which in (columns.mine, 1 - columns.mine))
-    rows, found = columns.row.tolist(), list[Finding]()
+    rows = columns.row.tolist()
+    found: list[Finding] = []
     for run in _within_segments(comparison, columns):
         part = slice(run.start, run.stop)
         own = [row for row in rows[part] if row != NO_ROW]
         if not any(is_open[at] for at in run if rows[at] != NO_ROW or not own):
             continue
-        here, there = join_words(mine[part]), join_words(theirs[part])
+        here = join_words(mine[part])
+        there = join_words(theirs[part])
         if _run_together(here) == _run_together(there):
             continue
         near = int(columns.near[run.start])

@@ -72,7 +72,8 @@ class Tables(NamedTuple):
 
 def places_in(comparison: Comparison) -> tuple[Places, Places]:
     """The columns in which each confusion of words, and of graphemes, occurs."""
-    words, graphemes = defaultdict[Confused, list[int]](list), defaultdict[Confused, list[int]](list)
+    words = defaultdict[Confused, list[int]](list)
+    graphemes = defaultdict[Confused, list[int]](list)
     for column, pair in zip(*confused(comparison.words), strict=True):
         words[pair].append(column)
     wrong, pairs = confused(comparison.graphemes)

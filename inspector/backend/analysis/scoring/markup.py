@@ -45,8 +45,10 @@ class ScoredWords:
 
     @classmethod
     def of(cls, transcript: Transcript, run: WordOrder, texts: Pool[str]) -> "ScoredWords":
-        labels, label = transcript.words.labels, transcript.words.label[run.row]
-        used, numbers = np.flatnonzero(np.bincount(label)), np.zeros(len(labels), np.int32)
+        labels = transcript.words.labels
+        label = transcript.words.label[run.row]
+        used = np.flatnonzero(np.bincount(label))
+        numbers = np.zeros(len(labels), np.int32)
         numbers[used] = texts.numbers(map(labels.__getitem__, used.tolist()))
         return cls(run.row, run.group, numbers[label], texts)
 
@@ -54,15 +56,19 @@ class ScoredWords:
         return np.fromiter(map(bool, map(test, self.texts)), bool, len(self.texts))[self.text]
 
     def take(self, places: Indexes | Mask) -> None:
-        self.row, self.group, self.text = self.row[places], self.group[places], self.text[places]
+        self.row = self.row[places]
+        self.group = self.group[places]
+        self.text = self.text[places]
 
 
 def mend_graphemes(stream: ScoredWords, transcript: Transcript) -> None:
     """Whisper makes a word of a Thai tone mark."""
-    texts, segment = list(stream.texts), transcript.words.segment[stream.row]
+    texts = list(stream.texts)
+    segment = transcript.words.segment[stream.row]
     joins = stream.where(_CONTINUES.match)[1:] | stream.where(lambda text: _JOINS_NEXT.match(text[-1]))[:-1]
     joins &= stream.where(lambda text: UNSPACED.match(text[-1]))[:-1] & (segment[1:] == segment[:-1])
-    kept, whole = np.ones(len(segment), bool), dict[int, str]()
+    kept = np.ones(len(segment), bool)
+    whole: dict[int, str] = {}
     for at in np.flatnonzero(joins)[::-1].tolist():
         whole[at] = texts[stream.text[at]] + (whole.pop(at + 1, None) or texts[stream.text[at + 1]])
         kept[at + 1] = False
@@ -72,8 +78,12 @@ def mend_graphemes(stream: ScoredWords, transcript: Transcript) -> None:
 
 def read_alternations(stream: ScoredWords, transcript: Transcript) -> None:
     opens = np.flatnonzero(stream.where(lambda text: "{" in text)).tolist()
-    texts, segment = list(stream.texts), transcript.words.segment[stream.row].tolist()
-    numbers, places, written, done = stream.text.tolist(), list[int](), list[int](), 0
+    texts = list(stream.texts)
+    segment = transcript.words.segment[stream.row].tolist()
+    numbers = stream.text.tolist()
+    places: list[int] = []
+    written: list[int] = []
+    done = 0
 
     def add(parts: Sequence[Part]) -> int:
         places.extend(place for place, _ in parts)
@@ -98,7 +108,9 @@ def read_alternations(stream: ScoredWords, transcript: Transcript) -> None:
 def _items(words: list[Part], transcript: Transcript) -> Iterator[list[list[Part]]]:
     """Each word, or each alternation with its options. Braces with no slash, or that never close, are only text."""
     signs = [(place, each) for place, text in words for each in _SIGN.split(text) if each.strip()]
-    closes, open, slashed = dict[int, int](), list[int](), set[int]()
+    closes: dict[int, int] = {}
+    open: list[int] = []
+    slashed: set[int] = set()
     for at, (_, text) in enumerate(signs):
         if text == "{":
             open.append(at)
@@ -117,7 +129,8 @@ def _items(words: list[Part], transcript: Transcript) -> Iterator[list[list[Part
             while (
                 at < stop and at not in closes and signs[at][0] == place and not (depth and "/" in (text, signs[at][1]))
             ):
-                text, at = text + signs[at][1], at + 1
+                text = text + signs[at][1]
+                at = at + 1
             yield [[(place, text)]]
 
     def options(at: int, stop: int, depth: int) -> list[list[Part]]:
@@ -142,7 +155,8 @@ def mark_quotations(streams: Sequence[ScoredWords]) -> None:
 
     A word that has the apostrophe somewhere without a partner, on either side, keeps it everywhere.
     """
-    texts, letters = list(streams[0].texts), set[str]()
+    texts = list(streams[0].texts)
+    letters: set[str] = set()
     pairs = [list(_quotations(stream, texts, letters)) for stream in streams]
     for stream, found in zip(streams, pairs, strict=True):
         for first, last in found:
@@ -161,7 +175,8 @@ def _quotations(stream: ScoredWords, texts: list[str], letters: set[str]) -> Ite
     opened = None
     for at in np.flatnonzero(stream.where(_EDGE_APOSTROPHE.search)).tolist():
         before, core, after = edges(text := texts[stream.text[at]])
-        opens, closes = bool(core) and before.endswith(("'", "‘")), bool(core) and ("'" in after or "’" in after)
+        opens = bool(core) and before.endswith(("'", "‘"))
+        closes = bool(core) and ("'" in after or "’" in after)
         if opened is not None and (
             opens or at - opened > _LONGEST_QUOTATION or stream.group[at] != stream.group[opened]
         ):

@@ -51,8 +51,11 @@ def differ_in_marks(one: str, other: str) -> bool:
 def cut(texts: Sequence[str], keep_punctuation: bool, by_grapheme: bool) -> tuple[list[str], list[str], list[int]]:
     """The written and plain form of each word in the texts, and how many words each text has."""
     odd = "".join(each for each in set("".join(texts)) if not _ORDINARY.match(each) or UNSPACED.match(each))
-    needs_care, stops = re.compile(f"[ {re.escape(odd)}]").search, "" if keep_punctuation else ".,?!"
-    written, plain, counts = list[str](), list[str](), [1] * len(texts)
+    needs_care = re.compile(f"[ {re.escape(odd)}]").search
+    stops = "" if keep_punctuation else ".,?!"
+    written: list[str] = []
+    plain: list[str] = []
+    counts = [1] * len(texts)
     for at, text in enumerate(texts):
         if (core := text.rstrip(stops)) and not needs_care(core):
             written.append(text)
@@ -71,7 +74,8 @@ def _pieces(text: str, keep_punctuation: bool, by_grapheme: bool) -> list[Piece]
         parts = [each for part in parts for each in _BREAK.split(part)]
     if by_grapheme:
         parts = [each for part in parts for each in _graphemes_apart(part)]
-    pieces, before = list[Piece](), ""
+    pieces: list[Piece] = []
+    before = ""
     for part in parts:
         written = part.replace(APART, "")
         if plain := part if keep_punctuation else without_punctuation(part):

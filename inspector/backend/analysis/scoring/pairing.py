@@ -32,7 +32,8 @@ class Pairing(NamedTuple):
 
 
 def pair(reference: Transcript, hypothesis: Transcript, kept: Kept | None = None) -> Pairing:
-    sides, warnings = (reference, hypothesis), list[str]()
+    sides = (reference, hypothesis)
+    warnings: list[str] = []
     names, groups = _recordings(reference, hypothesis, warnings)
     by_time = any(len(each.speakers) > 1 or each.format in ("stm", "ctm") for each in sides)
     masks = [np.ones(len(each.words), bool) for each in sides] if kept is None else list(kept)
@@ -43,7 +44,8 @@ def pair(reference: Transcript, hypothesis: Transcript, kept: Kept | None = None
 
 def _run(transcript: Transcript, groups: Indexes, kept: Mask, by_time: bool) -> WordOrder:
     """Files with several speakers are often written one speaker or channel at a time."""
-    segments, segment = transcript.segments, transcript.words.segment
+    segments = transcript.segments
+    segment = transcript.words.segment
     group = groups[segments.recording][segment]
     rows = np.flatnonzero(kept & (group != NO_ROW)).astype(np.int32)
     if by_time and (segments.timing != Timing.NONE).all():
@@ -67,7 +69,9 @@ def _recordings(
                 "Give each recording the same name in both."
             )
         return [None], [_as_one(each, other, warnings) for each, other in (sides, sides[::-1])]
-    numbers, names, groups = Pool[str](), dict[str, str | None](), list[Indexes]()
+    numbers = Pool[str]()
+    names: dict[str, str | None] = {}
+    groups: list[Indexes] = []
     for side, own in zip(sides, keys, strict=True):
         unnamed = [""] * bool((side.segments.recording == NO_ROW).any())
         groups.append(np.append(numbers.numbers(own + unnamed), NO_ROW).astype(np.int32)[: len(own) + 1])
@@ -101,7 +105,8 @@ def _is_file(name: str) -> bool:
 def _as_one(side: Transcript, other: Transcript, warnings: list[str]) -> Indexes:
     """All of a side's recordings in a row, unless the other file is named after one of them."""
     groups = np.zeros(len(side.recordings) + 1, np.int32)
-    stems, wanted = list(map(_stem, side.recordings)), folded(other.original.path.name.partition(".")[0])
+    stems = list(map(_stem, side.recordings))
+    wanted = folded(other.original.path.name.partition(".")[0])
     if len(stems) > 1 and Counter(stems)[wanted] == 1:
         groups[:] = NO_ROW
         groups[stems.index(wanted)] = 0
@@ -114,7 +119,9 @@ def _as_one(side: Transcript, other: Transcript, warnings: list[str]) -> Indexes
 
 def _unscored(reference: Transcript, hypothesis: Transcript, groups: list[Indexes], warnings: list[str]) -> Mask:
     """The hypothesis's words whose middle lies in a stretch that the reference marks as not to be scored."""
-    words, segments, found = hypothesis.words, hypothesis.segments, np.zeros(len(hypothesis.words), bool)
+    words = hypothesis.words
+    segments = hypothesis.segments
+    found = np.zeros(len(hypothesis.words), bool)
     unscored = unscored_in(reference)
     if not unscored.stretches:
         return found
@@ -124,9 +131,11 @@ def _unscored(reference: Transcript, hypothesis: Transcript, groups: list[Indexe
             f"but {hypothesis.path.name} has no times, so all of its words are scored."
         )
         return found
-    group, middle = groups[1][segments.recording][words.segment], words.start // 2 + words.end // 2
+    group = groups[1][segments.recording][words.segment]
+    middle = words.start // 2 + words.end // 2
     order = np.lexsort((middle, group))
-    bounds, middle = group[order].searchsorted(np.arange(max(map(max, groups)) + 2)), middle[order]
+    bounds = group[order].searchsorted(np.arange(max(map(max, groups)) + 2))
+    middle = middle[order]
     # A CTM's speakers are its channels.
     channels = [
         name if hypothesis.format == "ctm" and name in unscored.channels else "" for name in hypothesis.speakers

@@ -54,7 +54,8 @@ class Units:
 
 
 def words_of(reference: Transcript, hypothesis: Transcript, keep_punctuation: bool, kept: Kept | None = None) -> Units:
-    sides, texts = (reference, hypothesis), Pool[str]()
+    sides = (reference, hypothesis)
+    texts = Pool[str]()
     names, runs, warnings = pair(reference, hypothesis, kept)
     streams = [ScoredWords.of(side, run, texts) for side, run in zip(sides, runs, strict=True)]
     alphabet = "".join(set("".join(texts)))
@@ -69,7 +70,8 @@ def words_of(reference: Transcript, hypothesis: Transcript, keep_punctuation: bo
     written, plain, counts = cut(list(texts), keep_punctuation, by_grapheme)
     keys = Pool[str]()
     key = keys.numbers(folded("\n".join(plain)).split("\n") if plain else ())
-    found, alternations = [], []
+    found = []
+    alternations = []
     for stream in streams:
         form, owner, edges = _expanded(stream.text, counts)
         found.append(Side(key[form], form, stream.group[owner], stream.row[owner]))
@@ -100,7 +102,8 @@ def _are_spaced(sides: Sequence[Transcript], streams: Sequence[ScoredWords]) -> 
 
 
 def _with_best_options(units: Units, alternations: list[tuple[int, NDArray[Any]]]) -> Units:
-    kept, groups = np.ones(len(units.reference), bool), list(units.groups())
+    kept = np.ones(len(units.reference), bool)
+    groups = list(units.groups())
     for group, found in groupby(alternations, lambda each: each[0]):
         mine, theirs = groups[group]
         bounds = [(each - mine.start).tolist() for _, each in found]
@@ -110,15 +113,19 @@ def _with_best_options(units: Units, alternations: list[tuple[int, NDArray[Any]]
 
 def graphemes_of(words: Units) -> Units:
     """One space stands between two words, except beside a script that is written without."""
-    keys, letters = Pool[str](), Pool[str]()
+    keys = Pool[str]()
+    letters = Pool[str]()
     spelt = [[" ", *GRAPHEME.findall(text)] for text in words.plain]
-    letter, counts = letters.numbers(chain.from_iterable(spelt)), list(map(len, spelt))
+    letter = letters.numbers(chain.from_iterable(spelt))
+    counts = list(map(len, spelt))
     key = keys.numbers(map(folded, letters))
     unspaced = np.array([bool(UNSPACED.match(each)) for each in letters], bool)
 
     def side(of: Side) -> Side:
         parts, owner, edges = _expanded(of.form, counts)
-        form, kept, spaces = letter[parts], np.ones(len(parts), bool), edges[:-1]
+        form = letter[parts]
+        kept = np.ones(len(parts), bool)
+        spaces = edges[:-1]
         kept[spaces] = ~(unspaced[form[spaces - 1]] | unspaced[form[spaces + 1]]) & (np.diff(of.group, prepend=-1) == 0)
         return Side(key[form], form, of.group[owner], owner).take(kept)
 

@@ -21,11 +21,13 @@ def move_edge(transcript: Corrected, item: Selection, side: Side, time: int) -> 
     """Times are mirrored for a start, so that everything below is about an end."""
     at = item.first if side == "start" else item.last
     row = int(transcript.words.segment[at]) if item.tier == WORDS else at
-    entry, other_row = transcript.full_entry(row), neighbour(transcript, row, -1 if side == "start" else 1)
+    entry = transcript.full_entry(row)
+    other_row = neighbour(transcript, row, -1 if side == "start" else 1)
     if entry.timing == "none":
         raise InspectorError("This file has no times, so there is no boundary to move.")
     other = None if other_row is None else transcript.full_entry(other_row)
-    place, time = at - transcript.words_of(row).start, min(max(time, 0), MAX_SECONDS * SECOND)
+    place = at - transcript.words_of(row).start
+    time = min(max(time, 0), MAX_SECONDS * SECOND)
     if side == "start":
         entry, other, place, time = _mirrored(entry), other and _mirrored(other), len(entry.words) - 1 - place, -time
     if other and other.start_us < entry.end_us:
@@ -56,7 +58,8 @@ def _earliest_end(entry: Entry) -> int:
 
 
 def _with_end(entry: Entry, time: int) -> Entry:
-    time, last = max(time, min(_earliest_end(entry), entry.end_us)), entry.words[-1]
+    time = max(time, min(_earliest_end(entry), entry.end_us))
+    last = entry.words[-1]
     if time == entry.end_us:
         return entry
     if _is_spread(entry):
@@ -75,7 +78,8 @@ def _with_end(entry: Entry, time: int) -> Entry:
 
 def _with_word_end(entry: Entry, place: int, time: int) -> Entry:
     words = list(entry.words)
-    word, later = words[place], words[place + 1 : place + _MOST_PUSHED]
+    word = words[place]
+    later = words[place + 1 : place + _MOST_PUSHED]
     # Words of no length, as typed ones can be, move along whole. The first with a length gives way.
     if solid := next((each for each in later if each.end_us > each.start_us), None):
         time = min(time, max(solid.end_us - SHORTEST, word.end_us))

@@ -27,10 +27,13 @@ def replace_hits(transcript: Corrected, hits: Hits, query: TextQuery, template: 
     entries = {}
     for row, wanted in spans.items():
         text = transcript.segments.text(row)
-        new, parts, done = replacements(text, query, template), list[str](), 0
+        new = replacements(text, query, template)
+        parts: list[str] = []
+        done = 0
         for start, end in wanted:
             if start >= done and (start, end) in new:
-                parts, done = [*parts, text[done:start], new[start, end]], end
+                parts = [*parts, text[done:start], new[start, end]]
+                done = end
         entries[row] = with_text(transcript, row, "".join(parts) + text[done:])
     return transcript.revised(entries)
 

@@ -13,7 +13,8 @@ _LOOK_BACK = 2000  # rows; an earlier segment reaches this far only if a merged 
 
 
 def revert(transcript: Corrected, selection: Selection) -> Change:
-    source, words = transcript.source, transcript.words
+    source = transcript.source
+    words = transcript.words
     if selection.tier == TOKENS:
         own = source.tokens.word[selection.first : selection.last + 1]
         own = own[own != NO_ROW]
@@ -21,7 +22,8 @@ def revert(transcript: Corrected, selection: Selection) -> Change:
     if selection.tier == ORIGINAL:
         return _bring_back(transcript, selection)
     if selection.tier == WORDS:
-        row, last = int(words.segment[selection.first]), int(words.segment[selection.last])
+        row = int(words.segment[selection.first])
+        last = int(words.segment[selection.last])
         if row == last:
             return _revert_words(transcript, row, selection.rows)
         selection = Selection(SEGMENTS, row, last)
@@ -60,7 +62,8 @@ def _tied(transcript: Corrected, low: int, high: int) -> tuple[int, int]:
             low = transcript.slot(row)
     row = rows_under(slots, low, high).start
     while row < len(slots) and slots[row] <= high:
-        high, row = max(high, reach(transcript.slot(row), transcript.stored_entry(row))), row + 1
+        high = max(high, reach(transcript.slot(row), transcript.stored_entry(row)))
+        row = row + 1
     return low, high
 
 
@@ -73,7 +76,8 @@ def _revert_slots(transcript: Corrected, low: int, high: int) -> Change:
         if not slot % 2:
             homeless += entries
         elif entries or homeless:
-            together, homeless = [*homeless, *entries], []
+            together = [*homeless, *entries]
+            homeless = []
             notes = (
                 (tier, " ".join(filter(None, (each.note(tier) for each in together)))) for tier in transcript.own_tiers
             )
@@ -86,8 +90,10 @@ def _revert_slots(transcript: Corrected, low: int, high: int) -> Change:
 
 
 def _revert_words(transcript: Corrected, row: int, words: range) -> Change:
-    own, originals = transcript.words_of(row), transcript.words.row_id
-    first, stop = words.start, words.stop
+    own = transcript.words_of(row)
+    originals = transcript.words.row_id
+    first = words.start
+    stop = words.stop
     if not _is_insertion(transcript, row):
         while first > own.start and originals[first - 1] == NO_ROW:
             first -= 1
@@ -97,9 +103,11 @@ def _revert_words(transcript: Corrected, row: int, words: range) -> Change:
 
 
 def _restore(transcript: Corrected, row: int, first: int, stop: int, originals: range) -> Change:
-    offset, restored = transcript.words_of(row).start, original_words(transcript.source, originals)
+    offset = transcript.words_of(row).start
+    restored = original_words(transcript.source, originals)
     entry = with_words(transcript.full_entry(row), first - offset, stop - offset, restored)
-    slot, source = transcript.slot(row), transcript.source
+    slot = transcript.slot(row)
+    source = transcript.source
     alone = slot % 2 and len(transcript.rows_in(slot)) == 1 and _tied(transcript, slot, slot) == (slot, slot)
     if alone and entry.timing != "edited" and entry.words == original_words(source, source.words_of(slot // 2)):
         return _revert_slots(transcript, slot, slot)  # which also brings back its spacing and its times

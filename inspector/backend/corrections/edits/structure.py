@@ -14,7 +14,9 @@ from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Timing
 
 PLACEHOLDER = "…"  # a segment cannot be empty, so this stands in a new one until something is typed
-_SHORTEST, _USUAL, _LONGEST = SECOND // 5, 3 * SECOND, 15 * SECOND
+_SHORTEST = SECOND // 5
+_USUAL = 3 * SECOND
+_LONGEST = 15 * SECOND
 
 
 def spans_of(entry: Entry) -> list[tuple[int, int]]:
@@ -52,7 +54,8 @@ def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
     if first < 0 or last >= len(transcript.segments):
         raise InspectorError("There is no segment on that side to merge with.")
     rows = range(first, last + 1)
-    entries, slots = [transcript.full_entry(row) for row in rows], [transcript.slot(row) for row in rows]
+    entries = [transcript.full_entry(row) for row in rows]
+    slots = [transcript.slot(row) for row in rows]
     if len({(entry.recording, entry.timing == "none") for entry in entries}) > 1:
         raise InspectorError("These segments are in different recordings, so they cannot be merged.")
     home = next((slot for slot in slots if slot % 2), slots[0])
@@ -86,7 +89,8 @@ def insert_segment(
     transcript: Corrected, row: int, span: tuple[int, int] | None, recording: int = NO_ROW, text: str = PLACEHOLDER
 ) -> Change:
     """Before a row, with the speaker of the segment beside it. Without a span it is untimed."""
-    texts, beside = storable(text).split(), min(max(row - 1, 0), len(transcript.segments) - 1)
+    texts = storable(text).split()
+    beside = min(max(row - 1, 0), len(transcript.segments) - 1)
     if not texts:
         return Change()
     entry = Entry(
@@ -118,7 +122,8 @@ def delete_words(transcript: Corrected, words: range) -> Change:
     entries: dict[int, Entry | None] = {}
     for row in range(transcript.words.segment[words[0]], transcript.words.segment[words[-1]] + 1):
         own = transcript.words_of(row)
-        first, stop = max(words.start, own.start) - own.start, min(words.stop, own.stop) - own.start
+        first = max(words.start, own.start) - own.start
+        stop = min(words.stop, own.stop) - own.start
         entries[row] = None if stop - first == len(own) else with_words(transcript.full_entry(row), first, stop, ())
     return transcript.revised(entries)
 
@@ -128,7 +133,9 @@ def merge_words(transcript: Corrected, words: range) -> Change:
     own = transcript.words_of(row)
     if len(words) < 2 or words.stop > own.stop:
         raise InspectorError("Only neighbouring words of one segment can be merged.")
-    entry, first, stop = transcript.full_entry(row), words.start - own.start, words.stop - own.start
+    entry = transcript.full_entry(row)
+    first = words.start - own.start
+    stop = words.stop - own.start
     parts = entry.words[first:stop]
     merged = EntryWord("".join(word.text for word in parts), parts[0].start_us, parts[-1].end_us, _weakest(*parts))
     return transcript.revised({row: with_words(entry, first, stop, [merged])})

@@ -68,7 +68,8 @@ def holding(entry: Entry, words: Sequence[EntryWord]) -> Entry:
 
 def neighbour(transcript: Corrected, row: int, step: int) -> int | None:
     """The same speaker's next or previous timed segment in the same recording."""
-    segments, reach = transcript.segments, 200
+    segments = transcript.segments
+    reach = 200
     rows = np.arange(row + step, min(max(row + step * reach, -1), len(segments)), step)
     alike = (segments.speaker[rows] == segments.speaker[row]) & (segments.recording[rows] == segments.recording[row])
     found = rows[alike & (segments.timing[rows] != Timing.NONE)]
@@ -76,7 +77,9 @@ def neighbour(transcript: Corrected, row: int, step: int) -> int | None:
 
 
 def room_around(transcript: Corrected, row: int) -> Room:
-    segments, before, after = transcript.segments, neighbour(transcript, row, -1), neighbour(transcript, row, 1)
+    segments = transcript.segments
+    before = neighbour(transcript, row, -1)
+    after = neighbour(transcript, row, 1)
     start, end = int(segments.start[row]), int(segments.end[row])
     latest = transcript.duration_us or end + 10 * SECOND
     return Room(
@@ -116,7 +119,8 @@ def _with_times(entry: Entry, text: str, survivors: dict[int, Span], room: Room)
     words: list[EntryWord] = []
     anchors = [(-1, (0, 0)), *survivors.items(), (len(entry.words), (len(text), len(text)))]
     for (before, (_, start)), (after, (end, _)) in pairwise(anchors):
-        texts, gone = text[start:end].split(), entry.words[before + 1 : after]
+        texts = text[start:end].split()
+        gone = entry.words[before + 1 : after]
         following = entry.words[after] if after < len(entry.words) else None
         if texts and entry.timing == "none":
             words += map(EntryWord, texts)
@@ -164,6 +168,7 @@ def _is_guess(word: EntryWord) -> bool:
 
 def spread(texts: Sequence[str], start: int, end: int) -> list[EntryWord]:
     """Share a stretch among words by their lengths, in whole milliseconds from its start."""
-    places, length = list(accumulate(map(len, texts), initial=0)), max(end - start, 0)
+    places = list(accumulate(map(len, texts), initial=0))
+    length = max(end - start, 0)
     edges = [*(start + length * place // places[-1] // 1000 * 1000 for place in places[:-1]), start + length]
     return [EntryWord(text, *span, "estimated") for text, span in zip(texts, pairwise(edges), strict=True)]

@@ -53,7 +53,8 @@ def _segments(phrase: Json, several_channels: bool) -> list[Segment]:
 
 
 def _span(item: Json) -> tuple[float | None, float | None]:
-    start, length = _seconds(item, "offset"), _seconds(item, "duration")
+    start = _seconds(item, "offset")
+    length = _seconds(item, "duration")
     return start, None if start is None or length is None else start + length
 
 

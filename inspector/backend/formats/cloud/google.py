@@ -24,7 +24,8 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Draft:
-    recordings, language = _recordings(source.json), None
+    recordings = _recordings(source.json)
+    language = None
     segments: list[Segment] = []
     for name, listed in recordings:
         results = list(listed.with_plain_keys().items())

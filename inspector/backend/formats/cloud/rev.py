@@ -23,7 +23,8 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Draft:
-    words, unheard = list[Word](), 0
+    words: list[Word] = []
+    unheard = 0
     for monologue in source.json["monologues"].items():
         speaker = monologue["speaker_info"]["display_name"].read(str | None) or monologue["speaker"].read(
             int | str | None

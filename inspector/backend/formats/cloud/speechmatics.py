@@ -10,7 +10,8 @@ from inspector.backend.transcript.build.words import letters
 
 
 def recognises(source: SourceFile) -> bool:
-    root, first = source.json, source.json.as_list()[0]
+    root = source.json
+    first = source.json.as_list()[0]
     return (
         root.has("job", "words")
         or root.has("job", "results")
@@ -22,7 +23,8 @@ def recognises(source: SourceFile) -> bool:
 def read(source: SourceFile) -> Draft:
     root = source.json
     if root.has("words"):
-        words, language = _first_version(root), root["job"]["lang"]
+        words = _first_version(root)
+        language = root["job"]["lang"]
     else:
         finals = (each for each in root.as_list() if not each["message"].is_text("AddPartialTranscript"))
         words = _words([item for each in finals for item in each["results"].items()])
@@ -38,10 +40,12 @@ def read(source: SourceFile) -> Draft:
 def _words(items: list[Json]) -> list[Word]:
     """An entity is read in its written form, which is its own first alternative."""
     several_channels = len({item["channel"].read(str | None) for item in items}) > 1
-    words, opening = list[Word](), ""
+    words: list[Word] = []
+    opening = ""
     for item in filter(lambda each: len(each["alternatives"]), items):
         best = item["alternatives"][0]
-        text, speaker = best["content"].read(str), best["speaker"].read(str | None)
+        text = best["content"].read(str)
+        speaker = best["speaker"].read(str | None)
         if not item["type"].is_text("punctuation"):
             speaker = (
                 speaker
@@ -69,9 +73,12 @@ def _words(items: list[Json]) -> list[Word]:
 
 def _first_version(root: Json) -> list[Word]:
     turns = sorted((each["time"].number() or 0, each["name"].read(str)) for each in root["speakers"].items())
-    starts, words = [start for start, _ in turns], list[Word]()
+    starts = [start for start, _ in turns]
+    words: list[Word] = []
     for item in root["words"].items():
-        text, start, length = item["name"].read(str), item["time"].number(), item["duration"].number()
+        text = item["name"].read(str)
+        start = item["time"].number()
+        length = item["duration"].number()
         if not letters(text):
             add_punctuation(words, text)
             continue

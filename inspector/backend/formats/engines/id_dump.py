@@ -23,7 +23,8 @@ recognises = id_rows.holds_ids
 
 
 def read(source: SourceFile) -> Draft:
-    rows, tokenizer = id_rows.read_rows(source), source.tokenizer
+    rows = id_rows.read_rows(source)
+    tokenizer = source.tokenizer
     names = [str(number) if len(rows) > 1 else None for number in range(1, len(rows) + 1)]
     check_count(sum(len(row.ids) for row in rows), "ids", source.name)
     check_ids(set().union(*(row.ids for row in rows)), source.name)
@@ -71,7 +72,8 @@ def _frames(tokenizer: Tokenizer, row: IdRow, types: dict[int, TokenType], frame
     blank = tokenizer.special_ids["pad"]
     if frame is None:
         return [Token(types[id]) for id in row.ids if id != blank]
-    tokens, at = [], 0
+    tokens = []
+    at = 0
     for id, run in groupby(row.ids):
         length = len(list(run))
         if id != blank:
@@ -82,7 +84,8 @@ def _frames(tokenizer: Tokenizer, row: IdRow, types: dict[int, TokenType], frame
 
 def _segment(tokenizer: Tokenizer, row: IdRow, types: dict[int, TokenType], recording: str | None) -> Segment:
     # Padding may share its id with the unknown token, so it is known by its place.
-    spoken, pad = len(row.ids), tokenizer.special_ids.get("pad")
+    spoken = len(row.ids)
+    pad = tokenizer.special_ids.get("pad")
     while spoken and row.ids[spoken - 1] == pad:
         spoken -= 1
     padding = [Token(types[id]._replace(data=b"", kind=TokenKind.SPECIAL)) for id in row.ids[spoken:]]

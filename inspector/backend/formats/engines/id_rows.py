@@ -75,7 +75,8 @@ def _from_json(holder: Json, file: str) -> list[IdRow]:
             return _from_array(np.array(found.read(Any), float), file)
         except (ValueError, TypeError):
             raise found.refusal("expected rows of numbers, all of one length") from None
-    times, segments = holder["token_timestamps"], holder["segments"]
+    times = holder["token_timestamps"]
+    segments = holder["segments"]
     return [
         IdRow(
             row.read(list[int]),
@@ -99,7 +100,8 @@ def _from_text(source: SourceFile) -> list[IdRow]:
 
 def _load_array(data: bytes, file: str) -> np.ndarray:
     """The header is checked against the size first, since numpy would allocate whatever it claims."""
-    stream, npy = io.BytesIO(data), np.lib.format
+    stream = io.BytesIO(data)
+    npy = np.lib.format
     try:
         read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
         shape, _, dtype = read_header(stream)

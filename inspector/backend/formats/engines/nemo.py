@@ -24,7 +24,8 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Draft:
-    lines, warnings = list(source.json.as_list()), list[str]()
+    lines = list(source.json.as_list())
+    warnings: list[str] = []
     hypothesis = next((key for line in lines for key in line.keys() if key.startswith("pred_text")), None)  # noqa: SIM118
     if not hypothesis:
         warnings.append("The manifest has no pred_text, so this is its reference text and not a recogniser's output.")
@@ -60,7 +61,9 @@ def _frame_seconds(lines: list[Json]) -> float | None:
 
 
 def _segments(line: Json, text_key: str, frame: float) -> list[Segment]:
-    recording, offset, duration = line["audio_filepath"].read(str), line["offset"].number(), line["duration"].number()
+    recording = line["audio_filepath"].read(str)
+    offset = line["offset"].number()
+    duration = line["duration"].number()
 
     def timed(stamp: _Stamp) -> Word:
         start, end = (

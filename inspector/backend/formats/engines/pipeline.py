@@ -30,7 +30,9 @@ def recognises(source: SourceFile) -> bool:
 
 def read(source: SourceFile) -> Draft:
     results = list(source.json.as_list())
-    segments, language, spaces = list[Segment](), None, False
+    segments: list[Segment] = []
+    language = None
+    spaces = False
     for number, result in enumerate(results, 1):
         chunks = list(result["chunks"].each(_Chunk))
         found = _segments(chunks) if chunks else [Segment(result["text"].read(str))]
@@ -57,7 +59,8 @@ def _segments(chunks: list[_Chunk]) -> list[Segment]:
 
 def from_characters(tokens: list[Token], recording: str | None = None) -> list[Segment]:
     """Timed letters, with spaces among them, as words and segments."""
-    words, owned = list[Word](), [list[Token]()]
+    words: list[Word] = []
+    owned = [list[Token]()]
     for is_space, run in groupby(tokens, lambda token: _data(token).isspace()):
         group = list(run)
         spoken = [token for token in group if _data(token)]

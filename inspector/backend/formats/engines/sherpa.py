@@ -38,7 +38,8 @@ def read(source: SourceFile) -> Draft:
     kept: list[tuple[str | None, _Result]] = []
     name = None
     for before, found in embedded_objects(source.text, _OPENING, source.name):
-        result, named = found.read(_Result), _AUDIO.findall(before)
+        result = found.read(_Result)
+        named = _AUDIO.findall(before)
         name = named[-1] if named else name
         # A streaming recogniser prints a segment again each time that it grows.
         if kept and not named and not kept[-1][1].is_final and kept[-1][1].segment == result.segment:

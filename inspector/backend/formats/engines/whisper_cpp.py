@@ -120,7 +120,8 @@ def _continues_word(before: bytes, text: bytes) -> bool:
 
 def _place_tokens(draft: Draft, seconds: Floats) -> None:
     """The file has no `seek`: a window starts at a segment's end less the value of its closing token."""
-    segments, tokens = draft.segments, draft.tokens
+    segments = draft.segments
+    tokens = draft.tokens
     edges = tokens.edges(len(segments))
     filled = np.flatnonzero(edges[1:] > edges[:-1])
     first, last = edges[filled], edges[filled + 1] - 1
@@ -135,7 +136,8 @@ def _place_tokens(draft: Draft, seconds: Floats) -> None:
         if abs(offsets[segment] - previous) > _CLOCKS_APART_S:
             start = segments.start[segment] if two_clocks else offsets[segment]
             draft.windows.append(Window(float(start), estimated=True))
-        previous, segments.parent[segment] = offsets[segment], len(draft.windows) - 1
+        previous = offsets[segment]
+        segments.parent[segment] = len(draft.windows) - 1
     stamps = np.flatnonzero(~np.isnan(seconds) & ~np.isnan(offsets[tokens.parent]))
     tokens.start[stamps] = tokens.end[stamps] = (offsets[tokens.parent] + seconds)[stamps]
     if two_clocks:
@@ -148,8 +150,10 @@ def _place_tokens(draft: Draft, seconds: Floats) -> None:
 
 def _onto_segments(draft: Draft, filled: np.ndarray, first: np.ndarray, last: np.ndarray) -> None:
     """Stretch each segment's tokens over it. If it holds a long pause, only its start can be trusted."""
-    segments, tokens = draft.segments, draft.tokens
-    origin, scale = np.zeros(len(segments)), np.ones(len(segments))
+    segments = draft.segments
+    tokens = draft.tokens
+    origin = np.zeros(len(segments))
+    scale = np.ones(len(segments))
     origin[filled] = tokens.start[first]
     scale[filled] = (segments.end - segments.start)[filled] / np.maximum(tokens.end[last] - tokens.start[first], 0.01)
     scale[~(scale <= _MOST_STRETCH)] = 1

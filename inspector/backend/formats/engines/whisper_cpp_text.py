@@ -31,7 +31,8 @@ def read(source: SourceFile) -> Draft:
     if _SCORED_MARKER.search(source.head):
         warnings: list[str] = []
         return Draft.gather("whisper.cpp-scores", _scored(source, lines, warnings), warnings=warnings)
-    shape, segments = _CONSOLE if _CONSOLE.search(source.head) else _LYRIC, []
+    shape = _CONSOLE if _CONSOLE.search(source.head) else _LYRIC
+    segments = []
     for number, line in enumerate(lines):
         if match := shape.match(line):
             speaker, said = split_speaker(match[3])
@@ -56,7 +57,8 @@ def _scored(source: SourceFile, lines: list[str], warnings: list[str]) -> list[S
             if line.strip():
                 warnings.append(f"“{shortened(line.strip())}” at the top was taken for a title, and left out.")
             continue
-        piece, probability = match[1], match[2].replace(",", ".")
+        piece = match[1]
+        probability = match[2].replace(",", ".")
         data = piece.encode("utf-8", "surrogateescape")
         shown = data.decode("utf-8", "backslashreplace")
         found = (

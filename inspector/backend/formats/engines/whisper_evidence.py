@@ -55,7 +55,8 @@ def from_closing_times(draft: Draft) -> Evidence | None:
     """A segment without word timing ends exactly where its closing token says."""
     if len(draft.words) or not draft.windows:
         return None
-    ids, last = draft.token_ids(), draft.tokens.edges(len(draft.segments))[1:] - 1
+    ids = draft.token_ids()
+    last = draft.tokens.edges(len(draft.segments))[1:] - 1
     offsets = np.array([*(window.start for window in draft.windows), None], float)[draft.segments.parent]
     with np.errstate(over="ignore", invalid="ignore"):  # an absurd time is refused later
         zeros = ids[last] - np.rint((draft.segments.end - offsets) / STEP_S)

@@ -69,19 +69,20 @@ def _stated(found: GeneratedSegment, seconds: Seconds) -> Segment:
 
 
 def _inferred(row: IdRow, layout: Layout, seconds: Seconds) -> Iterator[Segment]:
-    ids, ends = row.ids, row.times if len(row.times or ()) == len(row.ids) else None
+    ids = row.ids
+    ends = row.times if len(row.times or ()) == len(row.ids) else None
     prompt = ids.index(layout.sot) if ids[:1] == [layout.sot_prev] and layout.sot in ids else 0
     tokens = [Token(TokenType(id, kind=TokenKind.SPECIAL)) for id in ids[:prompt]]
-    offset, start, spoke = 0.0, None, False
+    offset = 0.0
+    start = None
+    spoke = False
 
     def close(end: float | None) -> Segment:
         nonlocal tokens, spoke
         window = None if start is None else Window(offset, estimated=offset > 0)
-        segment, tokens, spoke = (
-            Segment(None, start, end, tokens=tokens, window=window, estimated=offset > 0),
-            [],
-            False,
-        )
+        segment = Segment(None, start, end, tokens=tokens, window=window, estimated=offset > 0)
+        tokens = []
+        spoke = False
         return segment
 
     for is_time, run in groupby(range(prompt, len(ids)), lambda at: seconds(ids[at]) is not None):

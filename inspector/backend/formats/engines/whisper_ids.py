@@ -67,7 +67,8 @@ def _find(draft: Draft, evidence: Evidence) -> tuple[Tokenizer | None, Layout]:
     try:
         tokenizer = TokenizerSpec(evidence.layout.hub_name).load()
         if not evidence.certain and _spells(tokenizer, draft) is False:
-            first, evidence = evidence, _other_vocabulary(evidence.layout)
+            first = evidence
+            evidence = _other_vocabulary(evidence.layout)
             if _spells(other := TokenizerSpec(evidence.layout.hub_name).load(), draft):
                 tokenizer = other
             else:
@@ -90,7 +91,8 @@ def _other_vocabulary(layout: Layout) -> Evidence:
 
 def _check(draft: Draft, given: Tokenizer, evidence: Evidence) -> Layout:
     """The user's tokenizer is used as it is, but one that does not fit is named beside the one that does."""
-    own, spells = layout_of(given), _spells(given, draft)
+    own = layout_of(given)
+    spells = _spells(given, draft)
     wanted: Evidence | None = evidence
     if own and own.timestamp_begin == evidence.layout.timestamp_begin:
         wanted = _other_vocabulary(evidence.layout) if spells is False and not evidence.certain else None

@@ -81,7 +81,8 @@ def _writer(root: Json, first: Json, word_keys: set[str]) -> str:
 
 
 def read(source: SourceFile) -> Draft:
-    root, listed = source.json, _segments(source.json)
+    root = source.json
+    listed = _segments(source.json)
     assert listed is not None
     worded = islice((each["words"] for each in islice(listed, 500) if len(each["words"])), 5)
     keys = {key for words in (*worded, root["words"]) for word in islice(words, 20) for key in word.keys()}  # noqa: SIM118

@@ -141,7 +141,8 @@ def _time_words_by(child: list[Word], segments: list[Segment]) -> None:
     """A dependent tier gives its times to each segment whose words it repeats, punctuation apart."""
     starts = [word.start or 0 for word in child]
     for segment in segments:
-        texts, first = (segment.text or "").split(), bisect_left(starts, segment.start or 0)
+        texts = (segment.text or "").split()
+        first = bisect_left(starts, segment.start or 0)
         words = child[first : first + len(texts)]
         if not segment.words and [letters(word.text) for word in words] == list(map(letters, texts)):
             pairs = zip(texts, words, strict=True)

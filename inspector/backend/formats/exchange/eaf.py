@@ -73,7 +73,8 @@ def with_texts(eaf: Eaf, texts: Mapping[int, Mapping[int, str]]) -> Eaf:
 
 def _tiers(root: Element) -> list[tuple[SourceTier, list[Element]]]:
     """Each with the elements that its items came from."""
-    header, media = root.find("HEADER"), root.find("HEADER/MEDIA_DESCRIPTOR")
+    header = root.find("HEADER")
+    media = root.find("HEADER/MEDIA_DESCRIPTOR")
     if header is not None and (unit := header.get("TIME_UNITS", "milliseconds")) != "milliseconds":
         raise ValueError(f"the time unit {unit}")
     origin = float(media.get("TIME_ORIGIN") or 0) if media is not None else 0
@@ -130,7 +131,8 @@ def _with_unaligned(
                 if (start := times[first]) is not None and (end := times.get(run[-1])) is not None:
                     times.update({slot: start + (end - start) * at / len(run) for at, slot in enumerate(run[:-1], 1)})
     known = [(at, time) for at, slot in enumerate(order) if (time := times.get(slot)) is not None]
-    places, values = [at for at, _ in known], [time for _, time in known]
+    places = [at for at, _ in known]
+    values = [time for _, time in known]
     between = np.interp(np.arange(len(order)), places, values).tolist() if known else [None] * len(order)
     return dict(zip(order, between, strict=True)) | times
 
@@ -156,7 +158,9 @@ def _add_references(items: dict[str, Item], tiers: list[list[Element]]) -> None:
 
 
 def _in_order(siblings: list[Element]) -> list[Element]:
-    after, ordered, previous = {each.get("PREVIOUS_ANNOTATION"): each for each in siblings}, list[Element](), None
+    after = {each.get("PREVIOUS_ANNOTATION"): each for each in siblings}
+    ordered: list[Element] = []
+    previous = None
     while (each := after.pop(previous, None)) is not None:
         ordered.append(each)
         previous = each.get("ANNOTATION_ID")

@@ -79,8 +79,11 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Draft:
-    name, warnings = _kind(source) or "", list[str]()
-    kind, rows, title = _KINDS[name], list[re.Match[str]](), list[tuple[int, str]]()
+    name = _kind(source) or ""
+    warnings: list[str] = []
+    kind = _KINDS[name]
+    rows: list[re.Match[str]] = []
+    title: list[tuple[int, str]] = []
     for number, line in _content(source.lines):
         if match := kind.line.fullmatch(line):
             rows.append(match)
@@ -134,12 +137,16 @@ def _number(text: str) -> float | None:
 def _ctm(rows: list[re.Match[str]], warnings: list[str]) -> list[Segment]:
     channels = Counter(recording for recording, _ in {(row[1], row[2]) for row in rows})
     words: list[tuple[str, Word]] = []
-    skipping, alternatives = False, 0
+    skipping = False
+    alternatives = 0
     for row in rows:
         if (mark := row[5].upper()) in ("<ALT_BEGIN>", "<ALT>", "<ALT_END>"):
-            skipping, alternatives = mark == "<ALT>", alternatives + (mark == "<ALT_BEGIN>")
+            skipping = mark == "<ALT>"
+            alternatives = alternatives + (mark == "<ALT_BEGIN>")
         elif not skipping and not (row[5] == "@" and alternatives):
-            start, length, rest = _number(row[3]), _number(row[4]), row[6].split()
+            start = _number(row[3])
+            length = _number(row[4])
+            rest = row[6].split()
             end = None if start is None or length is None else start + length
             named = len(rest) > 2 and rest[2].lower() not in ("na", "null", "unknown")
             speaker = rest[2] if named else row[2] if channels[row[1]] > 1 else None

@@ -45,7 +45,8 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Draft:
-    vtt, warnings = _is_vtt(source), list[str]()
+    vtt = _is_vtt(source)
+    warnings: list[str] = []
     cues = list(_cues(source, vtt, warnings))
 
     def plain(text: str) -> str:
@@ -75,7 +76,8 @@ def read(source: SourceFile) -> Draft:
 
 
 def _cues(source: SourceFile, vtt: bool, warnings: list[str]) -> Iterator[_Cue]:
-    lines, timings = source.lines, []
+    lines = source.lines
+    timings = []
     for number, line in enumerate(lines):
         match = _TIMING.fullmatch(line) if ">" in line else None
         start, end = (parse_clock(match[1]), parse_clock(match[2])) if match else (None, None)
@@ -113,7 +115,9 @@ def _without_label(body: list[str], next_place: int, numbered: bool, vtt: bool) 
     last = max((at for at, line in enumerate(body) if line.strip()), default=None)
     if last is None:
         return body
-    text, touches_timing, stands_alone = body[last].strip(), last == len(body) - 1, last and not body[last - 1].strip()
+    text = body[last].strip()
+    touches_timing = last == len(body) - 1
+    stands_alone = last and not body[last - 1].strip()
     if not text.isdigit():
         is_label = vtt and touches_timing and stands_alone
     elif numbered:
@@ -135,10 +139,12 @@ def _segments(cue: _Cue, plain: Plain) -> Iterator[Segment]:
 def _clocked_words(marked: str, cue: _Cue, plain: Plain) -> list[Word]:
     parts = _CLOCK_TAG.split(marked)
     edges = [cue.start, *map(parse_clock, parts[1::2]), cue.end]
-    words, gap = [], ""
+    words = []
+    gap = ""
     for text, (start, end) in zip(map(plain, parts[::2]), pairwise(edges), strict=True) if len(parts) > 1 else ():
         if found := [Word(each) for each in re.findall(r"\s*\S+", gap + text)]:
-            found[0].start, found[-1].end = start, end
+            found[0].start = start
+            found[-1].end = end
         words += found
         gap = " " * (gap + text)[-1:].isspace()
     return words
@@ -165,15 +171,19 @@ def _unrolled(cues: list[_Cue], texts: list[list[str]]) -> Iterator[_Cue]:
 
 def _highlighted(cues: list[_Cue], plain: Plain) -> Iterator[Segment]:
     """The line comes again for each word, with that word marked. A mark that steps back starts a new line."""
-    segment, words, reached = None, list[Word](), -1
+    segment = None
+    words: list[Word] = []
+    reached = -1
     for cue in cues:
         speaker, marked = split_speaker(" ".join(cue.lines))
-        text, match = plain(marked), _HIGHLIGHT.search(marked)
+        text = plain(marked)
+        match = _HIGHLIGHT.search(marked)
         place = len(plain(marked[: match.start()])) if match else reached
         if segment is None or text != segment.text or (match and place <= reached):
             yield from filter(None, [segment])
             words = []
-            segment, place = Segment(text, cue.start, cue.end, words, speaker=speaker), place if match else -1
+            segment = Segment(text, cue.start, cue.end, words, speaker=speaker)
+            place = place if match else -1
         if match:
             words.append(Word(" " * (not place or text[place - 1].isspace()) + plain(match[2]), cue.start, cue.end))
             segment.end = cue.end

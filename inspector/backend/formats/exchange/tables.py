@@ -20,7 +20,8 @@ _TIME = re.compile(r"(start|end)(?:[ _]?time)?(?:[ _]?\(?(s|ms)\)?)?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[,.' \u00a0\u202f]\d{3})+")
 _MISSING = ("", "NA", "N/A", "NULL", "NONE", "NAN", "-")
 # Characters a second. Outside these, the times cannot be in the unit that their figures suggest.
-_SLOWEST, _FASTEST = 0.04, 200
+_SLOWEST = 0.04
+_FASTEST = 200
 
 
 class _Header(NamedTuple):
@@ -107,7 +108,8 @@ def read(source: SourceFile) -> Draft:
 
 
 def _rows(source: SourceFile, header: _Header) -> Iterator[_Row]:
-    body, ours = source.lines[header.line + 1 :], header.unit == "s"
+    body = source.lines[header.line + 1 :]
+    ours = header.unit == "s"
     # Whisper's TSV quotes nothing, so a quotation mark there is text, unless a spreadsheet has saved it since.
     unquoted = (
         header.delimiter == "\t"
@@ -162,11 +164,13 @@ class _Times:
             self._check_pace(rows)
 
     def _check_pace(self, rows: list[_Row]) -> None:
-        characters, seconds = 0, 0.0
+        characters = 0
+        seconds = 0.0
         for row in rows:
             (start, end), text = self.span(row), row.get("text") or row.get("word")
             if text and start is not None and end is not None:
-                characters, seconds = characters + len(text), seconds + abs(end - start)
+                characters = characters + len(text)
+                seconds = seconds + abs(end - start)
         if self._in_ms and characters > _FASTEST * seconds > 0:
             fault = "too short for its text as milliseconds, which is what Whisper writes"
         elif not self._in_ms and characters < _SLOWEST * seconds:

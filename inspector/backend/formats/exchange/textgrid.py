@@ -34,7 +34,8 @@ def recognises(source: SourceFile) -> bool:
 
 class _Values:
     def __init__(self, source: SourceFile) -> None:
-        self._source, self._text = source, source.text.replace("\r\n", "\n").replace("\r", "\n")
+        self._source = source
+        self._text = source.text.replace("\r\n", "\n").replace("\r", "\n")
         start = re.search(r'(?i)"TextGrid"', self._text)
         self._matches: Iterator[re.Match[str]] = (
             each for each in _VALUE.finditer(self._text, start.end() if start else 0) if each.lastindex

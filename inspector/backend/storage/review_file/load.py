@@ -147,7 +147,8 @@ def _journal_bytes(review: Path) -> bytes:
 
 
 def _replay(data: bytes, saved: Saved) -> None:
-    whole, path = data[: data.rfind(b"\n") + 1], journal_of(saved.path)
+    whole = data[: data.rfind(b"\n") + 1]
+    path = journal_of(saved.path)
     if not whole:
         return
     first, *lines = whole.splitlines()
@@ -169,7 +170,9 @@ def _replay(data: bytes, saved: Saved) -> None:
 
 def _check(original: Transcript, corrections: Corrections) -> None:
     """That the corrections suit the original, so that a damaged number cannot put a word in the wrong place."""
-    last, recordings, count = NO_ROW, {None, *original.recordings}, len(original.segments)
+    last = NO_ROW
+    recordings = {None, *original.recordings}
+    count = len(original.segments)
     edges = original.words.segment.searchsorted(np.arange(count + 2, dtype=np.int32)).tolist()
     for slot, entries in sorted(corrections.slots.items()):
         if slot > 2 * count:

@@ -58,7 +58,8 @@ def find_reviews(source: Path, spare: Path, elsewhere: Path | None = None) -> Se
     """Those of this very content come first, and among them the latest."""
     places = [*filter(None, [elsewhere]), *taken_places(source, source.parent), *taken_places(source, spare)]
     places = [path for path in dict.fromkeys(places) if fingerprint(path)]
-    search, digest = Search([], []), digest_of(source) if places else ""
+    search = Search([], [])
+    digest = digest_of(source) if places else ""
     for path in places:
         try:
             saved, original = read_saved(path)

@@ -139,7 +139,10 @@ def original_digest(original: Transcript) -> str:
 
 
 def encode_original(transcript: Transcript) -> bytes:
-    segments, words, tokens, choice = transcript.segments, transcript.words, transcript.tokens, transcript.choice
+    segments = transcript.segments
+    words = transcript.words
+    tokens = transcript.tokens
+    choice = transcript.choice
     types = [
         _TokenType(each.id, each.piece, None if each.data is None else each.data.hex(), each.kind, each.fused)
         for each in tokens.types
@@ -197,8 +200,12 @@ def _stored_document(document: object) -> _Grid | _Eaf | None:
 def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
     """Raises ValueError, which msgspec's errors are too, for columns that do not fit together."""
     found = msgspec.json.decode(data, type=_Original)
-    windows, segments, words, tokens = found.windows, found.segments, found.words, found.tokens
-    count, pieced = len(segments.text), np.zeros(len(words.text), bool)
+    windows = found.windows
+    segments = found.segments
+    words = found.words
+    tokens = found.tokens
+    count = len(segments.text)
+    pieced = np.zeros(len(words.text), bool)
     pieced[_rows(words.pieced, len(words.pieced), len(pieced), lowest=0)] = True
     word_segment = _rows(words.segment, len(pieced), count, lowest=0, rising=True)
     if len(np.unique(word_segment)) != count or not all(map(str.strip, {*segments.text, *words.text})):
@@ -276,7 +283,8 @@ def _rows(values: list[int], size: int, count: int, lowest: int = NO_ROW, rising
 
 
 def _tier(stored: _Timed, label: Indexes, labels: tuple[str, ...]) -> tuple[Any, Any, Any, Any, Any, Any, Any]:
-    size, latest = len(label), MAX_SECONDS * SECOND + 30 * SECOND
+    size = len(label)
+    latest = MAX_SECONDS * SECOND + 30 * SECOND
     letters = stored.timing.encode()
     confidence = np.full(size, np.nan) if stored.confidence is None else np.array(stored.confidence, float)
     if {len(stored.start_us), len(stored.end_us), len(letters), len(confidence)} != {size} or letters.strip(_LETTERS):

@@ -34,7 +34,8 @@ def moved(saved: Saved, path: Path, shape: str) -> Saved:
 def append(saved: Saved, change: Change) -> None:
     """Quick at any size, and on the disk when it returns."""
     _verify(saved)
-    path, journal = journal_of(saved.path), saved.journal
+    path = journal_of(saved.path)
+    journal = saved.journal
     line = msgspec.json.encode(Update.of(change)) + b"\n"
     with writing_to(path):
         if journal is None:
@@ -74,14 +75,17 @@ def _write(saved: Saved, corrections: Corrections, original: bytes, audio: Path 
         stamp, saved.source, link_to(audio, saved.path.parent) if audio else None, corrections, original
     )
     write_atomically(saved.path, data, last_check=lambda: _verify(saved) if check else None)
-    saved.stamp, saved.corrections, saved.audio = stamp, corrections, audio
+    saved.stamp = stamp
+    saved.corrections = corrections
+    saved.audio = audio
     saved.seen = fingerprint(saved.path), saved.seen[1]
     with writing_to(journal_of(saved.path)):
         if not saved.journal:
             _set_aside(saved)
         elif fingerprint(journal_of(saved.path)) == saved.seen[1]:
             journal_of(saved.path).unlink(missing_ok=True)
-    saved.journal, saved.seen = None, (saved.seen[0], None)
+    saved.journal = None
+    saved.seen = (saved.seen[0], None)
 
 
 def _set_aside(saved: Saved) -> None:
@@ -103,4 +107,6 @@ def _verify(saved: Saved) -> None:
         found = None
     if not found or found.corrections != saved.corrections or found.source.sha256 != saved.source.sha256:
         raise ChangedOnDiskError(f"{saved.path.name} was changed or removed by another window or program.")
-    saved.stamp, saved.journal, saved.seen = found.stamp, found.journal, found.seen
+    saved.stamp = found.stamp
+    saved.journal = found.journal
+    saved.seen = found.seen

@@ -9,7 +9,9 @@ from msgspec import Struct
 from inspector.backend.corrections.entries import Change, Corrections, Dismissal, Entries, Record, Row, Text, slot_of
 from inspector.backend.storage.review_file.original_columns import by_lines
 
-FORMAT, VERSION, SUFFIX = "token-inspector-review", 1, ".review.json"
+FORMAT = "token-inspector-review"
+VERSION = 1
+SUFFIX = ".review.json"
 
 
 class Version(Struct):

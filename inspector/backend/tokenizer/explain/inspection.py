@@ -44,7 +44,8 @@ def inspect_text(spec: TokenizerSpec, text: str, pair: str | None, template: boo
 
 def inspect_ids(spec: TokenizerSpec, ids_text: str, skip_specials: bool = False, spaces: bool = True) -> Inspection:
     check_size(ids_text)
-    tokenizer, ids = spec.load(), parse_ids(ids_text)
+    tokenizer = spec.load()
+    ids = parse_ids(ids_text)
     data = tokenizer.decode_to_bytes(ids, skip_specials, spaces)
     table = lay_out(tokenizer, locate(tokenizer, ids, data), (data.decode("utf-8", "replace"),))
     return _inspection(tokenizer, table)
@@ -62,7 +63,8 @@ def trace(spec: TokenizerSpec, text: str, pair: str = "") -> RoundTrip:
 
 def _inspection(tokenizer: Tokenizer, table: TokenTable) -> Inspection:
     ids = table.ids()
-    readings, words = [], []
+    readings = []
+    words = []
     if isinstance(tokenizer, WhisperTokenizer):
         sequence = "".join(tokenizer.id_to_piece(id) or "" for id in tokenizer.sot_sequence)
         readings = [
@@ -83,7 +85,8 @@ def _inspection(tokenizer: Tokenizer, table: TokenTable) -> Inspection:
 
 
 def id_warnings(tokenizer: Tokenizer, ids: list[int]) -> list[str]:
-    distinct, warnings = list(dict.fromkeys(ids)), []
+    distinct = list(dict.fromkeys(ids))
+    warnings = []
     if outside := [id for id in distinct if tokenizer.piece_kind(id) is PieceKind.OUT_OF_RANGE]:
         fate = "read as unknown" if tokenizer.family in ("speech2text", "ctc") else "left out of the text"
         warnings.append(f"Out of range for {tokenizer.name}, and {fate}: {listed(outside)}.")
@@ -104,7 +107,8 @@ def table_rows(table: TokenTable) -> list[tuple[Any, ...]]:
     """A row of TABLE_HEADER for each token."""
     rows = []
     for row in range(len(table)):
-        entry, template = table.entry_at(row), table.sequence[row] == TEMPLATE
+        entry = table.entry_at(row)
+        template = table.sequence[row] == TEMPLATE
         span = (None, None) if template else (int(table.start[row]), int(table.end[row]))
         kind = "unknown" if entry.unknown else entry.kind.value
         rows.append((entry.id, entry.piece, hex_bytes(entry.data), table.covered(row), *span, kind))

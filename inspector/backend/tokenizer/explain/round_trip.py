@@ -27,7 +27,9 @@ class RoundTrip(NamedTuple):
 
 
 def round_trip(tokenizer: Tokenizer, text: str) -> RoundTrip:
-    stages, causes, current = [Stage("As typed", [(text, "same")])], [], text
+    stages = [Stage("As typed", [(text, "same")])]
+    causes = []
+    current = text
     for step in tokenizer.steps(text):
         runs, changes = _difference(current, step.text)
         stages.append(Stage(f"After {step.name}", runs))
@@ -83,7 +85,8 @@ def _difference(before: str, after: str) -> tuple[list[tuple[str, Mark]], list[t
     blocks = Levenshtein.editops(old, new).as_matching_blocks()
     done_old = done_new = 0
     for at_old, at_new, size in blocks:
-        gone, come = old[done_old:at_old], new[done_new:at_new]
+        gone = old[done_old:at_old]
+        come = new[done_new:at_new]
         runs += [("".join(gone), "removed"), ("".join(come), "added"), ("".join(new[at_new : at_new + size]), "same")]
         one_for_one = len(gone) == len(come) and "⁇" not in come
         changes += zip(gone, come, strict=True) if one_for_one else [("".join(gone), "".join(come))]

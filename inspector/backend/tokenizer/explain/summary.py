@@ -54,9 +54,12 @@ def summarise_default() -> TokenizerSummary:
 
 def summarise(spec: TokenizerSpec) -> TokenizerSummary:
     tokenizer = spec.load()
-    name, title, warnings = tokenizer.name, tokenizer.title, tuple(tokenizer.warnings)
+    name = tokenizer.name
+    title = tokenizer.title
+    warnings = tuple(tokenizer.warnings)
     if Path(spec.source) == bundled.SAMPLE_TOKENIZER:
-        name, title = "Sample tokenizer", "not a real model's"
+        name = "Sample tokenizer"
+        title = "not a real model's"
         warnings = (
             "This is a small sample with a made-up vocabulary. It does not cut text as Whisper does.",
             *warnings,

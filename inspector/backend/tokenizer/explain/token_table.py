@@ -76,11 +76,13 @@ def lay_out(tokenizer: Tokenizer, encoding: Encoding, texts: tuple[str, ...]) ->
     entry = np.array(
         [numbers.setdefault(key, len(numbers)) for key in zip(encoding.ids, encoding.pieces, strict=True)], np.int64
     )
-    known, specials = _ENTRIES.setdefault(tokenizer, {}), set(tokenizer.all_special_ids)
+    known = _ENTRIES.setdefault(tokenizer, {})
+    specials = set(tokenizer.all_special_ids)
     if len(known) > _MOST_KEPT:
         known.clear()
     for id, piece in numbers.keys() - known.keys():
-        data, kind = tokenizer.piece_bytes(id), tokenizer.piece_kind(id)
+        data = tokenizer.piece_bytes(id)
+        kind = tokenizer.piece_kind(id)
         known[id, piece] = TokenRow(id, piece, data, kind, id in tokenizer.unknown_ids, id in specials)
     entries = tuple(map(known.__getitem__, numbers))
     sequence = np.array([TEMPLATE if each is None else each for each in encoding.sequence_ids], np.int64)
@@ -89,12 +91,14 @@ def lay_out(tokenizer: Tokenizer, encoding: Encoding, texts: tuple[str, ...]) ->
     leads = np.array([each.kind is PieceKind.BYTE for each in entries], bool)[entry] & (start == end)
     low, high = np.zeros((2, len(entry)), np.int64)
     for number, text in enumerate(texts):
-        mine, edges = sequence == number, np.array(grapheme_edges(text))
+        mine = sequence == number
+        edges = np.array(grapheme_edges(text))
         low[mine] = edges[edges.searchsorted(start[mine], side="right") - 1]
         high[mine] = edges[np.minimum(edges.searchsorted(end[mine] + leads[mine]), len(edges) - 1)]
     opens = np.ones(len(entry), bool)
     opens[1:] = (low[1:] >= high[:-1]) | (high[1:] <= low[:-1]) | (sequence[1:] != sequence[:-1])
-    first, group = np.flatnonzero(opens), np.cumsum(opens) - 1
+    first = np.flatnonzero(opens)
+    group = np.cumsum(opens) - 1
     if len(first):
         low, high = np.minimum.reduceat(low, first)[group], np.maximum.reduceat(high, first)[group]
     return TokenTable(

@@ -61,9 +61,11 @@ class Vocabulary:
         return len(self.ids)
 
     def row(self, at: int) -> Row:
-        data, score = self.data[at], float(self.score[at])
+        data = self.data[at]
+        score = float(self.score[at])
         shown = None if np.isnan(score) else int(score) if score.is_integer() else round(score, 4)
-        text, kind = data.decode("utf-8", "surrogateescape"), KINDS[self.kind[at]]
+        text = data.decode("utf-8", "surrogateescape")
+        kind = KINDS[self.kind[at]]
         text = readable(data) if kind is PieceKind.BYTE else text
         return Row(
             int(self.ids[at]), self.pieces[at], text, hex_bytes(data), kind.value, shown, self.scripts[self.script[at]]
@@ -88,11 +90,9 @@ def vocabulary_of(spec: TokenizerSpec) -> Vocabulary:
     tokenizer = spec.load()
     progress.report(f"Listing the pieces of {tokenizer.name}")
     ids = sorted({*tokenizer.get_vocab().values(), *_unlisted_ids(tokenizer)})
-    kinds, data, scores = (
-        list(map(tokenizer.piece_kind, ids)),
-        list(map(tokenizer.piece_bytes, ids)),
-        tokenizer.scores(),
-    )
+    kinds = list(map(tokenizer.piece_kind, ids))
+    data = list(map(tokenizer.piece_bytes, ids))
+    scores = tokenizer.scores()
     names = [script_of(text) if (text := each.decode("utf-8", "ignore")) else "" for each in data]
     scripts = sorted(set(names))
     return Vocabulary(
@@ -115,7 +115,8 @@ def _unlisted_ids(tokenizer: Tokenizer) -> Iterable[int]:
 
 def piece_facts(spec: TokenizerSpec, id: int) -> list[Fact]:
     tokenizer = spec.load()
-    piece, data = tokenizer.id_to_piece(id) or "", tokenizer.piece_bytes(id)
+    piece = tokenizer.id_to_piece(id) or ""
+    data = tokenizer.piece_bytes(id)
     about = [Fact("Id", str(id)), Fact("Piece", visible(piece)), Fact("Kind", tokenizer.piece_kind(id).value)]
     facts = [Fact("Piece", parts=(*about, *[Fact("Bytes", hex_bytes(data))] * bool(data)))]
     if text := data.decode("utf-8", "ignore"):

@@ -68,7 +68,8 @@ class _Haystack:
         return self._mask(places)
 
     def matching(self, pattern: regex.Pattern[str]) -> Mask:
-        places, text = [], self.text
+        places = []
+        text = self.text
         with time_limited():
             for match in pattern.finditer(text, endpos=len(text) - 1, timeout=TIME_LIMIT_S):
                 if "\n" in match[0]:  # it ran from one row into the next, so the rows must be tried one by one
@@ -85,7 +86,8 @@ class _Haystack:
 class _Index:
     def __init__(self, spec: TokenizerSpec) -> None:
         self.vocabulary = vocabulary = vocabulary_of(spec)
-        pieces, data = vocabulary.pieces.unpacked(), vocabulary.data.unpacked()
+        pieces = vocabulary.pieces.unpacked()
+        data = vocabulary.data.unpacked()
         texts = [each.decode("utf-8", "ignore") if each else piece for each, piece in zip(data, pieces, strict=True)]
         self._lines = {
             "text": _lines(texts),
@@ -156,7 +158,8 @@ def search(spec: TokenizerSpec, query: Query) -> Found:
 
 def _matches(index: _Index, query: Query) -> tuple[Mask, Mask]:
     """The rows that match, and those among them that are the very thing asked for."""
-    text, ids = query.text, index.vocabulary.ids
+    text = query.text
+    ids = index.vocabulary.ids
     none = np.zeros(len(ids), bool)
     if not text:
         return ~none, none
@@ -165,16 +168,21 @@ def _matches(index: _Index, query: Query) -> tuple[Mask, Mask]:
         pattern = fold(text, False, not query.match_accents).replace(r"\n", _NEWLINE)
         return haystack.matching(compile_pattern(pattern, query.match_case)), none
     if match := _BYTES.fullmatch(text.strip()):
-        needle, haystack = bytes.fromhex(match[1]).decode("latin-1"), index.haystack("bytes")
+        needle = bytes.fromhex(match[1]).decode("latin-1")
+        haystack = index.haystack("bytes")
     elif _CODE_POINTS.fullmatch(text.strip()):
-        needle, haystack = _characters(text).encode(errors="replace").decode("latin-1"), index.haystack("bytes")
+        needle = _characters(text).encode(errors="replace").decode("latin-1")
+        haystack = index.haystack("bytes")
     elif _PIECE_MARKS.search(text):
-        needle, haystack = text, index.haystack("piece")
+        needle = text
+        haystack = index.haystack("piece")
     else:
         folding = not query.match_case, not query.match_accents
-        needle, haystack = fold(text, *folding), index.haystack("text", *folding)
+        needle = fold(text, *folding)
+        haystack = index.haystack("text", *folding)
         if not needle:  # a lone accent
-            needle, haystack = text, index.haystack("text")
+            needle = text
+            haystack = index.haystack("text")
     found = haystack.containing(needle)
     exact = found & (haystack.lengths - (haystack.spaced & (needle[0] != " ")) == len(needle))
     if match := _IDS.fullmatch(text.strip()):
@@ -193,7 +201,8 @@ def _hint(spec: TokenizerSpec, text: str) -> str:
         return ""
     text = (_characters(text) if _CODE_POINTS.fullmatch(text.strip()) else text).encode(errors="replace").decode()
     tokenizer = spec.load()
-    ids, shown = tokenizer.encode(text).ids, visible(shortened(text))
+    ids = tokenizer.encode(text).ids
+    shown = visible(shortened(text))
     if not ids or tokenizer.unknown_ids.intersection(ids):
         return f"No piece holds “{shown}”, and this tokenizer cannot write all of it."
     return f"No piece holds “{shown}”. It is written with the ids {shortened(' '.join(map(str, ids)), 80)}."

@@ -40,7 +40,8 @@ class CohereAsrTokenizer(LayeredSentencePiece):
         return bool(re.fullmatch(r"<\|([a-z]{2}|unklang)\|>", piece))
 
     def _template(self) -> Template:
-        bos, eos = self.special_ids["bos"], self.special_ids["eos"]
+        bos = self.special_ids["bos"]
+        eos = self.special_ids["eos"]
         return Template((bos,), (eos,), (eos,))
 
     def _cut_stretch(self, stretch: Traced) -> tuple[list[str], list[Span]]:

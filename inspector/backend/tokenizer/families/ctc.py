@@ -90,7 +90,8 @@ class CtcTokenizer(LayeredTokenizer):
         return (piece.lower() if self._lower_cases else piece).encode()
 
     def _base_vocabulary(self) -> dict[str, int]:
-        entries, language = self.files.json("vocab.json"), self.options["target_lang"]
+        entries = self.files.json("vocab.json")
+        language = self.options["target_lang"]
         option = self.option_specs["target_lang"]
         if not entries or not all(isinstance(each, dict) for each in entries.values()):
             self.option_specs["target_lang"] = option.ignored()
@@ -126,7 +127,8 @@ class CtcTokenizer(LayeredTokenizer):
         )
         left_out = {self._named.get("pad"), *(self._specials if skip_specials else ())}
         space = self.options["replace_word_delimiter_char"]
-        entries, frame = [], 0
+        entries = []
+        frame = 0
         for piece, length in runs:
             if piece is not None and piece not in left_out:
                 entries.append((space if piece == self.delimiter else piece, frame, frame + length))

@@ -49,7 +49,9 @@ class WhisperTokenizer(LibraryTokenizer):
         self.timestamp_begin: int = ids["no_timestamps"] + 1
         if "multilingual" not in {**self._stored_options(), **self.given_options}:
             self.options["multilingual"] = self.eot != ENGLISH.eot
-        self.language_code, self.language_id, self.task_id = "en", None, None
+        self.language_code = "en"
+        self.language_id = None
+        self.task_id = None
         if self.options["multilingual"]:
             self.task_id = ids[self.option_specs["task"].choose(self.options["task"], self.name)]
             self.language_code = self.option_specs["language"].choose(self.options["language"], self.name)
@@ -117,7 +119,8 @@ class WhisperTokenizer(LibraryTokenizer):
         text_edges = (np.cumsum(~inside) - 1)[byte_edges[whole]]
         if into_words and ids:
             starts = self._word_starts(ids, token_edges, text, text_edges)
-            token_edges, text_edges = token_edges[starts], text_edges[starts]
+            token_edges = token_edges[starts]
+            text_edges = text_edges[starts]
         return [text[a:b] for a, b in pairwise(text_edges.tolist())], [
             ids[a:b] for a, b in pairwise(token_edges.tolist())
         ]

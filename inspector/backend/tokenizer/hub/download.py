@@ -67,13 +67,17 @@ def _explain(name: str, error: Exception, state: str) -> str:
             "Make room there, or open a copy of its tokenizer files."
         )
     if isinstance(error, GaveUpError):
-        cause, when = str(error), "in a few minutes"
+        cause = str(error)
+        when = "in a few minutes"
     elif status:
-        cause, when = f"Hugging Face answered with error {status}", "in a few minutes"
+        cause = f"Hugging Face answered with error {status}"
+        when = "in a few minutes"
     elif isinstance(error, _ODD_ANSWER):
-        cause, when = "the answer was not Hugging Face's, but perhaps a network's sign-in page", "when online"
+        cause = "the answer was not Hugging Face's, but perhaps a network's sign-in page"
+        when = "when online"
     else:
-        cause, when = "Hugging Face cannot be reached", "when online"
+        cause = "Hugging Face cannot be reached"
+        when = "when online"
     return f"{name} is {state} this computer, and {cause}. Try again {when}, or open a copy of its tokenizer files."
 
 

@@ -40,7 +40,8 @@ def impatiently(activity: str) -> Iterator[None]:
             raise GaveUpError(f"Hugging Face answered with error {response.status_code}")
         response.stream = _Watched(response, activity)
 
-    hooks, without_xet = get_session().event_hooks, constants.HF_HUB_DISABLE_XET
+    hooks = get_session().event_hooks
+    without_xet = constants.HF_HUB_DISABLE_XET
     hooks["request"].append(before)
     hooks["response"].append(after)
     constants.HF_HUB_DISABLE_XET = True  # Xet has a client of its own, which the hooks do not reach
@@ -54,7 +55,8 @@ def impatiently(activity: str) -> Iterator[None]:
 
 class _Watched(httpx2.SyncByteStream):
     def __init__(self, response: httpx2.Response, activity: str) -> None:
-        self._stream, self._activity = cast(httpx2.SyncByteStream, response.stream), activity
+        self._stream = cast(httpx2.SyncByteStream, response.stream)
+        self._activity = activity
         length = response.headers.get("Content-Length", "")
         self._total = int(length) if length.isdecimal() else 0
 

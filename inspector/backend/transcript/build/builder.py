@@ -46,7 +46,9 @@ def build(draft: Draft, path: Path) -> Transcript:
     _warn_about_times(draft)
     pool = Pool[str]()
     draft.segments.label = pool.numbers(texts)
-    segments, words, tokens = draft.segments, draft.words, draft.tokens
+    segments = draft.segments
+    words = draft.words
+    tokens = draft.tokens
     return Transcript(
         path,
         draft.format,
@@ -72,7 +74,8 @@ def tier_columns(rows: Rows) -> tuple[Any, Any, Any, Any, Any, Any]:
     start, end = (np.rint(np.where(untimed, 0, each) * SECOND).astype(np.int64) for each in (rows.start, rows.end))
     start[untimed] = end[untimed] = NO_TIME
     origin = np.full(len(rows), Timing.SOURCE, np.uint8)
-    origin[rows.estimated], origin[untimed] = Timing.ESTIMATED, Timing.NONE
+    origin[rows.estimated] = Timing.ESTIMATED
+    origin[untimed] = Timing.NONE
     return np.arange(len(rows), dtype=np.int32), start, end, origin, rows.confidence, rows.label
 
 
@@ -97,7 +100,8 @@ def check_limit(rows: Rows, file: str) -> None:
 
 def _segment_texts(draft: Draft) -> list[str]:
     """The file's text, or else what the segment's words or tokens spell."""
-    labels, texts = list(draft.word_texts), [text and without_markers(text).strip() for text in draft.texts]
+    labels = list(draft.word_texts)
+    texts = [text and without_markers(text).strip() for text in draft.texts]
     word_edges, token_edges = (rows.edges(len(texts)) for rows in (draft.words, draft.tokens))
     for segment in [segment for segment, text in enumerate(texts) if not text]:
         words = draft.words.label[word_edges[segment] : word_edges[segment + 1]].tolist()
@@ -115,14 +119,18 @@ def _drop_empty_segments(draft: Draft, texts: list[str]) -> list[str]:
     kept = np.array([bool(text) for text in texts], bool)
     if not kept.all():
         following = np.minimum(np.cumsum(kept) - kept, kept.sum() - 1).astype(np.int32)
-        draft.words.parent, draft.tokens.parent = following[draft.words.parent], following[draft.tokens.parent]
+        draft.words.parent = following[draft.words.parent]
+        draft.tokens.parent = following[draft.tokens.parent]
         draft.segments = draft.segments.take(kept)
-        draft.speaker, draft.recording = draft.speaker[kept], draft.recording[kept]
+        draft.speaker = draft.speaker[kept]
+        draft.recording = draft.recording[kept]
     return list(filter(None, texts))
 
 
 def _fill_times(draft: Draft, texts: list[str], word_of: Indexes, spelling: Spelling) -> None:
-    segments, words, tokens = draft.segments, draft.words, draft.tokens
+    segments = draft.segments
+    words = draft.words
+    tokens = draft.tokens
     missing_times.inherit(words, tokens, word_of)
     lacking = np.isnan(words.start) | np.isnan(words.end)
     missing_times.inherit(segments, words, words.parent)

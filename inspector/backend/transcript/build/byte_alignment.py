@@ -38,7 +38,8 @@ class Spelling:
         self.row_edges = rows.edges(segments)
         self.segment_edges: NDArray[np.int64] = self.edges[self.row_edges]
         # In slices, because bytes.join spends 80 bytes on each item.
-        table, step = np.array(spellings, object), 1 << 16
+        table = np.array(spellings, object)
+        step = 1 << 16
         self.data = b"".join(b"".join(table[rows.label[at : at + step]]) for at in range(0, len(rows), step))
 
     def by_segment(self) -> list[bytes]:
@@ -49,7 +50,8 @@ class Spelling:
 def link_tokens(tokens: Spelling, token_segment: Indexes, words: Spelling) -> tuple[Indexes, list[int]]:
     """The word of each token, found by walking the bytes, and the segments whose tokens spell something else."""
     place = tokens.edges[:-1] + (words.segment_edges - tokens.segment_edges)[token_segment]
-    linked, misspelt = tokens.lengths > 0, []
+    linked = tokens.lengths > 0
+    misspelt = []
     for segment, (spelt, written) in enumerate(zip(tokens.by_segment(), words.by_segment(), strict=True)):
         if spelt and spelt != written:
             rows = slice(*tokens.row_edges[segment : segment + 2])
@@ -63,10 +65,8 @@ def link_tokens(tokens: Spelling, token_segment: Indexes, words: Spelling) -> tu
     word = np.where(linked, word, NO_ROW).astype(np.int32)
     # A token with no text of its own, in the middle of a word, must not cut that word's tokens in two.
     between = np.flatnonzero(~linked)
-    reach, rest = (
-        np.maximum.accumulate(word),
-        np.minimum.accumulate(np.where(linked, word, len(words.edges))[::-1])[::-1],
-    )
+    reach = np.maximum.accumulate(word)
+    rest = np.minimum.accumulate(np.where(linked, word, len(words.edges))[::-1])[::-1]
     word[between] = np.where(reach[between] == rest[between], reach[between], NO_ROW)
     return word, misspelt
 

@@ -136,7 +136,8 @@ class Draft:
 
     @classmethod
     def gather(cls, format: str, segments: Iterable[Segment], **facts: Any) -> "Draft":
-        gatherer, stream = _Gatherer(), iter(segments)
+        gatherer = _Gatherer()
+        stream = iter(segments)
         while batch := list(islice(stream, _BATCH)):
             gatherer.add(batch)
         return cls(
@@ -174,7 +175,9 @@ class _Gatherer:
         self.windows: list[Window] = []
         self.speaker: list[int] = []
         self.recording: list[int] = []
-        self.speakers, self.recordings, self.word_texts = Pool[str](), Pool[str](), Pool[str]()
+        self.speakers = Pool[str]()
+        self.recordings = Pool[str]()
+        self.word_texts = Pool[str]()
         self.types = Pool[TokenType | int]()
 
     def add(self, batch: list[Segment]) -> None:

@@ -47,9 +47,11 @@ def bound_segments(segments: Rows, words: Rows, texts: list[str], recording: Ind
         if np.isnan(end[row]):
             following = anchors[np.searchsorted(anchors, row, side="right") :][:1]
             if len(following) and recording[following[0]] == recording[row]:
-                stop, limit = following[0], opens[following[0]]
+                stop = following[0]
+                limit = opens[following[0]]
             else:
-                stop, limit = row + 1, (duration if duration and row + 1 == len(segments) else np.nan)
+                stop = row + 1
+                limit = duration if duration and row + 1 == len(segments) else np.nan
             length = lengths[row + 1] - lengths[row]
             if limit >= start[row]:
                 length *= (limit - start[row]) / (lengths[stop] - lengths[row])
@@ -73,7 +75,8 @@ def spread(
         taken = np.flatnonzero(edge & np.isnan(mine) & (parent_of != NO_ROW))
         mine[taken] = keep(theirs[parent_of[taken]], other[taken])
     points = np.column_stack((rows.start, rows.end)).ravel()
-    known, missing = np.flatnonzero(~np.isnan(points)), np.flatnonzero(np.isnan(points))
+    known = np.flatnonzero(~np.isnan(points))
+    missing = np.flatnonzero(np.isnan(points))
     if len(known) and len(missing):
         following = np.searchsorted(known, missing)
         before, after = known[np.maximum(following - 1, 0)], known[np.minimum(following, len(known) - 1)]

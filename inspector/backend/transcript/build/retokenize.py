@@ -17,16 +17,20 @@ from inspector.backend.transcript.build.token_types import type_of
 
 def with_cut_tokens(transcript: Transcript, tokenizer: Tokenizer) -> Transcript:
     lead = " " if tokenizer.family == "whisper" else ""  # as it starts every segment
-    ids, segments, words = Pool[int](), list[int](), list[int]()
+    ids = Pool[int]()
+    segments: list[int] = []
+    words: list[int] = []
     labels: list[int] = []
     for segment, text in enumerate(transcript.segments.texts()):
-        encoding, rows = tokenizer.encode(lead + text), transcript.words_of(segment)
+        encoding = tokenizer.encode(lead + text)
+        rows = transcript.words_of(segment)
         ends = [end + len(lead) for _, end in transcript.word_spans(segment)]
         labels += map(ids.__getitem__, encoding.ids)
         segments += [segment] * len(encoding)
         words += (rows[min(bisect_right(ends, start), len(rows) - 1)] for start, _ in encoding.offsets)
     types = tuple(type_of(tokenizer, id) for id in ids)
-    found, word_of = Rows.untimed(np.array(labels, np.int32), np.array(segments, np.int32)), np.array(words, np.int32)
+    found = Rows.untimed(np.array(labels, np.int32), np.array(segments, np.int32))
+    word_of = np.array(words, np.int32)
     untimed = transcript.words.timing == Timing.NONE
     start, end = (
         np.where(untimed, np.nan, column / SECOND) for column in (transcript.words.start, transcript.words.end)

@@ -19,7 +19,8 @@ def cut_at_pauses(words: Sequence[Word], lead_with_spaces: bool = False) -> Iter
     for at, (before, word) in enumerate(pairwise(words), 1):
         known = before.end is not None and word.start is not None
         gap = (word.start or 0) - (before.end or 0) if known else 0
-        is_long, ends_sentence = at - first >= _MOST_WORDS // 2, before.text.endswith(_ENDS_SENTENCE)
+        is_long = at - first >= _MOST_WORDS // 2
+        ends_sentence = before.text.endswith(_ENDS_SENTENCE)
         pauses = gap >= PAUSE_S or (gap >= _SENTENCE_PAUSE_S and (ends_sentence or is_long))
         must = word.speaker != before.speaker or gap < -5 * PAUSE_S
         may = not lead_with_spaces or word.text[:1].isspace()
@@ -54,7 +55,8 @@ def share_words(segments: list[Segment], words: Sequence[Word]) -> list[Segment]
     """Give each word to its segment: by spelling where the two agree, and otherwise by time."""
     if not segments:
         return segments_from(words)
-    written, spelt = [letters(each.text or "") for each in segments], [letters(word.text) for word in words]
+    written = [letters(each.text or "") for each in segments]
+    spelt = [letters(word.text) for word in words]
     shared: list[list[Word]] = [[] for _ in segments]
     outside: list[Word] = []
     if all(written) and all(spelt) and "".join(written) == "".join(spelt):

@@ -8,7 +8,8 @@ _KINDS = {PieceKind.TIMESTAMP: TokenKind.TIMESTAMP, PieceKind.OUT_OF_RANGE: Toke
 
 
 def type_of(tokenizer: Tokenizer, id: int) -> TokenType:
-    piece, kind = tokenizer.id_to_piece(id), tokenizer.piece_kind(id)
+    piece = tokenizer.id_to_piece(id)
+    kind = tokenizer.piece_kind(id)
     if id in tokenizer.unknown_ids:
         return TokenType(id, piece, UNKNOWN_TEXT, TokenKind.UNKNOWN)
     if kind in TEXT_KINDS:

@@ -73,16 +73,21 @@ def _join_pieces(draft: Draft, texts: list[str]) -> None:
 
 def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> None:
     """Give words to the segments that have none, and mend those whose words do not add up to their text."""
-    words, labels = draft.words, list(draft.word_texts)
+    words = draft.words
+    labels = list(draft.word_texts)
     spelling = Spelling(words, [squeezed(label) for label in labels], len(texts))
-    edges, spelt = spelling.row_edges.tolist(), spelling.by_segment()
+    edges = spelling.row_edges.tolist()
+    spelt = spelling.by_segment()
     redone = [segment for segment, text in enumerate(texts) if squeezed(text) != spelt[segment]]
     if not redone:
         return
     new: list[Word] = []
-    counts, different = [], 0
+    counts = []
+    different = 0
     for segment in redone:
-        rows, text, before = range(edges[segment], edges[segment + 1]), texts[segment], len(new)
+        rows = range(edges[segment], edges[segment + 1])
+        text = texts[segment]
+        before = len(new)
         given = [
             Word(
                 labels[words.label[row]],
@@ -154,6 +159,8 @@ def carry_over(given: Sequence[Word], text: str) -> list[Word]:
     keys = [letters(word.text) for word in given], [letters(word.text) for word in words]
     for old, new, size in Levenshtein.editops(*keys).as_matching_blocks():
         for source, word in zip(given[old : old + size], words[new : new + size], strict=True):
-            word.start, word.end, word.confidence = source.start, source.end, source.confidence
+            word.start = source.start
+            word.end = source.end
+            word.confidence = source.confidence
             word.estimated = source.estimated
     return words

@@ -20,7 +20,8 @@ _ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}\W*$")
 
 
 def text_over_no_speech(evidence: Evidence) -> Iterator[Finding]:
-    phrases, speech = evidence.phrases, evidence.speech
+    phrases = evidence.phrases
+    speech = evidence.speech
     if not evidence.heard.any():
         return
     silent = _is_silent(evidence)
@@ -45,7 +46,9 @@ def text_over_no_speech(evidence: Evidence) -> Iterator[Finding]:
 
 def _is_silent(evidence: Evidence) -> Mask:
     """Phrases with no speech of their own."""
-    phrases, speech, segment = evidence.phrases, evidence.speech, evidence.transcript.words.segment
+    phrases = evidence.phrases
+    speech = evidence.speech
+    segment = evidence.transcript.words.segment
     start, end = phrases.start, phrases.end
     spill = sum(
         np.where(speech.within(*outside) == _SPILL // 3, speech.within(*inside), 0)
@@ -67,8 +70,12 @@ def _is_silent(evidence: Evidence) -> Mask:
 
 def _is_invented(evidence: Evidence, at: int) -> bool:
     """Rather than real words that were timed a little beside their sound."""
-    phrases, speech, transcript = evidence.phrases, evidence.speech, evidence.transcript
-    words, start, end = phrases.words(at), int(phrases.start[at]), int(phrases.end[at])
+    phrases = evidence.phrases
+    speech = evidence.speech
+    transcript = evidence.transcript
+    words = phrases.words(at)
+    start = int(phrases.start[at])
+    end = int(phrases.end[at])
     stock = is_stock(evidence, words)
     own = transcript.words_of(int(transcript.words.segment[words.start]))
     if own != words and not stock:
@@ -103,6 +110,7 @@ def impossible_rates(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _is_echo(evidence: Evidence, words: range) -> bool:
-    text, reach = evidence.transcript.words.text, 2 * len(words) + 20
+    text = evidence.transcript.words.text
+    reach = 2 * len(words) + 20
     own = letters("".join(map(text, words)))
     return own in letters("".join(map(text, range(max(words.start - reach, 0), words.start))))

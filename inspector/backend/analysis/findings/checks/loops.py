@@ -44,7 +44,8 @@ def loops(evidence: Evidence) -> Iterator[Finding]:
 
 def _keys(evidence: Evidence) -> Indexes:
     """Equal for words with the same letters. Labels and what the user has vouched for equal nothing."""
-    words, seen = evidence.transcript.words, dict[str, int]()
+    words = evidence.transcript.words
+    seen: dict[str, int] = {}
     plain = (label.casefold() if label.isalpha() and label.isascii() else letters(label) for label in words.labels)
     keys = np.array([seen.setdefault(each, len(seen)) for each in plain], np.int32)[words.label]
     alone = np.flatnonzero(evidence.is_label | evidence.vouched)
@@ -56,7 +57,8 @@ def _keys(evidence: Evidence) -> Indexes:
 
 def _runs(evidence: Evidence) -> list[Repetition]:
     """Three copies or more, the longest run first, each with its shortest period."""
-    keys, found = _keys(evidence), dict[tuple[int, int], Repetition]()
+    keys = _keys(evidence)
+    found: dict[tuple[int, int], Repetition] = {}
     for period in range(1, min(_LONGEST_UNIT, len(keys) // 3) + 1):
         first, stop = runs(keys[period:] == keys[:-period])
         long = stop - first >= 2 * period
@@ -68,7 +70,9 @@ def _runs(evidence: Evidence) -> list[Repetition]:
 
 def _trimmed(evidence: Evidence, run: Repetition) -> Repetition:
     """The good sentence beside a loop may happen to end or begin with the same words."""
-    start, stop, period = run.words.start, run.words.stop, run.period
+    start = run.words.start
+    stop = run.words.stop
+    period = run.period
     opens = evidence.opens_segment
     aligned = np.flatnonzero(opens[start : start + period] & opens[start + period : start + 2 * period])
     if len(aligned) and stop - (start + aligned[0]) >= 3 * period:
@@ -78,8 +82,11 @@ def _trimmed(evidence: Evidence, run: Repetition) -> Repetition:
 
 
 def _judged(evidence: Evidence, run: Repetition) -> Finding | None:
-    words, copies, size = run.words, run.copies, evidence.length(run.unit)
-    clues, is_phrase = _clues(evidence, run), size >= _PHRASE
+    words = run.words
+    copies = run.copies
+    size = evidence.length(run.unit)
+    clues = _clues(evidence, run)
+    is_phrase = size >= _PHRASE
     if not size or copies < (3 if is_phrase else 4 if clues and size > _PHRASE / 2 else 6):
         return None
     severity: Severity = "high" if clues or copies >= (4 if is_phrase else 10) else "medium"
@@ -89,11 +96,13 @@ def _judged(evidence: Evidence, run: Repetition) -> Finding | None:
         severity = "medium"
     if severity == "medium" and copies == 3:
         return None
-    rest, span = words[run.period :], evidence.span(words)
+    rest = words[run.period :]
+    span = evidence.span(words)
     fix = Fix("delete", rest, keeps_one=True)
     if evidence.heard[words.start]:
         if _is_spoken(evidence, run.unit, rest):
-            words, span = rest, (min(evidence.span(run.unit)[1], evidence.span(rest)[0]), span[1])
+            words = rest
+            span = (min(evidence.span(run.unit)[1], evidence.span(rest)[0]), span[1])
         elif _share_of_speech(evidence, run.unit) < 0.1 and _share_of_speech(evidence, rest) < 0.1:
             fix = Fix("delete", words)
     evidence.explain(words)
@@ -147,7 +156,8 @@ def _share_of_speech(evidence: Evidence, words: range) -> float:
 def _is_spoken(evidence: Evidence, unit: range, rest: range) -> bool:
     """Whether the first copy looks like a real sentence, on which the decoder then stuck."""
     start, end = evidence.span(unit)
-    expected, speech = evidence.length(unit) / evidence.pace * SECOND, evidence.speech.within(start, end)
+    expected = evidence.length(unit) / evidence.pace * SECOND
+    speech = evidence.speech.within(start, end)
     if not max(0.6 * expected, SECOND) <= speech <= 1.7 * expected:
         return False
     pause = 2 * SECOND // 5
@@ -156,14 +166,17 @@ def _is_spoken(evidence: Evidence, unit: range, rest: range) -> bool:
 
 def _inside_words(evidence: Evidence) -> Iterator[Finding]:
     """As in a script without spaces, where a whole segment can be one word."""
-    words, found = evidence.transcript.words, dict[int, re.Match[str]]()
+    words = evidence.transcript.words
+    found: dict[int, re.Match[str]] = {}
     for label in np.flatnonzero(evidence.characters.counts >= _LONG_WORD).tolist():
         if match := max(_INSIDE_WORD.finditer(words.labels[label]), key=lambda each: len(each[0]), default=None):
-            size, copies = sum(map(spoken_length, match[1])), len(match[0]) // len(match[1])
+            size = sum(map(spoken_length, match[1]))
+            copies = len(match[0]) // len(match[1])
             if size and copies >= (4 if size >= _PHRASE else 10) and len(match[0]) >= _LONG_WORD:
                 found[label] = match
     for row in np.flatnonzero(np.isin(words.label, list(found)) & ~(evidence.explained | evidence.vouched)).tolist():
-        match, word = found[int(words.label[row])], range(row, row + 1)
+        match = found[int(words.label[row])]
+        word = range(row, row + 1)
         text, (start, end) = match.string, evidence.span(word)
         span = start + (end - start) * match.start() // len(text), start + (end - start) * match.end() // len(text)
         fix = Fix("shorten", word, text=text[: match.end(1)] + text[match.end() :], keeps_one=True)

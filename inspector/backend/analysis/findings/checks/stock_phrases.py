@@ -43,7 +43,8 @@ def _listed(phrases: str) -> list[str]:
     return [key for each in re.split(r"[|\n]", phrases) if (key := letters(each))]
 
 
-_CREDIT, _COURTESY = re.compile("|".join(_listed(_CREDITS))), frozenset(_listed(_COURTESIES))
+_CREDIT = re.compile("|".join(_listed(_CREDITS)))
+_COURTESY = frozenset(_listed(_COURTESIES))
 
 
 def _key(evidence: Evidence, words: range) -> str:
@@ -65,7 +66,8 @@ def stock_phrases(evidence: Evidence) -> Iterator[Finding]:
     # Only a phrase with something against it is read, which spares nearly all of a long file.
     suspect = (before >= _ALONE) | slow | fast | unsure | (evidence.heard[phrases.first] & (phrases.speech == 0))
     for at in np.flatnonzero(free & suspect & (phrases.letters <= _LONGEST)).tolist():
-        words, length = phrases.words(at), int(phrases.end[at] - phrases.start[at])
+        words = phrases.words(at)
+        length = int(phrases.end[at] - phrases.start[at])
         is_credit = bool(_CREDIT.search(key := _key(evidence, words)))
         if not is_credit and key not in _COURTESY:
             continue

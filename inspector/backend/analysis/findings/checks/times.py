@@ -12,7 +12,9 @@ from inspector.backend.analysis.findings.model import Finding, Fix, Severity
 from inspector.backend.text.wording import clock
 from inspector.backend.transcript.tiers import SECOND, Timing
 
-_WORD_SLACK, _SEGMENT_SLACK, _FAR = 6 * SECOND // 10, 3 * SECOND // 2, 3 * SECOND
+_WORD_SLACK = 6 * SECOND // 10
+_SEGMENT_SLACK = 3 * SECOND // 2
+_FAR = 3 * SECOND
 _SCRAP = SECOND // 5  # of speech at a word's edge, which may be its neighbour's
 _ROUNDING = SECOND // 2
 
@@ -38,9 +40,11 @@ def _sound_in(evidence: Evidence, start: np.ndarray, end: np.ndarray, scrap: int
 
 def _segments(evidence: Evidence, skipped: np.ndarray) -> Iterator[Finding]:
     """Those whose words were spread evenly, by us or by the engine, so that they move together."""
-    segments, timing = evidence.segments, evidence.transcript.words.timing
+    segments = evidence.segments
+    timing = evidence.transcript.words.timing
     first, last = _sound_in(evidence, segments.start, segments.end, 2 * _SCRAP)
-    lead, tail = first - segments.start, segments.end - last
+    lead = first - segments.start
+    tail = segments.end - last
     candidates = (first < last) & (np.maximum(lead, tail) >= _SEGMENT_SLACK) & (segments.count(skipped) == 0)
     for at in np.flatnonzero(candidates & (evidence.transcript.segments.timing != Timing.EDITED)).tolist():
         words = segments.words(at)
@@ -82,8 +86,10 @@ def _severity(error: int) -> Severity:
 
 
 def impossible_times(evidence: Evidence) -> Iterator[Finding]:
-    transcript, spans = evidence.transcript, evidence.segments
-    segments, words = transcript.segments, transcript.words
+    transcript = evidence.transcript
+    spans = evidence.segments
+    segments = transcript.segments
+    words = transcript.words
     free = (segments.timing != Timing.NONE) & (spans.count(evidence.explained) == 0) & (spans.stop > spans.first)
     # Speakers overlap, and some files list one after the other, so each is compared only with itself.
     order = np.lexsort((segments.speaker, segments.recording))
@@ -94,7 +100,8 @@ def impossible_times(evidence: Evidence) -> Iterator[Finding]:
     length = evidence.lengths[segments.recording]
     beyond = (length > 0) & (segments.end > length + _ROUNDING) & (spans.letters > 0)
     for run in ranges(free & beyond, np.append(evidence.opens_recording, True)[spans.first]):
-        rows, over = spans.words(run[0], run[-1]), int(segments.end[run].max() - length[run[0]])
+        rows = spans.words(run[0], run[-1])
+        over = int(segments.end[run].max() - length[run[0]])
         reason = f"{evidence.quote(rows)} ends {duration(over)} after the recording does."
         yield evidence.finding("bad_time", _severity(over), reason, rows, weight=0.5)
     reversed_ = segments.end < segments.start

@@ -26,13 +26,15 @@ _OUTER = regex.compile(r"^[^\p{L}\p{M}\p{N}\p{Sk}']+|[^\p{L}\p{M}\p{N}\p{Sk}']+$
 
 def unsure_words(evidence: Evidence) -> Iterator[Finding]:
     """Each of the least sure words, with the unsure ones beside it."""
-    certainty, usual = evidence.transcript.certainty, evidence.usual_certainty
+    certainty = evidence.transcript.certainty
+    usual = evidence.usual_certainty
     known = evidence.transcript.original.certainty
     if np.isnan(usual):
         return
     unsure = evidence.transcript.unsure & ~(evidence.explained | evidence.vouched) & (evidence.letters > 0)
     worst = unsure & (certainty <= min(np.nanquantile(known, _LEAST_SURE_SHARE), 0.6 * usual))
-    before, scores = np.concatenate(([0], np.cumsum(worst))), np.concatenate(([0], np.nancumsum(certainty)))
+    before = np.concatenate(([0], np.cumsum(worst)))
+    scores = np.concatenate(([0], np.nancumsum(certainty)))
     for words in ranges(unsure, evidence.opens_segment):
         if before[words.stop] > before[words.start]:
             score = float(scores[words.stop] - scores[words.start]) / len(words)
@@ -74,7 +76,8 @@ def outside_alphabet(evidence: Evidence) -> Iterator[Finding]:
         alphabet = set(GRAPHEME.findall(alphabet.pop()))
     if not alphabet:
         return
-    sizes, text = sorted(set(map(len, alphabet))), evidence.transcript.words.text
+    sizes = sorted(set(map(len, alphabet)))
+    text = evidence.transcript.words.text
     for words in _failing(evidence, lambda word: bool(_strangers(word, alphabet, sizes))):
         found = dict.fromkeys(letter for row in words[:50] for letter in _strangers(text(row), alphabet, sizes))
         reason = f"{evidence.quote(words)} has {listed(map(quoted, found))}, which the alphabet does not."
@@ -83,7 +86,9 @@ def outside_alphabet(evidence: Evidence) -> Iterator[Finding]:
 
 def _strangers(word: str, alphabet: set[str], sizes: list[int]) -> list[str]:
     """The graphemes that no way of spelling the word with these letters gets past."""
-    text, reached, found = _folded(word), {0}, list[str]()
+    text = _folded(word)
+    reached = {0}
+    found: list[str] = []
     for match in GRAPHEME.finditer(text):
         for at in range(*match.span()):
             if at in reached:

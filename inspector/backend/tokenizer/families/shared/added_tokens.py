@@ -100,6 +100,8 @@ class AddedTokens:
         if token.lstrip and left:
             items[at - 1] = items[at - 1].rstrip()
         if token.single_word and left and left[-1] != " ":
-            items[at - 1], items[at] = items[at - 1] + item, item[:0]
+            items[at - 1] = items[at - 1] + item
+            items[at] = item[:0]
         elif token.single_word and right and right[0] != " ":
-            items[at + 1], items[at] = item + items[at + 1], item[:0]
+            items[at + 1] = item + items[at + 1]
+            items[at] = item[:0]

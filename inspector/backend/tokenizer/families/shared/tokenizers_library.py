@@ -83,7 +83,8 @@ class LibraryTokenizer(Tokenizer):
         return PieceKind.BYTE if "ByteFallback" in self._parts and BYTE_PIECE.fullmatch(piece) else PieceKind.NORMAL
 
     def piece_bytes(self, id: int) -> bytes:
-        kind, piece = self.piece_kind(id), self.id_to_piece(id) or ""
+        kind = self.piece_kind(id)
+        piece = self.id_to_piece(id) or ""
         if kind not in TEXT_KINDS:
             return b""
         if kind is PieceKind.ADDED:
