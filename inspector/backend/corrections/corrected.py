@@ -76,6 +76,11 @@ class Corrected(Transcript):
     def original(self) -> Transcript:
         return self.source
 
+    @property
+    def note_tiers(self) -> tuple[str, ...]:
+        """The source's tiers of notes, and then the user's own."""
+        return tuple(dict.fromkeys((*self.source_note_tiers, *self.own_tiers)))
+
     @cached_property
     def certainty(self) -> Floats:
         return np.append(self.source.certainty, np.nan)[self.words.row_id]

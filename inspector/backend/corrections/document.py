@@ -27,10 +27,11 @@ def corrected(original: Transcript, corrections: Corrections) -> Corrected:
 
 
 class Document:
-    def __init__(self, transcript: Corrected, corrections: Corrections) -> None:
+    def __init__(self, transcript: Corrected, corrections: Corrections, author: str | None = None) -> None:
         """The transcript has these corrections in it already."""
         self.transcript = transcript
         self.corrections = corrections.copy()
+        self.author = author
         self.undone: list[UndoStep] = []
         self.done: list[UndoStep] = []
         self._run: Hashable = None

@@ -11,16 +11,16 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from inspector.backend.transcript.model import Status as Status
 from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND
 
 Microseconds = Annotated[int, Meta(ge=-MAX_SECONDS * SECOND, le=MAX_SECONDS * SECOND)]
 Row = Annotated[int, Meta(ge=0, lt=1 << 30)]
 Text = Annotated[str, Meta(pattern=r"\S")]
 TimingName = Literal["none", "source", "estimated", "edited"]
-Status = Literal["checked", "doubtful"]
 
 
-class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+class Record(Struct, frozen=True, omit_defaults=True, gc=False):
     pass
 
 
@@ -45,6 +45,7 @@ class Entry(Record, frozen=True):
     notes: tuple[tuple[str, str], ...] = ()  # a tier of the user's own, and its text here
     through: Row | None = None  # the last of the recogniser's segments that was merged into it
     words: tuple[EntryWord, ...] = ()
+    author: str | None = None  # who made the last correction to it
 
     def note(self, tier: str) -> str:
         return dict(self.notes).get(tier, "")
@@ -57,6 +58,20 @@ class Dismissal(Record, frozen=True):
     start_us: Microseconds
     end_us: Microseconds
     recording: str | None = None
+
+
+class Conflict(Record, frozen=True):
+    """Another person's text for a stretch that we have corrected differently, kept until the user settles it."""
+
+    start_us: Microseconds
+    end_us: Microseconds
+    mine: str
+    theirs: str
+    tier: str | None = None  # a tier of notes, or None for the speech
+    speaker: str | None = None
+    recording: str | None = None
+    author: str | None = None  # of `theirs`
+    came_from: str | None = None  # the name of the file that held it
 
 
 Entries = tuple[Entry, ...]
@@ -73,15 +88,17 @@ class Change:
     slots: dict[int, Entries | None] = field(default_factory=dict)
     tiers: tuple[str, ...] | None = None
     dismissed: tuple[Dismissal, ...] | None = None
+    conflicts: tuple[Conflict, ...] | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.slots) or self.tiers is not None or self.dismissed is not None
+        return bool(self.slots) or any(each is not None for each in (self.tiers, self.dismissed, self.conflicts))
 
     def then(self, later: "Change") -> "Change":
         return Change(
             self.slots | later.slots,
             self.tiers if later.tiers is None else later.tiers,
             self.dismissed if later.dismissed is None else later.dismissed,
+            self.conflicts if later.conflicts is None else later.conflicts,
         )
 
 
@@ -92,12 +109,13 @@ class Corrections:
     slots: dict[int, Entries] = field(default_factory=dict)
     tiers: tuple[str, ...] = ()
     dismissed: tuple[Dismissal, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
 
     def copy(self) -> "Corrections":
         return replace(self, slots=dict(self.slots))
 
     def as_change(self) -> Change:
-        return Change(dict(self.slots), self.tiers, self.dismissed)
+        return Change(dict(self.slots), self.tiers, self.dismissed, self.conflicts)
 
     def without_unchanged(self, change: Change) -> Change:
         """The change without what already holds."""
@@ -105,6 +123,7 @@ class Corrections:
             {slot: entries for slot, entries in change.slots.items() if entries != self.slots.get(slot)},
             None if change.tiers == self.tiers else change.tiers,
             None if change.dismissed == self.dismissed else change.dismissed,
+            None if change.conflicts == self.conflicts else change.conflicts,
         )
 
     def update(self, change: Change) -> Change:
@@ -113,8 +132,10 @@ class Corrections:
             {slot: self.slots.pop(slot, None) for slot in change.slots},
             None if change.tiers is None else self.tiers,
             None if change.dismissed is None else self.dismissed,
+            None if change.conflicts is None else self.conflicts,
         )
         self.slots.update((slot, entries) for slot, entries in change.slots.items() if entries is not None)
         self.tiers = self.tiers if change.tiers is None else change.tiers
         self.dismissed = self.dismissed if change.dismissed is None else change.dismissed
+        self.conflicts = self.conflicts if change.conflicts is None else change.conflicts
         return reverse

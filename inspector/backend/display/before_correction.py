@@ -56,7 +56,7 @@ def facts(transcript: Corrected, selection: Selection) -> list[Fact]:
         row = selection.first
         words = transcript.words_of(selection.first)
         marks = [Fact("Marked", status)] if (status := transcript.status(row)) else []
-        marks += [Fact(tier, note) for tier in transcript.own_tiers if (note := transcript.note(row, tier))]
+        marks += [Fact(tier, note) for tier in transcript.note_tiers if (note := transcript.note(row, tier))]
         found[0] = found[0]._replace(parts=(*found[0].parts, *marks * (selection.first == selection.last)))
         one_segment = selection.first == selection.last
     else:

@@ -27,7 +27,7 @@ def additions(transcript: Transcript, options: ExportOptions) -> Additions:
     if not isinstance(transcript, Corrected):
         return Additions({}, original=transcript.segments.texts() if options.original else None)
     rows = range(len(transcript.segments))
-    found = Additions({tier: [transcript.note(row, tier) for row in rows] for tier in transcript.own_tiers})
+    found = Additions({tier: [transcript.note(row, tier) for row in rows] for tier in transcript.note_tiers})
     if transcript.segments.status.any():
         found = found._replace(status=[transcript.status(row) or "" for row in rows])
     return _with_original(found, transcript) if options.original else found

@@ -1,10 +1,10 @@
 """A transcript: what was recognised, when, and from which tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,15 @@ from inspector.backend.transcript.tiers import (
 
 UNSURE_BELOW = 0.5
 UNSURE_SHARE = 0.2
+
+Status = Literal["checked", "doubtful"]
+
+
+class Remark(NamedTuple):
+    """The mark and the notes that a source file gives one of its segments."""
+
+    status: Status | None = None
+    notes: tuple[tuple[str, str], ...] = ()  # a tier's name and its text here, sorted, and none empty
 
 
 class TokenizerChoice(NamedTuple):
@@ -57,6 +66,8 @@ class Transcript:
     document: object = None  # a TextGrid or EAF source whole, so that it can be written again with nothing lost
     has_own_tokens: bool = True  # false where a tokenizer cut the text of a file that has none
     audio: Path | None = None  # the recording, where the user or a review file has named it
+    remarks: Mapping[int, Remark] = field(default_factory=dict)  # by `segments.row_id`, for those that have any
+    source_note_tiers: tuple[str, ...] = ()  # the source's tiers of notes, such as translations, without speakers
 
     def __repr__(self) -> str:
         return f"<Transcript {self.path.name}: {len(self.segments)} segments, {len(self.words)} words>"
@@ -102,6 +113,23 @@ class Transcript:
     def replaced(self) -> Mask:
         """For each of the recogniser's words, whether the user has changed or deleted it."""
         return np.zeros(len(self.words), bool)
+
+    @property
+    def note_tiers(self) -> tuple[str, ...]:
+        """The names of all tiers of notes."""
+        return self.source_note_tiers
+
+    def remark(self, segment: int) -> Remark:
+        """What the source file says of a segment."""
+        return self.remarks.get(int(self.segments.row_id[segment]), Remark())
+
+    def status(self, segment: int) -> Status | None:
+        """Whether a segment is marked as checked or doubtful."""
+        return self.remark(segment).status
+
+    def note(self, segment: int, tier: str) -> str:
+        """A segment's text on a tier of notes."""
+        return dict(self.remark(segment).notes).get(tier, "")
 
     def speaker(self, segment: int) -> str | None:
         index = int(self.segments.speaker[segment])

@@ -156,7 +156,7 @@ class TextInput(QObject):
 
     def next_field(self, by: int) -> None:
         if self.field:
-            tiers = [None, *self._review.transcript.own_tiers]
+            tiers = [None, *self._review.transcript.note_tiers]
             row, tier = divmod(self.field.row * len(tiers) + tiers.index(self.field.tier) + by, len(tiers))
             if 0 <= row < len(self._review.transcript.segments):
                 self.start_at(Field(row, tiers[tier]))
@@ -179,7 +179,7 @@ class TextInput(QObject):
     def add_tier(self, name: str) -> None:
         """And begin to fill it in."""
         self._editor.add_tier(name)
-        if name in self._review.transcript.own_tiers:
+        if name in self._review.transcript.note_tiers:
             self.start_at(Field((self._review.related(SEGMENTS) or [0])[0], name))
 
     def join(self, by: int) -> None:
@@ -234,7 +234,7 @@ class TextInput(QObject):
         self._is_new = False
         self._run = object()
         transcript = self._review.transcript
-        is_there = field.row < len(transcript.segments) and field.tier in (None, *transcript.own_tiers)
+        is_there = field.row < len(transcript.segments) and field.tier in (None, *transcript.note_tiers)
         if not is_there or self._stored(field) != self.text.strip():
             self._resumable = field, self.text
             self.field = None
@@ -248,6 +248,6 @@ class TextInput(QObject):
         self._resumable = None
         if resumable and resumable[0].row in self._review.related(SEGMENTS):
             field, before = resumable
-            if field.tier in (None, *self._review.transcript.own_tiers):
+            if field.tier in (None, *self._review.transcript.note_tiers):
                 after = self._stored(field)
                 self.start_at(field, len(after) - Postfix.similarity(before, after))

@@ -55,8 +55,8 @@ class SegmentDelegate(QStyledItemDelegate):
         looks = model.stretches(row) if coloured else []
         parts: list[tuple[Field | None, str, str, list[TextRange]]] = [(Field(row), "", speech, looks)]
         parts += [(None, "", earlier, struck)] if earlier else []
-        parts += [(Field(row, tier), tier, transcript.note(row, tier), []) for tier in transcript.own_tiers]
-        names = max(map(self._view.fontMetrics().horizontalAdvance, transcript.own_tiers), default=0)
+        parts += [(Field(row, tier), tier, transcript.note(row, tier), []) for tier in transcript.note_tiers]
+        names = max(map(self._view.fontMetrics().horizontalAdvance, transcript.note_tiers), default=0)
         found: list[Block] = []
         top = _INSET.y() + self._heading_height(row)
         for field, name, text, stretches in parts:

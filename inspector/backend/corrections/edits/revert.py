@@ -79,7 +79,7 @@ def _revert_slots(transcript: Corrected, low: int, high: int) -> Change:
             together = [*homeless, *entries]
             homeless = []
             notes = (
-                (tier, " ".join(filter(None, (each.note(tier) for each in together)))) for tier in transcript.own_tiers
+                (tier, " ".join(filter(None, (each.note(tier) for each in together)))) for tier in transcript.note_tiers
             )
             # A check vouched for the corrected text, and not for the recogniser's.
             status = entries[0].status if entries and (entries[0].status == "doubtful" or not entries[0].text) else None

@@ -61,7 +61,7 @@ def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
     home = next((slot for slot in slots if slot % 2), slots[0])
     through = (max(map(reach, slots, entries)) - 1) // 2
     statuses = {entry.status for entry in entries}
-    notes = [(tier, " ".join(filter(None, (entry.note(tier) for entry in entries)))) for tier in transcript.own_tiers]
+    notes = [(tier, " ".join(filter(None, (entry.note(tier) for entry in entries)))) for tier in transcript.note_tiers]
     merged = replace(
         entries[0],
         text=join_words(entry.text for entry in entries),
