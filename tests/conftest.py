@@ -51,3 +51,17 @@ def in_process(capsys):
         return capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def no_home(monkeypatch):
+    """An account with no HOME and no entry in the password file, as in many containers."""
+    pwd = pytest.importorskip("pwd", reason="Windows always has a home folder")
+
+    def unknown(uid):
+        raise KeyError(uid)
+
+    monkeypatch.setattr(pwd, "getpwuid", unknown)
+    for name in list(os.environ):
+        if name in ("HOME", "TOKEN_INSPECTOR_CACHE") or name.startswith("XDG_"):
+            monkeypatch.delenv(name)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 import inspector
+from inspector.backend.base import debug
 from inspector.backend.base.limits import OUT_OF_MEMORY
 from inspector.cli import check, score, tokenizers, transcripts, window
 from inspector.cli.common import complain, showing_progress
@@ -74,14 +75,23 @@ def run(arguments: list[str] | None = None) -> None:
         with showing_progress():
             app(arguments, prog_name="token-inspector")
     except inspector.InspectorError as error:
+        debug.trace(error)
         complain(error)
         sys.exit(1)
     except MemoryError:
         complain(OUT_OF_MEMORY)
         sys.exit(1)
     except Exception as error:
-        from inspector.backend.base import faults
-
-        faults.record(fault := faults.UnexpectedError.of(error), faults.log_path())
-        complain(f"{fault} The details are in {faults.log_path()}.")
+        _report_fault(error)
         sys.exit(1)
+
+
+def _report_fault(error: Exception) -> None:
+    from inspector.backend.base import faults
+
+    fault = faults.UnexpectedError.of(error)
+    log = faults.log_path()
+    if faults.record(fault, log):
+        complain(f"{fault} The details are in {log}.")
+    else:
+        complain(f"{fault} The details cannot be kept in {log}. Set {debug.SWITCH}=1 to see them here.")

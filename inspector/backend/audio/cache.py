@@ -8,13 +8,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from inspector.backend.audio.cache_folder import folder as folder
-from inspector.backend.audio.samples import AudioReader
+from inspector.backend.audio.samples import AudioReader, decoded_folder
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder
 
 CAP_BYTES = 4 << 30
 _ABANDONED_S = 600  # a draft that nobody has written to for this long was left by a cancelled job
+
+
+def folder() -> Path:
+    """Where the copies are kept."""
+    return decoded_folder()
 
 
 def place_for(source: Path) -> Path:

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 from inspector.backend.audio.samples import BLOCK, AudioReader, Recording
 from inspector.backend.base import bundled
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.folders import documents_folder
 from inspector.backend.transcript.tiers import SECOND
 
 _KEPT = {"PCM_24": "int32", "PCM_32": "int32", "FLOAT": "float32", "DOUBLE": "float64", "PCM_16": "int16"}
@@ -18,7 +17,7 @@ _MOST_WAV_BYTES = (1 << 32) - (1 << 16)
 
 
 def suggested_path(source: Path, start: int, end: int) -> Path:
-    folder = platformdirs.user_documents_path() if _is_installed(source) else source.parent
+    folder = documents_folder() if _is_installed(source) else source.parent
     return folder / f"{source.stem}_{start / SECOND:.2f}-{end / SECOND:.2f}.wav"
 
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.audio import cache_folder
 from inspector.backend.audio.find_recording import is_recording
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.folders import cache_folder
 from inspector.backend.base.limits import MAX_CHANNELS, MAX_RATE, MIN_RATE
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.tiers import SECOND
@@ -50,6 +50,11 @@ class Recording(NamedTuple):
 
     def time(self, frame: float) -> float:
         return frame * SECOND / self.info.rate - self.origin_us
+
+
+def decoded_folder() -> Path:
+    """Where decoded copies of recordings are kept."""
+    return cache_folder() / "audio"
 
 
 class AudioReader:
@@ -105,7 +110,7 @@ class AudioReader:
             self._at = frame
 
     def _damage(self) -> InspectorError:
-        if self.path.parent == cache_folder.folder():
+        if self.path.parent == decoded_folder():
             self._file.close()
             with suppress(OSError):
                 self.path.unlink()

@@ -18,6 +18,7 @@ from inspector.backend.audio.samples import AudioReader, DecodingNeededError, Sa
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder, write_atomically
+from inspector.backend.base.folders import cache_folder
 from inspector.backend.transcript.tiers import SECOND, Times
 
 RATE = 16_000
@@ -122,7 +123,7 @@ def _readable(path: Path) -> tuple[Path, int]:
 
 
 def _place(path: Path) -> Path:
-    return cache.folder().with_name("speech") / cache.place_for(path).with_suffix(_SUFFIX).name
+    return cache_folder() / "speech" / cache.place_for(path).with_suffix(_SUFFIX).name
 
 
 def _speech(edges: Times, length: int, origin_us: int) -> Speech:

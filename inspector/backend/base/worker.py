@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from inspector.backend.base import progress
+from inspector.backend.base import debug, progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.base.limits import OUT_OF_MEMORY
@@ -32,7 +32,7 @@ class Worker:
         self._killed = False
 
     def start(self, module: str | None = None) -> None:
-        """A module is imported at once, ahead of the first call."""
+        """Start the process unless it is running. `module` is imported at once, ahead of the first call."""
         if self._process is None or self._killed or not self._process.is_alive():
             self.close()
             context = multiprocessing.get_context("spawn")
@@ -44,6 +44,7 @@ class Worker:
             self._killed = False
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...], listener: progress.Listener) -> Any:
+        """The result of `function(*args)` in the process. Its errors are raised here, as `InspectorError`."""
         self.start()
         try:
             _send(self._connection, (function, args))
@@ -65,6 +66,7 @@ class Worker:
             process.kill()
 
     def close(self) -> None:
+        """End the process and wait for it. A later call starts another."""
         if process := self._process:
             self._process = None
             process.kill()
@@ -74,11 +76,13 @@ class Worker:
 
 def start_ahead(module: str) -> None:
     """Lets the window's first worker start up on another core while Qt is still being imported."""
-    _AHEAD.append(worker := Worker())
+    worker = Worker()
+    _AHEAD.append(worker)
     worker.start(module)
 
 
 def started_or_new() -> Worker:
+    """The worker that `start_ahead` started, or else a new one."""
     return _AHEAD.pop() if _AHEAD else Worker()
 
 
@@ -112,9 +116,11 @@ def _serve(connection: Connection, gentle: bool, module: str | None) -> None:
 
 def _run(function: Callable[..., Any], args: tuple[Any, ...]) -> tuple[str, Any]:
     try:
-        result = function(*args)
+        with debug.job(function):
+            result = function(*args)
         return "done", pickle.PickleBuffer(result) if type(result) is bytes else result  # arrives as bytes, uncopied
     except InspectorError as error:
+        debug.trace(error)
         return "failed", error
     except MemoryError:
         return "failed", InspectorError(OUT_OF_MEMORY)

@@ -51,6 +51,11 @@ def _fetch(name: str, cached: Path | None, afresh: bool) -> Path:
 
     if _refusals and name in _refusals:
         raise TokenizerUnavailableError(_refusals[name])
+    if _in_cache(name).parts[0] == "~":  # the library would make a folder called `~` here
+        raise TokenizerUnavailableError(
+            f"{name} cannot be kept, since this account has no home folder. "
+            "Set HF_HOME to a folder of yours, or open a copy of its tokenizer files."
+        )
     try:
         return download(name, cached, _unfinished(name), afresh)
     except TokenizerUnavailableError as error:
