@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, cast
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
+from inspector.viewmodels.common.navigation import Page
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.session import Session
 from inspector.views.common.theme import THEME, icon
@@ -29,7 +30,7 @@ class Launch(NamedTuple):
     tokenizer: str | None = None
     encoding: str | None = None
     demo: bool = False
-    page: str | None = None
+    page: str | None = None  # one of PAGES, as the command line has checked
     screenshot: Path | None = None
     audio: Path | None = None
 
@@ -38,9 +39,9 @@ def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
     session = Session(preferences)
     # First, so that the worker starts up while the window is being built.
     if launch.demo and not launch.paths:
-        session.open_demo()
+        session.opener.open_demo()
     if launch.paths or launch.tokenizer:
-        session.open_paths(launch.paths, launch.tokenizer, launch.encoding)
+        session.router.open_paths(launch.paths, launch.tokenizer, launch.encoding)
     if launch.audio:
         session.sound.attach(launch.audio.absolute())
     with THEME.sheet_held_back():
@@ -48,7 +49,7 @@ def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
         window = MainWindow(session)
     window.setWindowIcon(icon("app"))
     if launch.page:
-        session.show_page(launch.page)
+        session.navigation.show(cast(Page, launch.page))
     return window
 
 
@@ -73,7 +74,7 @@ def run(launch: Launch) -> NoReturn:
         # A screenshot neither shows nor changes what the user's own runs remember.
         window = build_window(Preferences(Path(scratch, "settings.ini") if launch.screenshot else None), launch)
         report_faults(window.session)
-        application.file_given.connect(window.session.open_paths)
+        application.file_given.connect(window.session.router.open_paths)
         gc.freeze()  # modules and widgets live to the end, and walking them would stall the window
         gc.set_threshold(700)  # Python's usual pace, and not a short command's
         if launch.screenshot:
@@ -94,7 +95,7 @@ def _leave() -> NoReturn:
 def report_faults(session: Session) -> None:
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
-        session.report(UnexpectedError.of(error))
+        session.messages.report(UnexpectedError.of(error))
 
     sys.excepthook = report
 

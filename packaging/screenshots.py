@@ -42,11 +42,11 @@ def photograph(window: MainWindow) -> None:
     settle(window)
     session.notices.dismiss("demo", "silence")
     save(window, "review")
-    session.encode("Quechua tʼanta")
+    session.links.encode("Quechua tʼanta")
     save(window, "encode")
-    session.show_page("fit")
+    session.navigation.show("fit")
     for name in OTHER_TOKENIZERS:
-        session.add_tokenizer(name)
+        session.tokenizer_choice.add(name)
         settle(window)
     save(window, "fit")
 

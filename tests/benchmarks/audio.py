@@ -52,7 +52,7 @@ def _seeing(window: MainWindow, transcript: Path) -> Iterator[Figure]:
 
     moments = [time.perf_counter()]
     session.review.opened.connect(lambda: moments.append(time.perf_counter()))
-    session.open_paths([transcript])
+    session.router.open_paths([transcript])
     shown(waveform)
     yield Figure("waveform after the transcript opens", time.perf_counter() - moments[1], "s", 0.5)
     yield Figure("waveform after the file is chosen, with a cold worker", time.perf_counter() - moments[0], "s")

@@ -21,7 +21,7 @@ def run(folder: Path) -> Iterator[Figure]:
     for visit in ("first", "second"):
         with shown_window(folder) as window, StallMeter() as stall:
             state = window.session.corpus
-            window.session.open_paths([folder / "corpus"])
+            window.session.router.open_paths([folder / "corpus"])
             listed = seconds(lambda state=state: wait_until(lambda: state.table.size() == FILES))
             filled = listed + seconds(lambda: settle(window))
             if visit == "first":

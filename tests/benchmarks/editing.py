@@ -43,6 +43,6 @@ def _edits(window: MainWindow, hours: int) -> Iterator[Figure]:
 def run(folder: Path) -> Iterator[Figure]:
     for hours in LIMITS_MS:
         with shown_window(folder) as window:
-            window.session.open_paths([write_whisper_dump(folder / f"{hours}.json", hours)])
+            window.session.router.open_paths([write_whisper_dump(folder / f"{hours}.json", hours)])
             settle(window)
             yield from _edits(window, hours)

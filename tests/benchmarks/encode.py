@@ -35,16 +35,16 @@ def run(folder: Path) -> Iterator[Figure]:
     with shown_window(folder) as window:
         session = window.session
         for name, title in ((WHISPER, "Whisper"), (XLMR, "XLM-R")):
-            session.add_tokenizer(name)
+            session.tokenizer_choice.add(name)
             settle(window)
-            session.encode("tʰa kʷa ")
+            session.links.encode("tʰa kʷa ")
             settle(window)
             yield Figure(f"{title}: key press", key_press_ms(window), "ms", 50)
-            session.encode(long_text)
+            session.links.encode(long_text)
             settle(window)
             yield Figure(f"{title}: key press in 10,000 characters", key_press_ms(window), "ms", 100)
 
-            session.encode("")
+            session.links.encode("")
             settle(window)
             QApplication.clipboard().setText(pasted)
             started = time.perf_counter()

@@ -67,7 +67,7 @@ def while_typing(folder: Path) -> Iterator[Figure]:
     with shown_window(folder) as window:
         session = window.session
         session.findings.settings.set_alphabet(ascii_lowercase.replace("j", ""))  # or the dump has no findings at all
-        session.open_paths([write_whisper_dump(folder / "long" / "long.json", LONGEST_HOURS)])
+        session.router.open_paths([write_whisper_dump(folder / "long" / "long.json", LONGEST_HOURS)])
         settle(window)
         session.text_input.start_at(Field(100))
         stalls, delays = [], []

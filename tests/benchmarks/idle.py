@@ -44,7 +44,7 @@ def run(folder: Path) -> Iterator[Figure]:
     shutil.copy(bundled.DEMO.with_name("audio.flac"), folder)
     dump = write_whisper_dump(folder / "first.json", 1)
     with shown_window(folder) as window:
-        window.session.open_demo()
+        window.session.opener.open_demo()
         settle(window)
         rest(4)  # the speech detector's worker ends
         before = processor_seconds()
@@ -53,9 +53,9 @@ def run(folder: Path) -> Iterator[Figure]:
         sizes = []
         for count in (WARM_UP, FILES):
             for number in range(count):
-                window.session.open_paths([dump := dump.rename(folder / f"{count}-{number}.json")])
+                window.session.router.open_paths([dump := dump.rename(folder / f"{count}-{number}.json")])
                 settle(window)
-                window.session.close_transcript()
+                window.session.opener.close_transcript()
                 rest(0.01)
             rest(4)
             sizes.append(megabytes())

@@ -66,7 +66,7 @@ def run(folder: Path) -> Iterator[Figure]:
             session = window.session
             session.findings.settings.set_alphabet(ascii_lowercase.replace("j", ""))  # so that there are findings
             name = f"{hours} hours: open and check"
-            yield from in_background(window, name, lambda session=session, dump=dump: session.open_paths([dump]))
+            yield from in_background(window, name, lambda session=session, dump=dump: session.router.open_paths([dump]))
             yield from frames(window, hours)
             if hours == 100:
                 yield from working(window, hours, folder)

@@ -25,8 +25,8 @@ def run(folder: Path) -> Iterator[Figure]:
 
         started = time.perf_counter()
         with StallMeter() as stall:
-            session.add_tokenizer(XLMR)
-            session.show_page("vocabulary")
+            session.tokenizer_choice.add(XLMR)
+            session.navigation.show("vocabulary")
             settle(window)
         assert session.vocabulary.size() > 250_000
         yield Figure("Load XLM-R", time.perf_counter() - started, "s")

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QInputDialog, QMenuBar, QWidget
 
 from inspector.backend.base import bundled
-from inspector.viewmodels.session import PAGES
+from inspector.viewmodels.common.navigation import PAGES
 from tests.backend.formats.test_exchange import EAF
 from tests.support import RECORDINGS, stand_in, written
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.backend.base import licences
-from inspector.viewmodels.session import PAGES
+from inspector.viewmodels.common.navigation import PAGES
 from inspector.views.common.theme import DARK, LIGHT, THEME
 from inspector.views.shell.about import AboutDialog
 from tests.support import written
@@ -71,7 +71,7 @@ def unnamed_controls(window):
 
 def test_every_control_has_a_name_and_every_page_fits_a_small_screen(user, talk):
     for page in PAGES:
-        user.session.show_page(page)
+        user.session.navigation.show(page)
         user.wait()
         needed = user.window.minimumSizeHint()
         assert (needed.width() <= 1280, needed.height() <= 660) == (True, True), page

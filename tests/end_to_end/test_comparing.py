@@ -102,7 +102,7 @@ def test_another_recognisers_disagreements_join_the_queue_until_they_are_settled
     user.answer(dump(tmp_path, *other, name="other.json"))
     assert (rates(page.summary)[0], disagreements(user)) == ("20.0%", [5, 11])
     user.press("Right", "Return")
-    assert (user.session.page, user.selected) == ("review", "soes")
+    assert (user.session.navigation.page, user.selected) == ("review", "soes")
     user.press("F11", "F11")
     assert user.selected == "too."
     user.press("Ctrl+Return")

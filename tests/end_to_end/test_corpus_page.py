@@ -36,7 +36,7 @@ def test_a_folder_fills_sorts_and_follows_the_review(user, folder, qtmodeltester
     assert (user.column(table, NAME)[0], user.column(table, SERIOUS)) == ("day2/talk", ["1", "0", ""])
     user.click_cell(table, 0)
     user.press("Return", "Ctrl+PgDown")
-    assert (user.session.page, user.session.review.transcript.path.name) == ("review", "greeting.ctm")
+    assert (user.session.navigation.page, user.session.review.transcript.path.name) == ("review", "greeting.ctm")
     user.press("Ctrl+Return", "Ctrl+Return")
     user.window.commands["page_corpus"].trigger()
     user.wait()
@@ -47,7 +47,7 @@ def test_a_folder_fills_sorts_and_follows_the_review(user, folder, qtmodeltester
 def test_the_work_can_be_cancelled_and_continued(user, folder):
     page = user.window.corpus
     with user.qtbot.waitSignal(user.session.corpus.table.listed):
-        user.session.open_paths([folder])
+        user.session.router.open_paths([folder])
     user.window.status.cancel.click()
     assert user.column(page.table, ENGINE) == ["", "", ""]
     user.click(page.carry_on)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox
 
 from inspector import open_transcript
 from inspector.viewmodels.audio import output
-from inspector.viewmodels.session import PAGES
+from inspector.viewmodels.common.navigation import PAGES
 from tests.end_to_end.monkey import Monkey, files_to_drop
 from tests.end_to_end.test_listening import Ears
 from tests.support import stand_in, written
@@ -49,10 +49,10 @@ def test_every_item_model_passes_qts_own_tests(user, tmp_path, qtmodeltester):
     user.click_item(1, "tʰa")
     user.press("Ctrl+F", "A", "Ctrl+3")
     user.drop(written(tmp_path, "reference.txt", "tha a b"))
-    user.session.encode("tʰa b")
-    user.session.fit_transcript()
+    user.session.links.encode("tʰa b")
+    user.session.links.fit_transcript()
     for page in PAGES:
-        user.session.show_page(page)
+        user.session.navigation.show(page)
         user.wait()
     views = [*user.window.findChildren(QAbstractItemView), *user.window.findChildren(QComboBox)]
     owned = (each for owner in (user.window, user.session) for each in owner.findChildren(QAbstractItemModel))

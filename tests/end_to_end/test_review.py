@@ -27,7 +27,7 @@ def test_from_a_word_to_its_token_its_vocabulary_row_its_uses_and_encode(user, w
     current = window.vocabulary.table.currentIndex()
     assert [current.siblingAtColumn(at).data() for at in (0, 1, 7)] == ["279", "es", "1"]
     user.click(window.vocabulary.uses)
-    assert (user.session.page, user.selected) == ("review", "es")
+    assert (user.session.navigation.page, user.selected) == ("review", "es")
 
     user.press("Alt+Up", "Ctrl+E")
     assert user.column(window.encode.table, 1) == ["Ġso", "es"]

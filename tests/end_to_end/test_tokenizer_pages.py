@@ -148,7 +148,7 @@ def test_fit_compares_tokenizers_and_a_cell_opens_in_encode(user, tmp_path):
     assert user.column(page.graphemes, 5)[0] == "unknown"
     user.click_cell(page.graphemes, 0, 5, twice=True)
     assert (
-        user.session.page,
+        user.session.navigation.page,
         user.session.loaded_tokenizers.current.family,
         user.window.encode.text.edit.toPlainText(),
     ) == (

@@ -9,7 +9,8 @@ from inspector.backend.transcript.selection import SEGMENTS, Selection
 from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.audio.output import AudioOutput
 from inspector.viewmodels.audio.recording import RecordingState
-from inspector.viewmodels.common.notices import Notice
+from inspector.viewmodels.common.jobs import Jobs
+from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.review.state import ReviewState
 
@@ -24,10 +25,13 @@ class Player(QObject):
     changed = Signal()
     moved = Signal()
 
-    def __init__(self, review: ReviewState, sound: RecordingState, preferences: Preferences) -> None:
+    def __init__(
+        self, review: ReviewState, sound: RecordingState, jobs: Jobs, notices: Notices, preferences: Preferences
+    ) -> None:
         super().__init__(review)
         self._review = review
         self._sound = sound
+        self._notices = notices
         self._preferences = preferences
         self.is_playing = self.loop = False
         self.speed = next((each for each in SPEEDS if str(each) == preferences.text("speed")), 1.0)
@@ -36,7 +40,7 @@ class Player(QObject):
         self._span: tuple[int, int] | None = None  # what was asked for, without context; None plays to the end
         self._home = 0
         self._moving = False
-        self._stream = AudioOutput(sound.jobs, self)
+        self._stream = AudioOutput(jobs, self)
         self._stream.heard.connect(self._on_heard)
         self._stream.ended.connect(self._on_ended)
         self._stream.silenced.connect(self._on_silenced)
@@ -142,7 +146,7 @@ class Player(QObject):
             self.pause()
             self._tell(self.tr("There is nothing to hear there: it lies outside the recording."))
             return
-        self._sound.notices.dismiss(_KEY)
+        self._notices.dismiss(_KEY)
         self._span = span
         self._home = span[0] if span else start
         resume = start if resume is None else min(max(resume, start), end)
@@ -208,7 +212,7 @@ class Player(QObject):
 
     def _on_sound(self) -> None:
         self._stream.stop()
-        self._sound.notices.dismiss(_KEY)
+        self._notices.dismiss(_KEY)
         self._source = AudioSource(self._sound.recording) if self._sound.recording else None
         self.position = self._review.cursor if self._review.lanes.timed else 0
         self._preparer.start() if self._source else self._preparer.stop()
@@ -224,4 +228,4 @@ class Player(QObject):
         self._sound.report(error)
 
     def _tell(self, text: str) -> None:
-        self._sound.notices.post(_KEY, Notice("warning", (text,)))
+        self._notices.post(_KEY, Notice("warning", (text,)))

@@ -31,8 +31,8 @@ class RecordingState(QObject):
 
     def __init__(self, review: ReviewState, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
         super().__init__(review)
-        self.jobs = jobs
-        self.notices = notices
+        self._jobs = jobs
+        self._notices = notices
         self._review = review
         self._choices = RecordingChoices(preferences)
         self.path: Path | None = None  # the user's own file
@@ -72,13 +72,13 @@ class RecordingState(QObject):
 
     def attach(self, path: Path) -> None:
         """Use this recording for the transcript that is open or being opened."""
-        if self._review.file and not self.jobs.is_pending("open"):
+        if self._review.file and not self._jobs.is_pending("open"):
             self._locate(path)
             return
         self._waiting = path
-        if not self.jobs.is_pending("open"):
+        if not self._jobs.is_pending("open"):
             text = self.tr("{} is a recording. Now open its transcript, and you will have the two together.")
-            self.notices.post(_KEY, Notice("info", (text.format(path.name),)))
+            self._notices.post(_KEY, Notice("info", (text.format(path.name),)))
 
     def choose_channel(self, channel: int | None) -> None:
         self.channel = channel
@@ -94,7 +94,7 @@ class RecordingState(QObject):
 
     def report(self, error: InspectorError) -> None:
         if isinstance(error, UnexpectedError):
-            self.jobs.failed.emit(error)
+            self._jobs.failed.emit(error)
         else:
             self._offer("warning", str(error))
 
@@ -107,11 +107,11 @@ class RecordingState(QObject):
             self._choices.remember(*self._subject, self.path)  # it may no longer be the only one in its folder
             told = Notice("info", (self.tr("The selection was saved as {}.").format(path),), page="review")
             sources = [self.path, self._review.transcript.path]
-            self.jobs.submit(
+            self._jobs.submit(
                 Queue.WRITES,
                 "clip",
                 partial(clips.save_clip, self.recording, *span, self.channel, path, sources),
-                done=lambda _: self.notices.post("done", told),
+                done=lambda _: self._notices.post("done", told),
                 activity=self.tr("Saving {}").format(path.name),
             )
 
@@ -136,8 +136,8 @@ class RecordingState(QObject):
             names = review.transcript.recordings
             self._subject = review.transcript.path, names[self._shown] if 0 <= self._shown < len(names) else None
         if self._subject != before or not self.recording:
-            self.jobs.cancel(_KEY)
-            self.notices.dismiss(_KEY)
+            self._jobs.cancel(_KEY)
+            self._notices.dismiss(_KEY)
             self._use(None, None)
         else:  # read again, as with another tokenizer
             review.set_audio_length(self.recording.end_us)
@@ -150,7 +150,7 @@ class RecordingState(QObject):
         chosen = self._choices.chosen(*self._subject)
         work = partial(open_recording.locate, self._review.transcript, self._subject[1], chosen, attached)
         done = partial(self._located, bool(attached))
-        self.jobs.submit(Queue.PICTURES, _KEY, work, done=done, failed=self.report)
+        self._jobs.submit(Queue.PICTURES, _KEY, work, done=done, failed=self.report)
 
     def _located(self, attached: bool, found: Located | None) -> None:
         if not found:
@@ -158,7 +158,7 @@ class RecordingState(QObject):
         elif found.recording:
             self._opened(attached, found.path, found.recording)
         else:
-            self.jobs.submit(
+            self._jobs.submit(
                 Queue.DECODING,
                 _KEY,
                 decoded,
@@ -173,7 +173,7 @@ class RecordingState(QObject):
         assert self._subject, "closing the file cancels the job"
         if attached:
             self._choices.remember(*self._subject, path)
-        self.notices.dismiss(_KEY)
+        self._notices.dismiss(_KEY)
         self._use(path, recording)
         transcript = self._review.transcript
         stated = transcript.duration_us if len(transcript.recordings) <= 1 else None
@@ -190,7 +190,7 @@ class RecordingState(QObject):
 
     def _offer(self, level: Level, text: str) -> None:
         offer = self.tr("Choose the recording…"), self.file_wanted.emit
-        self.notices.post(_KEY, Notice(level, (text,), (offer,), "review"))
+        self._notices.post(_KEY, Notice(level, (text,), (offer,), "review"))
 
     def _use(self, path: Path | None, recording: Recording | None) -> None:
         if recording or self.recording:

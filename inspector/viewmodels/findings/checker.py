@@ -14,7 +14,7 @@ from inspector.backend.audio.speech import Speech, find_speech, remembered_speec
 from inspector.backend.corrections.document import Outcome
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs, Queue
-from inspector.viewmodels.common.notices import Notice
+from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.compare.state import Comparer
 from inspector.viewmodels.findings.settings import FindingSettings
 from inspector.viewmodels.review.state import ReviewState
@@ -32,7 +32,13 @@ class Checker(QObject):
     changed = Signal()
 
     def __init__(
-        self, review: ReviewState, sound: RecordingState, comparer: Comparer, settings: FindingSettings, jobs: Jobs
+        self,
+        review: ReviewState,
+        sound: RecordingState,
+        comparer: Comparer,
+        settings: FindingSettings,
+        jobs: Jobs,
+        notices: Notices,
     ) -> None:
         super().__init__(review)
         self._review = review
@@ -40,6 +46,7 @@ class Checker(QObject):
         self._comparer = comparer
         self._settings = settings
         self._jobs = jobs
+        self._notices = notices
         self.rows_hold = False  # the last findings' rows are those of the open transcript
         self._compared_rows_hold = True
         self._speech: dict[int, tuple[Recording, Speech]] = {}
@@ -134,7 +141,7 @@ class Checker(QObject):
                 "findings report",
                 report.report_on,
                 *arguments,
-                done=lambda _: self._sound.notices.post("done", told),
+                done=lambda _: self._notices.post("done", told),
                 activity=self.tr("Saving {}").format(path.name),
             )
 

@@ -55,7 +55,7 @@ class FindingsModel(TableModel):
         self._player = player
         self._sound = sound
         self.settings = FindingSettings(jobs, notices, preferences, self)
-        self.checker = Checker(review, sound, comparer, self.settings, jobs)
+        self.checker = Checker(review, sound, comparer, self.settings, jobs, notices)
         self.items, self.row = PackedFindings(), -1  # the current one
         self._last: Finding | None = None  # the one visited last, which marks the place even after it has gone
         self._fix_wanted: Finding | None = None  # asked for while the findings were out of date

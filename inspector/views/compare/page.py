@@ -44,12 +44,7 @@ class ComparePage(QWidget):
         self._stack.addWidget(self._results())
         self._stack.addWidget(self.folders)
         self.setLayout(column(self._stack))
-        folders = self._comparer.folders
-        folders.about_to_read.connect(session.save_status.settle)
-        folders.open_wanted.connect(session.open)
-        folders.page_wanted.connect(partial(session.show_page, "compare"))
         self._comparer.changed.connect(self._show)
-        self._comparer.encoding_wanted.connect(session.encoding_wanted)
         for signal in (session.player.changed, session.sound.changed, self._comparer.moved):
             signal.connect(self._show_playing)
         stop = QShortcut(QKeySequence("Esc"), self, session.player.stop)

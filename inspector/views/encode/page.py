@@ -177,4 +177,4 @@ class EncodePage(QWidget):
 
     def _look_up(self, index: QModelIndex) -> None:
         if (table := self._encoder.tokens.table) and index.isValid():
-            self._session.look_up(table.entry_at(index.row()).id)
+            self._session.links.look_up(table.entry_at(index.row()).id)

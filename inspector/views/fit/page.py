@@ -68,7 +68,7 @@ class FitPage(QWidget):
 
     def _inputs(self, actions: Actions) -> QWidget:
         fitter = self._fitter
-        self.from_transcript = button(self.tr("Use the transcript"), self._session.fit_transcript, style="link")
+        self.from_transcript = button(self.tr("Use the transcript"), self._session.links.fit_transcript, style="link")
         opener = button(self.tr("Open…"), self._open, self.tr("A text file"), "link")
         self.sample = EditorBox(
             fitter.sample,
@@ -195,7 +195,7 @@ class FitPage(QWidget):
     def _show_options(self) -> None:
         if (chosen := self.tokenizers.currentIndex()).isValid():
             self._session.loaded_tokenizers.choose(chosen.row())
-        self._session.show_page("encode")
+        self._session.navigation.show("encode")
 
     def _open(self) -> None:
         dialogs.ask_for_files(
@@ -203,11 +203,13 @@ class FitPage(QWidget):
             self.tr("Open a sample"),
             "",
             self.tr("All files (*)"),
-            lambda paths: self._session.open_sample(paths[0]),
+            lambda paths: self._session.links.fit_file(paths[0]),
         )
 
     def _save(self, suffix: str, kind: str) -> None:
         def save(path: Path) -> None:
-            self._fitter.save(path, lambda _: self._session.tell(self.tr("The report was saved in {}.").format(path)))
+            self._fitter.save(
+                path, lambda _: self._session.messages.tell(self.tr("The report was saved in {}.").format(path))
+            )
 
         dialogs.ask_where_to_save(self, self.tr("Save the report"), Path(f"fit.{suffix}"), kind, save)

@@ -29,7 +29,7 @@ class CorrectingBar(QFrame):
         actions["check_next"].setIconText(self.tr("Check"))
         buttons = row(*self.buttons.values(), spacing=0)
         self.setLayout(row(buttons, self.progress, self.letters, margins=(6, 2, 6, 2), stretch=self.progress))
-        for signal in (session.review.opened, session.review.edited, session.page_changed):
+        for signal in (session.review.opened, session.review.edited, session.navigation.changed):
             signal.connect(self._follow)
         self._tiers: tuple[str, ...] | None = None
         self._follow()
@@ -63,7 +63,7 @@ class CorrectingBar(QFrame):
 
     def _follow(self) -> None:
         review, (undo, redo) = self._session.review, self._editor.step_names()
-        reviewing = self._session.page == "review"
+        reviewing = self._session.navigation.page == "review"
         self._actions.enable(undo=reviewing and bool(undo), redo=reviewing and bool(redo))
         self._actions["undo"].setText(self.tr("&Undo {}").format(undo or "").strip())
         self._actions["redo"].setText(self.tr("&Redo {}").format(redo or "").strip())

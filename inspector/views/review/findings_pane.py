@@ -163,7 +163,7 @@ class FindingsPane(QWidget):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column(self._stack, bar, stretch=self._stack))
         self.setFocusProxy(self.queue)
-        for signal in (model.changed, model.current_changed, session.page_changed, session.review.opened):
+        for signal in (model.changed, model.current_changed, session.navigation.changed, session.review.opened):
             signal.connect(self._follow)
         actions.keymap.changed.connect(self._follow)
         self._follow()
@@ -182,7 +182,7 @@ class FindingsPane(QWidget):
     def _follow(self) -> None:
         model = self._model
         checker = self._model.checker
-        self._actions.enable(finding=model.row >= 0 and self._session.page == "review")
+        self._actions.enable(finding=model.row >= 0 and self._session.navigation.page == "review")
         self.summary.setText(model.summary)
         self.fix.setText(name := model.fix_name)
         self.fix.setVisible(bool(name))

@@ -78,7 +78,7 @@ class ReviewPage(QStackedWidget):
         review.picked.connect(lambda: self.side.setCurrentWidget(self.details))
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
         self.timeline.height_wanted.connect(self._fit_timeline, Qt.ConnectionType.QueuedConnection)
-        session.uses_listed.connect(self._show_uses)
+        session.links.uses_listed.connect(self._show_uses)
         session.findings.changed.connect(self._count_findings)
         session.findings.visited.connect(lambda: self.side.setCurrentWidget(self.findings))
 

@@ -44,9 +44,8 @@ class PlaybackBar(QWidget):
         player.moved.connect(self._show_time)
         for signal in (player.changed, sound.waveform.visibility_changed, sound.spectrogram.visibility_changed):
             signal.connect(self._show_state)
-        for signal in (session.page_changed, session.review.selection_changed):
+        for signal in (session.navigation.changed, session.review.selection_changed):
             signal.connect(self._enable)
-        session.page_changed.connect(self._leave)
         self._show_recording()
 
     def handlers(self) -> dict[str, Callable[[], object]]:
@@ -105,13 +104,8 @@ class PlaybackBar(QWidget):
 
     def _enable(self) -> None:
         """The other pages need Space and Tab for themselves."""
-        reviewing = self._session.page == "review"
+        reviewing = self._session.navigation.page == "review"
         self._actions.enable(sound=reviewing and bool(self._sound.recording), clip=reviewing and self._sound.can_clip)
-
-    def _leave(self) -> None:
-        """Sound must not go on where the keys that stop it are off."""
-        if self._session.page != "review":
-            self._player.pause()
 
     def _choose_recording(self) -> None:
         filters = self.tr("Sound and video ({});;All files (*)").format(" ".join(f"*{each}" for each in SUFFIXES))

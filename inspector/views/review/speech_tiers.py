@@ -30,6 +30,6 @@ class SpeechTiers(QPushButton):
         self.choices.clear()
         for place, tier in enumerate(self._session.review.transcript.tiers):
             title = shortened(tier.name, 60).replace("&", "&&")
-            action = self.choices.addAction(title, partial(self._session.toggle_speech_tier, place))
+            action = self.choices.addAction(title, partial(self._session.opener.toggle_speech_tier, place))
             action.setCheckable(True)
             action.setChecked(tier.is_speech)

@@ -59,7 +59,7 @@ class Welcome(QWidget):
         self._links = [
             button(
                 shortened(f"{path.parent.name}/{path.name}", 70).replace("&", "&&"),
-                partial(self._session.open_paths, [path]),
+                partial(self._session.router.open_paths, [path]),
                 str(path),
                 "link",
             )

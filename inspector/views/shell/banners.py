@@ -21,7 +21,7 @@ class Banners(QWidget):
         self._column = column()
         self.setLayout(self._column)
         self.banners: list[Banner] = []
-        for signal in (session.notices.changed, session.page_changed, THEME.changed):
+        for signal in (session.notices.changed, session.navigation.changed, THEME.changed):
             signal.connect(self._rebuild)
 
     def _rebuild(self) -> None:
@@ -30,7 +30,9 @@ class Banners(QWidget):
             banner.deleteLater()
         notices = [(key, each) for key, each in self._session.notices.by_key.items() if self._shows(key)]
         self.banners = [
-            Banner(self._session, key, each) for key, each in notices if each.page in (None, self._session.page)
+            Banner(self._session, key, each)
+            for key, each in notices
+            if each.page in (None, self._session.navigation.page)
         ]
         for banner in self.banners:
             self._column.addWidget(banner)

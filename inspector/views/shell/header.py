@@ -3,8 +3,9 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar, QToolButton
 
+from inspector.viewmodels.common.navigation import PAGES
 from inspector.viewmodels.common.table import plain_tip
-from inspector.viewmodels.session import PAGES, Session
+from inspector.viewmodels.session import Session
 from inspector.views.common.theme import icon
 from inspector.views.common.widgets import button, icon_button, label, panel, row
 from inspector.views.shell.actions import Actions
@@ -28,7 +29,7 @@ class Header(QFrame):
         self.chooser.setAccessibleName(self.tr("Tokenizer"))
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.chooser.setMinimumContentsLength(48)
-        self.chooser.activated.connect(session.choose_tokenizer)
+        self.chooser.activated.connect(session.tokenizer_choice.choose)
         adder = icon_button("add", self.tr("Add a tokenizer"))
         menu = QMenu(self)
         menu.addActions([actions[name] for name in ("tokenizer_file", "tokenizer_folder", "tokenizer_name")])
@@ -40,20 +41,14 @@ class Header(QFrame):
         self.tabs.setAccessibleName(self.tr("Pages"))
         for page, purpose in zip(PAGES, self._purposes(), strict=True):
             self.tabs.setTabToolTip(self.tabs.addTab(actions[f"page_{page}"].iconText()), plain_tip(purpose))
-        self.tabs.currentChanged.connect(lambda at: session.show_page(PAGES[at]))
+        self.tabs.currentChanged.connect(lambda at: session.navigation.show(PAGES[at]))
         self._role = label(self.tr("Tokenizer"), "muted")
         self._role.setMinimumWidth(self._role.fontMetrics().horizontalAdvance(self.tr("Read with")) + 4)
         self._tokenizer = panel(row(self._role, self.chooser, adder, margins=(12, 0, 0, 0), spacing=6))
         layout = row(opener, self.export, self._tokenizer, None, margins=(12, 0, 8, 0))
         layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)
         self.setLayout(layout)
-        for signal in (
-            session.page_changed,
-            session.loaded_tokenizers.changed,
-            session.review.opened,
-            session.notices.changed,
-        ):
-            signal.connect(self._follow)
+        session.tokenizer_choice.changed.connect(self._follow)
         self._follow()
 
     def _purposes(self) -> list[str]:
@@ -68,11 +63,15 @@ class Header(QFrame):
 
     def _follow(self) -> None:
         with QSignalBlocker(self.tabs):
-            self.tabs.setCurrentIndex(PAGES.index(self._session.page))
-        self._tokenizer.setVisible(self._session.page != "corpus")
-        self.chooser.setCurrentIndex(self._session.shown_tokenizer_row())
-        self._role.setText(self.tr("Read with") if self._session.tokenizer_is_transcripts else self.tr("Tokenizer"))
+            self.tabs.setCurrentIndex(PAGES.index(self._session.navigation.page))
+        self._tokenizer.setVisible(self._session.navigation.page != "corpus")
+        self.chooser.setCurrentIndex(self._session.tokenizer_choice.row)
+        self._role.setText(
+            self.tr("Read with") if self._session.tokenizer_choice.is_for_transcript else self.tr("Tokenizer")
+        )
         term = self.tr("A tokenizer holds a recogniser's rules for cutting text into tokens.")
         for_review = self.tr("This transcript is read with this one.")
         shown = self.tr("This page shows this one.")
-        self.chooser.setToolTip(plain_tip(f"{term} {for_review if self._session.tokenizer_is_transcripts else shown}"))
+        self.chooser.setToolTip(
+            plain_tip(f"{term} {for_review if self._session.tokenizer_choice.is_for_transcript else shown}")
+        )

@@ -9,7 +9,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from inspector.backend.transcript.selection import SEGMENTS
-from inspector.viewmodels.session import PAGES, Session
+from inspector.viewmodels.common.navigation import PAGES
+from inspector.viewmodels.session import Session
 from inspector.views.common.widgets import column, panel
 from inspector.views.compare.page import ComparePage
 from inspector.views.corpus.page import CorpusPage
@@ -57,7 +58,7 @@ class MainWindow(QMainWindow):
         for name, handler in self._handlers().items():
             self.commands[name].triggered.connect(lambda _=False, handler=handler: handler())
         self._fill_menus()
-        session.page_changed.connect(self._show_page)
+        session.navigation.changed.connect(self._show_page)
         review = session.review
         for signal in (
             review.opened,
@@ -75,20 +76,20 @@ class MainWindow(QMainWindow):
         prompts = self.prompts
         return {
             "open": prompts.open,
-            "demo": session.open_demo,
+            "demo": session.opener.open_demo,
             "export": lambda: ExportDialog(self, session).open(),
             "open_folder": prompts.open_folder,
             "export_corpus": lambda: ExportDialog(self, session, whole_corpus=True).open(),
             "next_file": partial(session.corpus.step, 1),
             "previous_file": partial(session.corpus.step, -1),
-            "close": session.close_transcript,
+            "close": session.opener.close_transcript,
             "quit": self.close,
             "find": self._find,
             "find_next": partial(self.review.search.step, 1),
             "find_previous": partial(self.review.search.step, -1),
-            "to_encode": session.send_to_encode,
-            "to_vocabulary": session.send_to_vocabulary,
-            **{f"page_{page}": partial(session.show_page, page) for page in PAGES},
+            "to_encode": session.links.encode_selection,
+            "to_vocabulary": session.links.look_up_selection,
+            **{f"page_{page}": partial(session.navigation.show, page) for page in PAGES},
             "zoom_in": partial(review.zoom, 2),
             "zoom_out": partial(review.zoom, 0.5),
             "zoom_selection": review.zoom_to_selection,
@@ -109,7 +110,7 @@ class MainWindow(QMainWindow):
             "tokenizer_save": prompts.save_tokenizer,
             "tokenizer_remove": session.loaded_tokenizers.remove_current,
             **self.appearance.handlers(),
-            "figure": lambda: prompts.figure(getattr(self, session.page).figure()),
+            "figure": lambda: prompts.figure(getattr(self, session.navigation.page).figure()),
             "manual": lambda: Manual(self).show(),
             "keys": partial(prompts.keys, self.commands),
             "about": lambda: AboutDialog(self).open(),
@@ -119,10 +120,10 @@ class MainWindow(QMainWindow):
         menus = self.commands.menus
         session = self.session
         menus["recent"].aboutToShow.connect(
-            partial(self._list_recent, "recent", lambda path: session.open_paths([Path(path)]))
+            partial(self._list_recent, "recent", lambda path: session.router.open_paths([Path(path)]))
         )
         menus["recent_tokenizers"].aboutToShow.connect(
-            partial(self._list_recent, "recent_tokenizers", session.add_tokenizer)
+            partial(self._list_recent, "recent_tokenizers", session.tokenizer_choice.add)
         )
 
     def _list_recent(self, key: str, reopen: Callable[[str], object]) -> None:
@@ -134,16 +135,16 @@ class MainWindow(QMainWindow):
             menu.addAction(self.tr("Nothing yet")).setEnabled(False)
 
     def _find(self) -> None:
-        if self.session.page == "vocabulary":
+        if self.session.navigation.page == "vocabulary":
             self.vocabulary.take_focus()
-        elif self.session.page == "corpus":
+        elif self.session.navigation.page == "corpus":
             self.corpus.start_search()
         elif self.session.review.file:
-            self.session.show_page("review")
+            self.session.navigation.show("review")
             self.review.start_search()
 
     def _show_page(self) -> None:
-        page = getattr(self, self.session.page)
+        page = getattr(self, self.session.navigation.page)
         self.pages.setCurrentWidget(page)
         if not self.header.tabs.hasFocus():
             page.take_focus()
@@ -152,7 +153,7 @@ class MainWindow(QMainWindow):
     def _follow(self) -> None:
         review = self.session.review
         loaded_tokenizers = self.session.loaded_tokenizers
-        reviewing = bool(review.file) and self.session.page == "review"
+        reviewing = bool(review.file) and self.session.navigation.page == "review"
         self.commands.enable(
             file=bool(review.file),
             corpus=self.session.corpus.table.size() > 0,
@@ -174,7 +175,7 @@ class MainWindow(QMainWindow):
             split.restoreState(preferences.state(f"layout/{split.objectName()}"))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.session.may_leave(self.close):
+        if not self.session.opener.may_leave(self.close):
             event.ignore()
             return
         preferences = self.session.preferences
@@ -189,5 +190,7 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.session.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.session.router.open_paths(
+            [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        )
         event.acceptProposedAction()

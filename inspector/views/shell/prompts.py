@@ -24,21 +24,23 @@ class Prompts(QObject):
         super().__init__(window)
         self._window = window
         self._session = session
-        session.tokenizer_file_wanted.connect(self.tokenizer_file)
-        session.tokenizer_name_wanted.connect(self.tokenizer_name)
-        session.encoding_wanted.connect(self.encoding)
+        session.messages.tokenizer_file_wanted.connect(self.tokenizer_file)
+        session.messages.tokenizer_name_wanted.connect(self.tokenizer_name)
+        session.messages.encoding_wanted.connect(self.encoding)
         session.loaded_tokenizers.option_needed.connect(self.option)
         session.save_status.place_wanted.connect(self.save_elsewhere)
-        session.copy_wanted.connect(lambda text: QApplication.clipboard().setText(text))
+        session.messages.copy_wanted.connect(lambda text: QApplication.clipboard().setText(text))
 
     def open(self) -> None:
         recent = self._session.preferences.texts("recent")
         folder = str(Path(recent[0]).parent) if recent else ""
-        dialogs.ask_for_files(self._window, self.tr("Open"), folder, self.tr("All files (*)"), self._session.open_paths)
+        dialogs.ask_for_files(
+            self._window, self.tr("Open"), folder, self.tr("All files (*)"), self._session.router.open_paths
+        )
 
     def open_folder(self) -> None:
         title = self.tr("Open a folder of transcripts")
-        dialogs.ask_for_folder(self._window, title, lambda path: self._session.open_paths([path]))
+        dialogs.ask_for_folder(self._window, title, lambda path: self._session.router.open_paths([path]))
 
     def save_elsewhere(self) -> None:
         save_status = self._session.save_status
@@ -48,7 +50,7 @@ class Prompts(QObject):
         )
 
     def tokenizer_file(self, answer: Answer | None = None) -> None:
-        take = answer or self._session.add_tokenizer
+        take = answer or self._session.tokenizer_choice.add
         filters = self.tr("Tokenizers (*.json *.model);;All files (*)")
         dialogs.ask_for_files(
             self._window, self.tr("Open a tokenizer"), "", filters, lambda paths: [take(str(each)) for each in paths]
@@ -56,7 +58,9 @@ class Prompts(QObject):
 
     def tokenizer_folder(self) -> None:
         dialogs.ask_for_folder(
-            self._window, self.tr("Open a tokenizer's folder"), lambda path: self._session.add_tokenizer(str(path))
+            self._window,
+            self.tr("Open a tokenizer's folder"),
+            lambda path: self._session.tokenizer_choice.add(str(path)),
         )
 
     def tokenizer_name(self, answer: Answer | None = None) -> None:
@@ -65,12 +69,14 @@ class Prompts(QObject):
             self._window,
             self.tr("Fetch from Hugging Face"),
             question,
-            answer or self._session.add_tokenizer,
+            answer or self._session.tokenizer_choice.add,
             SUGGESTED_NAMES,
         )
 
     def save_tokenizer(self) -> None:
-        dialogs.ask_for_folder(self._window, self.tr("Choose a folder for the tokenizer"), self._session.save_tokenizer)
+        dialogs.ask_for_folder(
+            self._window, self.tr("Choose a folder for the tokenizer"), self._session.tokenizer_choice.save
+        )
 
     def encoding(self, answer: Answer) -> None:
         question = self.tr("The encoding that the file was saved in. Check its special letters once it is open.")
@@ -85,7 +91,9 @@ class Prompts(QObject):
     def go_to(self) -> None:
         def go(text: str) -> None:
             if (seconds := parse_clock(text)) is None:
-                self._session.report(InspectorError(self.tr("“{}” is not a time. Write 62.5 or 1:02.5.").format(text)))
+                self._session.messages.report(
+                    InspectorError(self.tr("“{}” is not a time. Write 62.5 or 1:02.5.").format(text))
+                )
             else:
                 self._session.review.go_to(seconds)
 
@@ -95,12 +103,12 @@ class Prompts(QObject):
 
     def figure(self, view: QWidget) -> None:
         def save(path: Path) -> None:
-            self._session.save_file(path, figure_of(view, path.suffix))
+            self._session.figures.save(path, figure_of(view, path.suffix))
 
         if not view.isVisible():
-            self._session.tell(self.tr("This page has nothing to save as a figure yet."))
+            self._session.messages.tell(self.tr("This page has nothing to save as a figure yet."))
             return
-        suggestion = Path.home() / f"{self._session.page}.png"
+        suggestion = self._session.figures.suggested_path()
         title = self.tr("Save the view as a figure")
         dialogs.ask_where_to_save(
             self._window, title, suggestion, self.tr("PNG picture"), save, self.tr("SVG drawing (*.svg)")

@@ -36,7 +36,7 @@ class StatusBar(QStatusBar):
         self._delay.timeout.connect(self.work.show)
         session.jobs.changed.connect(self._show_work)
         session.review.selection_changed.connect(self._show_selection)
-        session.page_changed.connect(self._show_selection)
+        session.navigation.changed.connect(self._show_selection)
         session.save_status.changed.connect(self._show_saved)
         session.editor.refused.connect(self._say)
 
@@ -53,7 +53,7 @@ class StatusBar(QStatusBar):
 
     def _show_selection(self) -> None:
         review = self._session.review
-        if self._session.page != "review" or not (review.selection or review.span):
+        if self._session.navigation.page != "review" or not (review.selection or review.span):
             self._say("", "muted")
         elif review.selection:
             self._say(selection_details.one_line(review.transcript, review.selection), "muted")

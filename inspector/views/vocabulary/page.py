@@ -154,16 +154,19 @@ class VocabularyPage(QWidget):
 
     def _list_uses(self) -> None:
         if self._model.current_id is not None:
-            self._session.list_uses(self._model.current_id)
+            self._session.links.list_uses(self._model.current_id)
 
     def _encode(self) -> None:
         if self._model.current_id is not None:
-            self._session.encode([self._model.current_id])
+            self._session.links.encode([self._model.current_id])
 
     def _export(self) -> None:
         def save(path: Path) -> None:
             self._model.export(
-                path, lambda rows: self._session.tell(self.tr("{} saved in {}.").format(counted(rows, "piece"), path))
+                path,
+                lambda rows: self._session.messages.tell(
+                    self.tr("{} saved in {}.").format(counted(rows, "piece"), path)
+                ),
             )
 
         dialogs.ask_where_to_save(self, self.tr("Save the pieces"), Path("vocabulary.csv"), self.tr("CSV"), save)

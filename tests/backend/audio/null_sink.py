@@ -114,7 +114,7 @@ def _listen(folder):
     with NullSink() as sink, shown_window(folder) as window:
         session = window.session
         sink.check_it_is_the_device()
-        session.open_paths([talk])
+        session.router.open_paths([talk])
         settle(window)
 
         word, whole = _play_word(window, sink, 0), soxr.resample(samples[: 3 * sounds.RATE], sounds.RATE, RATE)

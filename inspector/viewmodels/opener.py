@@ -1,0 +1,162 @@
+"""Opening and closing a transcript, the demo or a folder."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.backend.base.errors import InspectorError, TokenizerNeededError
+from inspector.backend.storage.open_review import OpenRequest
+from inspector.backend.tasks import open_file
+from inspector.backend.tasks.open_file import Opened
+from inspector.viewmodels.common.jobs import Jobs, Queue
+from inspector.viewmodels.common.messages import Messages
+from inspector.viewmodels.common.navigation import Navigation
+from inspector.viewmodels.common.notices import Notice, Notices, Offer
+from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.corpus.state import CorpusState
+from inspector.viewmodels.review.save_status import SaveStatus
+from inspector.viewmodels.review.state import ReviewState
+from inspector.viewmodels.review.text_input import TextInput
+from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
+
+_ABOUT_THE_FILE = ("demo", "warnings", "tokenizer")  # notices that go when it closes
+
+
+class Opener(QObject):
+    """Puts a transcript on the Review page, once the corrections of the one before it are safe."""
+
+    started = Signal()  # a transcript is being read
+    demo_opened = Signal()
+
+    def __init__(
+        self,
+        review: ReviewState,
+        text_input: TextInput,
+        save_status: SaveStatus,
+        corpus: CorpusState,
+        tokenizers: LoadedTokenizers,
+        navigation: Navigation,
+        jobs: Jobs,
+        notices: Notices,
+        messages: Messages,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(review)
+        self._review = review
+        self._text_input = text_input
+        self._save_status = save_status
+        self._corpus = corpus
+        self._tokenizers = tokenizers
+        self._navigation = navigation
+        self._jobs = jobs
+        self._notices = notices
+        self._messages = messages
+        self._preferences = preferences
+
+    def may_leave(self, retry: Callable[[], object]) -> bool:
+        """Whether the open transcript can be closed. If not, the user is asked, and `retry` may be called later."""
+        self._text_input.finish()
+        return self._save_status.may_leave(retry)
+
+    def open(self, request: OpenRequest) -> None:
+        """Read a transcript and its corrections in the background, and show it."""
+        if not self.may_leave(partial(self.open, request)):
+            return
+        self._notices.dismiss("error", "done")
+        self._navigation.show("review")
+        request = self._save_status.placed(request)
+        self._jobs.submit(
+            Queue.BATCH,
+            "open",
+            open_file.open_for_review,
+            request,
+            done=self._opened,
+            failed=partial(self._not_opened, request),
+            activity=self.tr("Opening {}").format(request.path.name),
+        )
+        self.started.emit()
+
+    def open_folder(self, request: OpenRequest) -> None:
+        """List a folder's transcripts on the Corpus page."""
+        self._notices.dismiss("error", "done")
+        self._preferences.remember("recent", str(request.path))
+        self._corpus.table.open(replace(request, spare=self._preferences.spare))
+        self._navigation.show("corpus")
+
+    def open_demo(self) -> None:
+        if not self.may_leave(self.open_demo):
+            return
+        self._notices.dismiss("error", "done")
+        self._navigation.show("review")
+        self._jobs.submit(
+            Queue.BATCH,
+            "open",
+            open_file.open_demo,
+            self._preferences.spare,
+            done=self._opened,
+            activity=self.tr("Opening the demo"),
+        )
+        self.started.emit()
+
+    def toggle_speech_tier(self, place: int) -> None:
+        """Take speech from one more or one fewer of a TextGrid's or EAF's tiers. With none, they are worked out."""
+        if not (file := self._review.file):
+            return
+        names = tuple(tier.name for at, tier in enumerate(file.transcript.tiers) if tier.is_speech != (at == place))
+        self.open(replace(file.request, path=file.transcript.original.path, tier=names or None, exactly=True))
+
+    def close_transcript(self) -> None:
+        if not self.may_leave(self.close_transcript):
+            return
+        self._notices.dismiss(*_ABOUT_THE_FILE)
+        self._review.show(None)
+
+    def _opened(self, file: Opened) -> None:
+        if not self.may_leave(partial(self._opened, file)):
+            return
+        self._notices.dismiss(*_ABOUT_THE_FILE)
+        self._review.show(file)
+        if file.tokenizer:
+            self._tokenizers.put(file.tokenizer)
+        elif self._navigation.on_tokenizer_page:
+            self._tokenizers.ensure_one()
+        if file.is_demo:
+            self.demo_opened.emit()
+            self._notices.post("demo", Notice("info", (open_file.demo_note(file),), page="review"))
+        else:
+            self._preferences.remember("recent", str(file.request.path))
+        self._show_warnings(file)
+
+    def _show_warnings(self, file: Opened) -> None:
+        """The reader's warnings. One about the tokenizer gets a banner of its own, with ways to mend it."""
+        warnings = list(file.transcript.warnings)
+        choice = file.transcript.choice
+        if choice and choice.problem in warnings:
+            warnings.remove(choice.problem)
+            offers = self._tokenizer_offers(file.request)[:1] if not choice.available else []
+            retry = self.tr("Use the one that fits") if choice.available else self.tr("Try again")
+            offers.append((retry, partial(self.open, replace(file.request, tokenizer=None))))
+            self._notices.post("tokenizer", Notice("warning", (choice.problem,), tuple(offers), "review"))
+        if warnings:
+            self._notices.post("warnings", Notice("warning", tuple(warnings), page="review"))
+
+    def _not_opened(self, request: OpenRequest, error: InspectorError) -> None:
+        offers = self._messages.encoding_offers(error, lambda encoding: self.open(replace(request, encoding=encoding)))
+        if isinstance(error, TokenizerNeededError):
+            offers = self._tokenizer_offers(request)
+        if self._navigation.on_tokenizer_page:
+            self._tokenizers.ensure_one()
+        self._messages.report(error, offers)
+
+    def _tokenizer_offers(self, request: OpenRequest) -> list[Offer]:
+        def answer(source: str) -> None:
+            self._tokenizers.add(
+                open_file.tokenizer_spec(source), lambda found: self.open(replace(request, tokenizer=found.spec))
+            )
+
+        return [
+            (self.tr("Locate the tokenizer…"), partial(self._messages.tokenizer_file_wanted.emit, answer)),
+            (self.tr("Fetch by name…"), partial(self._messages.tokenizer_name_wanted.emit, answer)),
+        ]
