@@ -1,5 +1,6 @@
 """The commands about tokenizers."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,9 +21,11 @@ from inspector.cli.common import (
 )
 
 if TYPE_CHECKING:
+    from inspector.backend.fit.report import FitReport
     from inspector.backend.tokenizer.loading import TokenizerSpec
 
-_LISTED = 30
+_MOST_GRAPHEMES = 30
+_MOST_COLLAPSES = 8  # for each tokenizer
 
 
 def _options(assignments: list[str] | None) -> dict[str, Any]:
@@ -157,6 +160,9 @@ def fit(
     ] = None,
     alphabet: Annotated[str, typer.Option(help="Letters of several characters, such as 'kʷ ngb'.")] = "",
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Save the report as .csv or .html.")] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", "--force", help="Replace an output that is not an earlier report.")
+    ] = False,
     encoding: TextEncoding = None,
     json: Json = False,
 ) -> None:
@@ -174,8 +180,8 @@ def fit(
 
     sources = [*tokenizers, file, *(more or [])]  # `-t A B FILE` works as well as `-t A -t B FILE`
     file = sources.pop()
-    if output and output.resolve() == Path(file).resolve():
-        raise InspectorError(f"{output} is the sample itself. Save the report under another name.")
+    if output:
+        _check_output(output, Path(file), overwrite)
     text = standard_input(encoding) if file == "-" else read_text(file, encoding)
     loaded = load_each(sources, _options(option))
     warn(f"{each.name}: {warning}" for each in loaded for warning in each.warnings)
@@ -184,31 +190,53 @@ def fit(
         found.save(output)
     if json:
         say_json(found.to_dict())
+    else:
+        _say_figures(found)
+        _say_flawed_graphemes(found)
+        _say_collapses(found)
+
+
+def _check_output(output: Path, sample: Path, overwrite: bool) -> None:
+    from inspector.backend.fit.report import check_suffix, is_report
+
+    if os.path.exists(output) and os.path.exists(sample) and output.samefile(sample):  # noqa: PTH110  (never raises)
+        raise InspectorError(f"{output} is the sample itself. Save the report under another name.")
+    check_suffix(output)
+    if os.path.lexists(output) and not overwrite and not is_report(output):
+        raise InspectorError(f"{output} is not a fit report. Give --overwrite to replace it, or another name.")
+
+
+def _say_figures(found: "FitReport") -> None:
+    from inspector.backend.fit.report import MEASURES
+
+    verdicts = [f"{each['verdict']} {each['normalisation']}" for each in found.to_dict()["tokenizers"]]
+    say("\n".join([found.sample_line, "", *verdicts, ""]))
+    rows = []
+    for each in found.fits:
+        rows.append([each.tokenizer, *(measure.text(each) for measure in MEASURES)])
+    say_table(["Tokenizer", *map(found.title, MEASURES)], rows)
+
+
+def _say_flawed_graphemes(found: "FitReport") -> None:
+    from inspector.backend.fit.report import severity
+
+    flawed = [letter for letter in found.graphemes if any(severity(each, letter) != "whole" for each in found.fits)]
+    if not flawed:
         return
-    say(
-        "\n".join(
-            [
-                found.sample_line,
-                "",
-                *(f"{each['verdict']} {each['normalisation']}" for each in found.to_dict()["tokenizers"]),
-                "",
-            ]
-        )
-    )
-    rows = ([each.tokenizer, *(measure.text(each) for measure in report.MEASURES)] for each in found.fits)
-    say_table(["Tokenizer", *map(found.title, report.MEASURES)], rows)
-    flawed = [
-        letter for letter in found.graphemes if any(report.severity(each, letter) != "whole" for each in found.fits)
-    ]
-    if flawed:
-        say(f"\nGraphemes that are not one token ({min(len(flawed), _LISTED)} of {len(flawed)})")
-        rows = (
-            [letter, str(found.graphemes[letter]), *(each.letters[letter].describe() for each in found.fits)]
-            for letter in flawed[:_LISTED]
-        )
-        say_table(["Grapheme", "Count", *(each.tokenizer for each in found.fits)], rows)
-    if collapses := [
-        [each.tokenizer, report.cause(one), report.forms(one)] for each in found.fits for one in each.collapses[:8]
-    ]:
+    rows = []
+    for letter in flawed[:_MOST_GRAPHEMES]:
+        results = [each.letters[letter].describe() for each in found.fits]
+        rows.append([letter, str(found.graphemes[letter]), *results])
+    say(f"\nGraphemes that are not one token ({len(rows)} of {len(flawed)})")
+    say_table(["Grapheme", "Count", *(each.tokenizer for each in found.fits)], rows)
+
+
+def _say_collapses(found: "FitReport") -> None:
+    from inspector.backend.fit.report import cause, forms
+
+    rows = []
+    for each in found.fits:
+        rows += [[each.tokenizer, cause(one), forms(one)] for one in each.collapses[:_MOST_COLLAPSES]]
+    if rows:
         say("\nContrasts that collapse (the first of each tokenizer)")
-        say_table(["Tokenizer", "Why", "Same ids"], collapses)
+        say_table(["Tokenizer", "Why", "Same ids"], rows)

@@ -46,6 +46,9 @@ _CAUSES = {
     "rewritten": "rewritten alike",
     "dropped": "all dropped",
 }
+_COLUMNS = ("tokenizer", "section", "item", "code_points", "count", "result", "ids", "example")
+# An earlier report is known by this and by `_COLUMNS`. If either changes, `is_report` must still know the old one.
+_PAGE_START = "<!doctype html><html lang='en'><meta charset='utf-8'><title>Tokenizer fit</title>"
 _STYLE = """
 body{font:15px/1.5 system-ui,sans-serif;max-width:62em;margin:2em auto;padding:0 1em;color:#1b1f27}
 table{border-collapse:collapse;width:100%;margin-bottom:1.5em}th{color:#59616e;font-weight:500}
@@ -112,13 +115,12 @@ class FitReport:
 
     def save(self, path: PathLike) -> None:
         """As CSV or as one self-contained HTML page, by the suffix."""
-        suffix = Path(path).suffix.lower()
-        if suffix not in (".csv", ".html", ".htm"):
-            raise InspectorError(f"{Path(path).name}: a fit report is saved as .csv or .html.")
-        header = ("tokenizer", "section", "item", "code_points", "count", "result", "ids", "example")
-        write_atomically(
-            Path(path), table_bytes(header, self._csv_rows()) if suffix == ".csv" else self._html().encode()
-        )
+        path = Path(path)
+        check_suffix(path)
+        if path.suffix.lower() == ".csv":
+            write_atomically(path, table_bytes(_COLUMNS, self._csv_rows()))
+        else:
+            write_atomically(path, self._html().encode())
 
     def _csv_rows(self) -> Iterator[Sequence[object]]:
         yield "", "summary", "sample", "", self.words, self.sample_line, "", ""
@@ -181,7 +183,7 @@ class FitReport:
             for letter, count in self.graphemes.items()
         )
         return "\n".join([
-            f"<!doctype html><html lang='en'><meta charset='utf-8'><title>Tokenizer fit</title><style>{_STYLE}</style>",
+            f"{_PAGE_START}<style>{_STYLE}</style>",
             f"<h1>Can these tokenizers write this language?</h1><p>{e(self.sample_line)}</p>",
             *(f"<p>{e(fit.verdict)} {e(fit.normalisation)}</p>" for fit in self.fits),
             _table(["Tokenizer", *map(self.title, MEASURES)], summary),
@@ -191,6 +193,24 @@ class FitReport:
             _table(["Grapheme", "Code points", "Count", "Example", *(fit.tokenizer for fit in self.fits)], letters),
             "</html>",
         ])  # fmt: skip
+
+
+def check_suffix(path: Path) -> None:
+    """Refuse a name that a report cannot be saved under."""
+    if path.suffix.lower() not in (".csv", ".html", ".htm"):
+        raise InspectorError(f"{path.name}: a fit report is saved as .csv or .html.")
+
+
+def is_report(path: Path) -> bool:
+    """Whether a file starts exactly as a saved report does. One that a spreadsheet has added a column to does not."""
+    starts = (table_bytes(_COLUMNS, ()), _PAGE_START.encode())
+    try:
+        if not path.is_file():  # opening a pipe would wait for ever
+            return False
+        with path.open("rb") as file:
+            return file.read(max(map(len, starts))).startswith(starts)
+    except OSError:
+        return False
 
 
 def fit_tokenizers(
