@@ -93,11 +93,14 @@ class Tokenizer(ABC):
     special_ids: dict[str, int | None]
     all_special_ids: list[int]
 
-    def __init__(self, files: TokenizerFiles, given: dict[str, Any], reason: str) -> None:
+    def __init__(
+        self, files: TokenizerFiles, given: dict[str, Any], reason: str, is_family_chosen: bool = False
+    ) -> None:
         check_names(given, self.OPTIONS, self.family)
         self.files = files
         self.name = files.name
-        self.reason = reason
+        self.reason = reason  # why it is of this family: a clause after "because"
+        self.is_family_chosen = is_family_chosen  # by the user, and not recognised from the files
         self.given_options = given
         self.notes: list[str] = []  # oddities of the family that are worth knowing
         self.warnings: list[str] = []  # what looks wrong in these files or options
@@ -109,13 +112,13 @@ class Tokenizer(ABC):
         self._load()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.files, self.given_options, self.reason)
+        return type(self), (self.files, self.given_options, self.reason, self.is_family_chosen)
 
     def __repr__(self) -> str:
         return f"<{self.family} tokenizer {self.name}>"
 
     def with_options(self, **options: Any) -> Self:
-        return type(self)(self.files, {**self.given_options, **options}, self.reason)
+        return type(self)(self.files, {**self.given_options, **options}, self.reason, self.is_family_chosen)
 
     def encode(self, text: str, text_pair: str | None = None, add_special_tokens: bool = False) -> Encoding:
         for each in (text, "" if text_pair is None else text_pair):

@@ -16,25 +16,33 @@ from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.detect_family import recognise
 from inspector.backend.tokenizer.families import FAMILIES, family_class
-from inspector.backend.tokenizer.tokenizer_files import TokenizerFiles
+from inspector.backend.tokenizer.tokenizer_files import Stamps, TokenizerFiles, stamps_of
 
-_CHOSEN = "you chose that family"
 _HUB_NAME = re.compile(
     r"(?!.*(--|\.\.))(\w([\w.-]{0,94}\w)?/)?\w([\w.-]{0,94}\w)?(?<!\.json)(?<!\.model)(?<!\.git)", re.ASCII
 )
 
 
 def load_tokenizer(source: PathLike, family: str | None = None, **options: Any) -> Tokenizer:
-    """Load a tokenizer. The family is recognised unless it is given, and options have their upstream names."""
+    """Load a tokenizer from a file, a folder or a Hugging Face name.
+
+    The family is recognised unless it is given, and options have their upstream names. A name is fetched only if it
+    is not on this computer yet. Raises `InspectorError` if the tokenizer cannot be found or read.
+
+        tokenizer = load_tokenizer("openai/whisper-tiny", language="es")
+        tokenizer.encode("tʰa").ids  # [83, 134, 108, 64]
+    """
     if family is not None and family not in FAMILIES:
         raise InspectorError(f"There is no tokenizer family {family!r}. Use {listed(FAMILIES, most=20, last='or')}.")
 
     def load(files: TokenizerFiles) -> Tokenizer:
         progress.report(f"Loading {files.name}")
-        name, reason = (family, _CHOSEN) if family else recognise(files)
+        if family:
+            return family_class(family)(files, options, "you chose that family", is_family_chosen=True)
+        name, reason = recognise(files)
         return family_class(name)(files, options, reason)
 
-    return _mending(source, load)
+    return _load_or_mend(source, load)
 
 
 def load_each(sources: Iterable[PathLike], options: dict[str, Any]) -> list[Tokenizer]:
@@ -43,9 +51,10 @@ def load_each(sources: Iterable[PathLike], options: dict[str, Any]) -> list[Toke
     def load(files: TokenizerFiles) -> Tokenizer:
         name, reason = recognise(files)
         known = {option.name for option in family_class(name).OPTIONS}
-        return family_class(name)(files, {each: options[each] for each in known & options.keys()}, reason)
+        own = {each: options[each] for each in known & options.keys()}
+        return family_class(name)(files, own, reason)
 
-    loaded = [_mending(source, load) for source in sources]
+    loaded = [_load_or_mend(source, load) for source in sources]
     if unused := options.keys() - {name for each in loaded for name in each.given_options}:
         raise InspectorError(f"None of these tokenizers has the option {listed(sorted(unused), last='or')}.")
     return loaded
@@ -58,29 +67,51 @@ class TokenizerSpec:
     source: str
     family: str | None = None
     options_json: str = "{}"
+    stamps: Stamps = frozenset()  # see `stamped`
 
     @property
     def options(self) -> dict[str, Any]:
         return dict(json.loads(self.options_json))
 
     def with_options(self, **options: Any) -> "TokenizerSpec":
+        """A copy with these options added or changed."""
         return replace(self, options_json=json.dumps(self.options | options, sort_keys=True))
 
+    def stamped(self) -> "TokenizerSpec":
+        """A copy that differs from an earlier one if the files have changed, so that pages know to ask again."""
+        return replace(self, stamps=stamps_of(_as_path(self.source)))
+
     def load(self) -> Tokenizer:
-        return _load_once(self)
+        """The tokenizer. It is kept for the next call, and loaded again once its files have changed."""
+        kept = _kept_for(self.source, self.family, self.options_json)
+        stamps = stamps_of(_as_path(self.source))  # before reading, so that a change made meanwhile shows next time
+        has_changed = bool(stamps) and stamps != kept.stamps  # one whose drive has gone stays usable
+        if kept.tokenizer is None or has_changed:
+            kept.tokenizer = load_tokenizer(self.source, self.family, **self.options)
+            kept.stamps = stamps
+        return kept.tokenizer
+
+
+@dataclass
+class _Kept:
+    """A loaded tokenizer, and the state of its files at the time."""
+
+    tokenizer: Tokenizer | None = None
+    stamps: Stamps = frozenset()
 
 
 @lru_cache(maxsize=8)
-def _load_once(spec: TokenizerSpec) -> Tokenizer:
-    return load_tokenizer(spec.source, spec.family, **spec.options)
+def _kept_for(source: str, family: str | None, options_json: str) -> _Kept:
+    return _Kept()
 
 
 def spec_of(tokenizer: Tokenizer) -> TokenizerSpec:
-    family = tokenizer.family if tokenizer.reason == _CHOSEN else None
+    """What another process needs to load the same tokenizer."""
+    family = tokenizer.family if tokenizer.is_family_chosen else None
     return TokenizerSpec(tokenizer.files.source, family).with_options(**tokenizer.given_options)
 
 
-def _mending(source: PathLike, load: Callable[[TokenizerFiles], Tokenizer]) -> Tokenizer:
+def _load_or_mend(source: PathLike, load: Callable[[TokenizerFiles], Tokenizer]) -> Tokenizer:
     """A damaged copy in the Hugging Face cache is fetched again, since few users could find it to delete it."""
     files = _find(source)
     try:
@@ -94,15 +125,29 @@ def _mending(source: PathLike, load: Callable[[TokenizerFiles], Tokenizer]) -> T
 
 
 def _find(source: PathLike) -> TokenizerFiles:
+    """The files of a tokenizer, fetched if they must be."""
     if not isinstance(source, str | os.PathLike) or not os.fspath(source):
         raise InspectorError(f"A tokenizer is a file, a folder or a Hugging Face name, not {source!r:.60}.")
-    path = Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100, PTH111  (cache links must stay links)
+    path = _as_path(source)
     if os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
         return TokenizerFiles.from_folder(path)
-    # A mistyped path is the user's own business, and must not be sent to the network as a name.
-    is_name = isinstance(source, str) and _HUB_NAME.fullmatch(source) and not path.exists()
-    if not is_name or ("/" in str(source) and path.parent.is_dir()):
+    if not _is_hub_name(source, path):
         return TokenizerFiles.from_file(path)
     from inspector.backend.tokenizer.hub.cache import hub_folder  # slow to import
 
     return TokenizerFiles.from_folder(hub_folder(str(source)), str(source))
+
+
+def _as_path(source: PathLike) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100, PTH111  (cache links must stay links)
+
+
+def _is_hub_name(source: PathLike, path: Path) -> bool:
+    """A mistyped path is the user's own business, and must not be sent to the network as a name."""
+    if not isinstance(source, str) or not _HUB_NAME.fullmatch(source):
+        return False
+    try:
+        is_in_local_folder = "/" in source and path.parent.is_dir()
+        return not path.exists() and not is_in_local_folder
+    except OSError:  # it leads into a folder that may not be searched
+        return False

@@ -1,6 +1,7 @@
 """A tokenizer's files, held in memory so that it can be saved or sent to another process."""
 
 import json
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,18 +24,43 @@ _SETTINGS = (
     "preprocessor_config.json",
 )
 
+Stamps = frozenset[tuple[str, int, int]]  # the name, size and time of change of each file
+
 
 def is_vocabulary_file(name: str) -> bool:
+    """Whether a file of this name holds pieces, and not only settings."""
     return "/" not in name and (name.lower() in _VOCABULARIES or name.lower().endswith(".model"))
 
 
 def is_tokenizer_file(name: str) -> bool:
-    """Only these are ever read or fetched: no weights and no Python."""
+    """Whether a file of this name is part of a tokenizer. No other is read or fetched: no weights and no Python."""
     return is_vocabulary_file(name) or name.lower() in _SETTINGS
+
+
+def stamps_of(path: Path) -> Stamps:
+    """The state of the files that loading this file or folder would read. Empty if they cannot be reached."""
+    try:
+        if path.is_dir():
+            paths = _files_in(path)
+        elif is_tokenizer_file(path.name):
+            paths = [path, *_files_in(path.parent)]
+        else:
+            paths = [path]
+        states = {each.name: each.stat() for each in paths}
+    except (OSError, ValueError):
+        return frozenset()
+    return frozenset((name, state.st_size, state.st_mtime_ns) for name, state in states.items())
+
+
+def _files_in(folder: Path) -> list[Path]:
+    names = filter(is_tokenizer_file, os.listdir(folder))  # noqa: PTH208  (a path for each of many recordings is slow)
+    return sorted(folder / name for name in names if (folder / name).is_file())
 
 
 @dataclass(frozen=True)
 class TokenizerFiles:
+    """The contents of a tokenizer's files, and where they came from."""
+
     source: str  # the Hugging Face name or the absolute path
     name: str  # as shown to the user
     folder: Path
@@ -43,8 +69,9 @@ class TokenizerFiles:
 
     @classmethod
     def from_folder(cls, folder: Path, hub_name: str | None = None) -> "TokenizerFiles":
+        """Every tokenizer file in a folder. `hub_name` is its name on Hugging Face, if it came from there."""
         try:
-            paths = sorted(path for path in folder.iterdir() if is_tokenizer_file(path.name) and path.is_file())
+            paths = _files_in(folder)
         except OSError as error:
             raise InspectorError(f"{folder} cannot be read: {error.strerror}.") from None
         contents = {path.name.lower(): read_bytes(path, MAX_TOKENIZER_BYTES) for path in paths}
@@ -63,6 +90,7 @@ class TokenizerFiles:
         return name in self.contents
 
     def read(self, name: str) -> bytes:
+        """The bytes of a file that the family cannot do without."""
         if name not in self.contents:
             raise InspectorError(f"{self.name} has no {name}. Add that file, or choose another family.")
         return self.contents[name]
@@ -93,9 +121,11 @@ class TokenizerFiles:
         return next((name for name in (self.opened, usual, *models) if name in models), None)
 
     def describe(self, name: str) -> str:
+        """One of the files, as a message names it."""
         return self.name if name == self.opened else f"{name} in {self.name}"
 
     def damaged(self, name: str, cause: object) -> InspectorError:
+        """The error to raise for a file that cannot be parsed."""
         return TokenizerDamagedError(
             f"{self.describe(name)} is damaged or not a tokenizer file ({cause}). Get a fresh copy."
         )

@@ -127,7 +127,7 @@ def try_tokenizer(sample, folder, random):
 def use_tokenizer(spec, folder):
     """A library may find out only now that it cannot work, and then a message is right."""
     with suppress(InspectorError):
-        listing = vocabulary.vocabulary_of(spec)
+        listing = vocabulary.vocabulary_of(spec.load())
         msgspec.json.encode([listing.row(at) for at in range(len(listing))])
         listing.counts({0: 1})
         for id in listing.ids[:: len(listing) // 3 + 1].tolist():

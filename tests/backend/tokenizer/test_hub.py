@@ -1,6 +1,7 @@
 """Fetching, against a stand-in for Hugging Face on this machine."""
 
 import json
+import logging
 import socket
 import subprocess
 import sys
@@ -184,6 +185,20 @@ def test_no_login_is_sent_and_nothing_else_is_asked(hub, tmp_path, monkeypatch):
     assert command("encode", "-t", "lab/open", "a").returncode == 0
     assert {name for _, name in hub.asked} == {"open", MODEL, CONFIG}
     assert [each for each in hub.told if "hf_private" in each] == []
+
+
+@pytest.mark.parametrize("fault", [None, "down"])
+def test_the_callers_own_settings_are_left_as_they_were(hub, monkeypatch, caplog, fault):
+    names = ("HF_HUB_DISABLE_IMPLICIT_TOKEN", "HF_HUB_DISABLE_TELEMETRY", "HF_HUB_DISABLE_XET")
+    for name in names:
+        monkeypatch.setattr(constants, name, False)
+    caplog.set_level(logging.INFO, "huggingface_hub")
+    hub.faults[HEAD] = [fault]
+    with suppress(TokenizerUnavailableError):
+        load_tokenizer("lab/open")
+    assert HEAD in hub.asked
+    assert [name for name in names if getattr(constants, name)] == []
+    assert logging.getLogger("huggingface_hub").level == logging.INFO
 
 
 def test_a_batch_asks_a_dead_network_once(hub, tmp_path):

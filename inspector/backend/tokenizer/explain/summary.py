@@ -78,7 +78,7 @@ def summarise(spec: TokenizerSpec) -> TokenizerSummary:
         sizes += (Fact("Timestamps", f"{WINDOW_STEPS + 1:,} more, not in the file"),)
     specials = tuple(Fact(role, f"{id}  {visible(tokenizer.id_to_piece(id) or '')}", link=id) for role, id in named)
     return TokenizerSummary(
-        replace(spec, source=tokenizer.files.source),
+        replace(spec, source=tokenizer.files.source).stamped(),
         name,
         tokenizer.family,
         title,

@@ -86,8 +86,8 @@ class Vocabulary:
 
 
 @lru_cache(maxsize=2)
-def vocabulary_of(spec: TokenizerSpec) -> Vocabulary:
-    tokenizer = spec.load()
+def vocabulary_of(tokenizer: Tokenizer) -> Vocabulary:
+    """Every piece of a tokenizer, in the order of the ids."""
     progress.report(f"Listing the pieces of {tokenizer.name}")
     ids = sorted({*tokenizer.get_vocab().values(), *_unlisted_ids(tokenizer)})
     kinds = list(map(tokenizer.piece_kind, ids))

@@ -16,7 +16,7 @@ from inspector.backend.text.characters import fold, visible
 from inspector.backend.text.spreadsheets import table_bytes
 from inspector.backend.text.user_regex import TIME_LIMIT_S, compile_pattern, time_limited
 from inspector.backend.text.wording import listed, shortened
-from inspector.backend.tokenizer.base import PieceKind
+from inspector.backend.tokenizer.base import PieceKind, Tokenizer
 from inspector.backend.tokenizer.explain.vocabulary import KINDS, Row, Vocabulary, vocabulary_of
 from inspector.backend.tokenizer.loading import TokenizerSpec
 
@@ -84,8 +84,8 @@ class _Haystack:
 
 
 class _Index:
-    def __init__(self, spec: TokenizerSpec) -> None:
-        self.vocabulary = vocabulary = vocabulary_of(spec)
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.vocabulary = vocabulary = vocabulary_of(tokenizer)
         pieces = vocabulary.pieces.unpacked()
         data = vocabulary.data.unpacked()
         texts = [each.decode("utf-8", "ignore") if each else piece for each, piece in zip(data, pieces, strict=True)]
@@ -130,11 +130,11 @@ _index_of = lru_cache(maxsize=2)(_Index)
 
 def prepare(spec: TokenizerSpec) -> Vocabulary:
     """The vocabulary, with everything built that makes the first search as quick as the rest."""
-    return _index_of(spec).vocabulary
+    return _index_of(spec.load()).vocabulary
 
 
 def search(spec: TokenizerSpec, query: Query) -> Found:
-    index = _index_of(spec)
+    index = _index_of(spec.load())
     vocabulary = index.vocabulary
     found, exact = _matches(index, query)
     hint = _hint(spec, query.text) if query.text and not query.is_regex and not found.any() else ""
@@ -209,7 +209,7 @@ def _hint(spec: TokenizerSpec, text: str) -> str:
 
 
 def export_rows(spec: TokenizerSpec, query: Query, path: Path) -> int:
-    vocabulary = vocabulary_of(spec)
+    vocabulary = vocabulary_of(spec.load())
     rows = [vocabulary.row(at) for at in search(spec, query).rows.tolist()]
     header = [(vocabulary.score_name or name).lower() if name == "score" else name for name in COLUMNS]
     write_atomically(path, table_bytes(header, ((*row, query.uses.get(row.id, 0)) for row in rows)))

@@ -20,15 +20,17 @@ _TRIES = {"GET": 3, "HEAD": 1}
 
 
 class GaveUpError(Exception):
-    """Of no class that the library would retry. The message is a clause."""
+    """A request was abandoned. It is of no class that the library would retry, and its message is a clause."""
 
 
 @contextmanager
-def impatiently(activity: str) -> Iterator[None]:
+def limited_waiting(activity: str) -> Iterator[None]:
+    """Within this, the library's requests give up early with `GaveUpError`, and report progress as `activity`."""
     tries = Counter[tuple[str, str]]()
 
     def before(request: httpx2.Request) -> None:
-        tries[key := (request.method, str(request.url))] += 1
+        key = (request.method, str(request.url))
+        tries[key] += 1
         if tries[key] > _TRIES.get(request.method, 1):
             raise GaveUpError("the connection to Hugging Face broke off")
         request.extensions["timeout"] = httpx2.Timeout(TIMEOUT_S).as_dict()
@@ -38,7 +40,7 @@ def impatiently(activity: str) -> Iterator[None]:
             raise GaveUpError("Hugging Face has had too many requests from this network (error 429)")
         if response.status_code == 408 or response.is_server_error:
             raise GaveUpError(f"Hugging Face answered with error {response.status_code}")
-        response.stream = _Watched(response, activity)
+        response.stream = _ReportingStream(response, activity)
 
     hooks = get_session().event_hooks
     without_xet = constants.HF_HUB_DISABLE_XET
@@ -53,7 +55,9 @@ def impatiently(activity: str) -> Iterator[None]:
         hooks["response"].remove(after)
 
 
-class _Watched(httpx2.SyncByteStream):
+class _ReportingStream(httpx2.SyncByteStream):
+    """The body of a response, which reports its progress and stops at the size limit."""
+
     def __init__(self, response: httpx2.Response, activity: str) -> None:
         self._stream = cast(httpx2.SyncByteStream, response.stream)
         self._activity = activity
@@ -64,7 +68,8 @@ class _Watched(httpx2.SyncByteStream):
         done = 0
         try:
             for block in self._stream:
-                if (done := done + len(block)) > MAX_TOKENIZER_BYTES:
+                done += len(block)
+                if done > MAX_TOKENIZER_BYTES:
                     raise GaveUpError(f"its download is larger than the limit of {MAX_TOKENIZER_BYTES >> 20} MB")
                 progress.report(self._activity, done / self._total if self._total else None)
                 yield block
