@@ -1,18 +1,12 @@
 """Which recording belongs to a transcript."""
 
-import io
 import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import unquote
 
-from defusedxml import ElementTree
-
-from inspector.backend.formats.exchange.eaf import Eaf
+from inspector.backend.formats.exchange.eaf import Eaf, MediaLink, media_links
 from inspector.backend.transcript.model import Transcript
 
 # Best first: of one recording in several formats, the lossless one is used.
@@ -21,11 +15,6 @@ SUFFIXES = (
     ".opus", ".ogg", ".oga", ".mp3",
     ".m4a", ".aac", ".wma", ".amr", ".3gp", ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".mts",
 )  # fmt: skip
-
-
-class _Link(NamedTuple):
-    paths: list[str]
-    origin_us: int
 
 
 def is_recording(path: Path) -> bool:
@@ -74,25 +63,9 @@ def _candidates(transcript: Transcript, recording: str | None, chosen: Path | No
             yield beside[0]
 
 
-def _links(transcript: Transcript) -> list[_Link]:
-    links = []
-    if isinstance(transcript.document, Eaf):
-        for _, element in ElementTree.iterparse(io.StringIO(transcript.document.xml), forbid_dtd=True):
-            if element.tag == "MEDIA_DESCRIPTOR":
-                urls = filter(None, map(element.get, ("RELATIVE_MEDIA_URL", "MEDIA_URL")))
-                origin = 0
-                with suppress(ValueError, OverflowError):
-                    origin = round(float(element.get("TIME_ORIGIN") or 0) * 1000)
-                links.append(_Link([path for url in urls for path in _paths_of(url)], origin))
-            elif element.tag in ("HEADER", "TIME_SLOT"):
-                break
-    return links
-
-
-def _paths_of(url: str) -> list[str]:
-    """ELAN escapes nothing in its links, and other programs do."""
-    path = re.sub(r"^file:(//(localhost)?(?=/))?(/(?=[A-Za-z]:))?", "", url)
-    return list(dict.fromkeys([path, unquote(path)]))
+def _links(transcript: Transcript) -> list[MediaLink]:
+    document = transcript.source_document
+    return media_links(document) if isinstance(document, Eaf) else []
 
 
 def _resolved(folder: Path, named: str) -> Path | None:

@@ -34,8 +34,8 @@ _LATEST_MS = 2**32 - 1  # the schema's times are unsigned 32-bit numbers
 
 
 def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
-    if isinstance(transcript.document, Eaf) and not options.chooses_tiers:
-        xml = _relinked(transcript.document.xml, transcript.original.path.parent, path.parent)
+    if isinstance(transcript.source_document, Eaf) and not options.chooses_tiers:
+        xml = _relinked(transcript.source_document.xml, transcript.original.path.parent, path.parent)
         new = with_distinct_names(corrected_tiers(transcript, options, MILLISECOND, repairs), repairs)
         if new or (transcript.audio and "<MEDIA_DESCRIPTOR" not in xml):
             added = pictured(_document(new, _media(transcript.audio, path)), NOT_IN_XML, repairs)

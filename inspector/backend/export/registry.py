@@ -12,7 +12,6 @@ from inspector.backend.audio.samples import check_present
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike, make_folder, write_atomically
-from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.export import eaf, tables, textgrid, timed_text
 from inspector.backend.export.options import ExportOptions, Level
 from inspector.backend.export.retype_in_place import with_retyped_tiers
@@ -101,8 +100,7 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
         raise InspectorError(f"{path} is the file that was opened, and is never replaced. Choose another name.")
     if os.path.lexists(path) and not overwrite:
         raise InspectorError(f"{path} already exists. Choose another name, or allow overwriting (--overwrite).")
-    if isinstance(transcript, Corrected):
-        transcript = transcript.without_replaced_tokens()
+    transcript = transcript.without_replaced_tokens()
     if options.recording is not None:
         if options.recording not in transcript.recordings:
             raise InspectorError(

@@ -48,14 +48,14 @@ def with_retyped_tiers(transcript: Transcript, repairs: list[str]) -> Transcript
     names = listed(f"“{transcript.tiers[place].name}”" for place in texts)
     others = " The other tiers, such as words or glosses, are as they were." * (len(transcript.tiers) > len(texts))
     repairs.append(f"{counted(sum(map(len, texts.values())), 'annotation')} corrected in {names}.{others}")
-    document = transcript.document
+    document = transcript.source_document
     if isinstance(document, textgrid.Grid):
         document = textgrid.with_texts(document, texts)
     elif isinstance(document, eaf.Eaf):
         document = eaf.with_texts(document, texts)
         document = document._replace(xml=pictured(document.xml, NOT_IN_XML, repairs))
     tiers = tuple(_retyped(tier, texts.get(place, {})) for place, tier in enumerate(transcript.tiers))
-    return replace(transcript, tiers=tiers, document=document)
+    return replace(transcript, tiers=tiers, source_document=document)
 
 
 def _changes_only_text(transcript: Corrected) -> bool:

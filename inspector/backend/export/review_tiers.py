@@ -9,7 +9,7 @@ from inspector.backend.corrections.edits.revert import replaced_at
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.tiers import NamedTier, Tier
+from inspector.backend.transcript.tiers import NamedTier, Tier, TierInfo
 
 
 class Additions(NamedTuple):
@@ -48,5 +48,5 @@ def _with_original(found: Additions, transcript: Corrected) -> Additions:
         done = max(done, words.stop)
     here = np.isin(source.segments.recording, transcript.segments.recording) | (len(source.recordings) < 2)
     gone: Tier = source.segments.take(here & ~shown)
-    columns = gone.row_id, gone.start, gone.end, gone.timing, gone.confidence, gone.label, gone.labels
-    return found._replace(original=texts, deleted=NamedTier(*columns, "deleted") if len(gone) else None)
+    deleted = NamedTier(**gone.timed_columns(), label=gone.label, labels=gone.labels, info=TierInfo("deleted"))
+    return found._replace(original=texts, deleted=deleted if len(deleted) else None)

@@ -14,7 +14,7 @@ from inspector.backend.transcript.tiers import SECOND
 
 
 def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
-    source = transcript.document
+    source = transcript.source_document
     if isinstance(source, Grid) and not options.chooses_tiers:
         grid = _beside_own(source, transcript, options, repairs)
     else:

@@ -4,20 +4,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
 from inspector.backend.text.characters import spans_in
 from inspector.backend.tokenizer.loading import TokenizerSpec
+from inspector.backend.transcript.as_dict import as_dict
+from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.tiers import (
     NO_ROW,
-    SECOND,
     Floats,
+    Indexes,
     Mask,
     NamedTier,
     Segments,
-    Tier,
     Timing,
     Tokens,
     Windows,
@@ -25,6 +26,7 @@ from inspector.backend.transcript.tiers import (
     rows_under,
 )
 
+# A word is unsure if its certainty is below the first, and it is among that share of the least certain.
 UNSURE_BELOW = 0.5
 UNSURE_SHARE = 0.2
 
@@ -36,6 +38,11 @@ class Remark(NamedTuple):
 
     status: Status | None = None
     notes: tuple[tuple[str, str], ...] = ()  # a tier's name and its text here, sorted, and none empty
+
+    @classmethod
+    def of(cls, status: Status | None, notes: Mapping[str, str]) -> "Remark":
+        """A remark with these texts by their tier, less their outer spaces and those that are then empty."""
+        return cls(status, tuple(sorted((tier, text.strip()) for tier, text in notes.items() if text.strip())))
 
 
 class TokenizerChoice(NamedTuple):
@@ -50,6 +57,23 @@ class TokenizerChoice(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Transcript:
+    """What a file says was spoken: segments, their words and the recogniser's tokens, with their times.
+
+    `inspector.open_transcript` makes one, and it never changes. Each tier is a set of columns, so an item is a row
+    number. Times in the columns are whole microseconds. For a file `talk.srt` with the cue "good morning" from 1 s
+    to 2.5 s:
+
+    >>> transcript = inspector.open_transcript("talk.srt")
+    >>> transcript.segments.text(0)
+    'good morning'
+    >>> transcript.segments.seconds(0)
+    (1.0, 2.5)
+    >>> [transcript.words.text(word) for word in transcript.words_of(0)]
+    ['good', 'morning']
+    >>> transcript.to_dict()["words"][1]["timing"]  # subtitles do not time their words
+    'estimated'
+    """
+
     path: Path
     format: str
     segments: Segments
@@ -62,8 +86,8 @@ class Transcript:
     duration_us: int | None = None  # of the recording, where the file states it
     choice: TokenizerChoice | None = None
     warnings: list[str] = field(default_factory=list)
-    tiers: tuple[NamedTier, ...] = ()
-    document: object = None  # a TextGrid or EAF source whole, so that it can be written again with nothing lost
+    tiers: tuple[NamedTier, ...] = ()  # every tier of a TextGrid or EAF source
+    source_document: object = None  # a TextGrid or EAF whole, or an STM's unscored stretches
     has_own_tokens: bool = True  # false where a tokenizer cut the text of a file that has none
     audio: Path | None = None  # the recording, where the user or a review file has named it
     remarks: Mapping[int, Remark] = field(default_factory=dict)  # by `segments.row_id`, for those that have any
@@ -78,20 +102,33 @@ class Transcript:
         return self
 
     @property
+    def document(self) -> object:
+        """The earlier name of `source_document`."""
+        return self.source_document
+
+    @cached_property
+    def is_touched(self) -> bool:
+        """Whether the user has changed any segment, if only by a mark or a note."""
+        return False
+
+    @property
     def tokenizer(self) -> str | None:
+        """The name of the tokenizer that spelt the tokens, if one did."""
         return self.choice.name if self.choice and self.choice.available else None
 
     @cached_property
     def is_timed(self) -> bool:
+        """Whether any segment has times."""
         return bool((self.segments.timing != Timing.NONE).any())
 
     @cached_property
     def end_us(self) -> int:
         """Where the last item ends, or the recording if that is later."""
-        ends = [
-            int(column.max()) for tier in (self.segments, self.words) for column in (tier.start, tier.end) if len(tier)
-        ]
-        return max([0, self.duration_us or 0, *ends])
+        latest = max(0, self.duration_us or 0)
+        for tier in (self.segments, self.words):
+            if len(tier):  # a faulty item may start after its end
+                latest = max(latest, int(tier.start.max()), int(tier.end.max()))
+        return latest
 
     @cached_property
     def certainty(self) -> Floats:
@@ -127,46 +164,61 @@ class Transcript:
         """Whether a segment is marked as checked or doubtful."""
         return self.remark(segment).status
 
+    def notes(self, segment: int) -> dict[str, str]:
+        """A segment's text on each tier of notes where it has any."""
+        return dict(self.remark(segment).notes)
+
     def note(self, segment: int, tier: str) -> str:
-        """A segment's text on a tier of notes."""
-        return dict(self.remark(segment).notes).get(tier, "")
+        """A segment's text on one tier of notes."""
+        return self.notes(segment).get(tier, "")
 
     def speaker(self, segment: int) -> str | None:
+        """Who speaks a segment, if that is known."""
         index = int(self.segments.speaker[segment])
         return None if index == NO_ROW else self.speakers[index]
 
     def recording(self, segment: int) -> str | None:
+        """The name of a segment's recording, in a file that covers several."""
         index = int(self.segments.recording[segment])
         return None if index == NO_ROW else self.recordings[index]
 
     def spoken_recordings(self) -> list[str]:
-        """Those that have any text, in the file's order."""
+        """The recordings that have any text, in the file's order."""
         return [self.recordings[each] for each in dict.fromkeys(self.segments.recording.tolist()) if each != NO_ROW]
 
     def only_recording(self, recording: int) -> "Transcript":
-        kept = self.segments.recording == recording
-        words = kept[self.words.segment]
-        tokens = np.append(kept, False)[self.tokens.segment]
-        segment_row, word_row = (np.append(np.cumsum(each) - 1, NO_ROW).astype(np.int32) for each in (kept, words))
+        """The part that belongs to one recording, given by its place in `recordings`."""
+        kept_segments = self.segments.recording == recording
+        kept_words = kept_segments[self.words.segment]
+        kept_tokens = values_at(kept_segments, self.tokens.segment, default=False)
+        segment_rows = _rows_among(kept_segments)
+        word_rows = _rows_among(kept_words)
+        words = self.words.take(kept_words)
+        tokens = self.tokens.take(kept_tokens)
         return replace(
             self,
-            segments=self.segments.take(kept),
-            words=replace(self.words.take(words), segment=segment_row[self.words.segment[words]]),
+            segments=self.segments.take(kept_segments),
+            words=replace(words, segment=segment_rows[words.segment]),
             tokens=replace(
-                self.tokens.take(tokens),
-                segment=segment_row[self.tokens.segment[tokens]],
-                word=word_row[self.tokens.word[tokens]],
+                tokens, segment=segment_rows[tokens.segment], word=values_at(word_rows, tokens.word, default=NO_ROW)
             ),
         )
 
+    def without_replaced_tokens(self) -> Self:
+        """The transcript without the tokens of words that the user has replaced."""
+        return self
+
     def by_recording(self) -> Iterator[tuple[str | None, "Transcript"]]:
+        """Each recording's name, and its part of the transcript."""
         for each in dict.fromkeys(self.segments.recording.tolist()):
             yield None if each == NO_ROW else self.recordings[each], self.only_recording(each)
 
     def words_of(self, segment: int) -> range:
+        """The rows of a segment's words."""
         return rows_under(self.words.segment, segment, segment)
 
     def tokens_of_word(self, word: int) -> list[int]:
+        """The rows of the tokens that spell a word."""
         segment = int(self.words.segment[word])
         rows = rows_under(self.tokens.segment, segment, segment)
         return list((np.flatnonzero(self.tokens.word[rows.start : rows.stop] == word) + rows.start).tolist())
@@ -176,62 +228,10 @@ class Transcript:
         return spans_in(self.segments.text(segment), map(self.words.text, self.words_of(segment)))
 
     def to_dict(self) -> dict[str, Any]:
-        segments = self.segments
-        words = self.words
-        tokens = self.tokens
-        types = [tokens.types[label] for label in tokens.label.tolist()]
-        return {
-            "format": self.format,
-            "language": self.language,
-            "tokenizer": self.tokenizer,
-            "own_tokens": self.has_own_tokens,
-            "warnings": list(self.warnings),
-            "segments": _rows(
-                text=segments.texts(),
-                **_times(segments),
-                speaker=list(map(self.speaker, range(len(segments)))),
-                recording=list(map(self.recording, range(len(segments)))),
-                confidence=_confidences(segments),
-            ),
-            "words": _rows(
-                text=words.texts(),
-                **_times(words),
-                confidence=_or_none(words.confidence, np.isnan(words.confidence) | words.pieced),
-                segment=words.segment.tolist(),
-            ),
-            "tokens": _rows(
-                id=[each.id for each in types],
-                piece=[each.piece for each in types],
-                bytes=[None if each.data is None else each.data.hex().upper() for each in types],
-                kind=[each.kind.value for each in types],
-                **_times(tokens),
-                confidence=_confidences(tokens),
-                segment=_or_none(tokens.segment, tokens.segment == NO_ROW),
-                word=_or_none(tokens.word, tokens.word == NO_ROW),
-            ),
-            "tiers": [{"name": tier.name, "items": _rows(text=tier.texts(), **_times(tier))} for tier in self.tiers],
-        }
+        """Plain lists and dicts with times in seconds, as `token-inspector show --json` prints them."""
+        return as_dict(self)
 
 
-def _rows(**columns: list[Any]) -> list[dict[str, Any]]:
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-
-
-def _or_none(column: Any, missing: Mask) -> list[Any]:
-    values = column.astype(object)
-    values[missing] = None
-    return list(values.tolist())
-
-
-def _confidences(tier: Tier) -> list[Any]:
-    return _or_none(tier.confidence, np.isnan(tier.confidence))
-
-
-def _times(tier: Tier) -> dict[str, list[Any]]:
-    untimed = tier.timing == Timing.NONE
-    names = [timing.name.lower() for timing in Timing]
-    return {
-        "start": _or_none(tier.start / SECOND, untimed),
-        "end": _or_none(tier.end / SECOND, untimed),
-        "timing": list(map(names.__getitem__, tier.timing.tolist())),
-    }
+def _rows_among(kept: Mask) -> Indexes:
+    """For each row that is kept, its number once the others are gone."""
+    return (np.cumsum(kept) - 1).astype(np.int32)

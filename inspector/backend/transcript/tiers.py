@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from enum import IntEnum, StrEnum
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,8 @@ class Timing(IntEnum):
 
 
 class TokenKind(StrEnum):
+    """Whether a token stands for text, and what it is if it does not."""
+
     TEXT = "text"
     TIMESTAMP = "timestamp"
     SPECIAL = "special"
@@ -46,8 +48,39 @@ class TokenType(NamedTuple):
     fused: bool = False  # whisper.cpp wrote several tokens as one, and kept only the first id
 
 
+# How a tier's items belong to those of its parent. These are ELAN's stereotypes.
+Relation = Literal[
+    "root",  # it has no parent
+    "included",  # timed items inside the parent's, with gaps allowed
+    "time_subdivision",  # timed items that fill the parent's
+    "symbolic_subdivision",  # parts in order, with no times of their own
+    "associated",  # at most one item for each of the parent's, such as a translation
+]
+
+
+class TierInfo(NamedTuple):
+    """What a tier of an annotation file is, apart from its items. Readers, review files and writers all keep this."""
+
+    name: str
+    speaker: str | None = None
+    parent: str | None = None  # the name of the tier that it depends on
+    relation: Relation = "root"
+
+
+class TimedColumns(TypedDict):
+    """The columns that every tier has beside its labels, as keywords for building one."""
+
+    row_id: Indexes
+    start: Times
+    end: Times
+    timing: NDArray[np.uint8]
+    confidence: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Tier:
+    """Labelled stretches of time, as read-only columns with a row for each."""
+
     row_id: Indexes  # its row in the recogniser's output, or NO_ROW for what the user typed
     start: Times
     end: Times
@@ -64,20 +97,35 @@ class Tier:
         return len(self.label)
 
     def columns(self) -> dict[str, NDArray[Any]]:
+        """The fields that have a value for each row, by name."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
 
+    def timed_columns(self) -> TimedColumns:
+        """The rows' ids, times and confidence, for building another kind of tier from this one."""
+        return TimedColumns(
+            row_id=self.row_id, start=self.start, end=self.end, timing=self.timing, confidence=self.confidence
+        )
+
     def take(self, rows: NDArray[Any] | slice) -> Self:
+        """The same kind of tier with only these rows, given as numbers, a mask or a slice."""
         changes: dict[str, Any] = {name: column[rows] for name, column in self.columns().items()}
         return replace(self, **changes)
 
     def text(self, row: int) -> str:
+        """The label of one row."""
         return self.labels[int(self.label[row])]
 
     def texts(self) -> list[str]:
+        """The label of every row."""
         return list(map(self.labels.__getitem__, self.label.tolist()))
 
+    def spans(self) -> list[tuple[int, int]]:
+        """The start and end of every row, in microseconds."""
+        return list(zip(self.start.tolist(), self.end.tolist(), strict=True))
+
     def seconds(self, row: int) -> tuple[float, float] | None:
+        """A row's start and end in seconds, or None if it is untimed."""
         if self.timing[row] == Timing.NONE:
             return None
         return int(self.start[row]) / SECOND, int(self.end[row]) / SECOND
@@ -85,20 +133,24 @@ class Tier:
 
 @dataclass(frozen=True, eq=False)
 class Segments(Tier):
+    """The utterances, or whatever stretches of speech the recogniser gave as a whole."""
+
     speaker: Indexes  # into the transcript's speakers, or NO_ROW
-    recording: Indexes
-    window: Indexes
+    recording: Indexes  # into its recordings, or NO_ROW
+    window: Indexes  # into its windows, or NO_ROW
 
 
 @dataclass(frozen=True, eq=False)
 class Words(Tier):
+    """The words of all segments, in order. A segment's words spell its text."""
+
     segment: Indexes  # never decreases
     pieced: Mask  # joined from the engine's pieces, so that `confidence` is that of the weakest
 
 
 @dataclass(frozen=True, eq=False)
 class Tokens(Tier):
-    """`label` also indexes `types`; the labels are the types as a person reads them."""
+    """The recogniser's tokens. `label` also indexes `types`; the labels are the types as a person reads them."""
 
     segment: Indexes  # never decreases; NO_ROW only in a transcript with no segments
     word: Indexes
@@ -108,6 +160,7 @@ class Tokens(Tier):
         return self.types[int(self.label[row])]
 
     def of_kind(self, *kinds: TokenKind) -> Mask:
+        """For each token, whether it is of one of these kinds."""
         return np.array([each.kind in kinds for each in self.types], bool)[self.label]
 
 
@@ -115,13 +168,22 @@ class Tokens(Tier):
 class NamedTier(Tier):
     """One of a TextGrid's or EAF's own tiers."""
 
-    name: str
+    info: TierInfo
     points: bool = False  # Praat's TextTier
-    speaker: str | None = None
     is_speech: bool = False  # the segments or words were taken from it
+
+    @property
+    def name(self) -> str:
+        return self.info.name
+
+    @property
+    def speaker(self) -> str | None:
+        return self.info.speaker
 
 
 class WindowScores(NamedTuple):
+    """How Whisper rated its own decoding of one window, under its own names."""
+
     avg_logprob: float | None = None
     no_speech_prob: float | None = None
     compression_ratio: float | None = None
@@ -148,6 +210,7 @@ class Splice(NamedTuple):
 
 
 def finite(value: float) -> float | None:
+    """The value, or None for NaN and the infinities."""
     return value if np.isfinite(value) else None
 
 

@@ -3,8 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,17 +11,19 @@ import numpy as np
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import listed
-from inspector.backend.transcript.build.builder import check_limit, tier_columns
+from inspector.backend.transcript.build.builder import check_limit, timed_columns
 from inspector.backend.transcript.build.draft import Draft, Pool, Rows, Segment, Word
 from inspector.backend.transcript.build.segments import in_time_order, share_words
 from inspector.backend.transcript.build.words import letters
-from inspector.backend.transcript.tiers import NamedTier
+from inspector.backend.transcript.tiers import NamedTier, TierInfo
 
 OVERLAP = re.compile(r"(?:^| )overlap \d+$")  # how our exports name a further tier for one speaker
 OURS = re.compile(r"(?is)(?:(.+) - )?(utterances|words)")
 
 
 class Item(NamedTuple):
+    """One annotation, interval or point, timed in seconds."""
+
     text: str
     start: float | None
     end: float | None
@@ -31,45 +32,68 @@ class Item(NamedTuple):
 
 
 class SourceTier(NamedTuple):
-    name: str
+    """A tier as a reader found it."""
+
+    info: TierInfo
     items: list[Item]
     aligned: bool = True  # has times of its own, and is not a tier of points
     points: bool = False
-    speaker: str | None = None
-    parent: str | None = None
     type: str = ""  # ELAN's linguistic type
+
+    @property
+    def name(self) -> str:
+        return self.info.name
+
+    @property
+    def speaker(self) -> str | None:
+        return self.info.speaker
 
 
 Pair = dict[str, SourceTier]  # a speaker's "utterances" and "words"
 
 
-def named_tier(
-    source: SourceFile, name: str, items: Sequence[Item], points: bool = False, speaker: str | None = None
-) -> NamedTier:
-    labels = Pool[str]()
-    rows = Rows.of(items, labels.numbers(item.text for item in items), np.zeros(len(items), np.int32))
+def named_tier(source: SourceFile, tier: SourceTier, is_speech: bool = False) -> NamedTier:
+    """A reader's tier as the transcript keeps it."""
+    pool = Pool[str]()
+    label = pool.numbers(item.text for item in tier.items)
+    rows = Rows.of(tier.items, label, np.zeros(len(tier.items), np.int32))
     check_limit(rows, source.name)
-    return NamedTier(*tier_columns(rows), tuple(labels), name, points, speaker)
+    return NamedTier(
+        **timed_columns(rows), label=label, labels=tuple(pool), info=tier.info, points=tier.points, is_speech=is_speech
+    )
 
 
 def draft_from_tiers(source: SourceFile, format: str, tiers: list[SourceTier], document: object) -> Draft:
+    """A draft that keeps all the tiers, with segments and words from those that hold the speech."""
     warnings: list[str] = []
-    chosen = [_asked_for(source, tiers, name) for name in dict.fromkeys(source.speech_tiers)]
-    chosen = chosen or [tier for pair in _named_as_ours(tiers).values() for tier in pair.values()]
-    if not chosen and 0 < len(chosen := _first_of_each_speaker(tiers)) < len(tiers):
+    chosen = _speech_tiers(source, tiers, warnings)
+    segments: list[Segment] = []
+    for speaker, pair in _by_speaker(chosen):
+        segments += _segments(speaker, pair, tiers)
+    speech_ids = set(map(id, chosen))  # two tiers of a TextGrid may be equal
+    return Draft.gather(
+        format,
+        in_time_order(segments),
+        warnings=warnings,
+        tiers=tuple(named_tier(source, each, is_speech=id(each) in speech_ids) for each in tiers),
+        source_document=document,
+        times_some_words=True,
+    )
+
+
+def _speech_tiers(source: SourceFile, tiers: list[SourceTier], warnings: list[str]) -> list[SourceTier]:
+    """Those that the user asked for, or those named as in our exports, or failing both a guess."""
+    if source.speech_tiers:
+        return [_asked_for(source, tiers, name) for name in dict.fromkeys(source.speech_tiers)]
+    if pairs := _named_as_ours(tiers):
+        return [tier for pair in pairs.values() for tier in pair.values()]
+    guessed = _first_of_each_speaker(tiers)
+    if 0 < len(guessed) < len(tiers):
         warnings.append(
-            f"The speech is taken from {listed(f'“{tier.name}”' for tier in chosen)}. To choose other tiers, use "
+            f"The speech is taken from {listed(f'“{tier.name}”' for tier in guessed)}. To choose other tiers, use "
             "“Speech” above the timeline (in a command, --tier)."
         )
-    segments = [segment for speaker, pair in _by_speaker(chosen) for segment in _segments(speaker, pair, tiers)]
-    is_speech = set(map(id, chosen))
-    named = tuple(
-        replace(named_tier(source, each.name, each.items, each.points, each.speaker), is_speech=id(each) in is_speech)
-        for each in tiers
-    )
-    return Draft.gather(
-        format, in_time_order(segments), warnings=warnings, tiers=named, document=document, times_some_words=True
-    )
+    return guessed
 
 
 def _named_as_ours(tiers: list[SourceTier]) -> dict[str | None, Pair]:
@@ -97,7 +121,7 @@ def _first_of_each_speaker(tiers: list[SourceTier]) -> list[SourceTier]:
     first: dict[str | None, SourceTier] = {}
     for tier in [tier for tier in spoken if tier.speaker] or spoken:
         first.setdefault(tier.speaker, tier)
-    top = [tier for tier in spoken if tier.parent is None]
+    top = [tier for tier in spoken if tier.info.parent is None]
     if None in first and len({tier.type for tier in top}) > 1 and not top[0].type.startswith("default"):
         return [tier for tier in top if tier.type == top[0].type]
     return list(first.values())
@@ -123,7 +147,7 @@ def _segments(speaker: str | None, pair: Pair, tiers: list[SourceTier]) -> list[
     if "words" in pair and (words := _words(pair["words"])):
         segments = share_words(segments, words)
     elif segments:
-        for child in (tier for tier in tiers if tier.aligned and tier.parent == pair["utterances"].name):
+        for child in (tier for tier in tiers if tier.aligned and tier.info.parent == pair["utterances"].name):
             _time_words_by(_words(child), segments)
     for segment in segments:
         segment.speaker = speaker

@@ -1,10 +1,13 @@
 """ELAN's EAF. pympi is not used: it loses what it does not model, and cannot time unaligned or nested annotations."""
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, tostring
 
 import numpy as np
@@ -15,13 +18,29 @@ from inspector.backend.base.limits import MAX_DEPTH, MAX_TIERS, check_count, too
 from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft
+from inspector.backend.transcript.tiers import Relation, TierInfo
 
 _DECLARATION = re.compile(r"\A\s*(?:<\?xml[^>]*\?>\s*)?")
+_RELATIONS: dict[str | None, Relation] = {
+    "Included_In": "included",
+    "Time_Subdivision": "time_subdivision",
+    "Symbolic_Subdivision": "symbolic_subdivision",
+    "Symbolic_Association": "associated",
+}
 
 
 class Eaf(NamedTuple):
+    """An EAF source whole, kept so that it can be written again with nothing lost."""
+
     xml: str  # without its declaration
     extras: list[str]  # what it holds beyond named tiers of timed text
+
+
+class MediaLink(NamedTuple):
+    """A recording that an EAF names."""
+
+    paths: list[str]  # where it may be, best first
+    origin_us: int  # the time in it at which the annotations' clock starts
 
 
 def recognises(source: SourceFile) -> bool:
@@ -56,6 +75,63 @@ def _is_too_deep(root: Element) -> bool:
     for _ in range(MAX_DEPTH):
         level = list(chain.from_iterable(level))
     return bool(level)
+
+
+def media_links(eaf: Eaf) -> list[MediaLink]:
+    """The recordings that an EAF names. Only its header is parsed."""
+    links = []
+    for _, element in ElementTree.iterparse(io.StringIO(eaf.xml), forbid_dtd=True):
+        if element.tag in ("HEADER", "TIME_SLOT"):
+            break
+        if element.tag == "MEDIA_DESCRIPTOR":
+            urls = filter(None, map(element.get, ("RELATIVE_MEDIA_URL", "MEDIA_URL")))
+            origin = 0
+            with suppress(ValueError, OverflowError):
+                origin = round(float(element.get("TIME_ORIGIN") or 0) * 1000)
+            links.append(MediaLink([path for url in urls for path in _paths_of(url)], origin))
+    return links
+
+
+def _paths_of(url: str) -> list[str]:
+    """What a link may mean: ELAN escapes nothing in its links, and other programs do."""
+    path = re.sub(r"^file:(//(localhost)?(?=/))?(/(?=[A-Za-z]:))?", "", url)
+    return list(dict.fromkeys([path, unquote(path)]))
+
+
+def described_tiers(eaf: Eaf) -> list[TierInfo]:
+    """What each tier of a kept EAF is. The list is empty if its XML is damaged."""
+    try:
+        return _tier_infos(ElementTree.fromstring(eaf.xml, forbid_dtd=True))
+    except (ParseError, DefusedXmlException):
+        return []
+
+
+def _tier_infos(root: Element) -> list[TierInfo]:
+    constraints = {each.get("LINGUISTIC_TYPE_ID"): each.get("CONSTRAINTS") for each in root.findall("LINGUISTIC_TYPE")}
+    return [
+        TierInfo(
+            name=tier.get("TIER_ID", ""),
+            speaker=tier.get("PARTICIPANT", "").strip() or None,
+            parent=tier.get("PARENT_REF") or None,
+            relation=_relation(tier, constraints.get(tier.get("LINGUISTIC_TYPE_REF"))),
+        )
+        for tier in root.findall("TIER")
+    ]
+
+
+def _relation(tier: Element, constraint: str | None) -> Relation:
+    """What the tier's type declares or, where a script left that out or got it wrong, what its annotations show."""
+    if not tier.get("PARENT_REF"):
+        return "root"
+    declared = _RELATIONS.get(constraint)
+    if tier.find("ANNOTATION/ALIGNABLE_ANNOTATION") is not None:
+        return "time_subdivision" if declared == "time_subdivision" else "included"
+    parents = [each.get("ANNOTATION_REF") for each in tier.iter("REF_ANNOTATION")]
+    if not parents:
+        return declared or "included"
+    if declared == "symbolic_subdivision" or len(set(parents)) < len(parents):
+        return "symbolic_subdivision"
+    return "associated"
 
 
 def with_texts(eaf: Eaf, texts: Mapping[int, Mapping[int, str]]) -> Eaf:
@@ -98,14 +174,12 @@ def _tiers(root: Element) -> list[tuple[SourceTier, list[Element]]]:
     }
     _add_references(items, [list(tier.iter("REF_ANNOTATION")) for tier in elements])
     found = []
-    for tier, own in zip(elements, aligned, strict=True):
+    for tier, info, own in zip(elements, _tier_infos(root), aligned, strict=True):
         ordered = sorted(tier.iterfind("ANNOTATION/*"), key=lambda each: items[each.attrib["ANNOTATION_ID"]].start or 0)
         read = SourceTier(
-            tier.get("TIER_ID", ""),
+            info,
             [items[each.attrib["ANNOTATION_ID"]] for each in ordered],
-            bool(own),
-            speaker=tier.get("PARTICIPANT", "").strip() or None,
-            parent=tier.get("PARENT_REF"),
+            aligned=bool(own),
             type=tier.get("LINGUISTIC_TYPE_REF", ""),
         )
         found.append((read, ordered))

@@ -107,7 +107,7 @@ def read(source: SourceFile) -> Draft:
         Segment(_LABELS.sub("", row[6] or ""), _number(row[4]), _number(row[5]), speaker=row[3], recording=row[1])
         for row in rows
     ]
-    return Draft.gather(name, segments, warnings=warnings, document=_unscored(rows))
+    return Draft.gather(name, segments, warnings=warnings, source_document=_unscored(rows))
 
 
 def _unscored(rows: list[re.Match[str]]) -> Unscored:
@@ -122,11 +122,11 @@ def _unscored(rows: list[re.Match[str]]) -> Unscored:
 def unscored_in(transcript: Transcript) -> Unscored:
     """A review file does not keep them, so they are read from its STM again."""
     original = transcript.original
-    found = original.document
+    found = original.source_document
     if original.format == "stm" and found is None:
         with suppress(InspectorError):
             source = SourceFile(original.path)
-            found = read(source).document if recognises(source) else None
+            found = read(source).source_document if recognises(source) else None
     return found if isinstance(found, Unscored) else Unscored()
 
 

@@ -4,13 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from inspector.backend.formats.exchange.annotation_tiers import Item, named_tier
+from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, named_tier
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.loading import TokenizerSpec, spec_of
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
 from inspector.backend.transcript.model import TokenizerChoice
-from inspector.backend.transcript.tiers import TokenKind, TokenType
+from inspector.backend.transcript.tiers import TierInfo, TokenKind, TokenType
 
 
 class _Timed(Struct, kw_only=True):
@@ -83,10 +83,7 @@ def read(source: SourceFile) -> Draft:
         )
         for each, own_words, own_tokens in zip(found, words, tokens, strict=True)
     )
-    tiers = tuple(
-        named_tier(source, tier.name, [Item(each.text, each.start, each.end, each.estimated) for each in tier.items])
-        for tier in root["tiers"].each(_Tier)
-    )
+    tiers = tuple(named_tier(source, _source_tier(tier)) for tier in root["tiers"].each(_Tier))
     draft = Draft.gather("token-inspector", segments, language=root["language"].read(str | None), tiers=tiers)
     draft.has_own_tokens = root["own_tokens"].read(bool | None) is not False
     name = root["tokenizer"].read(str | None)
@@ -95,3 +92,9 @@ def read(source: SourceFile) -> Draft:
     elif any(layout.hub_name == name for layout in LAYOUTS):  # a file must not make us fetch just any name
         draft.choice = TokenizerChoice(name, TokenizerSpec(name), "the file names it")
     return draft
+
+
+def _source_tier(tier: _Tier) -> SourceTier:
+    return SourceTier(
+        TierInfo(tier.name), [Item(each.text, each.start, each.end, each.estimated) for each in tier.items]
+    )

@@ -9,6 +9,7 @@ from inspector.backend.base.limits import MAX_ROWS, MAX_TIERS, check_count, chec
 from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft
+from inspector.backend.transcript.tiers import TierInfo
 
 # Both forms are the same values in the same order. The rest is labels, indexes in brackets, and comments.
 _VALUE = re.compile(r'"((?:[^"]++|"")*+)"|\[[^\[\]\n"]*\]|![^\n]*|(?<![^\s=])([-+]?\.?\d[^\s"]*|<exists>|<absent>)')
@@ -93,18 +94,15 @@ def read(source: SourceFile) -> Draft:
             tier.items.append((start, start if points else values.time(), values.text()))
         grid.tiers.append(tier)
     values.finish()
-    tiers = [
-        SourceTier(
-            each.name,
-            [Item(text, start, end) for start, end, text in (each.items[at] for at in _labelled(each))],
-            not each.points,
-            each.points,
-        )
-        for each in grid.tiers
-    ]
+    tiers = list(map(_source_tier, grid.tiers))
     draft = draft_from_tiers(source, "textgrid", tiers, grid)
     draft.duration = grid.end
     return draft
+
+
+def _source_tier(tier: GridTier) -> SourceTier:
+    items = [Item(text, start, end) for start, end, text in tier.items if text.strip() or tier.points]
+    return SourceTier(TierInfo(tier.name), items, aligned=not tier.points, points=tier.points)
 
 
 def with_texts(grid: Grid, texts: Mapping[int, Mapping[int, str]]) -> Grid:

@@ -1,6 +1,7 @@
 """The recogniser's output inside a review file. Columns, since an object for each token would take ten times as long.
 
-These types are version 1 of the format. A field may be added, with a default, but never renamed or removed.
+A field of these types may be added, with a default, but never renamed or removed. Members that are not known here
+are skipped when reading.
 """
 
 import hashlib
@@ -12,20 +13,23 @@ import numpy as np
 from msgspec import Struct
 
 from inspector.backend.base.limits import MAX_SECONDS
-from inspector.backend.formats.exchange.eaf import Eaf
+from inspector.backend.formats.exchange.eaf import Eaf, described_tiers
 from inspector.backend.formats.exchange.textgrid import Grid, GridTier
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.build.builder import token_label
 from inspector.backend.transcript.build.draft import Pool
-from inspector.backend.transcript.model import TokenizerChoice, Transcript
+from inspector.backend.transcript.model import Remark, Status, TokenizerChoice, Transcript
 from inspector.backend.transcript.tiers import (
     NO_ROW,
     NO_TIME,
     SECOND,
     Indexes,
     NamedTier,
+    Relation,
     Segments,
     Tier,
+    TierInfo,
+    TimedColumns,
     Timing,
     TokenKind,
     Tokens,
@@ -82,6 +86,14 @@ class _Tier(_Timed, kw_only=True):
     speaker: str | None
     is_speech: bool = False
     text: list[str]
+    parent: str | None = None
+    relation: Relation | None = None  # version 1 has neither
+
+
+class _Remark(Struct, omit_defaults=True):
+    segment: int
+    status: Status | None = None
+    notes: tuple[tuple[str, str], ...] = ()
 
 
 class _Tokenizer(Struct):
@@ -128,10 +140,12 @@ class _Original(Struct):
     windows: _Windows
     tiers: list[_Tier]
     document: _Grid | _Eaf | None
+    note_tiers: tuple[str, ...] = ()
+    remarks: tuple[_Remark, ...] = ()
 
 
 def original_digest(original: Transcript) -> str:
-    """The same for two readings of a file just when corrections to the one suit the other."""
+    """A digest that is the same for two readings of a file just when corrections to the one suit the other."""
     digest = hashlib.sha256("\0".join(original.segments.texts()).encode())
     for column in (original.segments.start, original.words.start, original.words.segment):
         digest.update(column.astype("<i8").tobytes())
@@ -139,10 +153,10 @@ def original_digest(original: Transcript) -> str:
 
 
 def encode_original(transcript: Transcript) -> bytes:
+    """An uncorrected transcript as the JSON of a review file's `original`."""
     segments = transcript.segments
     words = transcript.words
     tokens = transcript.tokens
-    choice = transcript.choice
     types = [
         _TokenType(each.id, each.piece, None if each.data is None else each.data.hex(), each.kind, each.fused)
         for each in tokens.types
@@ -151,8 +165,7 @@ def encode_original(transcript: Transcript) -> bytes:
         "format": transcript.format,
         "language": transcript.language,
         "duration_us": transcript.duration_us,
-        "tokenizer": choice
-        and _Tokenizer(choice.name, choice.spec.source, choice.spec.family, choice.spec.options, *choice[2:5]),
+        "tokenizer": _stored_choice(transcript.choice) if transcript.choice else None,
         "own_tokens": transcript.has_own_tokens,
         "warnings": transcript.warnings,
         "speakers": transcript.speakers,
@@ -162,9 +175,11 @@ def encode_original(transcript: Transcript) -> bytes:
         "tokens": _columns(tokens, "segment", "word", types=types, type=tokens.label),
         "windows": _columns(transcript.windows, "scores"),
         "tiers": [
-            _columns(each, "name", "points", "speaker", "is_speech", text=each.texts()) for each in transcript.tiers
+            _columns(each, "points", "is_speech", **each.info._asdict(), text=each.texts()) for each in transcript.tiers
         ],
-        "document": _stored_document(transcript.document),
+        "note_tiers": transcript.source_note_tiers,
+        "remarks": [_Remark(segment, each.status, each.notes) for segment, each in transcript.remarks.items()],
+        "document": _stored_document(transcript.source_document),
     }
     return bytes(by_lines(parts, 1))
 
@@ -180,6 +195,7 @@ def by_lines(members: dict[str, Any], depth: int) -> msgspec.Raw:
 
 
 def _columns(tier: Tier, /, *names: str, **others: Any) -> msgspec.Raw:
+    """A tier's times, the attributes that are named, and any other members."""
     untimed = tier.timing == Timing.NONE
     timed = {
         "start_us": np.where(untimed, 0, tier.start),
@@ -190,6 +206,18 @@ def _columns(tier: Tier, /, *names: str, **others: Any) -> msgspec.Raw:
     return by_lines(others | timed | {name: getattr(tier, name) for name in names}, 2)
 
 
+def _stored_choice(choice: TokenizerChoice) -> _Tokenizer:
+    return _Tokenizer(
+        name=choice.name,
+        source=choice.spec.source,
+        family=choice.spec.family,
+        options=choice.spec.options,
+        reason=choice.reason,
+        available=choice.available,
+        problem=choice.problem,
+    )
+
+
 def _stored_document(document: object) -> _Grid | _Eaf | None:
     if isinstance(document, Grid):
         tiers = [_GridTier(each.name, each.points, each.start, each.end, each.items) for each in document.tiers]
@@ -198,62 +226,120 @@ def _stored_document(document: object) -> _Grid | _Eaf | None:
 
 
 def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
-    """Raises ValueError, which msgspec's errors are too, for columns that do not fit together."""
+    """The transcript in a review file's `original`.
+
+    Raises ValueError, which msgspec's errors are too, for columns that do not fit together.
+    """
     found = msgspec.json.decode(data, type=_Original)
-    windows = found.windows
-    segments = found.segments
-    words = found.words
-    tokens = found.tokens
-    count = len(segments.text)
-    pieced = np.zeros(len(words.text), bool)
-    pieced[_rows(words.pieced, len(words.pieced), len(pieced), lowest=0)] = True
-    word_segment = _rows(words.segment, len(pieced), count, lowest=0, rising=True)
-    if len(np.unique(word_segment)) != count or not all(map(str.strip, {*segments.text, *words.text})):
-        raise ValueError("a segment or word has no text")
-    types = tuple(
-        TokenType(each.id, each.piece, None if each.bytes is None else bytes.fromhex(each.bytes), each.kind, each.fused)
-        for each in tokens.types
-    )
-    size = len(tokens.type)
-    token_word = _rows(tokens.word, size, len(pieced))
-    token_segment = _rows(tokens.segment, size, count, lowest=0 if count else NO_ROW, rising=True)
-    if (word_segment[token_word[token_word != NO_ROW]] != token_segment[token_word != NO_ROW]).any():
-        raise ValueError("a token's word is in another segment")
     if not 0 <= (found.duration_us or 0) <= MAX_SECONDS * SECOND:
         raise ValueError("the duration is impossible")
+    if not all(map(str.strip, {*found.segments.text, *found.words.text})):
+        raise ValueError("a segment or word has no text")
+    segments = _segments(found)
+    words = _words(found.words, len(segments))
+    document = _document(found.document)
     return Transcript(
-        path,
-        found.format,
-        Segments(
-            *_tier(segments, *_pooled(segments.text)),
-            _rows(segments.speaker, count, len(found.speakers)),
-            _rows(segments.recording, count, len(found.recordings)),
-            _rows(segments.window, count, len(windows.scores)),
-        ),
-        Words(*_tier(words, *_pooled(words.text)), word_segment, pieced),
-        Tokens(
-            *_tier(tokens, _rows(tokens.type, size, len(types), lowest=0), tuple(map(token_label, types))),
-            token_segment,
-            token_word,
-            types,
-        ),
-        Windows(
-            *_tier(windows, np.zeros(len(windows.scores), np.int32), ("window",)),
-            np.array(windows.scores, float).reshape(-1, 4),
-        ),
-        tuple(found.speakers),
-        tuple(found.recordings),
-        found.language,
-        found.duration_us,
-        _choice(found.tokenizer) if found.tokenizer else None,
-        found.warnings,
-        tuple(
-            NamedTier(*_tier(each, *_pooled(each.text)), each.name, each.points, each.speaker, each.is_speech)
-            for each in found.tiers
-        ),
-        _document(found.document),
-        found.own_tokens,
+        path=path,
+        format=found.format,
+        segments=segments,
+        words=words,
+        tokens=_tokens(found.tokens, words, len(segments)),
+        windows=_windows(found.windows),
+        speakers=tuple(found.speakers),
+        recordings=tuple(found.recordings),
+        language=found.language,
+        duration_us=found.duration_us,
+        choice=_choice(found.tokenizer) if found.tokenizer else None,
+        warnings=found.warnings,
+        tiers=tuple(map(_named_tier, found.tiers, _tier_infos(found.tiers, document))),
+        source_document=document,
+        has_own_tokens=found.own_tokens,
+        remarks=_remarks(found),
+        source_note_tiers=found.note_tiers,
     )
+
+
+def _segments(found: _Original) -> Segments:
+    stored = found.segments
+    size = len(stored.text)
+    label, labels = _pooled(stored.text)
+    return Segments(
+        **_timed_columns(stored, size),
+        label=label,
+        labels=labels,
+        speaker=_rows(stored.speaker, size, len(found.speakers)),
+        recording=_rows(stored.recording, size, len(found.recordings)),
+        window=_rows(stored.window, size, len(found.windows.scores)),
+    )
+
+
+def _words(stored: _Words, segments: int) -> Words:
+    size = len(stored.text)
+    pieced = np.zeros(size, bool)
+    pieced[_rows(stored.pieced, len(stored.pieced), size, lowest=0)] = True
+    segment = _rows(stored.segment, size, segments, lowest=0, rising=True)
+    if len(np.unique(segment)) != segments:
+        raise ValueError("a segment or word has no text")
+    label, labels = _pooled(stored.text)
+    return Words(**_timed_columns(stored, size), label=label, labels=labels, segment=segment, pieced=pieced)
+
+
+def _tokens(stored: _Tokens, words: Words, segments: int) -> Tokens:
+    size = len(stored.type)
+    types = tuple(
+        TokenType(each.id, each.piece, None if each.bytes is None else bytes.fromhex(each.bytes), each.kind, each.fused)
+        for each in stored.types
+    )
+    word = _rows(stored.word, size, len(words))
+    segment = _rows(stored.segment, size, segments, lowest=0 if segments else NO_ROW, rising=True)
+    in_word = word != NO_ROW
+    if (words.segment[word[in_word]] != segment[in_word]).any():
+        raise ValueError("a token's word is in another segment")
+    return Tokens(
+        **_timed_columns(stored, size),
+        label=_rows(stored.type, size, len(types), lowest=0),
+        labels=tuple(map(token_label, types)),
+        segment=segment,
+        word=word,
+        types=types,
+    )
+
+
+def _windows(stored: _Windows) -> Windows:
+    size = len(stored.scores)
+    scores = np.array(stored.scores, float).reshape(-1, 4)
+    return Windows(**_timed_columns(stored, size), label=np.zeros(size, np.int32), labels=("window",), scores=scores)
+
+
+def _tier_infos(tiers: list[_Tier], document: Grid | Eaf | None) -> list[TierInfo]:
+    """What each tier is. Version 1 did not store which depends on which, but the EAF that it kept still says."""
+    if isinstance(document, Eaf) and any(tier.relation is None for tier in tiers):
+        described = described_tiers(document)
+        if [each.name for each in described] == [tier.name for tier in tiers]:
+            return described
+    return [TierInfo(tier.name, tier.speaker, tier.parent, tier.relation or "root") for tier in tiers]
+
+
+def _named_tier(stored: _Tier, info: TierInfo) -> NamedTier:
+    label, labels = _pooled(stored.text)
+    return NamedTier(
+        **_timed_columns(stored, len(label)),
+        label=label,
+        labels=labels,
+        info=info,
+        points=stored.points,
+        is_speech=stored.is_speech,
+    )
+
+
+def _remarks(found: _Original) -> dict[int, Remark]:
+    remarks = {}
+    for each in found.remarks:
+        notes = dict(each.notes)
+        if not 0 <= each.segment < len(found.segments.text) or not notes.keys() <= set(found.note_tiers):
+            raise ValueError("a note or mark refers to a segment or tier that is not there")
+        remarks[each.segment] = Remark.of(each.status, notes)
+    return remarks
 
 
 def _choice(stored: _Tokenizer) -> TokenizerChoice:
@@ -274,6 +360,7 @@ def _pooled(texts: list[str]) -> tuple[Indexes, tuple[str, ...]]:
 
 
 def _rows(values: list[int], size: int, count: int, lowest: int = NO_ROW, rising: bool = False) -> Indexes:
+    """A column of `size` row numbers, checked to point among `count` rows."""
     if len(values) != size or (values and not lowest <= min(values) <= max(values) < count):
         raise ValueError("a column is too short, too long, or refers to a row that is not there")
     rows = np.array(values, np.int32)
@@ -282,17 +369,20 @@ def _rows(values: list[int], size: int, count: int, lowest: int = NO_ROW, rising
     return rows
 
 
-def _tier(stored: _Timed, label: Indexes, labels: tuple[str, ...]) -> tuple[Any, Any, Any, Any, Any, Any, Any]:
-    size = len(label)
-    latest = MAX_SECONDS * SECOND + 30 * SECOND
+def _timed_columns(stored: _Timed, size: int) -> TimedColumns:
+    latest = MAX_SECONDS * SECOND + 30 * SECOND  # a window may end that long after the latest start
     letters = stored.timing.encode()
     confidence = np.full(size, np.nan) if stored.confidence is None else np.array(stored.confidence, float)
     if {len(stored.start_us), len(stored.end_us), len(letters), len(confidence)} != {size} or letters.strip(_LETTERS):
         raise ValueError("the columns differ in length, or a timing is unknown")
     if size and not all(-latest <= min(each) <= max(each) <= latest for each in (stored.start_us, stored.end_us)):
         raise ValueError("a time is impossible")
-    timing = np.frombuffer(letters.translate(bytes.maketrans(_LETTERS, bytes(range(4)))), np.uint8)
-    start, end = (
-        np.where(timing == Timing.NONE, NO_TIME, np.array(each, np.int64)) for each in (stored.start_us, stored.end_us)
+    timing = np.frombuffer(letters.translate(bytes.maketrans(_LETTERS, bytes(Timing))), np.uint8)
+    untimed = timing == Timing.NONE
+    return TimedColumns(
+        row_id=np.arange(size, dtype=np.int32),
+        start=np.where(untimed, NO_TIME, np.array(stored.start_us, np.int64)),
+        end=np.where(untimed, NO_TIME, np.array(stored.end_us, np.int64)),
+        timing=timing,
+        confidence=confidence,
     )
-    return np.arange(size, dtype=np.int32), start, end, timing, confidence, label, labels

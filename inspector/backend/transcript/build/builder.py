@@ -1,23 +1,28 @@
 """From a reader's draft to a transcript: bytes to characters, tokens to words, and the missing times."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from inspector.backend.text.characters import hex_bytes, readable, visible
 from inspector.backend.base.limits import MAX_ROWS, MAX_SECONDS, check_count, check_ids, check_time
+from inspector.backend.text.characters import hex_bytes, readable, visible
+from inspector.backend.text.wording import clock, counted, listed, shortened
 from inspector.backend.tokenizer.whisper_layouts import WINDOW_S, language_code
 from inspector.backend.transcript.build import missing_times
-from inspector.backend.transcript.build.draft import Draft, Pool, Rows
-from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.build.byte_alignment import Spelling, link_tokens, squeezed, without_markers
+from inspector.backend.transcript.build.draft import Draft, Pool, Rows
+from inspector.backend.transcript.build.words import complete_words, join_words, tidy_words
+from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import (
     NO_ROW,
     NO_TIME,
     SECOND,
+    Floats,
     Indexes,
+    Mask,
     Segments,
+    TimedColumns,
+    Times,
     Timing,
     TokenKind,
     Tokens,
@@ -25,11 +30,10 @@ from inspector.backend.transcript.tiers import (
     Windows,
     Words,
 )
-from inspector.backend.transcript.build.words import complete_words, join_words, tidy_words
-from inspector.backend.text.wording import clock, counted, listed, shortened
 
 
 def build(draft: Draft, path: Path) -> Transcript:
+    """The transcript for a reader's draft, which is used up on the way."""
     _check_times(draft, path)
     check_ids((each.id or 0 for each in draft.types), path.name)
     tidy_words(draft)
@@ -44,42 +48,76 @@ def build(draft: Draft, path: Path) -> Transcript:
     _fill_times(draft, texts, word_of, token_spelling)
     _warn_about_text(draft, texts, misspelt)
     _warn_about_times(draft)
-    pool = Pool[str]()
-    draft.segments.label = pool.numbers(texts)
-    segments = draft.segments
-    words = draft.words
-    tokens = draft.tokens
     return Transcript(
-        path,
-        draft.format,
-        Segments(*tier_columns(segments), tuple(pool), draft.speaker, draft.recording, segments.parent),
-        Words(*tier_columns(words), tuple(draft.word_texts), words.parent, words.pieced),
-        Tokens(*tier_columns(tokens), tuple(map(token_label, draft.types)), tokens.parent, word_of, tuple(draft.types)),
-        _windows(draft),
-        tuple(draft.speakers),
-        tuple(draft.recordings),
-        language_code(without_markers(draft.language)) if draft.language else None,
-        round(draft.duration * SECOND) if draft.duration else None,
-        draft.choice,
-        draft.warnings,
-        draft.tiers,
-        draft.document,
-        draft.has_own_tokens,
+        path=path,
+        format=draft.format,
+        segments=_segments(draft, texts),
+        words=_words(draft),
+        tokens=token_tier(draft.tokens, tuple(draft.types), word_of),
+        windows=_windows(draft),
+        speakers=tuple(draft.speakers),
+        recordings=tuple(draft.recordings),
+        language=language_code(without_markers(draft.language)) if draft.language else None,
+        duration_us=round(draft.duration * SECOND) if draft.duration else None,
+        choice=draft.choice,
+        warnings=draft.warnings,
+        tiers=draft.tiers,
+        source_document=draft.source_document,
+        has_own_tokens=draft.has_own_tokens,
     )
 
 
-def tier_columns(rows: Rows) -> tuple[Any, Any, Any, Any, Any, Any]:
-    """The columns that every tier starts with."""
+def _segments(draft: Draft, texts: list[str]) -> Segments:
+    pool = Pool[str]()
+    label = pool.numbers(texts)
+    return Segments(
+        **timed_columns(draft.segments),
+        label=label,
+        labels=tuple(pool),
+        speaker=draft.speaker,
+        recording=draft.recording,
+        window=draft.segments.parent,
+    )
+
+
+def _words(draft: Draft) -> Words:
+    rows = draft.words
+    return Words(
+        **timed_columns(rows), label=rows.label, labels=tuple(draft.word_texts), segment=rows.parent, pieced=rows.pieced
+    )
+
+
+def token_tier(rows: Rows, types: tuple[TokenType, ...], word_of: Indexes) -> Tokens:
+    """The tier for a draft's tokens, given the word of each."""
+    labels = tuple(map(token_label, types))
+    return Tokens(
+        **timed_columns(rows), label=rows.label, labels=labels, segment=rows.parent, word=word_of, types=types
+    )
+
+
+def timed_columns(rows: Rows) -> TimedColumns:
+    """A draft's times as a tier keeps them: in microseconds, and with where each comes from."""
     untimed = np.isnan(rows.start) | np.isnan(rows.end)
-    start, end = (np.rint(np.where(untimed, 0, each) * SECOND).astype(np.int64) for each in (rows.start, rows.end))
-    start[untimed] = end[untimed] = NO_TIME
-    origin = np.full(len(rows), Timing.SOURCE, np.uint8)
-    origin[rows.estimated] = Timing.ESTIMATED
-    origin[untimed] = Timing.NONE
-    return np.arange(len(rows), dtype=np.int32), start, end, origin, rows.confidence, rows.label
+    timing = np.full(len(rows), Timing.SOURCE, np.uint8)
+    timing[rows.estimated] = Timing.ESTIMATED
+    timing[untimed] = Timing.NONE
+    return TimedColumns(
+        row_id=np.arange(len(rows), dtype=np.int32),
+        start=_microseconds(rows.start, untimed),
+        end=_microseconds(rows.end, untimed),
+        timing=timing,
+        confidence=rows.confidence,
+    )
+
+
+def _microseconds(seconds: Floats, untimed: Mask) -> Times:
+    times: Times = np.rint(np.where(untimed, 0, seconds) * SECOND).astype(np.int64)
+    times[untimed] = NO_TIME
+    return times
 
 
 def token_label(token: TokenType) -> str:
+    """A token as a person reads it: its text, or failing that its piece or its id."""
     if token.kind is TokenKind.TEXT and token.data:
         return readable(token.data)
     return visible(token.piece) if token.piece else f"#{token.id}"
@@ -93,16 +131,18 @@ def _check_times(draft: Draft, path: Path) -> None:
 
 
 def check_limit(rows: Rows, file: str) -> None:
+    """Refuse rows with a time that no recording can have."""
     for column in (rows.start, rows.end):
         if (absurd := np.abs(column) > MAX_SECONDS).any():
             check_time(column[absurd][0], file)
 
 
 def _segment_texts(draft: Draft) -> list[str]:
-    """The file's text, or else what the segment's words or tokens spell."""
+    """Each segment's text: the file's, or else what its words or tokens spell."""
     labels = list(draft.word_texts)
     texts = [text and without_markers(text).strip() for text in draft.texts]
-    word_edges, token_edges = (rows.edges(len(texts)) for rows in (draft.words, draft.tokens))
+    word_edges = draft.words.edges(len(texts))
+    token_edges = draft.tokens.edges(len(texts))
     for segment in [segment for segment, text in enumerate(texts) if not text]:
         words = draft.words.label[word_edges[segment] : word_edges[segment + 1]].tolist()
         if words:
@@ -115,10 +155,12 @@ def _segment_texts(draft: Draft) -> list[str]:
 
 
 def _drop_empty_segments(draft: Draft, texts: list[str]) -> list[str]:
-    """Their tokens, such as a prompt or a lone timestamp, go to the segment that follows."""
+    """The texts that remain. A dropped segment's tokens, such as a prompt, go to the segment that follows."""
     kept = np.array([bool(text) for text in texts], bool)
     if not kept.all():
-        following = np.minimum(np.cumsum(kept) - kept, kept.sum() - 1).astype(np.int32)
+        kept_rows = np.flatnonzero(kept)
+        next_kept = kept_rows.searchsorted(np.arange(len(kept)))
+        following = np.minimum(next_kept, len(kept_rows) - 1).astype(np.int32)
         draft.words.parent = following[draft.words.parent]
         draft.tokens.parent = following[draft.tokens.parent]
         draft.segments = draft.segments.take(kept)
@@ -151,10 +193,11 @@ def _windows(draft: Draft) -> Windows:
     start = np.array([window.start for window in draft.windows], float)
     start[~(np.abs(start) <= MAX_SECONDS)] = np.nan
     rows = Rows.untimed(np.zeros(len(start), np.int32), np.zeros(len(start), np.int32))
-    rows.start, rows.end = start, start + WINDOW_S
+    rows.start = start
+    rows.end = start + WINDOW_S
     rows.estimated[:] = [window.estimated for window in draft.windows]
     scores = np.array([window.scores for window in draft.windows], float).reshape(-1, 4)
-    return Windows(*tier_columns(rows), ("window",), scores)
+    return Windows(**timed_columns(rows), label=rows.label, labels=("window",), scores=scores)
 
 
 def _place(draft: Draft, texts: list[str], segment: int) -> str:
@@ -170,20 +213,24 @@ def _warn_about_text(draft: Draft, texts: list[str], misspelt: list[int]) -> Non
         )
     if ids := [each.id for each in draft.types if each.kind is TokenKind.OUT_OF_RANGE]:
         draft.warn(f"Some ids are outside the tokenizer's vocabulary: {listed(ids)}.")
-    if unknown := int(
-        np.array([each.kind is TokenKind.UNKNOWN for each in draft.types], bool)[draft.tokens.label].sum()
-    ):
+    is_unknown = np.array([each.kind is TokenKind.UNKNOWN for each in draft.types], bool)
+    if unknown := int(np.count_nonzero(is_unknown[draft.tokens.label])):
         draft.warn(
             f"The recogniser wrote its unknown token {counted(unknown, 'time')}, for something it has no piece for."
         )
     if broken := [segment for segment, text in enumerate(texts) if "\ufffd" in text]:
-        labels = draft.tokens.label[draft.tokens.parent == broken[0]].tolist()
-        spelt = b"".join(draft.types[label].data or b"" for label in labels).decode("utf-8", "surrogateescape")
-        lone = bytes(ord(character) - 0xDC00 for character in spelt if "\udc80" <= character <= "\udcff")
+        lone = _lone_bytes(draft, broken[0])
         draft.warn(
             f"A character is broken in {counted(len(broken), 'segment')}, first {_place(draft, texts, broken[0])}"
             + (f": the bytes {hex_bytes(lone[:8])} have no partner. The tokens keep them." if lone else ".")
         )
+
+
+def _lone_bytes(draft: Draft, segment: int) -> bytes:
+    """The bytes of a segment's tokens that complete no character."""
+    labels = draft.tokens.label[draft.tokens.parent == segment].tolist()
+    spelt = b"".join(draft.types[label].data or b"" for label in labels).decode("utf-8", "surrogateescape")
+    return bytes(ord(character) - 0xDC00 for character in spelt if "\udc80" <= character <= "\udcff")
 
 
 def _warn_about_times(draft: Draft) -> None:

@@ -131,7 +131,7 @@ class Draft:
     times_some_words: bool = False  # so that the others lacking times is no surprise
     warnings: list[str] = field(default_factory=list)
     tiers: tuple[NamedTier, ...] = ()
-    document: object = None
+    source_document: object = None
     has_own_tokens: bool = True
 
     @classmethod

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
 from inspector.backend.text.characters import GRAPHEME, UNSPACED
-from inspector.backend.transcript.build.draft import Draft, Rows, Word
-from inspector.backend.transcript.build.byte_alignment import Spelling, squeezed, without_markers
 from inspector.backend.text.wording import counted
+from inspector.backend.transcript.build.byte_alignment import Spelling, squeezed, without_markers
+from inspector.backend.transcript.build.draft import Draft, Rows, Word
 
 _OPENS = regex.compile(r"[\p{Ps}\p{Pi}¿¡]")
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
