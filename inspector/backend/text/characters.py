@@ -8,6 +8,8 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+Span = tuple[int, int]  # where something starts and stops in a text, in code points
+
 GRAPHEME = regex.compile(r"\X")
 # Scripts written without spaces between words. Script extensions bring in their own punctuation and length marks.
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Myanmar}\p{Khmer}\p{Tibetan}ー々〆、。]")
@@ -60,6 +62,12 @@ def shared_characters(tokens: list[bytes]) -> list[str]:
 def is_whole(data: bytes) -> bool:
     """Whether the bytes are complete characters."""
     return data.decode("utf-8", "ignore").encode() == data
+
+
+def lone_bytes(data: bytes) -> bytes:
+    """Those of some UTF-8 bytes that are part of no character."""
+    text = data.decode("utf-8", "surrogateescape")  # which turns such a byte into U+DC00 plus its value
+    return bytes(ord(each) - 0xDC00 for each in text if "\udc80" <= each <= "\udcff")
 
 
 def hex_bytes(data: bytes) -> str:

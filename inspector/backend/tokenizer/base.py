@@ -13,10 +13,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike, make_folder, write_atomically
 from inspector.backend.base.limits import check_encodable_size
+from inspector.backend.text.characters import Span as Span
 from inspector.backend.tokenizer.options import Option, check_names
 from inspector.backend.tokenizer.tokenizer_files import CONFIG, SAVED_SETTINGS, TokenizerFiles
-
-Span = tuple[int, int]
 
 
 class PieceKind(StrEnum):

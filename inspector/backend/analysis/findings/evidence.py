@@ -7,19 +7,23 @@ from typing import Any
 import numpy as np
 import regex
 
+from inspector.backend.analysis.arrays import runs, sums_before
 from inspector.backend.analysis.findings.labels import quoted
-from inspector.backend.analysis.findings.lengths import Characters, runs, spoken_length
+from inspector.backend.analysis.findings.lengths import Characters, spoken_length
 from inspector.backend.analysis.findings.model import Finding, Fix, Severity
 from inspector.backend.analysis.findings.settings import CheckSettings
+from inspector.backend.analysis.words import checked_segments
 from inspector.backend.audio.speech import Speech, Stretches
-from inspector.backend.corrections.corrected import STATUSES, Corrected
 from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Mask, Tier, Times, Timing
 
 USUAL_PACE = 14.0  # letters for each second of speech
+_SLOWEST_PACE = 6
+_QUICKEST_PACE = 20
 _PAUSE = 3 * SECOND // 2  # between two words, enough to part a segment
-_APART = 1000 * SECOND
+_APART = 1000 * SECOND  # between two recordings on the clock, which no check reaches across
+_MOST_QUOTED = 45  # words
 _LABEL = regex.compile(r"\[[^\[\]]*\]|\([^()]*\)|（[^（）]*）|【[^【】]*】|\*[^*]+\*|<[^<>]+>|[♪♫♬🎵🎶]+")
 _OPENS_LABEL = "[(（【*<♪♫♬🎵🎶"
 
@@ -28,27 +32,32 @@ class Spans:
     """Runs of words, such as segments, with their times on the evidence's clock."""
 
     def __init__(self, evidence: "Evidence", first: Any, stop: Any, start: Times, end: Times) -> None:
-        self.first = first
-        self.stop = stop
+        self.first = first  # the row of each one's first word
+        self.stop = stop  # the row after its last
         self.start = start
         self.end = end
         self.letters: Floats = evidence.letters_before[stop] - evidence.letters_before[first]
-        self.speech: Times = evidence.speech.within(start, end)
+        self.speech: Times = evidence.speech.within(start, end)  # how much of it is speech
 
     def words(self, first: int, last: int | None = None) -> range:
+        """The rows of the words in span number `first`, or in all the spans from `first` to `last`."""
         return range(self.first[first], self.stop[first if last is None else last])
 
     def count(self, words: Mask) -> Times:
         """How many of each one's words are marked."""
-        before = np.concatenate(([0], np.cumsum(words)))
+        before = sums_before(words)
         counts: Times = before[self.stop] - before[self.first]
         return counts
 
 
 class Evidence:
-    """A file's recordings are laid end to end on one clock, so that a thousand of them cost no more than one.
+    """What the checks know about a transcript, mostly as arrays with a place for each word.
 
-    `start` and `end` are the words' times on that clock, in order even where the file's are not.
+    A file's recordings are laid end to end on one clock, so that a thousand of them cost no more than one. Checks
+    work on that clock, and `finding` turns its times back into the recording's own. A "letter" is a unit of
+    `spoken_length`, and times are in microseconds.
+
+    Only `explained` and `looped` change after it is built: with them a check tells later ones what it has reported.
     """
 
     def __init__(self, transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings) -> None:
@@ -56,49 +65,75 @@ class Evidence:
         self.settings = settings
         segments = transcript.segments
         words = transcript.words
+
+        # From the text, for each word.
         self.recording = segments.recording[words.segment]
         self.timed: Mask = (words.timing != Timing.NONE) & (segments.timing != Timing.NONE)[words.segment]
         self.characters = Characters(words.labels)
         self.is_label = self._labels()
-        self.letters: Floats = self.characters.total(spoken_length)[words.label] * ~self.is_label
-        self.letters_before = np.concatenate(([0], np.cumsum(self.letters)))
+        self.letters: Floats = np.where(self.is_label, 0, self.characters.total(spoken_length)[words.label])
+        self.letters_before = sums_before(self.letters)
         self.opens_segment: Mask = np.diff(words.segment, prepend=NO_ROW) != 0
         self.opens_recording: Mask = np.diff(self.recording, prepend=NO_ROW - 1) != 0
-        self.explained = np.zeros(len(words), bool)  # words that an earlier finding is about
-        self.looped: list[tuple[int, int]] = []  # the times of the loops that were found
-        self.vouched = self._vouched()
-        untimed = set(self.recording[~self.timed].tolist()) if speech else set()
-        self._lay_out({number: each for number, each in speech.items() if number not in untimed})
+        is_typed = words.row_id == NO_ROW
+        self.vouched: Mask = is_typed | checked_segments(transcript)[words.segment]  # the user stands by these
+
+        # For each recording, with one more place, the last, for NO_ROW.
+        speech = self._usable(speech)
+        self.is_heard = np.zeros(len(transcript.recordings) + 1, bool)  # its sound is at hand
+        self.is_heard[list(speech)] = True
+        self.lengths = self._lengths(speech)  # 0 where it is unknown
+        self.offsets = self._offsets()  # where it starts on the clock
+
+        # On the clock.
+        self.speech = self._all_speech(speech)
+        self.heard: Mask = self.is_heard[self.recording]  # for each word
+        self.start, self.end = self._on_clock(words, self.recording)
         edges = words.segment.searchsorted(np.arange(len(segments) + 1, dtype=np.int32))
         self.segments = Spans(self, edges[:-1], edges[1:], *self._on_clock(segments, segments.recording))
 
-    def _lay_out(self, speech: Mapping[int, Speech]) -> None:
-        """What is kept for each recording has one more place, the last, for NO_ROW."""
+        self.explained = np.zeros(len(words), bool)  # words that an earlier finding is about
+        self.looped: list[tuple[int, int]] = []  # the times of the loops that were found
+
+    def _usable(self, speech: Mapping[int, Speech]) -> Mapping[int, Speech]:
+        """Without the recordings that have an untimed word, since their sound cannot be set against their text."""
+        if not speech:
+            return speech
+        untimed = set(self.recording[~self.timed].tolist())
+        return {number: each for number, each in speech.items() if number not in untimed}
+
+    def _lengths(self, speech: Mapping[int, Speech]) -> Times:
         transcript = self.transcript
-        count = len(self.transcript.recordings) + 1
-        self.is_heard, self.lengths, self.offsets = np.zeros(count, bool), *np.zeros((2, count), np.int64)
-        self.lengths[:] = (transcript.duration_us or 0) * (count <= 2)
+        lengths = np.zeros(len(transcript.recordings) + 1, np.int64)
+        if len(transcript.recordings) <= 1:  # with several, a stated length could be that of any
+            lengths[:] = transcript.duration_us or 0
         for number, each in speech.items():
-            self.is_heard[number] = True
-            self.lengths[number] = each.end_us
-        if count > 1:
-            reach = self.lengths.copy()
-            for tier, owner in (
-                (transcript.segments, transcript.segments.recording),
-                (transcript.words, self.recording),
-            ):
-                np.maximum.at(reach, owner, np.maximum(tier.start, tier.end))
-            self.offsets = np.cumsum(reach + _APART) - reach - _APART
-        parts = [(each.stretches, self.offsets[number]) for number, each in speech.items()]
-        self.speech = Stretches.of(
-            np.concatenate([self.offsets[:0], *(each.start + by for each, by in parts)]),
-            np.concatenate([self.offsets[:0], *(each.end + by for each, by in parts)]),
-        )
-        self.heard: Mask = self.is_heard[self.recording]
-        self.start, self.end = self._on_clock(transcript.words, self.recording)
+            lengths[number] = each.end_us
+        return lengths
+
+    def _offsets(self) -> Times:
+        if not self.transcript.recordings:
+            return np.zeros(1, np.int64)
+        segments = self.transcript.segments
+        words = self.transcript.words
+        reach = self.lengths.copy()  # text may go on after the sound
+        np.maximum.at(reach, segments.recording, np.maximum(segments.start, segments.end))
+        np.maximum.at(reach, self.recording, np.maximum(words.start, words.end))
+        return sums_before(reach + _APART)[:-1]
+
+    def _all_speech(self, speech: Mapping[int, Speech]) -> Stretches:
+        starts = [np.zeros(0, np.int64)]
+        ends = [np.zeros(0, np.int64)]
+        for number, each in speech.items():
+            starts.append(each.stretches.start + self.offsets[number])
+            ends.append(each.stretches.end + self.offsets[number])
+        return Stretches.of(np.concatenate(starts), np.concatenate(ends))
 
     def _on_clock(self, tier: Tier, recording: Any) -> tuple[Times, Times]:
-        start, end = (np.maximum(each, 0) + self.offsets[recording] for each in (tier.start, tier.end))
+        """A tier's starts and ends. No item ends before it starts, even where the file says so."""
+        offset = self.offsets[recording]
+        start = np.maximum(tier.start, 0) + offset
+        end = np.maximum(tier.end, 0) + offset
         return np.minimum(start, end), np.maximum(start, end)
 
     def _labels(self) -> Mask:
@@ -116,13 +151,12 @@ class Evidence:
                 found[rows.start : rows.stop] = [not any(map(str.isalnum, rest[start:end])) for start, end in spans]
         return found
 
-    def _vouched(self) -> Mask:
-        """Words that the user has typed or checked."""
-        transcript = self.transcript
-        vouched: Mask = transcript.words.row_id == NO_ROW
-        if isinstance(transcript, Corrected):
-            vouched |= (transcript.segments.status == STATUSES.index("checked"))[transcript.words.segment]
-        return vouched
+    @cached_property
+    def segment_opens_recording(self) -> Mask:
+        """For each segment, whether it is the first of its recording."""
+        past_last_word = True
+        opens: Mask = np.append(self.opens_recording, past_last_word)[self.segments.first]
+        return opens
 
     @cached_property
     def phrases(self) -> Spans:
@@ -137,6 +171,7 @@ class Evidence:
         first, stop = runs(self.timed & ~self.is_label, opens)
         start = self.start[first]
         end = self.end[stop - 1]
+        # A phrase at the edge of its segment reaches as far as the segment does.
         own = segment[first]
         start = np.where(self.segments.first[own] == first, np.minimum(start, self.segments.start[own]), start)
         end = np.where(self.segments.stop[own] == stop, np.maximum(end, self.segments.end[own]), end)
@@ -155,39 +190,46 @@ class Evidence:
         phrases = self.phrases
         known = (phrases.speech >= SECOND) & (phrases.letters > 0)
         paces = phrases.letters[known] * SECOND / phrases.speech[known]
-        return float(np.clip(np.median(np.append(paces, [USUAL_PACE] * 2)), 6, 20))
+        median = np.median(np.append(paces, [USUAL_PACE, USUAL_PACE]))
+        return float(np.clip(median, _SLOWEST_PACE, _QUICKEST_PACE))
 
     @cached_property
     def usual_certainty(self) -> float:
+        """The median certainty of the recogniser's words, or NaN if the file gives none."""
         scores = self.transcript.original.certainty  # so that a correction changes no finding elsewhere
         known = scores[~np.isnan(scores)]
         return float(np.median(known)) if len(known) else np.nan
 
     def certainty(self, words: range) -> float:
+        """The mean certainty of some words, or NaN if none has any."""
         scores = self.transcript.certainty[words.start : words.stop]
         return np.nan if np.isnan(scores).all() else float(np.nanmean(scores))
 
     def is_doubtful(self, words: range) -> bool:
-        """The recogniser was far less sure here than in the rest of the file."""
+        """Whether the recogniser was far less sure of these words than of the rest of the file."""
         return self.certainty(words) < min(0.5, 0.7 * self.usual_certainty)
 
     def chance_of_silence(self, words: range) -> float:
         """Whisper's own `no_speech_prob` for the window in which the words start."""
         window = int(self.transcript.segments.window[self.transcript.words.segment[words.start]])
-        return 0 if window == NO_ROW else self.transcript.windows.scores_of(window).no_speech_prob or 0
+        if window == NO_ROW:
+            return 0
+        return self.transcript.windows.scores_of(window).no_speech_prob or 0
 
     def length(self, words: range) -> float:
+        """The number of letters in some words."""
         return float(self.letters_before[words.stop] - self.letters_before[words.start])
 
     def span(self, words: range) -> tuple[int, int]:
-        """With a whole segment's own times, which can be wider than those of its words."""
+        """When some words start and end. A whole segment has its own times, which can be wider than its words'."""
         rows = slice(words.start, words.stop)
         segments = self.segments
-        if len(words) == 1:
+        if len(words) == 1:  # the usual case, and far quicker
             start, end = int(self.start[words.start]), int(self.end[words.start])
         else:
             start, end = int(self.start[rows].min()), int(self.end[rows].max())
-        first, last = self.transcript.words.segment[words.start], self.transcript.words.segment[words.stop - 1]
+        first = self.transcript.words.segment[words.start]
+        last = self.transcript.words.segment[words.stop - 1]
         if segments.first[first] == words.start and segments.stop[first] <= words.stop:
             start = min(start, int(segments.start[first]))
         if segments.stop[last] == words.stop and segments.first[last] >= words.start:
@@ -195,13 +237,15 @@ class Evidence:
         return start, end
 
     def quote(self, words: range) -> str:
-        return quoted(join_words(map(self.transcript.words.text, words[:45])))
+        """Some words in quotation marks, shortened to fit in a reason."""
+        return quoted(join_words(map(self.transcript.words.text, words[:_MOST_QUOTED])))
 
     def explain(self, words: range) -> None:
+        """Note that a finding accounts for these words, so that later checks leave them alone."""
         self.explained[words.start : words.stop] = True
 
     def own_time(self, time: int) -> int:
-        """On the clock of the recording that it falls in."""
+        """A time of the common clock, counted from the start of the recording that it falls in."""
         return time - int(self.offsets[self._recording_at(time)])
 
     def _recording_at(self, time: int) -> int:
@@ -218,10 +262,16 @@ class Evidence:
         fix: Fix | None = None,
         weight: float | None = None,
     ) -> Finding:
-        span = span or self.span(words)
-        number = int(self.recording[words.start]) if words else self._recording_at(span[0])
-        start, end = (int(each - self.offsets[number]) for each in span)
-        times = (start, end) if not words or self.timed[words.start] else (None, None)
+        """A finding about some words, or about a span of the clock that has none.
+
+        Unless they are given, the span is that of the words, and the weight is the seconds that they take to say.
+        """
+        start, end = span or self.span(words)
+        number = int(self.recording[words.start]) if words else self._recording_at(start)
         name = None if number == NO_ROW else self.transcript.recordings[number]
-        weight = self.length(words) / USUAL_PACE if weight is None else weight
-        return Finding(kind, severity, times[0], times[1], reason, name, words, fix, weight)
+        if weight is None:
+            weight = self.length(words) / USUAL_PACE
+        if words and not self.timed[words.start]:
+            return Finding(kind, severity, None, None, reason, name, words, fix, weight)
+        offset = self.offsets[number]
+        return Finding(kind, severity, int(start - offset), int(end - offset), reason, name, words, fix, weight)

@@ -9,11 +9,13 @@ from inspector.backend.corrections.edits.boundaries import Side, move_edge
 from inspector.backend.corrections.entries import Change, Entry
 from inspector.backend.transcript.selection import WORDS, Selection
 
+_MILLISECOND = 1000  # microseconds
+
 
 def apply_fix(transcript: Corrected, fix: Fix) -> Change:
-    """The transcript must be the very one that was checked. Missing text is for the user to type."""
+    """The change that carries out a fix. The transcript must be the very one that was checked."""
     if fix.action == "type":
-        return Change()
+        return Change()  # missing text is for the user to type
     if fix.action == "delete":
         return structure.delete_words(transcript, fix.words)
     row = int(transcript.words.segment[fix.words.start])
@@ -28,12 +30,14 @@ def apply_fix(transcript: Corrected, fix: Fix) -> Change:
 
 
 def _squeezed(entry: Entry, side: Side, time: int) -> Entry:
-    """Words that were spread over a pause keep their shares of what is left."""
+    """A segment with one edge moved in to `time`. Words that were spread over a pause share what is left."""
     low, high = sorted((entry.start_us, entry.end_us))
     start, end = (time, high) if side == "start" else (low, time)
 
     def moved(old: int) -> int:
-        return start + (min(max(old, low), high) - low) * (end - start) // (high - low) // 1000 * 1000
+        elapsed = min(max(old, low), high) - low
+        scaled = elapsed * (end - start) // (high - low)
+        return start + scaled // _MILLISECOND * _MILLISECOND
 
     words = tuple(
         replace(word, start_us=moved(word.start_us), end_us=moved(word.end_us), timing="estimated")

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
 from inspector.backend.transcript.tiers import Floats
 
+# The first pattern that matches a character gives its weight.
 _WEIGHTS = [
     (regex.compile(pattern), weight)
     for pattern, weight in (
@@ -29,31 +29,21 @@ class Characters:
     def __init__(self, texts: Sequence[str]) -> None:
         self._points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
         self._used = np.flatnonzero(np.bincount(self._points))
-        self.counts = np.fromiter(map(len, texts), np.int64, len(texts))
+        self.counts = np.fromiter(map(len, texts), np.int64, len(texts))  # of characters in each text
         self._owner = np.arange(len(texts), dtype=np.int32).repeat(self.counts)
 
     @property
     def used(self) -> list[str]:
+        """Each different character, once."""
         return list(map(chr, self._used.tolist()))
 
     def total(self, value: Callable[[str], Any]) -> Floats:
-        """For each text, the sum over its characters."""
+        """For each text, the sum of `value` over its characters. With a test for `value`, that is a count."""
         table = np.zeros(int(self._used.max(initial=0)) + 1)
         table[self._used] = list(map(value, self.used))
         return np.bincount(self._owner, table[self._points], len(self.counts)).astype(float)
 
 
 def spoken_length(character: str) -> float:
+    """How many Latin letters take as long to say: 3 for a Chinese character, and 0 for a tone mark or a comma."""
     return next((weight for pattern, weight in _WEIGHTS if pattern.match(character)), 0)
-
-
-def runs(mask: NDArray[np.bool_], opens: NDArray[np.bool_] | None = None) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The first row of each run of true rows, and the row after its last. A run also ends where `opens` starts one."""
-    continues = np.zeros(len(mask) + 1, bool)
-    continues[1:-1] = mask[1:] & mask[:-1] if opens is None else mask[1:] & mask[:-1] & ~opens[1:]
-    return np.flatnonzero(mask & ~continues[:-1]), np.flatnonzero(mask & ~continues[1:]) + 1
-
-
-def ranges(mask: NDArray[np.bool_], opens: NDArray[np.bool_] | None = None) -> list[range]:
-    first, stop = runs(mask, opens)
-    return list(map(range, first.tolist(), stop.tolist()))

@@ -16,14 +16,24 @@ class Fix(NamedTuple):
     words: range = range(0)  # to delete or shorten, or whose edge to move
     time_us: int = 0  # where the edge goes
     text: str = ""  # what a word is shortened to
-    keeps_one: bool = False  # copy of a loop
+    keeps_one: bool = False  # it leaves one copy of a loop
 
 
 @dataclass(frozen=True)
 class Finding:
+    """A place in a transcript that deserves a listen, as `check_transcript` gives it.
+
+    `kind` is a name such as "loop" or "no_text", and `reason` is a sentence that gives the evidence. A `severity` of
+    "high" means that text is probably invented or missing. `recording` is set where the file names its recordings.
+
+        for finding in check_transcript(transcript, audio="talk.wav"):
+            if finding.severity == "high":
+                print(finding.start, finding.end, finding.reason)
+    """
+
     kind: str
     severity: Severity
-    start_us: int | None  # None in an untimed transcript
+    start_us: int | None  # in microseconds; None in an untimed transcript
     end_us: int | None
     reason: str
     recording: str | None = None
@@ -33,11 +43,14 @@ class Finding:
 
     @property
     def start(self) -> float | None:
+        """Seconds from the start of the recording, or None in an untimed transcript."""
         return None if self.start_us is None else self.start_us / SECOND
 
     @property
     def end(self) -> float | None:
+        """Where it ends, in the same terms as `start`."""
         return None if self.end_us is None else self.end_us / SECOND
 
     def to_dict(self) -> dict[str, Any]:
+        """The finding as `token-inspector check --json` prints it."""
         return {name: getattr(self, name) for name in ("kind", "severity", "start", "end", "reason", "recording")}

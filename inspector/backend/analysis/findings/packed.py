@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
 from inspector.backend.analysis.findings.run import findings_in
 from inspector.backend.analysis.findings.settings import CheckSettings
+from inspector.backend.analysis.words import places_in_recording
 from inspector.backend.audio.speech import Speech
 from inspector.backend.display.lanes import Lane, lane_of
 from inspector.backend.transcript.model import Transcript
@@ -22,7 +23,10 @@ _ROW = np.dtype([(name, np.int64) for name in ("first_byte", "stop_byte", "sever
 
 @dataclass(frozen=True, eq=False)
 class PackedFindings:
-    """In the queue's order. Its times are on the timeline's axis, which counts words where a file has no times."""
+    """Findings in the queue's order. `data` holds each one pickled, and `rows` what is needed of all at once.
+
+    Its times are on the timeline's axis, which counts words where a file has no times.
+    """
 
     rows: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, _ROW))
     data: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
@@ -31,24 +35,29 @@ class PackedFindings:
         return len(self.rows)
 
     def __getitem__(self, row: int) -> Finding:
-        found: Finding = pickle.loads(self.data[self.rows["first_byte"][row] : self.rows["stop_byte"][row]].tobytes())
+        first = self.rows["first_byte"][row]
+        stop = self.rows["stop_byte"][row]
+        found: Finding = pickle.loads(self.data[first:stop].tobytes())  # made by `pack`, and never read from a file
         return found
 
     def span(self, row: int) -> tuple[int, int]:
+        """Where a finding starts and ends on the timeline."""
         return int(self.rows["start"][row]), int(self.rows["end"][row])
 
     def recording(self, row: int) -> int:
+        """The number of a finding's recording, or NO_ROW."""
         return int(self.rows["recording"][row])
 
     def counts(self) -> list[int]:
-        """For each severity."""
+        """The number of findings of each severity."""
         return list(np.bincount(self.rows["severity"], minlength=len(SEVERITIES)).tolist())
 
     def without(self, row: int) -> Self:
+        """A copy that lacks one finding."""
         return replace(self, rows=np.delete(self.rows, row))
 
     def lanes(self, recording: int) -> list[Lane]:
-        """One for each severity, whose rows are rows here."""
+        """A recording's findings as timeline lanes, one for each severity. The lanes' rows are rows here."""
         mine = self.rows["recording"] == recording
         times = (self.rows["start"], self.rows["end"])
         return [
@@ -60,20 +69,23 @@ class PackedFindings:
 def packed_findings(
     transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings, others: Sequence[Finding]
 ) -> PackedFindings:
+    """`findings_in`, packed for the way from a worker to the window."""
     return pack(transcript, findings_in(transcript, speech, settings, others))
 
 
 def pack(transcript: Transcript, findings: Sequence[Finding]) -> PackedFindings:
+    """These findings, in this order, as arrays."""
     parts = [pickle.dumps(each) for each in findings]
     rows = np.zeros(len(findings), _ROW)
     numbers = {name: number for number, name in enumerate(transcript.recordings)}
-    only = 0 if len(numbers) == 1 else NO_ROW
-    places = _places_in_recording(transcript) if any(each.start_us is None for each in findings) else np.zeros(0, int)
+    unnamed = 0 if len(numbers) == 1 else NO_ROW
+    has_untimed = any(each.start_us is None for each in findings)
+    places = places_in_recording(transcript) if has_untimed else np.zeros(0, np.int64)
     spans = [_span(each, places) for each in findings]
     rows["stop_byte"] = np.cumsum(list(map(len, parts)))
     rows["first_byte"][1:] = rows["stop_byte"][:-1]
     rows["severity"] = [SEVERITIES.index(each.severity) for each in findings]
-    rows["recording"] = [numbers.get(each.recording or "", only) for each in findings]
+    rows["recording"] = [numbers.get(each.recording or "", unnamed) for each in findings]
     rows["start"], rows["end"] = np.array(spans, np.int64).reshape(-1, 2).T
     return PackedFindings(rows, np.frombuffer(b"".join(parts), np.uint8))
 
@@ -84,11 +96,3 @@ def _span(finding: Finding, places: Times) -> tuple[int, int]:
     if not finding.words or finding.words.stop > len(places):
         return NO_TIME, NO_TIME
     return int(places[finding.words[0]]) * SECOND, (int(places[finding.words[-1]]) + 1) * SECOND
-
-
-def _places_in_recording(transcript: Transcript) -> Times:
-    recording = transcript.segments.recording[transcript.words.segment]
-    order = np.argsort(recording, kind="stable")
-    places = np.zeros(len(recording), np.int64)
-    places[order] = np.arange(len(order)) - recording[order].searchsorted(recording[order])
-    return places

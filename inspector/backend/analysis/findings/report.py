@@ -1,16 +1,16 @@
 """The review report: findings as CSV, or as one HTML page that needs no other file."""
 
-import html
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.analysis.findings.labels import isolated, place_of, tally, title_of
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
-from inspector.backend.analysis.findings.packed import pack
-from inspector.backend.analysis.findings.run import findings_in, rank
+from inspector.backend.analysis.findings.packed import PackedFindings, pack
+from inspector.backend.analysis.findings.run import findings_in
 from inspector.backend.analysis.findings.settings import KINDS, CheckSettings
 from inspector.backend.analysis.findings.timeline_svg import timeline_svg
 from inspector.backend.audio.speech import Speech
@@ -29,6 +29,7 @@ SUFFIXES = (".html", ".htm", ".csv")
 _COLUMNS = ("file", "recording", "severity", "kind", "start", "end", "reason", "text")
 _MOST_PICTURES = 20
 _MOST_WORDS = 200
+_MOST_CHARACTERS = 500
 _STYLE = """
 :root{color-scheme:light dark;--ink:#1b1f27;--muted:#59616e;--line:#dcdfe4;--fill:#f3f4f6;--high:#b3261e;
 --medium:#8a5a00;--low:#59616e;--speech:#1a5bbd}
@@ -52,33 +53,52 @@ class Section(NamedTuple):
     findings: Sequence[Finding]
     texts: Sequence[str]  # that each finding is about
     notes: Sequence[str]
-    pictures: Sequence[tuple[str | None, str]] = ()
+    pictures: Sequence[tuple[str | None, str]] = ()  # a recording's name, if there are several, and its SVG
 
 
 def section_of(
     name: str, transcript: Transcript, speech: Mapping[int, Speech], findings: Sequence[Finding], number: int = 0
 ) -> Section:
-    """`number` is its place in the report."""
+    """One file's part of a report. `number` is its place among the sections, which keeps their links apart."""
     packed = pack(transcript, findings)
     names = transcript.recordings
-    shown = list(dict.fromkeys(packed.rows["recording"].tolist())) if len(names) > 1 else [0 if names else NO_ROW]
-    pictures = [
-        (
-            names[each] if len(names) > 1 and each != NO_ROW else None,
-            timeline_svg(transcript, each, speech.get(each), packed, f"f{number}-"),
-        )
-        for each in shown[:_MOST_PICTURES]
-    ]
+    has_several = len(names) > 1
+    shown = _recordings_to_draw(transcript, packed)
+    pictures = []
+    for recording in shown[:_MOST_PICTURES]:
+        title = names[recording] if has_several and recording != NO_ROW else None
+        pictures.append((title, timeline_svg(transcript, recording, speech.get(recording), packed, _anchor(number))))
     notes = [contents(transcript), _sound_note(transcript, speech)]
     if isinstance(transcript, Corrected):
-        dismissed = (
-            counted(len(transcript.dismissed), "dismissed finding") + " left out" if transcript.dismissed else ""
-        )
-        notes.append(" · ".join(filter(None, (progress_line(transcript), dismissed))))
+        notes.append(_review_note(transcript))
     if len(shown) > _MOST_PICTURES:
         notes.append(f"The {_MOST_PICTURES} recordings with the worst findings are drawn.")
-    texts = [shortened(join_words(map(transcript.words.text, each.words[:_MOST_WORDS])), 500) for each in findings]
+    texts = [_text_of(transcript, each) for each in findings]
     return Section(name, findings, texts, notes, pictures)
+
+
+def _recordings_to_draw(transcript: Transcript, findings: PackedFindings) -> list[int]:
+    """The only recording or, of several, those with findings, worst first."""
+    if len(transcript.recordings) > 1:
+        return list(dict.fromkeys(findings.rows["recording"].tolist()))
+    return [0] if transcript.recordings else [NO_ROW]
+
+
+def _anchor(section: int) -> str:
+    """What the ids of a section's table rows start with."""
+    return f"f{section}-"
+
+
+def _text_of(transcript: Transcript, finding: Finding) -> str:
+    words = map(transcript.words.text, finding.words[:_MOST_WORDS])
+    return shortened(join_words(words), _MOST_CHARACTERS)
+
+
+def _review_note(transcript: Corrected) -> str:
+    note = progress_line(transcript)
+    if transcript.dismissed:
+        note += f" · {counted(len(transcript.dismissed), 'dismissed finding')} left out"
+    return note
 
 
 def _sound_note(transcript: Transcript, speech: Mapping[int, Speech]) -> str:
@@ -90,6 +110,7 @@ def _sound_note(transcript: Transcript, speech: Mapping[int, Speech]) -> str:
 
 
 def check_target(path: Path, sources: Sequence[Path]) -> None:
+    """Refuse to save a report under a name of the wrong kind, or over one of `sources`."""
     if path.suffix.lower() not in SUFFIXES:
         raise InspectorError(f"A report cannot be saved as {path.name}. Give a name that ends in .html or .csv.")
     for source in sources:
@@ -101,12 +122,15 @@ def check_target(path: Path, sources: Sequence[Path]) -> None:
 def report_on(
     path: Path, transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings, others: Sequence[Finding]
 ) -> None:
+    """Check one transcript, and save its report."""
     check_target(path, [transcript.path, transcript.original.path])
     findings = findings_in(transcript, speech, settings, others)
     save_report(path, [section_of(transcript.path.name, transcript, speech, findings)], settings)
 
 
 def save_report(path: Path, sections: Sequence[Section], settings: CheckSettings) -> None:
+    """Write a report as CSV or HTML, by the path's suffix."""
+    # A file's name need not be valid Unicode.
     sections = [each._replace(name=os.fsencode(each.name).decode("utf-8", "replace")) for each in sections]
     if path.suffix.lower() == ".csv":
         write_atomically(path, table_bytes(_COLUMNS, _rows(sections)))
@@ -115,35 +139,42 @@ def save_report(path: Path, sections: Sequence[Section], settings: CheckSettings
 
 
 def _rows(sections: Sequence[Section]) -> Iterator[Sequence[object]]:
-    rows = ((each.name, *pair) for each in sections for pair in zip(each.findings, each.texts, strict=True))
-    for name, each, text in sorted(rows, key=lambda row: rank(row[1])[:2]):
+    """The findings of all files together, worst first."""
+    rows: list[tuple[str, Finding, str]] = []
+    for section in sections:
+        rows += [(section.name, each, text) for each, text in zip(section.findings, section.texts, strict=True)]
+    rows.sort(key=lambda row: (SEVERITIES.index(row[1].severity), -row[1].weight))
+    for name, each, text in rows:
         yield name, each.recording, each.severity, each.kind, each.start, each.end, each.reason, text
 
 
 def _page(sections: Sequence[Section], settings: CheckSettings) -> Iterator[str]:
-    e = html.escape
+    """The lines of the page, with the worst file first."""
     yield "<!doctype html><html lang='en'><meta charset='utf-8'><meta name='viewport' content='width=device-width'>"
     yield f"<title>Review report</title><style>{_STYLE}</style><h1>Review report</h1>"
     yield "<p>A finding is a reason to listen. High means that text is probably invented or missing.</p>"
     if skipped := [kind.title.lower() for name, kind in KINDS.items() if name in settings.skip]:
-        yield f"<p>Not looked for: {e(listed(skipped, len(KINDS)))}.</p>"
-    for number, section in sorted(enumerate(sections), key=lambda each: [-count for count in _counts(each[1])]):
-        yield f"<h2>{e(section.name)}</h2>"
-        yield from (f"<p>{e(note)}</p>" for note in section.notes if note)
+        yield f"<p>Not looked for: {escape(listed(skipped, len(KINDS)))}.</p>"
+    for number, section in sorted(enumerate(sections), key=lambda each: _counts(each[1]), reverse=True):
+        yield f"<h2>{escape(section.name)}</h2>"
+        yield from (f"<p>{escape(note)}</p>" for note in section.notes if note)
         if section.pictures:
             yield f"<p>{tally(_counts(section))}</p>"
-        yield from (f"<h3>{e(name)}</h3>{svg}" if name else svg for name, svg in section.pictures)
+        for name, svg in section.pictures:
+            yield f"<h3>{escape(name)}</h3>{svg}" if name else svg
         if section.findings:
-            several = len({each.recording for each in section.findings}) > 1
-            yield "<table><tr><th>Severity</th><th>Where</th><th>Kind</th><th>Evidence</th></tr>"
-            for row, each in enumerate(section.findings):
-                cells = e(place_of(each, several, whole=True)), e(title_of(each)), e(isolated(each.reason))
-                yield (
-                    f"<tr id='f{number}-{row}'><td class='{each.severity}'>{each.severity}</td>"
-                    f"{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
-                )
-            yield "</table>"
+            yield from _table(section.findings, _anchor(number))
     yield "</html>"
+
+
+def _table(findings: Sequence[Finding], anchor: str) -> Iterator[str]:
+    has_several = len({each.recording for each in findings}) > 1
+    yield "<table><tr><th>Severity</th><th>Where</th><th>Kind</th><th>Evidence</th></tr>"
+    for row, each in enumerate(findings):
+        texts = (place_of(each, has_several, whole=True), title_of(each), isolated(each.reason))
+        cells = "".join(f"<td>{escape(text)}</td>" for text in texts)
+        yield f"<tr id='{anchor}{row}'><td class='{each.severity}'>{each.severity}</td>{cells}</tr>"
+    yield "</table>"
 
 
 def _counts(section: Section) -> list[int]:

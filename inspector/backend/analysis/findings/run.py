@@ -17,7 +17,12 @@ from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW
 
-# In this order: a check leaves alone the words that an earlier one has explained, so that a fault is listed once.
+# The order matters. One fault often meets several checks: a loop over silence is also text over no speech, is too fast,
+# and is full of unsure words. So a check that knows the cause calls `Evidence.explain` on its words, and later checks
+# leave those alone. Hence causes come first, the most particular at the top, and mere symptoms last. `no_text` also
+# needs the loops' times, or it would list the speech under a loop again as skipped.
+#
+# A kind that is switched off explains nothing, so its words may then be listed by a later check.
 CHECKS: dict[str, Callable[[Evidence], Iterable[Finding]]] = {
     "loop": loops.loops,
     "no_speech": invented.text_over_no_speech,
@@ -45,35 +50,48 @@ def check_transcript(
     alphabet: Iterable[str] = "",
     word_list: Iterable[str] = "",
 ) -> list[Finding]:
-    """What is probably wrong, worst first, less what a review file has dismissed.
+    """The findings in a transcript: what is probably wrong, worst first, less what a review file has dismissed.
 
-    `skip` names kinds to leave out. `alphabet` and `word_list` are lists, or texts with spaces between their items.
-    Where the transcript covers several recordings, `audio` is used for the one with its name.
+    With `audio`, the text is also set against the speech in that recording. Where the transcript covers several
+    recordings, it is used for the one with its name. `skip` names kinds to leave out. `alphabet` and `word_list` are
+    lists, or texts with spaces between their items.
+
+        transcript = open_transcript("talk.json")
+        for finding in check_transcript(transcript, audio="talk.wav", skip=["unsure"]):
+            print(finding.severity, finding.start, finding.reason)
     """
     if not isinstance(transcript, Transcript):
         raise InspectorError("check_transcript takes a transcript. Read the file with open_transcript first.")
     settings = CheckSettings.of(skip, alphabet, word_list)
-    return findings_in(transcript, speech_for(transcript, Path(audio)) if audio else {}, settings)
+    speech = speech_for(transcript, Path(audio)) if audio else {}
+    return findings_in(transcript, speech, settings)
 
 
 def findings_in(
     transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings, others: Iterable[Finding] = ()
 ) -> list[Finding]:
-    """`speech` is by the number of the recording, and `others` were found elsewhere."""
+    """The findings of every check that is switched on, worst first.
+
+    `speech` is by the number of the recording. `others` were found elsewhere, such as by comparing two transcripts.
+    """
     evidence = Evidence(transcript, speech, settings)
-    found = [each for kind, check in CHECKS.items() if kind not in settings.skip for each in check(evidence)]
+    found: list[Finding] = []
+    for kind, check in CHECKS.items():
+        if kind not in settings.skip:
+            found += check(evidence)
     found += (each for each in others if each.kind not in settings.skip)
     return sorted(not_dismissed(transcript, found), key=rank)
 
 
 def rank(finding: Finding) -> tuple[int, float, str, int, int, str]:
-    """Its place in the queue."""
+    """The key that sorts the queue: by severity, then by weight, then by place."""
     place = finding.words.start if finding.start_us is None else finding.start_us
     severity = SEVERITIES.index(finding.severity)
     return severity, -finding.weight, finding.recording or "", place, finding.end_us or 0, finding.kind
 
 
 def speech_for(transcript: Transcript, audio: Path) -> dict[int, Speech]:
+    """The speech in a recording, under that recording's number in the transcript."""
     return {_recording_named(transcript, audio): find_speech(audio, origin_us(transcript, audio))}
 
 
@@ -82,8 +100,9 @@ def _recording_named(transcript: Transcript, audio: Path) -> int:
     if len(names) <= 1:
         return 0 if names else NO_ROW
     for number, name in enumerate(names):
-        last = name.replace("\\", "/").rpartition("/")[2].casefold()
-        if audio.stem.casefold() in (last, os.path.splitext(last)[0]):  # noqa: PTH122 (the name need not be a path)
+        file_name = name.replace("\\", "/").rpartition("/")[2].casefold()
+        stem = os.path.splitext(file_name)[0]  # noqa: PTH122 (the name need not be a path)
+        if audio.stem.casefold() in (file_name, stem):
             return number
     raise InspectorError(
         f"{transcript.path.name} covers several recordings, and {audio.name} has the name of none: {listed(names)}. "

@@ -10,6 +10,8 @@ from inspector.backend.text.wording import listed
 
 
 class Kind(NamedTuple):
+    """How the window names a kind of finding, and explains it."""
+
     title: str
     help: str
 
@@ -35,6 +37,8 @@ KINDS = {
 
 
 class CheckSettings(NamedTuple):
+    """The user's choices: the kinds to leave out, and the spelling to check against."""
+
     skip: frozenset[str] = frozenset()
     alphabet: str = ""  # letters, with spaces or commas between them
     word_list: str = ""  # any text: each of its words is known
@@ -43,14 +47,19 @@ class CheckSettings(NamedTuple):
     def of(
         cls, skip: Iterable[str] = (), alphabet: Iterable[str] = "", word_list: Iterable[str] = ""
     ) -> "CheckSettings":
+        """Settings from the arguments of `check_transcript`, each a text or a list."""
         kinds = frozenset([skip] if isinstance(skip, str) else skip)
         if unknown := sorted(kinds - KINDS.keys()):
             raise InspectorError(f"There is no kind of finding named {unknown[0]!r}. Use {listed(KINDS, 99, 'or')}.")
-        return cls(kinds, *(each if isinstance(each, str) else " ".join(each) for each in (alphabet, word_list)))
+        return cls(kinds, _as_text(alphabet), _as_text(word_list))
+
+
+def _as_text(items: Iterable[str]) -> str:
+    return items if isinstance(items, str) else " ".join(items)
 
 
 def read_word_list(path: Path) -> str:
-    """Of a table, such as a pronouncing dictionary, the first column."""
+    """The words in a text file. Of a table, such as a pronouncing dictionary, those in the first column."""
     words = "\n".join(line.partition("\t")[0] for line in read_text(path).splitlines())
     if not any(map(str.isalpha, words)):
         raise InspectorError(f"{path.name} has no words. Choose a text file with a word on each line.")

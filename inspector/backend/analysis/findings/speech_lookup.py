@@ -15,13 +15,18 @@ from inspector.backend.transcript.tiers import NO_ROW
 
 
 class Heard(NamedTuple):
+    """The speech in each recording by its number, the files that were used, and what went wrong with any."""
+
     speech: dict[int, Speech]
     paths: list[Path]
     warnings: list[str]
 
 
 def listen(transcript: Transcript, audio: Path | None) -> Heard:
-    """A recording that was only found, and cannot be read, leaves the checks that need none."""
+    """The speech in `audio` or, without it, in the recordings that can be found.
+
+    A recording that was only found, and cannot be read, gives a warning and no error: some checks need no sound.
+    """
     heard = Heard(speech_for(transcript, audio), [audio], []) if audio else _found(transcript)
     if len(transcript.recordings) <= 1:
         for speech in heard.speech.values():
@@ -32,7 +37,8 @@ def listen(transcript: Transcript, audio: Path | None) -> Heard:
 
 def _found(transcript: Transcript) -> Heard:
     heard = Heard({}, [], [])
-    for number, name in list(enumerate(transcript.recordings)) or [(NO_ROW, "")]:
+    recordings = dict(enumerate(transcript.recordings)) or {NO_ROW: ""}
+    for number, name in recordings.items():
         if path := find_recording(transcript, name or None):
             try:
                 heard.speech[number] = find_speech(path, origin_us(transcript, path))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from inspector.backend.analysis.scoring.alignment import Verdict
 from inspector.backend.analysis.scoring.comparison import Comparison
+from inspector.backend.analysis.words import places_in_recording
 from inspector.backend.display.lanes import Lane, lane_of
 from inspector.backend.text.characters import GRAPHEME, UNSPACED
 from inspector.backend.transcript.build.words import join_words
@@ -168,10 +169,7 @@ def _own_times(comparison: Comparison, which: int, timed: bool) -> tuple[Times, 
 
 
 def _by_order(transcript: Transcript) -> tuple[Times, Times]:
-    recording = transcript.segments.recording[transcript.words.segment]
-    order = np.argsort(recording, kind="stable")
-    place = np.zeros(len(recording), np.int64)
-    place[order] = np.arange(len(order)) - recording[order].searchsorted(recording[order])
+    place = places_in_recording(transcript)
     return place * SECOND, (place + 1) * SECOND
 
 

@@ -5,13 +5,9 @@ from collections import defaultdict
 import numpy as np
 
 from inspector.backend.analysis.scoring.pairing import Kept
-from inspector.backend.corrections.corrected import STATUSES, Corrected
-from inspector.backend.transcript.tiers import NO_ROW, Mask, Timing
-
-
-def checked_segments(transcript: Corrected) -> Mask:
-    checked: Mask = transcript.segments.status == STATUSES.index("checked")
-    return checked
+from inspector.backend.analysis.words import checked_segments
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.transcript.tiers import NO_ROW, Timing
 
 
 def checked_words(transcript: Corrected) -> Kept:

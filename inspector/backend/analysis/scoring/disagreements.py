@@ -6,8 +6,8 @@ import numpy as np
 
 from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.scoring.alignment_layout import Columns
-from inspector.backend.analysis.scoring.checked import checked_segments
 from inspector.backend.analysis.scoring.comparison import Comparison
+from inspector.backend.analysis.words import checked_segments
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.text.wording import shortened
 from inspector.backend.transcript.build.words import join_words, letters

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from inspector.backend.base.limits import check_size
-from inspector.backend.text.characters import hex_bytes, visible
+from inspector.backend.text.characters import hex_bytes, lone_bytes, visible
 from inspector.backend.text.spreadsheets import table_text
 from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import PieceKind, Tokenizer
@@ -96,9 +96,7 @@ def id_warnings(tokenizer: Tokenizer, ids: list[int]) -> list[str]:
             f"here {listed(map(tokenizer.id_to_piece, late))}, which is past the 30 seconds of a window."
         )
     spelt = b"".join(map({id: tokenizer.piece_bytes(id) for id in distinct}.__getitem__, ids))
-    if lone := bytes(
-        ord(each) - 0xDC00 for each in spelt.decode(errors="surrogateescape") if "\udc80" <= each <= "\udcff"
-    ):
+    if lone := lone_bytes(spelt):
         warnings.append(f"These bytes are only part of a character: {hex_bytes(lone[:12])}.")
     return warnings
 

@@ -1,6 +1,7 @@
 """What is found with no recording."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -13,6 +14,7 @@ from inspector.backend.analysis.findings.settings import KINDS
 from inspector.backend.base import bundled
 from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.transcript.model import Remark
 from tests.backend.analysis.findings.made import DEMO_AUDIO, PHRASE, brief, checked, dump, segment
 from tests.support import RECORDINGS, stand_in, written
 
@@ -203,3 +205,10 @@ def test_removing_a_loop_changes_no_finding_elsewhere(whisper):
     after, _ = applied(before, apply_fix(before, loop.fix))
     assert (loop.kind, len(others)) == ("loop", 3)
     assert {each.reason for each in others} <= {each.reason for each in inspector.check_transcript(after)}
+
+
+@pytest.mark.parametrize(("status", "expected"), [("checked", []), ("doubtful", [("loop", "high")])])
+def test_a_segment_that_its_own_file_marks_as_checked_is_not_taken_for_a_loop(tmp_path, status, expected):
+    transcript = inspector.open_transcript(dump(tmp_path, segment(f"{PHRASE} " * 5, 0, 15)))
+    marked = replace(transcript, remarks={0: Remark(status)})
+    assert brief(inspector.check_transcript(marked)) == expected

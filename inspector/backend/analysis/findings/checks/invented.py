@@ -5,21 +5,22 @@ from collections.abc import Iterator
 import numpy as np
 import regex
 
+from inspector.backend.analysis.arrays import ranges
 from inspector.backend.analysis.findings.checks.stock_phrases import is_stock
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import duration
-from inspector.backend.analysis.findings.lengths import ranges
 from inspector.backend.analysis.findings.model import Finding, Fix
 from inspector.backend.transcript.build.words import letters
-from inspector.backend.transcript.tiers import SECOND, Mask
+from inspector.backend.transcript.tiers import SECOND, Mask, Times
 
 _SPILL = 3 * SECOND // 5  # how far a neighbour's speech may reach into a segment, since engines time roughly
-_ONE_RUN = 5 * SECOND
+_ONE_RUN = 5 * SECOND  # silent phrases that are no further apart make one finding
 _FASTEST = 40  # letters a second, which is twice the pace of a very quick speaker
 _ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}\W*$")
 
 
 def text_over_no_speech(evidence: Evidence) -> Iterator[Finding]:
+    """Phrases that are written where the recording has no speech."""
     phrases = evidence.phrases
     speech = evidence.speech
     if not evidence.heard.any():
@@ -28,17 +29,20 @@ def text_over_no_speech(evidence: Evidence) -> Iterator[Finding]:
     for at in np.flatnonzero(silent).tolist():
         silent[at] = _is_invented(evidence, at)
     opens = np.ones(len(silent), bool)
-    opens[1:] = (
-        (phrases.first[1:] != phrases.stop[:-1])
-        | (np.abs(phrases.start[1:] - phrases.end[:-1]) > _ONE_RUN)
-        | (speech.within(phrases.end[:-1], phrases.start[1:]) > _SPILL)
-    )
+    has_words_between = phrases.first[1:] != phrases.stop[:-1]
+    is_far = np.abs(phrases.start[1:] - phrases.end[:-1]) > _ONE_RUN
+    has_speech_between = speech.within(phrases.end[:-1], phrases.start[1:]) > _SPILL
+    opens[1:] = has_words_between | is_far | has_speech_between
     for run in ranges(silent, opens):
         words = phrases.words(run[0], run[-1])
-        start, end = int(phrases.start[run].min()), int(phrases.end[run].max())
-        where = f"over {duration(end - start)} with no speech" if end - start > SECOND // 10 else "over no speech"
+        start = int(phrases.start[run].min())
+        end = int(phrases.end[run].max())
         if evidence.own_time(start) >= evidence.lengths[evidence.recording[words.start]]:
             where = "after the end of the recording"
+        elif end - start > SECOND // 10:
+            where = f"over {duration(end - start)} with no speech"
+        else:
+            where = "over no speech"
         evidence.explain(words)
         reason = f"{evidence.quote(words)} is written {where}."
         yield evidence.finding("no_speech", "high", reason, words, (start, end), Fix("delete", words))
@@ -50,26 +54,32 @@ def _is_silent(evidence: Evidence) -> Mask:
     speech = evidence.speech
     segment = evidence.transcript.words.segment
     start, end = phrases.start, phrases.end
-    spill = sum(
-        np.where(speech.within(*outside) == _SPILL // 3, speech.within(*inside), 0)
-        for outside, inside in (
-            ((start - _SPILL // 3, start), (start, np.minimum(start + _SPILL, end))),
-            ((end, end + _SPILL // 3), (np.maximum(end - _SPILL, start), end)),
-        )
-    )
     needed = np.maximum(phrases.letters, 2) * SECOND / evidence.pace
-    little = (phrases.speech - spill <= np.minimum(needed / 4, _SPILL)) & (phrases.speech <= 0.3 * (end - start))
+    own_speech = phrases.speech - _spilt_speech(evidence)
+    has_little = (own_speech <= np.minimum(needed / 4, _SPILL)) & (phrases.speech <= 0.3 * (end - start))
+    # A phrase of no length holds no speech, even in the middle of some.
     in_pause = speech.within(start, np.maximum(end, start + 1)) <= phrases.speech
     # Whoever corrected one word of a segment has heard the others.
     vouched = evidence.segments.count(evidence.vouched)[segment[phrases.first]] > 0
-    silent: Mask = (
-        little & in_pause & evidence.heard[phrases.first] & ~vouched & (phrases.count(evidence.explained) == 0)
-    )
+    unexplained = phrases.count(evidence.explained) == 0
+    silent: Mask = has_little & in_pause & evidence.heard[phrases.first] & ~vouched & unexplained
     return silent
 
 
+def _spilt_speech(evidence: Evidence) -> Times:
+    """For each phrase, the speech at its edges that runs on from just outside, and so is probably a neighbour's."""
+    speech = evidence.speech
+    start, end = evidence.phrases.start, evidence.phrases.end
+    margin = _SPILL // 3
+    runs_in = speech.within(start - margin, start) == margin
+    runs_out = speech.within(end, end + margin) == margin
+    at_start = speech.within(start, np.minimum(start + _SPILL, end))
+    at_end = speech.within(np.maximum(end - _SPILL, start), end)
+    return np.where(runs_in, at_start, 0) + np.where(runs_out, at_end, 0)
+
+
 def _is_invented(evidence: Evidence, at: int) -> bool:
-    """Rather than real words that were timed a little beside their sound."""
+    """Whether a silent phrase was invented, rather than being real words timed a little beside their sound."""
     phrases = evidence.phrases
     speech = evidence.speech
     transcript = evidence.transcript
@@ -81,36 +91,46 @@ def _is_invented(evidence: Evidence, at: int) -> bool:
     if own != words and not stock:
         closes = words.stop == own.stop or _ENDS_SENTENCE.search(transcript.words.text(words[-1]))
         opens = words.start == own.start or _ENDS_SENTENCE.search(transcript.words.text(words.start - 1))
-        if not (opens and closes) and len(words) < 4:
+        if not (opens and closes) and len(words) < 4:  # a few words of a sentence that goes on elsewhere
             return False
     middle = (start + end) // 2
     pause = speech.next_from(middle) - speech.last_until(middle)
-    return bool(pause >= 2 * SECOND or not 0 < evidence.length(words) < (5 if stock else 15))
+    room = 5 if stock else 15  # letters
+    could_belong_beside = 0 < evidence.length(words) < room and pause < 2 * SECOND
+    return not could_belong_beside
 
 
 def impossible_rates(evidence: Evidence) -> Iterator[Finding]:
+    """Segments with more text than anybody could say in their time."""
     segments = evidence.segments
-    fast = segments.letters * SECOND > _FASTEST * (segments.end - segments.start + SECOND // 5)
-    fast &= (segments.letters >= 15) & (segments.count(evidence.explained | evidence.vouched | ~evidence.timed) == 0)
-    for run in ranges(fast, np.append(evidence.opens_recording, True)[segments.first]):
+    too_fast = segments.letters * SECOND > _FASTEST * (segments.end - segments.start + SECOND // 5)
+    long_enough = segments.letters >= 15
+    unsettled = segments.count(evidence.explained | evidence.vouched | ~evidence.timed) == 0
+    for run in ranges(too_fast & long_enough & unsettled, evidence.segment_opens_recording):
         words = segments.words(run[0], run[-1])
-        length = int((segments.end[run] - segments.start[run]).sum())
-        clues = (
-            ", and repeats the text beside it"
-            if _is_echo(evidence, words)
-            else ", and the recogniser was unsure of it"
-            if evidence.is_doubtful(words)
-            else ""
-        )
-        evidence.explain(words)
+        given = duration(int((segments.end[run] - segments.start[run]).sum()))
         needs = duration(evidence.length(words) * SECOND / evidence.pace)
-        reason = f"{evidence.quote(words)} takes about {needs} to say but is given {duration(length)}{clues}."
-        fix = Fix("delete", words) if clues else None
-        yield evidence.finding("too_fast", "high" if clues else "medium", reason, words, fix=fix)
+        reason = f"{evidence.quote(words)} takes about {needs} to say but is given {given}"
+        clue = _sign_of_invention(evidence, words)
+        evidence.explain(words)
+        if clue:
+            yield evidence.finding("too_fast", "high", f"{reason}, and {clue}.", words, fix=Fix("delete", words))
+        else:
+            yield evidence.finding("too_fast", "medium", f"{reason}.", words)
+
+
+def _sign_of_invention(evidence: Evidence, words: range) -> str | None:
+    if _is_echo(evidence, words):
+        return "repeats the text beside it"
+    if evidence.is_doubtful(words):
+        return "the recogniser was unsure of it"
+    return None
 
 
 def _is_echo(evidence: Evidence, words: range) -> bool:
+    """Whether the same letters stand shortly before these words."""
     text = evidence.transcript.words.text
     reach = 2 * len(words) + 20
     own = letters("".join(map(text, words)))
-    return own in letters("".join(map(text, range(max(words.start - reach, 0), words.start))))
+    before = range(max(words.start - reach, 0), words.start)
+    return own in letters("".join(map(text, before)))

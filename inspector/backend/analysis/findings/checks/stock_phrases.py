@@ -7,7 +7,7 @@ import numpy as np
 
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import duration
-from inspector.backend.analysis.findings.model import Finding, Fix
+from inspector.backend.analysis.findings.model import Finding, Fix, Severity
 from inspector.backend.transcript.build.words import letters
 from inspector.backend.transcript.tiers import SECOND
 
@@ -36,7 +36,9 @@ vielen dank | grazie | obrigado | спасибо | شكرا | धन्यवा
 谢谢 | 謝謝 | 감사합니다 | terima kasih
 """
 _LONGEST = 80  # letters
-_ALONE = 3 * SECOND
+_ALONE = 3 * SECOND  # of pause on each side
+_NEVER = 1 << 61  # a time after any other
+_UNSURE = 0.3
 
 
 def _listed(phrases: str) -> list[str]:
@@ -48,43 +50,59 @@ _COURTESY = frozenset(_listed(_COURTESIES))
 
 
 def _key(evidence: Evidence, words: range) -> str:
-    return letters("".join(map(evidence.transcript.words.text, words))) if evidence.length(words) <= _LONGEST else ""
+    """The letters of some words run together, or nothing if they are too many for a stock phrase."""
+    if evidence.length(words) > _LONGEST:
+        return ""
+    return letters("".join(map(evidence.transcript.words.text, words)))
 
 
 def is_stock(evidence: Evidence, words: range) -> bool:
-    return (key := _key(evidence, words)) in _COURTESY or bool(_CREDIT.search(key))
+    """Whether some words are a courtesy, or hold a credit."""
+    key = _key(evidence, words)
+    return key in _COURTESY or bool(_CREDIT.search(key))
 
 
 def stock_phrases(evidence: Evidence) -> Iterator[Finding]:
+    """Stock phrases that something else also speaks against."""
     phrases = evidence.phrases
-    pauses = np.append(phrases.start, 1 << 61) - np.append(0, phrases.end)
+    pauses = np.append(phrases.start, _NEVER) - np.append(0, phrases.end)
     before, after = pauses[:-1], pauses[1:]
-    free = phrases.count(evidence.explained | evidence.vouched) == 0
-    slow = phrases.end - phrases.start > _ALONE + phrases.letters * SECOND / 4
-    fast = phrases.letters * SECOND > 35 * (phrases.end - phrases.start)
-    unsure = phrases.count(evidence.transcript.certainty < 0.3) > 0
+    lengths = phrases.end - phrases.start
+    unsettled = phrases.count(evidence.explained | evidence.vouched) == 0
+    slow = lengths > _ALONE + phrases.letters * SECOND / 4
+    fast = phrases.letters * SECOND > 35 * lengths
+    unsure = phrases.count(evidence.transcript.certainty < _UNSURE) > 0
+    silent = evidence.heard[phrases.first] & (phrases.speech == 0)
     # Only a phrase with something against it is read, which spares nearly all of a long file.
-    suspect = (before >= _ALONE) | slow | fast | unsure | (evidence.heard[phrases.first] & (phrases.speech == 0))
-    for at in np.flatnonzero(free & suspect & (phrases.letters <= _LONGEST)).tolist():
+    suspect = (before >= _ALONE) | slow | fast | unsure | silent
+    for at in np.flatnonzero(unsettled & suspect & (phrases.letters <= _LONGEST)).tolist():
         words = phrases.words(at)
-        length = int(phrases.end[at] - phrases.start[at])
-        is_credit = bool(_CREDIT.search(key := _key(evidence, words)))
+        key = _key(evidence, words)
+        is_credit = bool(_CREDIT.search(key))
         if not is_credit and key not in _COURTESY:
             continue
         # Speech of about the right length speaks for it.
         fits = 0.4 < phrases.speech[at] / SECOND * evidence.pace / phrases.letters[at] < 3
-        signs = {
-            "there is no speech under it": evidence.heard[words.start] and not phrases.speech[at],
-            "the recogniser thought that there was no speech": evidence.chance_of_silence(words) >= 0.6,
-            "the recogniser was unsure of it": evidence.is_doubtful(words) or evidence.certainty(words) < 0.3,
-            f"it lasts {duration(length)}": slow[at] or fast[at],
-            "it stands alone": min(before[at], after[at]) >= _ALONE and not fits,
-        }
-        clues = [text for text, holds in signs.items() if holds]
-        if len(clues) >= 2 - is_credit + (fits and not is_credit):
+        clues = []
+        if silent[at]:
+            clues.append("there is no speech under it")
+        if evidence.chance_of_silence(words) >= 0.6:
+            clues.append("the recogniser thought that there was no speech")
+        if evidence.is_doubtful(words) or evidence.certainty(words) < _UNSURE:
+            clues.append("the recogniser was unsure of it")
+        if slow[at] or fast[at]:
+            clues.append(f"it lasts {duration(int(lengths[at]))}")
+        if min(before[at], after[at]) >= _ALONE and not fits:
+            clues.append("it stands alone")
+        if len(clues) >= _clues_needed(is_credit, fits):
             evidence.explain(words)
+            severity: Severity = "medium" if fits and len(clues) == 1 else "high"
             reason = f"Recognisers often invent {evidence.quote(words)}, and here {' and '.join(clues[:2])}."
-            is_high = not fits or len(clues) > 1
-            yield evidence.finding(
-                "stock_phrase", "high" if is_high else "medium", reason, words, fix=Fix("delete", words)
-            )
+            yield evidence.finding("stock_phrase", severity, reason, words, fix=Fix("delete", words))
+
+
+def _clues_needed(is_credit: bool, fits_speech: bool) -> int:
+    """Few speakers read out a credit, but everyone says "thank you"."""
+    if is_credit:
+        return 1
+    return 3 if fits_speech else 2

@@ -5,21 +5,22 @@ from typing import Literal
 
 import numpy as np
 
+from inspector.backend.analysis.arrays import ranges
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import duration
-from inspector.backend.analysis.findings.lengths import ranges
 from inspector.backend.analysis.findings.model import Finding, Fix, Severity
 from inspector.backend.text.wording import clock
-from inspector.backend.transcript.tiers import SECOND, Timing
+from inspector.backend.transcript.tiers import SECOND, Mask, Segments, Times, Timing
 
-_WORD_SLACK = 6 * SECOND // 10
+_WORD_SLACK = 6 * SECOND // 10  # how far into a pause a word may reach
 _SEGMENT_SLACK = 3 * SECOND // 2
-_FAR = 3 * SECOND
+_FAR = 3 * SECOND  # an error this large is more than low
 _SCRAP = SECOND // 5  # of speech at a word's edge, which may be its neighbour's
 _ROUNDING = SECOND // 2
 
 
 def timed_over_silence(evidence: Evidence) -> Iterator[Finding]:
+    """Segments and words whose times reach well into a pause."""
     if len(evidence.speech):
         skipped = evidence.explained | evidence.vouched | ~evidence.heard | evidence.is_label
         for finding in list(_segments(evidence, skipped)):
@@ -28,18 +29,21 @@ def timed_over_silence(evidence: Evidence) -> Iterator[Finding]:
         yield from _words(evidence, skipped)
 
 
-def _sound_in(evidence: Evidence, start: np.ndarray, end: np.ndarray, scrap: int) -> tuple[np.ndarray, np.ndarray]:
+def _sound_in(evidence: Evidence, start: Times, end: Times, scrap: int) -> tuple[Times, Times]:
     """Where each span's speech starts and ends, leaving out what only spills over its edges."""
     speech = evidence.speech
-    first, last = speech.next_from(start), speech.last_until(end)
-    inner_first, inner_last = speech.next_from(start + scrap), speech.last_until(end - scrap)
+    first = speech.next_from(start)
+    last = speech.last_until(end)
+    inner_first = speech.next_from(start + scrap)
+    inner_last = speech.last_until(end - scrap)
     has_inner = inner_first < inner_last
     first = np.where(has_inner & (inner_first > start + scrap), inner_first, first)
-    return first, np.where(has_inner & (inner_last < end - scrap), inner_last, last)
+    last = np.where(has_inner & (inner_last < end - scrap), inner_last, last)
+    return first, last
 
 
-def _segments(evidence: Evidence, skipped: np.ndarray) -> Iterator[Finding]:
-    """Those whose words were spread evenly, by us or by the engine, so that they move together."""
+def _segments(evidence: Evidence, skipped: Mask) -> Iterator[Finding]:
+    """Mistimed segments whose words were spread evenly, by us or by the engine, so that they move together."""
     segments = evidence.segments
     timing = evidence.transcript.words.timing
     first, last = _sound_in(evidence, segments.start, segments.end, 2 * _SCRAP)
@@ -55,30 +59,40 @@ def _segments(evidence: Evidence, skipped: np.ndarray) -> Iterator[Finding]:
             yield _with_edge(evidence, words, span, int(first[at]), int(last[at]))
 
 
-def _words(evidence: Evidence, skipped: np.ndarray) -> Iterator[Finding]:
+def _words(evidence: Evidence, skipped: Mask) -> Iterator[Finding]:
+    """Mistimed words whose times the engine measured."""
     start, end = evidence.start, evidence.end
     measured = (evidence.transcript.words.timing == Timing.SOURCE) & ~skipped
     first, last = _sound_in(evidence, start, end, _SCRAP)
     loose = measured & (first < last) & (np.maximum(first - start, end - last) >= _WORD_SLACK)
     for row in np.flatnonzero(loose).tolist():
-        yield _with_edge(
-            evidence, range(row, row + 1), (int(start[row]), int(end[row])), int(first[row]), int(last[row])
-        )
-    for words in ranges(measured & (evidence.speech.within(start - _SCRAP, end + _SCRAP) == 0), evidence.opens_segment):
+        span = (int(start[row]), int(end[row]))
+        yield _with_edge(evidence, range(row, row + 1), span, int(first[row]), int(last[row]))
+    in_pause = measured & (evidence.speech.within(start - _SCRAP, end + _SCRAP) == 0)
+    for words in ranges(in_pause, evidence.opens_segment):
         length = int(end[words[-1]] - start[words[0]])
         reason = f"{evidence.quote(words)} is timed where there is no speech, and may belong to the speech beside it."
         yield evidence.finding("mistimed", _severity(length), reason, words, weight=length / SECOND / 10)
 
 
 def _with_edge(evidence: Evidence, words: range, span: tuple[int, int], first: int, last: int) -> Finding:
-    side: Literal["start", "end"] = "start" if first - span[0] >= span[1] - last else "end"
-    edge, error = (first, first - span[0]) if side == "start" else (last, span[1] - last)
-    time = round(evidence.own_time(edge), -4)
-    how = "before the speech, which starts" if side == "start" else "after the speech, which ends"
-    reason = f"{evidence.quote(words)} {side}s {duration(error)} {how} at {clock(time / SECOND)}."
-    return evidence.finding(
-        "mistimed", _severity(error), reason, words, span, Fix(side, words, time), error / SECOND / 10
-    )
+    """The finding for words whose speech lasts only from `first` to `last`. Its fix moves the worse edge."""
+    lead = first - span[0]
+    tail = span[1] - last
+    side: Literal["start", "end"]
+    if lead >= tail:
+        side = "start"
+        edge = first
+        fault = f"starts {duration(lead)} before the speech, which starts"
+    else:
+        side = "end"
+        edge = last
+        fault = f"ends {duration(tail)} after the speech, which ends"
+    error = max(lead, tail)
+    time = round(evidence.own_time(edge), -4)  # to a hundredth of a second
+    reason = f"{evidence.quote(words)} {fault} at {clock(time / SECOND)}."
+    fix = Fix(side, words, time)
+    return evidence.finding("mistimed", _severity(error), reason, words, span, fix, weight=error / SECOND / 10)
 
 
 def _severity(error: int) -> Severity:
@@ -86,39 +100,62 @@ def _severity(error: int) -> Severity:
 
 
 def impossible_times(evidence: Evidence) -> Iterator[Finding]:
-    transcript = evidence.transcript
+    """Times that run backwards, or lie outside the recording."""
     spans = evidence.segments
-    segments = transcript.segments
-    words = transcript.words
-    free = (segments.timing != Timing.NONE) & (spans.count(evidence.explained) == 0) & (spans.stop > spans.first)
-    # Speakers overlap, and some files list one after the other, so each is compared only with itself.
-    order = np.lexsort((segments.speaker, segments.recording))
-    order = order[segments.timing[order] != Timing.NONE]
-    back = np.zeros(len(segments), np.int64)
-    alike = (np.diff(segments.speaker[order]) == 0) & (np.diff(segments.recording[order]) == 0)
-    back[order[1:]] = -np.diff(segments.start[order]) * alike
+    is_timed = evidence.transcript.segments.timing != Timing.NONE
+    has_words = spans.stop > spans.first
+    candidates = is_timed & has_words & (spans.count(evidence.explained) == 0)
+    yield from _past_the_end(evidence, candidates)
+    yield from _segments_out_of_order(evidence, candidates)
+    yield from _words_out_of_order(evidence, candidates)
+
+
+def _past_the_end(evidence: Evidence, candidates: Mask) -> Iterator[Finding]:
+    spans = evidence.segments
+    segments = evidence.transcript.segments
     length = evidence.lengths[segments.recording]
     beyond = (length > 0) & (segments.end > length + _ROUNDING) & (spans.letters > 0)
-    for run in ranges(free & beyond, np.append(evidence.opens_recording, True)[spans.first]):
-        rows = spans.words(run[0], run[-1])
+    for run in ranges(candidates & beyond, evidence.segment_opens_recording):
+        words = spans.words(run[0], run[-1])
         over = int(segments.end[run].max() - length[run[0]])
-        reason = f"{evidence.quote(rows)} ends {duration(over)} after the recording does."
-        yield evidence.finding("bad_time", _severity(over), reason, rows, weight=0.5)
-    reversed_ = segments.end < segments.start
-    for at in np.flatnonzero(free & (reversed_ | (segments.start < 0) | (back > _ROUNDING))).tolist():
-        fault = (
-            f"ends {duration(segments.start[at] - segments.end[at])} before it starts"
-            if reversed_[at]
-            else "starts before the recording does"
-            if segments.start[at] < 0
-            else f"starts {duration(back[at])} earlier than the segment before it"
-        )
-        yield evidence.finding(
-            "bad_time", "medium", f"{evidence.quote(spans.words(at))} {fault}.", spans.words(at), weight=0.5
-        )
+        reason = f"{evidence.quote(words)} ends {duration(over)} after the recording does."
+        yield evidence.finding("bad_time", _severity(over), reason, words, weight=0.5)
+
+
+def _segments_out_of_order(evidence: Evidence, candidates: Mask) -> Iterator[Finding]:
+    segments = evidence.transcript.segments
+    is_reversed = segments.end < segments.start
+    step_back = _steps_back(segments)
+    for at in np.flatnonzero(candidates & (is_reversed | (segments.start < 0) | (step_back > _ROUNDING))).tolist():
+        if is_reversed[at]:
+            fault = f"ends {duration(segments.start[at] - segments.end[at])} before it starts"
+        elif segments.start[at] < 0:
+            fault = "starts before the recording does"
+        else:
+            fault = f"starts {duration(step_back[at])} earlier than the segment before it"
+        words = evidence.segments.words(at)
+        yield evidence.finding("bad_time", "medium", f"{evidence.quote(words)} {fault}.", words, weight=0.5)
+
+
+def _steps_back(segments: Segments) -> Times:
+    """How much earlier each segment starts than the one before it.
+
+    Speakers overlap, and some files list one after the other, so each speaker is compared only with themselves.
+    """
+    order = np.lexsort((segments.speaker, segments.recording))
+    order = order[segments.timing[order] != Timing.NONE]
+    same_voice = (np.diff(segments.speaker[order]) == 0) & (np.diff(segments.recording[order]) == 0)
+    back = np.zeros(len(segments), np.int64)
+    back[order[1:]] = np.where(same_voice, -np.diff(segments.start[order]), 0)
+    return back
+
+
+def _words_out_of_order(evidence: Evidence, candidates: Mask) -> Iterator[Finding]:
+    segments = evidence.transcript.segments
+    words = evidence.transcript.words
+    in_sound_segment = (candidates & (segments.end >= segments.start))[words.segment]
     backwards = words.end < words.start
     backwards[1:] |= (evidence.start[1:] < evidence.start[:-1] - _ROUNDING) & ~evidence.opens_segment[1:]
-    for run in ranges(backwards & evidence.timed & (free & ~reversed_)[words.segment], evidence.opens_segment):
-        yield evidence.finding(
-            "bad_time", "medium", f"The times of {evidence.quote(run)} run backwards.", run, weight=0.2
-        )
+    for run in ranges(backwards & evidence.timed & in_sound_segment, evidence.opens_segment):
+        reason = f"The times of {evidence.quote(run)} run backwards."
+        yield evidence.finding("bad_time", "medium", reason, run, weight=0.2)

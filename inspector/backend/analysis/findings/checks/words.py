@@ -2,13 +2,14 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import regex
 
+from inspector.backend.analysis.arrays import ranges, sums_before
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import quoted
-from inspector.backend.analysis.findings.lengths import ranges
 from inspector.backend.analysis.findings.model import Finding, Severity
 from inspector.backend.text.characters import GRAPHEME, UNSPACED
 from inspector.backend.text.wording import listed
@@ -33,10 +34,10 @@ def unsure_words(evidence: Evidence) -> Iterator[Finding]:
         return
     unsure = evidence.transcript.unsure & ~(evidence.explained | evidence.vouched) & (evidence.letters > 0)
     worst = unsure & (certainty <= min(np.nanquantile(known, _LEAST_SURE_SHARE), 0.6 * usual))
-    before = np.concatenate(([0], np.cumsum(worst)))
-    scores = np.concatenate(([0], np.nancumsum(certainty)))
+    worst_before = sums_before(worst)
+    scores = sums_before(np.where(np.isnan(certainty), 0, certainty))
     for words in ranges(unsure, evidence.opens_segment):
-        if before[words.stop] > before[words.start]:
+        if worst_before[words.stop] > worst_before[words.start]:
             score = float(scores[words.stop] - scores[words.start]) / len(words)
             quote = evidence.quote(words)
             reason = f"The recogniser was {score:.0%} sure of {quote}, against {usual:.0%} in most of the file."
@@ -45,25 +46,35 @@ def unsure_words(evidence: Evidence) -> Iterator[Finding]:
 
 
 def script_changes(evidence: Evidence) -> Iterator[Finding]:
-    def script(character: str) -> str:
-        name = script_of(character) if character.isalpha() else "Common"
-        return _WRITTEN_TOGETHER.get(name, name)
-
-    names = sorted(set(map(script, evidence.characters.used)) - {"Common"})
+    """Words with letters of a script that the file seldom uses."""
+    characters = evidence.characters
+    names = sorted(set(map(_script, characters.used)) - {"Common"})
     if len(names) < 2:
         return
     label = evidence.transcript.words.label
-    uses = np.bincount(label[~evidence.is_label], minlength=len(evidence.characters.counts))
-    counts = np.array([evidence.characters.total(lambda each, name=name: script(each) == name) for name in names])  # type: ignore[misc]
+    uses = np.bincount(label[~evidence.is_label], minlength=len(characters.counts))
+    # The number of letters, with a row for each script and a column for each different word.
+    counts = np.array([characters.total(partial(_is_of_script, name)) for name in names])
     totals = counts @ uses
     main = names[totals.argmax()]
     if main == "Latin" and "Greek" in names:
-        counts[names.index("Greek")] -= evidence.characters.total(_GREEK_IN_IPA.__contains__)
-    counts[totals >= min(_OWN_SCRIPT_SHARE * totals.sum(), totals.max())] = 0
-    for words in ranges((counts.sum(axis=0) > 0)[label] & _open(evidence) & ~evidence.vouched, evidence.opens_segment):
+        counts[names.index("Greek")] -= characters.total(_GREEK_IN_IPA.__contains__)
+    is_own_script = totals >= min(_OWN_SCRIPT_SHARE * totals.sum(), totals.max())
+    counts[is_own_script] = 0
+    is_foreign = (counts.sum(axis=0) > 0)[label]
+    for words in ranges(is_foreign & _unexplained(evidence) & ~evidence.vouched, evidence.opens_segment):
         other = names[counts[:, label[words.start]].argmax()]
         reason = f"{evidence.quote(words)} has {_shown(other)} letters, and most of the text is {_shown(main)}."
         yield evidence.finding("script_change", "low", reason, words)
+
+
+def _script(character: str) -> str:
+    name = script_of(character) if character.isalpha() else "Common"
+    return _WRITTEN_TOGETHER.get(name, name)
+
+
+def _is_of_script(name: str, character: str) -> bool:
+    return _script(character) == name
 
 
 def _shown(script: str) -> str:
@@ -71,6 +82,7 @@ def _shown(script: str) -> str:
 
 
 def outside_alphabet(evidence: Evidence) -> Iterator[Finding]:
+    """Words that cannot be spelt with the user's alphabet."""
     alphabet = {_folded(each.replace("◌", "")) for each in _BETWEEN_ITEMS.split(evidence.settings.alphabet)} - {""}
     if len(alphabet) == 1:  # written with nothing between its letters
         alphabet = set(GRAPHEME.findall(alphabet.pop()))
@@ -78,23 +90,22 @@ def outside_alphabet(evidence: Evidence) -> Iterator[Finding]:
         return
     sizes = sorted(set(map(len, alphabet)))
     text = evidence.transcript.words.text
-    for words in _failing(evidence, lambda word: bool(_strangers(word, alphabet, sizes))):
-        found = dict.fromkeys(letter for row in words[:50] for letter in _strangers(text(row), alphabet, sizes))
+    for words in _failing(evidence, lambda word: bool(_outside_letters(word, alphabet, sizes))):
+        found = dict.fromkeys(letter for row in words[:50] for letter in _outside_letters(text(row), alphabet, sizes))
         reason = f"{evidence.quote(words)} has {listed(map(quoted, found))}, which the alphabet does not."
         yield evidence.finding("alphabet", "medium", reason, words, weight=0.1)
 
 
-def _strangers(word: str, alphabet: set[str], sizes: list[int]) -> list[str]:
+def _outside_letters(word: str, alphabet: set[str], sizes: list[int]) -> list[str]:
     """The graphemes that no way of spelling the word with these letters gets past."""
     text = _folded(word)
-    reached = {0}
+    reached = {0}  # the places in the text up to which it can be spelt
     found: list[str] = []
     for match in GRAPHEME.finditer(text):
         for at in range(*match.span()):
             if at in reached:
-                reached.update(
-                    at + size for size in sizes if text[at : at + size] in alphabet and at + size <= len(text)
-                )
+                fitting = [size for size in sizes if at + size <= len(text) and text[at : at + size] in alphabet]
+                reached.update(at + size for size in fitting)
                 if not _SPELLS.match(text[at]):
                     reached.add(at + 1)
         if max(reached) < match.end():
@@ -104,24 +115,32 @@ def _strangers(word: str, alphabet: set[str], sizes: list[int]) -> list[str]:
 
 
 def outside_word_list(evidence: Evidence) -> Iterator[Finding]:
+    """Words that the user's word list does not have."""
     known = {_bare(each) for each in _BETWEEN_ITEMS.split(evidence.settings.word_list)} - {""}
 
-    def is_unknown(word: str) -> bool:
-        """Where there are no spaces, the engine's pieces are not words."""
-        bare = _bare(word)
-        return bool(_SPELLS.search(bare)) and not ({bare, bare.strip("'")} & known or UNSPACED.search(word))
+    if not known:
+        return
 
-    for words in _failing(evidence, is_unknown) if known else ():
-        reason = f"{evidence.quote(words)} {'is' if len(words) == 1 else 'are'} not in the word list."
+    def is_unknown(word: str) -> bool:
+        bare = _bare(word)
+        if not _SPELLS.search(bare) or bare in known or bare.strip("'") in known:
+            return False
+        return not UNSPACED.search(word)  # where there are no spaces, the engine's pieces are not words
+
+    for words in _failing(evidence, is_unknown):
+        verb = "is" if len(words) == 1 else "are"
+        reason = f"{evidence.quote(words)} {verb} not in the word list."
         yield evidence.finding("word_list", "low", reason, words, weight=0.1)
 
 
 def _failing(evidence: Evidence, fails: Callable[[str], bool]) -> list[range]:
+    """The runs of words that fail a test, which is made once for each different word."""
     words = evidence.transcript.words
-    return ranges(np.array(list(map(fails, words.labels)), bool)[words.label] & _open(evidence), evidence.opens_segment)
+    label_fails = np.array(list(map(fails, words.labels)), bool)
+    return ranges(label_fails[words.label] & _unexplained(evidence), evidence.opens_segment)
 
 
-def _open(evidence: Evidence) -> Mask:
+def _unexplained(evidence: Evidence) -> Mask:
     return ~(evidence.explained | evidence.is_label)
 
 
@@ -130,4 +149,5 @@ def _folded(text: str) -> str:
 
 
 def _bare(word: str) -> str:
+    """A word as it is looked up: without case, and without the punctuation round it."""
     return _OUTER.sub("", _folded(word))
