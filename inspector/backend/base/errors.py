@@ -9,6 +9,17 @@ class EncodingNeededError(InspectorError):
     """A file's bytes are not text in the encoding that was tried, so the user must name another."""
 
 
+class FormatNeededError(InspectorError):
+    """A file may be in more than one format, so the user must name one. `candidates` are their names."""
+
+    def __init__(self, message: str, candidates: tuple[str, ...]) -> None:
+        super().__init__(message, candidates)
+        self.candidates = candidates
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 class TokenizerNeededError(InspectorError):
     """A file holds only ids, and does not show which tokenizer they belong to."""
 

@@ -1,7 +1,9 @@
 """Reading and writing files, with failures turned into messages."""
 
+import codecs
 import io
 import os
+import re
 import stat
 import uuid
 from collections.abc import Callable, Iterator
@@ -33,6 +35,14 @@ ENCODINGS = {
     "euc-kr": "Korean",
     "utf-16le": "Unicode with no byte-order mark",
 }
+_WEB_LABELS = {re.sub("[_-]", "", label): label for label in webencodings.LABELS} | {
+    "macroman": "macintosh",
+    "macosroman": "macintosh",
+    "utf8sig": "utf-8",
+    "utf8bom": "utf-8",
+}
+# Python also has codecs that are no character sets, such as rot-13 and zlib.
+_HOLDS_FILES = re.compile(r"cp\d|mac-|iso8859|koi8|euc_|shift_jis|gb|big5|tis-|utf-(8|16|32)")
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -67,7 +77,7 @@ def _too_large(name: object, limit: int) -> InspectorError:
 def decode_text(data: bytes, name: str, encoding: str | None = None, errors: str = "strict") -> str:
     """The one place where a file's bytes become text. Nothing is guessed: a wrong guess rewrites an orthography."""
     try:
-        return str(webencodings.decode(data, encoding or "utf-8", errors)[0])
+        return str(webencodings.decode(data, _encoding_named(encoding or "utf-8"), errors)[0])
     except LookupError:
         raise InspectorError(f"{encoding!r} is not a known encoding. Try a name such as windows-1252.") from None
     except UnicodeDecodeError as error:
@@ -76,6 +86,19 @@ def decode_text(data: bytes, name: str, encoding: str | None = None, errors: str
             f"{name} is not {(encoding or error.encoding).upper()} text: line {line} has the byte "
             f"{error.object[error.start]:02X}. Name the encoding that it was saved in, such as windows-1252."
         ) from None
+
+
+def _encoding_named(name: str) -> webencodings.Encoding:
+    """By its name on the web or in Python, however it is punctuated: latin-1, mac_roman, UTF16, cp850."""
+    bare = re.sub(r"[\s_-]", "", name.lower())
+    if label := _WEB_LABELS.get(bare):
+        return webencodings.lookup(label)
+    if not bare.isalnum():
+        raise LookupError(name)
+    codec = codecs.lookup(re.sub(r"(?i)^win(dows)?[\s_-]?", "cp", name.strip()))
+    if not _HOLDS_FILES.match(codec.name):
+        raise LookupError(name)
+    return webencodings.Encoding(codec.name, codec)
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:

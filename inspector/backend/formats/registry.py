@@ -1,9 +1,9 @@
-"""The table of readers, and recognising a file by its content."""
+"""The table of formats, and recognising a file by its content."""
 
 import re
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.errors import FormatNeededError, InspectorError
 from inspector.backend.formats.cloud import amazon, assemblyai, azure, deepgram, google, rev, speechmatics
 from inspector.backend.formats.engines import (
     ctc_offsets,
@@ -28,33 +28,47 @@ class FormatReader(Protocol):
     def read(self, source: SourceFile) -> Draft: ...
 
 
-# The first that recognises a file reads it, so the particular come before the general.
-READERS: tuple[FormatReader, ...] = (
-    textgrid,
-    eaf,
-    sherpa,
-    own_json,
-    nemo,
-    whisper_cpp,
-    vosk,
-    rev,
-    amazon,
-    deepgram,
-    google,
-    speechmatics,
-    azure,
-    assemblyai,
-    ctc_offsets,
-    pocketsphinx,
-    pipeline,
-    id_dump,
-    whisper_json,
-    tables,
-    subtitles,
-    whisper_cpp_text,
-    nist,
-    plain_text,
+class Format(NamedTuple):
+    name: str  # users type and save it, so it never changes
+    title: str
+    reader: FormatReader
+    suffixes: tuple[str, ...] = ()  # they decide between formats of bare columns
+
+
+# These show what they are by a header, keys or timing lines. The first that recognises a file reads it, so the
+# particular come before the general.
+_MARKED = (
+    Format("textgrid", "Praat TextGrid", textgrid),
+    Format("eaf", "ELAN EAF", eaf),
+    Format("sherpa-onnx", "sherpa-onnx", sherpa),
+    Format("token-inspector", "Token Inspector JSON", own_json),
+    Format("nemo", "NeMo manifest", nemo),
+    Format("whisper.cpp", "whisper.cpp JSON", whisper_cpp),
+    Format("vosk", "Vosk", vosk),
+    Format("rev-ai", "Rev AI", rev),
+    Format("amazon", "Amazon Transcribe", amazon),
+    Format("deepgram", "Deepgram", deepgram),
+    Format("google", "Google Speech-to-Text", google),
+    Format("speechmatics", "Speechmatics", speechmatics),
+    Format("azure", "Azure Speech", azure),
+    Format("assemblyai", "AssemblyAI", assemblyai),
+    Format("ctc-offsets", "CTC offsets", ctc_offsets),
+    Format("pocketsphinx", "pocketsphinx", pocketsphinx),
+    Format("pipeline", "transformers pipeline", pipeline),
+    Format("token-ids", "Token ids", id_dump),
+    Format("whisper", "Whisper JSON and its relatives", whisper_json),
+    Format("table", "CSV or TSV table", tables),
+    Format("subtitles", "SRT or WebVTT subtitles", subtitles),
+    Format("whisper-console", "Whisper console output, LRC or scores", whisper_cpp_text),
 )
+# Nothing marks these, so each recognises only a file that fits it whole, and more than one may.
+_BARE_COLUMNS = (
+    Format("ctm", "NIST CTM", nist.CTM, (".ctm",)),
+    Format("stm", "NIST STM", nist.STM, (".stm",)),
+    Format("trn", "NIST TRN", nist.TRN, (".trn",)),
+)
+_TEXT = Format("text", "Plain text", plain_text)
+FORMATS = {each.name: each for each in (*_MARKED, *_BARE_COLUMNS, _TEXT)}
 WHAT_WE_READ = (
     "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud "
     "services, "
@@ -65,24 +79,62 @@ _MAY_CUT_CHARACTERS: tuple[FormatReader, ...] = (subtitles, tables, whisper_cpp_
 _BROKEN = re.compile("[\ufffd\udc80-\udcff]")
 
 
-def read_draft(source: SourceFile) -> Draft:
+def format_choices() -> dict[str, str]:
+    """The title of each format under its name, in the order of the titles."""
+    return {each.name: each.title for each in sorted(FORMATS.values(), key=lambda each: each.title.casefold())}
+
+
+def find_format(name: str) -> Format:
+    if found := FORMATS.get(name.strip().lower()):
+        return found
+    raise InspectorError(f"“{shortened(name)}” is not a format that we read. They are: {', '.join(sorted(FORMATS))}.")
+
+
+def read_draft(source: SourceFile, format: str | None = None) -> Draft:
+    """Read a file as the named format, or as the one that it fits. `FormatNeededError` asks for a name."""
+    named = find_format(format) if format else None
     try:
-        reader = next((reader for reader in READERS if reader.recognises(source)), None)
+        reader = (_checked(named, source) if named else _recognised(source)).reader
     except InspectorError:
         source.require_valid_text()  # the wrong encoding is the likelier cause
         raise
-    if reader and reader in _MAY_CUT_CHARACTERS and source.has_undecoded_bytes:
+    if reader in _MAY_CUT_CHARACTERS and source.has_undecoded_bytes:
         draft = reader.read(source)
         texts = filter(None, [*draft.texts, *draft.warnings, draft.language])
         if not any(map(_BROKEN.search, texts)) and not any("?" in name for name in draft.speakers):
             return draft
     if reader is not whisper_cpp:
         source.require_valid_text()
-    if reader is None:
-        raise InspectorError(
-            f"{source.name} is not a transcript that can be read: {_looks(source)}. We read {WHAT_WE_READ}."
-        )
     return reader.read(source)
+
+
+def _checked(format: Format, source: SourceFile) -> Format:
+    """Readers of bare columns and of text need no check: they name the first line that does not fit."""
+    fits = format.reader.recognises(source) if format in _MARKED else not source.array_data
+    if not fits:
+        raise InspectorError(f"{source.name} cannot be read as {format.title}: {_looks(source)}.")
+    return format
+
+
+def _recognised(source: SourceFile) -> Format:
+    if marked := next((each for each in _MARKED if each.reader.recognises(source)), None):
+        return marked
+    fitting = [each for each in _BARE_COLUMNS if source.json.is_null and each.reader.recognises(source)]
+    by_suffix = [each for each in fitting or _BARE_COLUMNS if source.suffix in each.suffixes]
+    candidates = by_suffix or fitting
+    if len(candidates) > 1:
+        raise FormatNeededError(
+            f"{source.name} fits both {listed(each.title for each in candidates)}, which read its columns "
+            "differently. Choose its format.",
+            tuple(each.name for each in candidates),
+        )
+    if candidates and source.json.is_null:
+        return candidates[0]
+    if plain_text.recognises(source):
+        return _TEXT
+    raise InspectorError(
+        f"{source.name} is not a transcript that can be read: {_looks(source)}. We read {WHAT_WE_READ}."
+    )
 
 
 def _looks(source: SourceFile) -> str:

@@ -1,0 +1,83 @@
+"""Formats in which every line has the same fields, and no header names them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from inspector.backend.formats.source_file import SourceFile
+from inspector.backend.text.wording import counted, shortened
+
+NUMBER = r"[-+]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = re.compile(NUMBER)
+_FRACTION = re.compile(r"\d[.,]\d|^[.,]\d")
+_MOST_TITLE_LINES = 3
+
+Rows = list[re.Match[str]]
+
+
+def number(text: str) -> float | None:
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def has_fraction(*fields: str) -> bool:
+    """Whole numbers in a line are as likely to be somebody counting as to be times."""
+    return any(map(_FRACTION.search, fields))
+
+
+class LineShape(NamedTuple):
+    format: str
+    fields: str  # for people
+    pattern: re.Pattern[str]
+    comment: str | None = None  # opens a line that holds no speech
+
+    def fitting_rows(self, source: SourceFile) -> Rows | None:
+        """The rows, if the whole file fits. A title must be shorter than what stands below it."""
+        rows, title, misfit = self._scan(source)
+        return None if misfit is not None or (title and len(title) >= len(rows)) else rows
+
+    def first_misfit(self, source: SourceFile) -> tuple[int, int | None]:
+        """How many rows fit, and the number of the line that ends them, if any does."""
+        rows, _, misfit = self._scan(source)
+        return len(rows), misfit
+
+    def rows(self, source: SourceFile) -> tuple[Rows, list[str]]:
+        """The rows, and a warning for a title above them. Any other line is refused."""
+        rows, title, misfit = self._scan(source)
+        if misfit is not None:
+            raise source.line_error(misfit, self.complaint(source.lines[misfit]))
+        return rows, title_warnings([source.lines[at] for at in title])
+
+    def complaint(self, line: str) -> str:
+        return f"“{shortened(line.strip())}” is not a line of {self.format}, which has: {self.fields}."
+
+    def _scan(self, source: SourceFile) -> tuple[Rows, list[int], int | None]:
+        rows: Rows = []
+        title: list[int] = []
+        for at, line in self._content(source):
+            if match := self.pattern.fullmatch(line):
+                rows.append(match)
+            elif rows or _has_two_numbers(line):
+                return rows, title, at
+            elif len(title) == _MOST_TITLE_LINES:
+                break
+            else:
+                title.append(at)
+        return rows, title, title[0] if title and not rows else None
+
+    def _content(self, source: SourceFile) -> Iterator[tuple[int, str]]:
+        for at, line in enumerate(source.lines):
+            line = line.lstrip("\ufeff").strip()  # files that were joined each keep their byte-order mark
+            if line and not (self.comment and line.startswith(self.comment)):
+                yield at, line
+
+
+def _has_two_numbers(line: str) -> bool:
+    """Such a line is a damaged row, and not a title."""
+    return sum(1 for field in line.split() if _NUMBER.fullmatch(field)) > 1 and has_fraction(line)
+
+
+def title_warnings(lines: list[str]) -> list[str]:
+    if not lines:
+        return []
+    more = f" and {counted(len(lines) - 1, 'more line')}" if len(lines) > 1 else ""
+    return [f"“{shortened(lines[0].strip())}”{more} at the top was taken for a title, and left out."]
