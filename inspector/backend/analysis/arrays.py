@@ -19,6 +19,14 @@ def sums_before(values: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate(([0], np.cumsum(values)))
 
 
+def nearest_places(mask: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """For each place, the last true one up to it, or else -1, and the first true one from it on, or else the length."""
+    places = np.arange(len(mask))
+    before = np.maximum.accumulate(np.where(mask, places, -1))
+    after = np.minimum.accumulate(np.where(mask, places, len(mask))[::-1])[::-1]
+    return before, after
+
+
 def runs(mask: Mask, opens: Mask | None = None) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The first row of each run of true rows, and the row after its last. A run also ends where `opens` starts one."""
     continues = np.zeros(len(mask) + 1, bool)

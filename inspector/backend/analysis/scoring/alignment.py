@@ -6,12 +6,13 @@ from enum import IntEnum
 from functools import cache, cached_property
 from itertools import accumulate
 from operator import add
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
+from inspector.backend.analysis.arrays import looked_up, nearest_places
 from inspector.backend.analysis.scoring.orthography import bare
 from inspector.backend.analysis.scoring.units import Units
 from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask
@@ -20,6 +21,8 @@ _MOST_PAIRINGS = 100_000  # that are tried in one run of errors
 
 
 class Verdict(IntEnum):
+    """What a column of an alignment is. Only CORRECT is zero, so `flatnonzero` finds the errors."""
+
     CORRECT = 0
     SUBSTITUTION = 1
     DELETION = 2
@@ -28,7 +31,7 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    """A `column` holds a unit of each side, or of only one."""
+    """The reference over the hypothesis, in columns. A column holds a unit of each side, or of only one."""
 
     units: Units
     reference: Indexes  # for each column its unit, or NO_ROW
@@ -40,19 +43,22 @@ class Alignment:
 
     @cached_property
     def keys(self) -> tuple[Indexes, Indexes]:
-        sides = (self.units.reference, self.reference), (self.units.hypothesis, self.hypothesis)
-        one, other = (np.append(side.key, NO_ROW).astype(np.int32)[unit] for side, unit in sides)
-        return one, other
+        """For each column the key of the reference's unit, and that of the hypothesis's, or NO_ROW."""
+        reference = looked_up(self.units.reference.key, self.reference).astype(np.int32)
+        hypothesis = looked_up(self.units.hypothesis.key, self.hypothesis).astype(np.int32)
+        return reference, hypothesis
 
     @cached_property
     def group(self) -> Indexes:
-        one = np.append(self.units.reference.group, NO_ROW)[self.reference]
-        group: Indexes = np.maximum(one, np.append(self.units.hypothesis.group, NO_ROW)[self.hypothesis])
+        """For each column its group, from whichever side has a unit there."""
+        reference = looked_up(self.units.reference.group, self.reference)
+        hypothesis = looked_up(self.units.hypothesis.group, self.hypothesis)
+        group: Indexes = np.maximum(reference, hypothesis)
         return group
 
     @cached_property
     def marks_only(self) -> Mask:
-        """Errors of tone or diacritics alone."""
+        """For each column, whether it is an error of tone or diacritics alone."""
         wrong = np.flatnonzero(self.verdict)
         found = np.zeros(len(self), bool)
         one, other = (keys[wrong].tolist() for keys in self.keys)
@@ -63,28 +69,36 @@ class Alignment:
     def runs(self) -> Iterator[range]:
         """The columns of each stretch of errors."""
         wrong = np.flatnonzero(self.verdict)
-        starts = np.flatnonzero((np.diff(wrong, prepend=-2) > 1) | (np.diff(self.group[wrong], prepend=-1) != 0))
+        after_correct = np.diff(wrong, prepend=-2) > 1
+        in_new_group = np.diff(self.group[wrong], prepend=-1) != 0
+        starts = np.flatnonzero(after_correct | in_new_group)
         lasts = np.append(starts[1:], len(wrong))[: len(starts)] - 1
         return map(range, wrong[starts].tolist(), (wrong[lasts] + 1).tolist())
 
     def nearest(self, unit: Indexes) -> Indexes:
         """For each column the last of a side's units so far or, failing that, the first to come in its group."""
-        places = np.arange(len(self))
-        size = len(self)
-        before = np.maximum.accumulate(np.where(unit != NO_ROW, places, -1))
-        after = np.minimum.accumulate(np.where(unit != NO_ROW, places, size)[::-1])[::-1]
+        before, after = nearest_places(unit != NO_ROW)
         group = np.append(self.group, NO_ROW)
         unit = np.append(unit, NO_ROW)
         later = np.where(group[after] == self.group, unit[after], NO_ROW)
         return np.where(group[before] == self.group, unit[before], later).astype(np.int32)
 
 
-def edits(units: Units) -> tuple[list[int], list[int], int]:
-    """The reference's units that are deleted, the hypothesis's that are inserted, and the number of substitutions."""
+class Edits(NamedTuple):
+    """The fewest edits, without the columns that an alignment would cost."""
+
+    deleted: list[int]  # units of the reference
+    inserted: list[int]  # units of the hypothesis
+    substitutions: int
+
+
+def edits(units: Units) -> Edits:
+    """What must be deleted, inserted and substituted, in each group by itself."""
     deleted: list[int] = []
     inserted: list[int] = []
     total = 0
-    reference, hypothesis = units.reference.key.tolist(), units.hypothesis.key.tolist()
+    reference = units.reference.key.tolist()
+    hypothesis = units.hypothesis.key.tolist()
     for mine, theirs in units.groups():
         # With a hint rapidfuzz looks only near the diagonal, and widens that until the answer is certain.
         hint = (mine.stop - mine.start) // 6
@@ -92,60 +106,80 @@ def edits(units: Units) -> tuple[list[int], list[int], int]:
         deleted += [mine.start + at for tag, at, _ in found if tag == "delete"]
         inserted += [theirs.start + at for tag, _, at in found if tag == "insert"]
         total += len(found)
-    return deleted, inserted, total - len(deleted) - len(inserted)
+    return Edits(deleted, inserted, total - len(deleted) - len(inserted))
 
 
 def align(units: Units, by_likeness: bool = False) -> Alignment:
+    """The edits as columns. With `by_likeness`, a substitution pairs the units that are most alike in spelling."""
     deleted, inserted, _ = edits(units)
-    sides = units.reference, units.hypothesis
-    paired = [np.delete(np.arange(len(side)), alone) for side, alone in zip(sides, (deleted, inserted), strict=True)]
-    one = np.concatenate([paired[0], deleted, [NO_ROW] * len(inserted)]).astype(np.int32)
-    other = np.concatenate([paired[1], [NO_ROW] * len(deleted), inserted]).astype(np.int32)
-    rank = np.concatenate(
-        [np.arange(len(paired[0])), paired[0].searchsorted(deleted), paired[1].searchsorted(inserted)]
+    # What is left of the two sides pairs off in order.
+    paired_reference = np.delete(np.arange(len(units.reference)), deleted)
+    paired_hypothesis = np.delete(np.arange(len(units.hypothesis)), inserted)
+    pairs = len(paired_reference)
+
+    # The columns are first listed as pairs, deletions and insertions.
+    reference = np.concatenate([paired_reference, deleted, [NO_ROW] * len(inserted)]).astype(np.int32)
+    hypothesis = np.concatenate([paired_hypothesis, [NO_ROW] * len(deleted), inserted]).astype(np.int32)
+    group = np.concatenate(
+        [units.reference.group[paired_reference], units.reference.group[deleted], units.hypothesis.group[inserted]]
     )
-    group = np.concatenate([sides[0].group[paired[0]], sides[0].group[deleted], sides[1].group[inserted]])
-    order = np.lexsort((np.arange(len(rank)) < len(paired[0]), rank, group))
-    found = _judged(units, one[order], other[order])
+
+    # Then each lone unit goes in front of the pair that follows it.
+    pairs_before = np.concatenate(
+        [np.arange(pairs), paired_reference.searchsorted(deleted), paired_hypothesis.searchsorted(inserted)]
+    )
+    is_pair = np.arange(len(reference)) < pairs
+    order = np.lexsort((is_pair, pairs_before, group))
+    found = _judged(units, reference[order], hypothesis[order])
     return _by_likeness(found) if by_likeness else found
 
 
-def _judged(units: Units, one: Indexes, other: Indexes) -> Alignment:
-    verdict = np.append(units.reference.key, NO_ROW)[one] != np.append(units.hypothesis.key, NO_ROW)[other]
-    verdicts = verdict.astype(np.uint8)
-    verdicts[other == NO_ROW] = Verdict.DELETION
-    verdicts[one == NO_ROW] = Verdict.INSERTION
-    return Alignment(units, one, other, verdicts)
+def _judged(units: Units, reference: Indexes, hypothesis: Indexes) -> Alignment:
+    """The alignment with these columns."""
+    differs = looked_up(units.reference.key, reference) != looked_up(units.hypothesis.key, hypothesis)
+    verdicts = np.full(len(reference), Verdict.CORRECT, np.uint8)
+    verdicts[differs] = Verdict.SUBSTITUTION
+    verdicts[hypothesis == NO_ROW] = Verdict.DELETION
+    verdicts[reference == NO_ROW] = Verdict.INSERTION
+    return Alignment(units, reference, hypothesis, verdicts)
 
 
 def _by_likeness(found: Alignment) -> Alignment:
-    """`cat` against `the cats` costs the same whichever word it is paired with, but only one is a confusion."""
-    units = [found.reference.copy(), found.hypothesis.copy()]
-    keys = [each.tolist() for each in found.keys]
+    """An alignment of the same cost, in which the shorter side of each run of errors faces what it most resembles.
+
+    `cat` against `the cats` costs the same whichever word it is paired with, but only one is a confusion.
+    """
+    reference = found.reference.copy()
+    hypothesis = found.hypothesis.copy()
+    reference_keys, hypothesis_keys = (each.tolist() for each in found.keys)
     spelling = cache(lambda key: bare(found.units.keys[key]))
-    for run in (run for run in found.runs() if len(run) > 1):
-        sides = [[key for key in each[run.start : run.stop] if key != NO_ROW] for each in keys]
-        short = int(len(sides[1]) < len(sides[0]))
-        few = sides[short]
-        many = sides[1 - short]
+    for run in found.runs():
+        if len(run) == 1:
+            continue
+        part = slice(run.start, run.stop)
+        said = [key for key in reference_keys[part] if key != NO_ROW]
+        heard = [key for key in hypothesis_keys[part] if key != NO_ROW]
+        few, many = sorted((said, heard), key=len)
         if len(many) == len(run) and 0 < len(few) * (len(many) - len(few)) <= _MOST_PAIRINGS:
-            column = units[short][run.start : run.stop]
-            moved = column[column != NO_ROW]
-            column[:] = NO_ROW
-            column[_likest(list(map(spelling, few)), list(map(spelling, many)))] = moved
-    return _judged(found.units, *units)
+            columns = hypothesis[part] if few is heard else reference[part]
+            moved = columns[columns != NO_ROW]
+            columns[:] = NO_ROW
+            columns[_likest(list(map(spelling, few)), list(map(spelling, many)))] = moved
+    return _judged(found.units, reference, hypothesis)
 
 
 def _likest(few: list[str], many: list[str]) -> list[int]:
     """For each of the few, in order, its place among the many."""
     spare = len(many) - len(few)
+    # `table[at][skipped]` is the least cost of the words up to `at`, with that many of the many left out before it.
     table: list[list[float]] = []
     for at, word in enumerate(few):
         before = accumulate(table[-1], min) if table else [0.0] * (spare + 1)
         costs = (Levenshtein.normalized_distance(word, other) for other in many[at : at + spare + 1])
         table.append(list(map(add, before, costs)))
     places = []
+    skipped = spare
     for at in reversed(range(len(few))):
-        spare = min(range(spare + 1), key=table[at].__getitem__)
-        places.append(at + spare)
+        skipped = min(range(skipped + 1), key=table[at].__getitem__)
+        places.append(at + skipped)
     return places[::-1]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from inspector.backend.analysis.scoring.alignment import Alignment
+from inspector.backend.analysis.scoring.alignment import Alignment, Verdict
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.text.characters import UNSPACED, is_whole
 from inspector.backend.tokenizer.base import Tokenizer
@@ -25,7 +25,10 @@ _CLEAR = 1.96  # standard errors
 
 
 class ByteCuts(NamedTuple):
-    """The reference's words, since it is those that the recogniser had to spell."""
+    """Errors on words that the tokenizer cuts into bytes, and on the others.
+
+    The words are the reference's, since it is those that the recogniser had to spell.
+    """
 
     cut_words: int = 0
     cut_errors: int = 0
@@ -40,13 +43,18 @@ class ByteCuts(NamedTuple):
         share = (self.cut_errors + self.other_errors) / (self.cut_words + self.other_words)
         margin = _CLEAR * math.sqrt(share * (1 - share) * (1 / self.cut_words + 1 / self.other_words))
         difference = self.cut_errors / self.cut_words - self.other_errors / self.other_words
-        return (difference > margin) - (difference < -margin)
+        if abs(difference) <= margin:
+            return 0
+        return 1 if difference > 0 else -1
 
     def sentence(self, errors: str = "Errors") -> str:
+        """The counts and what they suggest. `errors` is what the sentence calls them."""
         if not self.cut_words or not self.other_words:
             return f"The tokenizer cuts {'every one' if self.cut_words else 'none'} of these words into bytes."
-        verdict = ("No clear link with", f"{errors} gather on", f"{errors} are rarer on")[self.lean]
-        verdict = verdict if min(self.cut_words, self.other_words) >= _FEWEST else "Too few to tell for"
+        if min(self.cut_words, self.other_words) < _FEWEST:
+            verdict = "Too few to tell for"
+        else:
+            verdict = {1: f"{errors} gather on", 0: "No clear link with", -1: f"{errors} are rarer on"}[self.lean]
         return (
             f"{verdict} words that the tokenizer cuts into bytes: {self.cut_errors:,} of {self.cut_words:,} "
             f"({self.cut_errors / self.cut_words:.0%}), against {self.other_errors:,} of {self.other_words:,} "
@@ -58,22 +66,33 @@ class ByteCuts(NamedTuple):
 
 
 def tokenizer_of(transcript: Transcript) -> Tokenizer | None:
-    """A review file names a tokenizer, but must not make us fetch just any name."""
-    if (choice := transcript.choice) and choice.available:
+    """A transcript's tokenizer, if it is on this computer or is Whisper's.
+
+    A review file names a tokenizer, but must not make us fetch just any name.
+    """
+    choice = transcript.choice
+    if choice and choice.available:
         source = choice.spec.source
+        is_whispers = any(source == each.hub_name for each in LAYOUTS)
         with suppress(InspectorError, OSError, ValueError):
-            if Path(source).exists() or any(source == each.hub_name for each in LAYOUTS) or cached_folder(source):
+            if Path(source).exists() or is_whispers or cached_folder(source):
                 return choice.spec.load()
     return None
 
 
 def count_byte_cuts(words: Alignment, tokenizer: Tokenizer) -> ByteCuts:
+    """The counts for an alignment of words."""
     units = words.units
     spoken = words.reference != NO_ROW
     forms, form = np.unique(units.reference.form[words.reference[spoken]], return_inverse=True)
     cut = np.array(_are_cut([units.plain[each] for each in forms.tolist()], tokenizer), bool)[form]
-    wrong = words.verdict[spoken] > 0
-    return ByteCuts(*(int(each.sum()) for each in (cut, cut & wrong, ~cut, ~cut & wrong)))
+    wrong = words.verdict[spoken] != Verdict.CORRECT
+    return ByteCuts(
+        cut_words=int(cut.sum()),
+        cut_errors=int((cut & wrong).sum()),
+        other_words=int((~cut).sum()),
+        other_errors=int((~cut & wrong).sum()),
+    )
 
 
 def _are_cut(words: Sequence[str], tokenizer: Tokenizer) -> list[bool]:
@@ -82,7 +101,8 @@ def _are_cut(words: Sequence[str], tokenizer: Tokenizer) -> list[bool]:
         return not is_whole(type_of(tokenizer, id).data or b"")
 
     def is_cut(word: str) -> bool:
-        lead = " " * (tokenizer.family == "whisper" and not UNSPACED.match(word))
+        follows_space = tokenizer.family == "whisper" and not UNSPACED.match(word)
+        lead = " " if follows_space else ""
         return any(map(is_part, tokenizer.encode(lead + unicodedata.normalize("NFC", word)).ids))
 
     return [not word.isascii() and is_cut(word) for word in words]

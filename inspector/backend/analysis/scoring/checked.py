@@ -11,25 +11,32 @@ from inspector.backend.transcript.tiers import NO_ROW, Timing
 
 
 def checked_words(transcript: Corrected) -> Kept:
-    """A segment that was deleted whole counts as checked. Leaving out invented text would flatter the recogniser."""
+    """Which words to score: those of the checked segments, and the recogniser's words that stood there.
+
+    A segment that was deleted whole counts as checked. Leaving out invented text would flatter the recogniser.
+    """
     checked = checked_segments(transcript)
     words = transcript.words
     original = transcript.original
     kept = np.zeros(len(original.words), bool)
     heirs = _heirs(transcript)
+    # The segment in which each of the recogniser's words now stands, or would. Typed words land in the last place.
     home = np.full(len(original.words) + 1, NO_ROW)
     home[words.row_id] = words.segment
     kept[~transcript.replaced] = checked[home[:-1][~transcript.replaced]]
     for word in np.flatnonzero(transcript.replaced).tolist():
-        if not (rows := heirs[int(original.words.segment[word])]):
+        rows = heirs[int(original.words.segment[word])]
+        if not rows:
             kept[word] = checked.any()
             continue
         if original.words.timing[word] == Timing.NONE:  # it goes with the word before it
-            home[word] = min(max(home[word - 1] if word else 0, rows[0]), rows[-1])
-        else:
+            previous = home[word - 1] if word else 0
+            home[word] = min(max(previous, rows[0]), rows[-1])
+        else:  # it goes to the nearest in time
             middle = (original.words.start[word] + original.words.end[word]) // 2
             segments = transcript.segments
-            home[word] = rows[int(np.maximum(segments.start[rows] - middle, middle - segments.end[rows]).argmin())]
+            distances = np.maximum(segments.start[rows] - middle, middle - segments.end[rows])
+            home[word] = rows[int(distances.argmin())]
         kept[word] = checked[home[word]]
     return checked[words.segment], kept
 

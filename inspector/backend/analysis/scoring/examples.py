@@ -17,6 +17,8 @@ Places = Mapping[Confused, Sequence[int]]
 
 
 class Example(NamedTuple):
+    """One place where a confusion occurs."""
+
     file: str
     recording: str | None
     column: int
@@ -25,9 +27,9 @@ class Example(NamedTuple):
 
     @classmethod
     def at(cls, columns: Columns, column: int, file: str = "") -> "Example":
-        return cls(
-            file, columns.names[columns.group[column]], column, columns.start_us(column), columns.in_context(column)
-        )
+        """The example in a column of an alignment."""
+        recording = columns.names[columns.group[column]]
+        return cls(file, recording, column, columns.start_us(column), columns.in_context(column))
 
     def to_dict(self) -> dict[str, Any]:
         start = None if self.start_us is None else self.start_us / SECOND
@@ -37,7 +39,10 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Confusions:
-    """Commonest first. Lists of texts and numbers, because thousands of small objects are slow to hand over."""
+    """A table of confusions, commonest first, with the places of each.
+
+    It is kept as lists of texts and numbers, because thousands of small objects are slow to hand over.
+    """
 
     texts: tuple[list[str], list[str]]
     times: list[int]
@@ -46,7 +51,7 @@ class Confusions:
 
     @classmethod
     def of(cls, ranked: Sequence[Confusion], places: Places) -> "Confusions":
-        found = [places[each[:2]] for each in ranked]
+        found = [places[each.reference, each.hypothesis] for each in ranked]
         return cls(
             ([each.reference for each in ranked], [each.hypothesis for each in ranked]),
             [each.times for each in ranked],
@@ -61,10 +66,13 @@ class Confusions:
         return Confusion(self.texts[0][row], self.texts[1][row], self.times[row])
 
     def examples(self, row: int) -> list[int]:
+        """The places of one confusion."""
         return list(self.places[self.edges[row] : self.edges[row + 1]].tolist())
 
 
 class Tables(NamedTuple):
+    """The three tables of confusions that the Compare page shows."""
+
     words: Confusions
     graphemes: Confusions
     marks: Confusions  # the words that differ in tone or diacritics alone

@@ -20,15 +20,19 @@ from inspector.backend.transcript.tiers import Indexes, Mask
 
 _SIGN = re.compile(r"([{}/])")
 _MOST_OPTIONS = 1000
+_DEEPEST = 10  # alternations within alternations
 _LONGEST_QUOTATION = 60  # words
 _CONTINUES = regex.compile(r"[\p{GCB=Extend}\p{GCB=SpacingMark}]")
-_JOINS_NEXT = regex.compile(r"\p{ccc=9}")
+_JOINS_NEXT = regex.compile(r"\p{ccc=9}")  # a virama
 _EDGE_APOSTROPHE = re.compile(rf"^\W*[{APOSTROPHES}]|[{APOSTROPHES}]\W*$")
 
 Part = tuple[int, str]  # a place in the run, and text
+Options = list[list[Part]]  # each way to read an alternation; a plain word has one
 
 
 class Alternation(NamedTuple):
+    """Where one `{ a / b }` stands among a side's words."""
+
     group: int
     bounds: tuple[int, ...]  # option `n` has the words from `bounds[n]` up to `bounds[n + 1]`
 
@@ -45,6 +49,7 @@ class ScoredWords:
 
     @classmethod
     def of(cls, transcript: Transcript, run: WordOrder, texts: Pool[str]) -> "ScoredWords":
+        """A transcript's words in the given order, with their texts added to the pool."""
         labels = transcript.words.labels
         label = transcript.words.label[run.row]
         used = np.flatnonzero(np.bincount(label))
@@ -53,20 +58,24 @@ class ScoredWords:
         return cls(run.row, run.group, numbers[label], texts)
 
     def where(self, test: Callable[[str], object]) -> Mask:
+        """For each word, whether its text passes a test, which is made once for each different text."""
         return np.fromiter(map(bool, map(test, self.texts)), bool, len(self.texts))[self.text]
 
     def take(self, places: Indexes | Mask) -> None:
+        """Keep only these words."""
         self.row = self.row[places]
         self.group = self.group[places]
         self.text = self.text[places]
 
 
 def mend_graphemes(stream: ScoredWords, transcript: Transcript) -> None:
-    """Whisper makes a word of a Thai tone mark."""
+    """Join words that are halves of one grapheme. Whisper makes a word of a Thai tone mark."""
     texts = list(stream.texts)
     segment = transcript.words.segment[stream.row]
-    joins = stream.where(_CONTINUES.match)[1:] | stream.where(lambda text: _JOINS_NEXT.match(text[-1]))[:-1]
-    joins &= stream.where(lambda text: UNSPACED.match(text[-1]))[:-1] & (segment[1:] == segment[:-1])
+    continues = stream.where(_CONTINUES.match)
+    wants_next = stream.where(lambda text: _JOINS_NEXT.match(text[-1]))
+    is_unspaced = stream.where(lambda text: UNSPACED.match(text[-1]))
+    joins = (continues[1:] | wants_next[:-1]) & is_unspaced[:-1] & (segment[1:] == segment[:-1])
     kept = np.ones(len(segment), bool)
     whole: dict[int, str] = {}
     for at in np.flatnonzero(joins)[::-1].tolist():
@@ -77,6 +86,7 @@ def mend_graphemes(stream: ScoredWords, transcript: Transcript) -> None:
 
 
 def read_alternations(stream: ScoredWords, transcript: Transcript) -> None:
+    """Replace each `{ a / b }` by the words of all its options, and note their bounds in `alternations`."""
     opens = np.flatnonzero(stream.where(lambda text: "{" in text)).tolist()
     texts = list(stream.texts)
     segment = transcript.words.segment[stream.row].tolist()
@@ -86,6 +96,7 @@ def read_alternations(stream: ScoredWords, transcript: Transcript) -> None:
     done = 0
 
     def add(parts: Sequence[Part]) -> int:
+        """Append an option, and give the place after it."""
         places.extend(place for place, _ in parts)
         written.extend(stream.texts[text] for _, text in parts)
         return len(places)
@@ -96,7 +107,8 @@ def read_alternations(stream: ScoredWords, transcript: Transcript) -> None:
         stop = next((at for at in range(start, len(segment)) if segment[at] != segment[start]), len(segment))
         places += range(done, start)
         written += numbers[done:start]
-        for options in _items([(at, texts[numbers[at]]) for at in range(start, stop)], transcript):
+        words = [(at, texts[numbers[at]]) for at in range(start, stop)]
+        for options in _Braces(words, transcript.path.name).items():
             bounds = (len(places), *map(add, options))
             if len(options) > 1:
                 stream.alternations.append(Alternation(int(stream.group[start]), bounds))
@@ -105,88 +117,129 @@ def read_alternations(stream: ScoredWords, transcript: Transcript) -> None:
     stream.text = np.array(written + numbers[done:], np.int32)
 
 
-def _items(words: list[Part], transcript: Transcript) -> Iterator[list[list[Part]]]:
-    """Each word, or each alternation with its options. Braces with no slash, or that never close, are only text."""
-    signs = [(place, each) for place, text in words for each in _SIGN.split(text) if each.strip()]
-    closes: dict[int, int] = {}
-    open: list[int] = []
-    slashed: set[int] = set()
-    for at, (_, text) in enumerate(signs):
-        if text == "{":
-            open.append(at)
-        elif text == "/" and open:
-            slashed.add(open[-1])
-        elif text == "}" and open and (start := open.pop()) in slashed:
-            closes[start] = at
+class _Braces:
+    """Reads the `{ a / b }` in one segment. Braces with no slash, or that never close, are only text."""
 
-    def items(at: int, stop: int, depth: int) -> Iterator[list[list[Part]]]:
+    def __init__(self, words: list[Part], file_name: str) -> None:
+        self._file_name = file_name
+        self._parts: list[Part] = []  # the words, cut before and after each brace and slash
+        for place, text in words:
+            self._parts += [(place, each) for each in _SIGN.split(text) if each.strip()]
+        self._closing = self._matching_braces()
+
+    def items(self) -> Iterator[Options]:
+        """Each word, or each alternation with its options."""
+        return self._items(0, len(self._parts), depth=0)
+
+    def _matching_braces(self) -> dict[int, int]:
+        """For the opening brace of each alternation, its closing one."""
+        closing: dict[int, int] = {}
+        unclosed: list[int] = []
+        with_slash: set[int] = set()
+        for at, (_, text) in enumerate(self._parts):
+            if text == "{":
+                unclosed.append(at)
+            elif text == "/" and unclosed:
+                with_slash.add(unclosed[-1])
+            elif text == "}" and unclosed:
+                start = unclosed.pop()
+                if start in with_slash:
+                    closing[start] = at
+        return closing
+
+    def _items(self, at: int, stop: int, depth: int) -> Iterator[Options]:
         while at < stop:
-            (place, text), at = signs[at], at + 1
-            if at - 1 in closes:
-                yield options(at, closes[at - 1], depth + 1)
-                at = closes[at - 1] + 1
+            if at in self._closing:
+                yield self._options(at + 1, self._closing[at], depth + 1)
+                at = self._closing[at] + 1
                 continue
-            while (
-                at < stop and at not in closes and signs[at][0] == place and not (depth and "/" in (text, signs[at][1]))
-            ):
-                text = text + signs[at][1]
-                at = at + 1
+            # A word that was cut at signs which turn out to mean nothing is put together again.
+            place, text = self._parts[at]
+            at += 1
+            while at < stop and at not in self._closing:
+                next_place, next_text = self._parts[at]
+                parts_options = depth > 0 and "/" in (text, next_text)
+                if next_place != place or parts_options:
+                    break
+                text += next_text
+                at += 1
             yield [[(place, text)]]
 
-    def options(at: int, stop: int, depth: int) -> list[list[Part]]:
-        rows: list[list[list[list[Part]]]] = [[]]
-        for item in items(at, stop, depth) if depth < 10 else ():
-            sign = item[0][0][1] if len(item) == 1 else ""
-            if sign == "/":
-                rows.append([])
-            elif sign != "@":
-                rows[-1].append(item)
-        if depth >= 10 or sum(prod(map(len, row)) for row in rows) > _MOST_OPTIONS:
-            raise InspectorError(
-                f"{transcript.path.name} nests too many alternatives in one {{ a / b }}. Write fewer, or side by side."
-            )
-        return [list(chain(*choice)) for row in rows for choice in product(*row)]
+    def _options(self, at: int, stop: int, depth: int) -> Options:
+        """Every way to read what stands between two braces, with inner alternations multiplied out."""
+        if depth >= _DEEPEST:
+            raise self._too_many()
+        branches: list[list[Options]] = [[]]
+        for item in self._items(at, stop, depth):
+            word = item[0][0][1] if len(item) == 1 else ""
+            if word == "/":
+                branches.append([])
+            elif word != "@":  # which stands for no word
+                branches[-1].append(item)
+        if sum(prod(map(len, branch)) for branch in branches) > _MOST_OPTIONS:
+            raise self._too_many()
+        return [list(chain(*choice)) for branch in branches for choice in product(*branch)]
 
-    return items(0, len(signs), 0)
+    def _too_many(self) -> InspectorError:
+        return InspectorError(
+            f"{self._file_name} nests too many alternatives in one {{ a / b }}. Write fewer, or side by side."
+        )
+
+
+class _EdgeApostrophe(NamedTuple):
+    """A word, and the edge at which it has an apostrophe."""
+
+    word: str
+    is_before: bool
+
+    @classmethod
+    def of(cls, text: str, is_before: bool) -> "_EdgeApostrophe":
+        _, core, _ = edges(text)
+        return cls(folded(core), is_before)
 
 
 def mark_quotations(streams: Sequence[ScoredWords]) -> None:
-    """An apostrophe at a word's edge is a letter, as in `ha'`, unless it opens or closes a quotation.
+    """Set apart the apostrophes that open and close a quotation. Any other at a word's edge is a letter, as in `ha'`.
 
     A word that has the apostrophe somewhere without a partner, on either side, keeps it everywhere.
     """
     texts = list(streams[0].texts)
-    letters: set[str] = set()
-    pairs = [list(_quotations(stream, texts, letters)) for stream in streams]
-    for stream, found in zip(streams, pairs, strict=True):
+    letters: set[_EdgeApostrophe] = set()
+    quotations = [list(_quotations(stream, texts, letters)) for stream in streams]
+    for stream, found in zip(streams, quotations, strict=True):
         for first, last in found:
-            if not {_spelt(texts[stream.text[first]], 0), _spelt(texts[stream.text[last]], 1)} & letters:
-                new = {at: list(edges(texts[stream.text[at]])) for at in (first, last)}
-                new[first][0] += APART
-                new[last][1] += APART
-                stream.text[list(new)] = stream.texts.numbers(map("".join, new.values()))
+            opening = _EdgeApostrophe.of(texts[stream.text[first]], is_before=True)
+            closing = _EdgeApostrophe.of(texts[stream.text[last]], is_before=False)
+            if opening in letters or closing in letters:
+                continue
+            marked = {at: list(edges(texts[stream.text[at]])) for at in (first, last)}  # which may be one word
+            marked[first][0] += APART  # after the punctuation in front
+            marked[last][1] += APART  # after the word itself
+            stream.text[list(marked)] = stream.texts.numbers(map("".join, marked.values()))
 
 
-def _spelt(text: str, side: int) -> str:
-    return f"{side}{folded(edges(text)[1])}"
+def _quotations(stream: ScoredWords, texts: list[str], letters: set[_EdgeApostrophe]) -> Iterator[tuple[int, int]]:
+    """The first and last word of each quotation. Apostrophes that have no partner are added to `letters`."""
 
+    def take_as_letter(at: int, is_before: bool) -> None:
+        letters.add(_EdgeApostrophe.of(texts[stream.text[at]], is_before))
 
-def _quotations(stream: ScoredWords, texts: list[str], letters: set[str]) -> Iterator[tuple[int, int]]:
     opened = None
     for at in np.flatnonzero(stream.where(_EDGE_APOSTROPHE.search)).tolist():
-        before, core, after = edges(text := texts[stream.text[at]])
+        before, core, after = edges(texts[stream.text[at]])
         opens = bool(core) and before.endswith(("'", "‘"))
         closes = bool(core) and ("'" in after or "’" in after)
-        if opened is not None and (
-            opens or at - opened > _LONGEST_QUOTATION or stream.group[at] != stream.group[opened]
-        ):
-            letters.add(_spelt(texts[stream.text[opened]], 0))
-            opened = None
-        opened = at if opens else opened
+        if opened is not None:
+            is_out_of_reach = at - opened > _LONGEST_QUOTATION or stream.group[at] != stream.group[opened]
+            if opens or is_out_of_reach:
+                take_as_letter(opened, is_before=True)
+                opened = None
+        if opens:
+            opened = at
         if closes and opened is not None:
             yield opened, at
             opened = None
         elif closes and after[0] in APOSTROPHES:
-            letters.add(_spelt(text, 1))
+            take_as_letter(at, is_before=False)
     if opened is not None:
-        letters.add(_spelt(texts[stream.text[opened]], 0))
+        take_as_letter(opened, is_before=True)

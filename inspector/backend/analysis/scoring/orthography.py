@@ -28,12 +28,14 @@ _MARKS = regex.compile(
 
 
 class Piece(NamedTuple):
+    """One word that is counted."""
+
     written: str
     plain: str  # without what scoring leaves aside, but still in its own case
 
 
 def folded(text: str) -> str:
-    """Turkish İ would otherwise keep its dot as a mark."""
+    """A text without case, in NFC. Turkish İ becomes a plain i, and does not keep its dot as a mark."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).replace("I\u0307", "i").casefold())
@@ -45,11 +47,13 @@ def bare(text: str) -> str:
 
 
 def differ_in_marks(one: str, other: str) -> bool:
+    """Whether two texts differ, but only in diacritics or tones."""
     return one != other and bare(one) == bare(other)
 
 
 def cut(texts: Sequence[str], keep_punctuation: bool, by_grapheme: bool) -> tuple[list[str], list[str], list[int]]:
     """The written and plain form of each word in the texts, and how many words each text has."""
+    # Most texts are one word with perhaps a stop after it. Only those with another sort of character are taken apart.
     odd = "".join(each for each in set("".join(texts)) if not _ORDINARY.match(each) or UNSPACED.match(each))
     needs_care = re.compile(f"[ {re.escape(odd)}]").search
     stops = "" if keep_punctuation else ".,?!"
@@ -57,7 +61,8 @@ def cut(texts: Sequence[str], keep_punctuation: bool, by_grapheme: bool) -> tupl
     plain: list[str] = []
     counts = [1] * len(texts)
     for at, text in enumerate(texts):
-        if (core := text.rstrip(stops)) and not needs_care(core):
+        core = text.rstrip(stops)
+        if core and not needs_care(core):
             written.append(text)
             plain.append(core)
         else:
@@ -75,10 +80,11 @@ def _pieces(text: str, keep_punctuation: bool, by_grapheme: bool) -> list[Piece]
     if by_grapheme:
         parts = [each for part in parts for each in _graphemes_apart(part)]
     pieces: list[Piece] = []
-    before = ""
+    before = ""  # punctuation that is waiting for the first word
     for part in parts:
         written = part.replace(APART, "")
-        if plain := part if keep_punctuation else without_punctuation(part):
+        plain = part if keep_punctuation else without_punctuation(part)
+        if plain:
             pieces.append(Piece(before + written, plain))
             before = ""
         elif pieces:
@@ -102,8 +108,12 @@ def edges(word: str) -> tuple[str, str, str]:
 
 
 def without_punctuation(word: str) -> str:
+    """A word without the punctuation at its edges, except what spells something: `ha'`, `!xoo` or `-5`."""
     before, core, after = edges(word.translate(_ARMENIAN_STOPS))
     if _NO_WORD.fullmatch(core):
         return ""
-    start, end = _STARTS_WORD.search(before + core[0]), _ENDS_WORD.match(after)
-    return (start[0][:-1] if start else "") + core + (end[0] if end else "")
+    if start := _STARTS_WORD.search(before + core[0]):
+        core = start[0][:-1] + core  # the match includes the word's first character
+    if end := _ENDS_WORD.match(after):
+        core += end[0]
+    return core

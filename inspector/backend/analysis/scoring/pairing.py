@@ -16,6 +16,7 @@ from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask, Timing
 
 Kept = tuple[Mask, Mask]  # for each word of the reference and of the hypothesis, whether it takes part
+_SOUND_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".sph")
 
 
 class WordOrder(NamedTuple):
@@ -26,24 +27,29 @@ class WordOrder(NamedTuple):
 
 
 class Pairing(NamedTuple):
+    """The words of both sides in groups, usually one for each recording."""
+
     names: list[str | None]  # of each group's recording
     runs: tuple[WordOrder, WordOrder]
     warnings: list[str]
 
 
 def pair(reference: Transcript, hypothesis: Transcript, kept: Kept | None = None) -> Pairing:
+    """Match the recordings of two transcripts, and put each side's words in the order in which they are scored."""
     sides = (reference, hypothesis)
     warnings: list[str] = []
     names, groups = _recordings(reference, hypothesis, warnings)
+    # Files with several speakers are often written one speaker or channel at a time.
     by_time = any(len(each.speakers) > 1 or each.format in ("stm", "ctm") for each in sides)
-    masks = [np.ones(len(each.words), bool) for each in sides] if kept is None else list(kept)
-    masks[1] = masks[1] & ~_unscored(reference, hypothesis, groups, warnings)
-    first, second = (_run(*each, by_time) for each in zip(sides, groups, masks, strict=True))
+    if kept is None:
+        kept = (np.ones(len(reference.words), bool), np.ones(len(hypothesis.words), bool))
+    unscored = _unscored(reference, hypothesis, groups, warnings)
+    first = _word_order(reference, groups[0], kept[0], by_time)
+    second = _word_order(hypothesis, groups[1], kept[1] & ~unscored, by_time)
     return Pairing(names, (first, second), warnings)
 
 
-def _run(transcript: Transcript, groups: Indexes, kept: Mask, by_time: bool) -> WordOrder:
-    """Files with several speakers are often written one speaker or channel at a time."""
+def _word_order(transcript: Transcript, groups: Indexes, kept: Mask, by_time: bool) -> WordOrder:
     segments = transcript.segments
     segment = transcript.words.segment
     group = groups[segments.recording][segment]
@@ -68,18 +74,23 @@ def _recordings(
                 f"{listed(reference.recordings, 3)}, and the second {listed(hypothesis.recordings, 3)}. "
                 "Give each recording the same name in both."
             )
-        return [None], [_as_one(each, other, warnings) for each, other in (sides, sides[::-1])]
+        return [None], [_as_one(reference, hypothesis, warnings), _as_one(hypothesis, reference, warnings)]
     numbers = Pool[str]()
     names: dict[str, str | None] = {}
     groups: list[Indexes] = []
     for side, own in zip(sides, keys, strict=True):
-        unnamed = [""] * bool((side.segments.recording == NO_ROW).any())
-        groups.append(np.append(numbers.numbers(own + unnamed), NO_ROW).astype(np.int32)[: len(own) + 1])
+        group = numbers.numbers(own)
+        unnamed = numbers[""] if (side.segments.recording == NO_ROW).any() else NO_ROW
+        groups.append(np.append(group, unnamed).astype(np.int32))
         names = dict(zip(own, side.recordings, strict=True)) | names
-    for at, counts_as in enumerate(("deletions", "insertions")):
-        if alone := [names[key] for key in sorted(set(keys[at]) - set(keys[1 - at]), key=numbers.__getitem__)]:
+    for side, own, other, counts_as in (
+        (reference, keys[0], keys[1], "deletions"),
+        (hypothesis, keys[1], keys[0], "insertions"),
+    ):
+        alone = [names[key] for key in sorted(set(own) - set(other), key=numbers.__getitem__)]
+        if alone:
             warnings.append(
-                f"Only {sides[at].path.name} has {counted(len(alone), 'recording')} ({listed(alone, 3)}). "
+                f"Only {side.path.name} has {counted(len(alone), 'recording')} ({listed(alone, 3)}). "
                 f"The words there count as {counts_as}."
             )
     return [names.get(key) for key in numbers], groups
@@ -90,16 +101,21 @@ def _stem(name: str) -> str:
 
 
 def _keys(one: Sequence[str], other: Sequence[str]) -> list[list[str]]:
-    """A manifest says `audio/a.wav` for what an STM calls `a`. That is used only where it cannot mislead."""
-    keys = [[folded(name) for name in names] for names in (one, other)]
+    """What the recordings of each side are paired by: their names, or else the stems of those that are paths.
+
+    A manifest says `audio/a.wav` for what an STM calls `a`. That is used only where it cannot mislead.
+    """
+    keys = [list(map(folded, one)), list(map(folded, other))]
     if set(keys[0]) & set(keys[1]):
         return keys
-    stems = [[_stem(name) if "/" in name or "\\" in name or _is_file(name) else name for name in each] for each in keys]
-    return stems if all(len(set(each)) == len(each) for each in stems) else keys
+    stems = [list(map(_stem_if_path, each)) for each in keys]
+    are_distinct = all(len(set(each)) == len(each) for each in stems)
+    return stems if are_distinct else keys
 
 
-def _is_file(name: str) -> bool:
-    return name.endswith((".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".sph"))
+def _stem_if_path(name: str) -> str:
+    is_path = "/" in name or "\\" in name or name.endswith(_SOUND_SUFFIXES)
+    return _stem(name) if is_path else name
 
 
 def _as_one(side: Transcript, other: Transcript, warnings: list[str]) -> Indexes:
@@ -134,7 +150,8 @@ def _unscored(reference: Transcript, hypothesis: Transcript, groups: list[Indexe
     group = groups[1][segments.recording][words.segment]
     middle = words.start // 2 + words.end // 2
     order = np.lexsort((middle, group))
-    bounds = group[order].searchsorted(np.arange(max(map(max, groups)) + 2))
+    last_group = max(map(max, groups))
+    bounds = group[order].searchsorted(np.arange(last_group + 2))
     middle = middle[order]
     # A CTM's speakers are its channels.
     channels = [
@@ -143,7 +160,8 @@ def _unscored(reference: Transcript, hypothesis: Transcript, groups: list[Indexe
     channel = np.array([*channels, ""])[segments.speaker[words.segment]]
     group_of = dict(zip(reference.recordings, groups[0].tolist(), strict=False))
     for stretch in unscored.stretches:
-        if (at := group_of.get(stretch.recording, NO_ROW)) != NO_ROW:
+        at = group_of.get(stretch.recording, NO_ROW)
+        if at != NO_ROW:
             first, stop = middle[bounds[at] : bounds[at + 1]].searchsorted([stretch.start_us, stretch.end_us])
             rows = order[bounds[at] + first : bounds[at] + stop]
             found[rows[np.isin(channel[rows], ("", stretch.channel))]] = True

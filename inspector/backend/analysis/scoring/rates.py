@@ -15,6 +15,8 @@ Confused = tuple[str, str]  # the reference's unit and the hypothesis's, of whic
 
 @dataclass(frozen=True)
 class Rates:
+    """The word and character scores of one file, speaker or recording."""
+
     words: Score = field(default_factory=Score)
     characters: Score = field(default_factory=Score)
     marks_only: int = 0  # word errors of tone or diacritics alone
@@ -28,6 +30,8 @@ class Rates:
 
 
 class Confusion(NamedTuple):
+    """What the reference has, what the hypothesis has in its place, and how often."""
+
     reference: str
     hypothesis: str
     times: int
@@ -43,6 +47,8 @@ class Confusion(NamedTuple):
 
 @dataclass
 class Report:
+    """All the figures for one pair of files, or for many added up."""
+
     total: Rates = field(default_factory=Rates)
     speakers: dict[str | None, Rates] = field(default_factory=dict)  # empty if nobody is named
     recordings: dict[str | None, Rates] = field(default_factory=dict)  # empty unless they were paired
@@ -52,9 +58,10 @@ class Report:
     warnings: list[str] = field(default_factory=list)
 
     def add(self, other: "Report") -> None:
-        """Speakers of one name are taken for one person. Recordings and warnings stay with their file."""
+        """Add another file's figures. Speakers of one name are one person; recordings and warnings are not added."""
         self.total += other.total
-        for name, rates in (other.speakers or {None: other.total}).items():
+        speakers = other.speakers or {None: other.total}
+        for name, rates in speakers.items():
             self.speakers[name] = self.speakers.get(name, Rates()) + rates
         self.words.update(other.words)
         self.graphemes.update(other.graphemes)
@@ -72,14 +79,17 @@ class Report:
 
 
 def _named(kind: str, rates: dict[str | None, Rates]) -> list[dict[str, Any]]:
-    return [{kind: name} | each.to_dict() for name, each in rates.items()] if any(rates) else []
+    if not any(rates):  # none has a name
+        return []
+    return [{kind: name} | each.to_dict() for name, each in rates.items()]
 
 
 def commonest(counts: Counter[Confused]) -> list[Confusion]:
-    """Of those that are as common, substitutions come first, as they say more."""
+    """Confusions, commonest first. Of those that are as common, substitutions lead, as they say more."""
     found: Iterable[Confusion] = (Confusion(*pair, times) for pair, times in counts.items())
     return sorted(found, key=lambda each: (-each.times, not (each.reference and each.hypothesis)))
 
 
 def percent(score: Score) -> str:
+    """An error rate as `12.5%`, or a dash where the reference is empty."""
     return f"{score.error_rate:.1%}" if score.reference_units and math.isfinite(score.error_rate) else "–"

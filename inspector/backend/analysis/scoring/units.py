@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.backend.analysis.arrays import sums_before
 from inspector.backend.analysis.scoring.alternatives import best_options, first_options
 from inspector.backend.analysis.scoring.markup import ScoredWords, mark_quotations, mend_graphemes, read_alternations
 from inspector.backend.analysis.scoring.orthography import APOSTROPHES, cut, folded
@@ -18,11 +19,15 @@ from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import Indexes, Mask
 
 _LONGEST_WORDS = 4  # graphemes on average; text with longer ones has spaces between phrases only
-BY_GRAPHEME = "The script has no spaces between words, so each of its characters counts as a word."
+_BY_GRAPHEME = "The script has no spaces between words, so each of its characters counts as a word."
+
+_Choice = tuple[int, NDArray[Any]]  # the group of an alternation, and the bounds of its options among the units
 
 
 @dataclass(frozen=True, eq=False)
 class Side:
+    """The units of the reference or of the hypothesis, with a place in each array for each unit."""
+
     key: Indexes  # the same for units that count as equal
     form: Indexes  # into `written` and `plain`
     group: Indexes
@@ -32,28 +37,40 @@ class Side:
         return len(self.key)
 
     def take(self, places: Mask) -> "Side":
+        """Only these units."""
         return Side(self.key[places], self.form[places], self.group[places], self.source[places])
 
     def edges(self, groups: int) -> list[int]:
+        """Where each group starts and, last, the number of units."""
         return list(self.group.searchsorted(np.arange(groups + 1, dtype=np.int32)).tolist())
 
 
 @dataclass(frozen=True, eq=False)
 class Units:
+    """Both sides as numbers, and the texts that the numbers stand for."""
+
     reference: Side
     hypothesis: Side
-    keys: list[str]
-    written: list[str]
-    plain: list[str]
+    keys: list[str]  # the text that each key stands for, with no case
+    written: list[str]  # each form as its file has it
+    plain: list[str]  # the same without what scoring leaves aside
     names: list[str | None]  # of each group's recording
     warnings: list[str]
+    by_grapheme: bool = False  # the script has no spaces, so each of its characters is taken for a word
+
+    @property
+    def all_warnings(self) -> list[str]:
+        """Those about the pairing, and one about a script without spaces."""
+        return [*self.warnings, _BY_GRAPHEME] if self.by_grapheme else list(self.warnings)
 
     def groups(self) -> Iterator[tuple[slice, slice]]:
+        """For each group, its units in the reference and in the hypothesis."""
         edges = (pairwise(side.edges(len(self.names))) for side in (self.reference, self.hypothesis))
         return ((slice(*one), slice(*other)) for one, other in zip(*edges, strict=True))
 
 
 def words_of(reference: Transcript, hypothesis: Transcript, keep_punctuation: bool, kept: Kept | None = None) -> Units:
+    """The words that are counted, by the rules of `orthography`, with each `{ a / b }` decided."""
     sides = (reference, hypothesis)
     texts = Pool[str]()
     names, runs, warnings = pair(reference, hypothesis, kept)
@@ -69,30 +86,39 @@ def words_of(reference: Transcript, hypothesis: Transcript, keep_punctuation: bo
         mark_quotations(streams)
     written, plain, counts = cut(list(texts), keep_punctuation, by_grapheme)
     keys = Pool[str]()
-    key = keys.numbers(folded("\n".join(plain)).split("\n") if plain else ())
-    found = []
-    alternations = []
-    for stream in streams:
+    key = keys.numbers(folded("\n".join(plain)).split("\n") if plain else ())  # one call is far quicker than many
+
+    def side_of(stream: ScoredWords) -> tuple[Side, list[_Choice]]:
         form, owner, edges = _expanded(stream.text, counts)
-        found.append(Side(key[form], form, stream.group[owner], stream.row[owner]))
-        alternations.append([(each.group, edges[list(each.bounds)]) for each in stream.alternations])
-    heard = found[1].take(first_options(len(found[1]), [bounds.tolist() for _, bounds in alternations[1]]))
-    units = Units(found[0], heard, list(keys), written, plain, names, warnings + [BY_GRAPHEME] * by_grapheme)
-    return _with_best_options(units, alternations[0]) if alternations[0] else units
+        choices = [(each.group, edges[list(each.bounds)]) for each in stream.alternations]
+        return Side(key[form], form, stream.group[owner], stream.row[owner]), choices
+
+    said, said_choices = side_of(streams[0])
+    heard, heard_choices = side_of(streams[1])
+    # Only the reference may choose: a hypothesis that hedges is held to its first option.
+    heard = heard.take(first_options(len(heard), [bounds.tolist() for _, bounds in heard_choices]))
+    units = Units(said, heard, list(keys), written, plain, names, warnings, by_grapheme)
+    return _with_best_options(units, said_choices) if said_choices else units
 
 
 def _expanded(items: Indexes, counts: Sequence[int]) -> tuple[Indexes, Indexes, NDArray[np.int64]]:
-    """Item `n` stands for `counts[n]` parts, numbered in a row. Gives the parts, their owners and their edges."""
+    """Each item replaced by its parts, where item `n` has `counts[n]` of them and all parts are numbered in a row.
+
+    Gives the parts, the place in `items` that each comes from, and where each item's parts start. With counts of
+    `[2, 1]`, the items `[1, 0]` give `[2, 0, 1]`, `[0, 1, 1]` and `[0, 1, 3]`.
+    """
     sizes = np.array(counts, np.int64)
-    edges = np.append(0, np.cumsum(sizes[items]))
+    edges = sums_before(sizes[items])
     owner = np.arange(len(items), dtype=np.int32).repeat(sizes[items])
-    parts = ((np.cumsum(sizes) - sizes)[items] - edges[:-1])[owner] + np.arange(len(owner))
+    first_part = sums_before(sizes)[items]
+    place_in_item = np.arange(len(owner)) - edges[owner]
+    parts = first_part[owner] + place_in_item
     return parts.astype(np.int32), owner, edges
 
 
 def _are_spaced(sides: Sequence[Transcript], streams: Sequence[ScoredWords]) -> bool:
     """Whether someone has cut both texts into words. An engine's own pieces are not words, and neither are phrases."""
-    lengths = np.array([len(GRAPHEME.findall(text)) * bool(UNSPACED.search(text)) for text in streams[0].texts])
+    lengths = np.array([len(GRAPHEME.findall(text)) if UNSPACED.search(text) else 0 for text in streams[0].texts])
     for side, stream in zip(sides, streams, strict=True):
         own = lengths[stream.text][lengths[stream.text] > 0]
         spaced = side.format == "ctm" or len(" ".join(side.segments.texts()).split()) >= len(side.words)
@@ -101,7 +127,7 @@ def _are_spaced(sides: Sequence[Transcript], streams: Sequence[ScoredWords]) -> 
     return len(sides[0].words) > len(sides[0].segments)
 
 
-def _with_best_options(units: Units, alternations: list[tuple[int, NDArray[Any]]]) -> Units:
+def _with_best_options(units: Units, alternations: list[_Choice]) -> Units:
     kept = np.ones(len(units.reference), bool)
     groups = list(units.groups())
     for group, found in groupby(alternations, lambda each: each[0]):
@@ -112,7 +138,7 @@ def _with_best_options(units: Units, alternations: list[tuple[int, NDArray[Any]]
 
 
 def graphemes_of(words: Units) -> Units:
-    """One space stands between two words, except beside a script that is written without."""
+    """The same words as graphemes. One space stands between two words, except beside a script without spaces."""
     keys = Pool[str]()
     letters = Pool[str]()
     spelt = [[" ", *GRAPHEME.findall(text)] for text in words.plain]
@@ -126,7 +152,9 @@ def graphemes_of(words: Units) -> Units:
         form = letter[parts]
         kept = np.ones(len(parts), bool)
         spaces = edges[:-1]
-        kept[spaces] = ~(unspaced[form[spaces - 1]] | unspaced[form[spaces + 1]]) & (np.diff(of.group, prepend=-1) == 0)
+        beside_unspaced = unspaced[form[spaces - 1]] | unspaced[form[spaces + 1]]
+        opens_group = np.diff(of.group, prepend=-1) != 0
+        kept[spaces] = ~(beside_unspaced | opens_group)
         return Side(key[form], form, of.group[owner], owner).take(kept)
 
     forms = list(letters)
