@@ -13,7 +13,7 @@ from ctypes import c_char_p, c_int, c_void_p
 
 _READY = 4
 _NO_AUTOSPAWN = 1
-_PATIENCE_S = 0.5
+_CONNECT_TIMEOUT_S = 0.5
 _QT_RECONNECTS_S = 4  # it tries every 3 s
 _FUNCTIONS = {
     "pa_mainloop_new": (c_void_p,),
@@ -59,7 +59,7 @@ class SoundServer:
 
     def _connect(self, pulse: ctypes.CDLL) -> bool:
         self._context = pulse.pa_context_new(pulse.pa_mainloop_get_api(self._loop), b"Token Inspector")
-        deadline = time.monotonic() + _PATIENCE_S
+        deadline = time.monotonic() + _CONNECT_TIMEOUT_S
         if self._context and pulse.pa_context_connect(self._context, None, _NO_AUTOSPAWN, None) >= 0:
             while (state := self._state(pulse)) < _READY and time.monotonic() < deadline:
                 time.sleep(0.001)

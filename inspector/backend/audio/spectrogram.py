@@ -72,7 +72,8 @@ def spectrogram(
     hertz = settings.high_hz - (np.arange(ROWS) + 0.5) * (settings.high_hz - settings.low_hz) / ROWS
     power = _power(samples, centres.reshape(columns, each), round(window_us * rate / SECOND), hertz / rate)
     decibels = 10 * np.log10(power + _SILENCE) + (settings.emphasis_db * np.log2(hertz / 1000)).astype(np.float32)
-    levels = np.clip(1 + (decibels - decibels.max()) / settings.range_db, 0, 1) * (power > _SILENCE)
+    levels = np.clip(1 + (decibels - decibels.max()) / settings.range_db, 0, 1)
+    levels[power <= _SILENCE] = 0
     return Spectrogram(start, end, np.ascontiguousarray((levels.T * 255).astype(np.uint8)))
 
 
@@ -91,5 +92,6 @@ def _power(samples: Samples, centres: NDArray[np.intp], length: int, frequencies
         spectra = np.fft.rfft(frames[np.clip(centres[at : at + step] - half, 0, len(frames) - 1)] * window, size)
         power = (spectra.real**2 + spectra.imag**2).mean(axis=1)
         parts.append(power[:, below] * (1 - share) + power[:, below + 1] * share)
-    found: Samples = np.concatenate(parts) * (frequencies <= 0.5)
+    found: Samples = np.concatenate(parts)
+    found[:, frequencies > 0.5] = 0  # above what the recording's rate can hold
     return found

@@ -39,7 +39,8 @@ class LetterFit(NamedTuple):
 
     def describe(self) -> str:
         if self.fate is Fate.REWRITTEN:
-            return f"rewritten to \u2068{visible(self.becomes)}\u2069" + " (same letter)" * (not self.is_lost)
+            rewritten = f"rewritten to \u2068{visible(self.becomes)}\u2069"
+            return rewritten if self.is_lost else f"{rewritten} (same letter)"
         counts = {Fate.SPLIT: f"split in {len(self.ids)}", Fate.BYTES: f"bytes only ({len(self.ids)})"}
         return counts.get(self.fate, self.fate.value)
 
@@ -256,7 +257,8 @@ def _verdict(
             if "a" in raised and "do_lower_case" in writer.tokenizer.options
             else ""
         )
-        return f"{name} cannot write {'all of ' * (survived >= 0.5)}this: it {said}{hint}, so {changed}."
+        what = "all of this" if survived >= 0.5 else "this"
+        return f"{name} cannot write {what}: it {said}{hint}, so {changed}."
     if survived < 1:
         return f"{name} has every letter, but changes case or spacing, so {changed}."
     in_bytes = sum(count for letter, count in sample.letters.items() if letters[letter].fate is Fate.BYTES)

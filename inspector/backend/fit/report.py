@@ -19,6 +19,8 @@ from inspector.backend.tokenizer.loading import TokenizerSpec, load_tokenizer
 
 
 class Measure(NamedTuple):
+    """A figure by which tokenizers are compared. `name` is its attribute on a `Fit`."""
+
     name: str
     title: str
     help: str
@@ -59,6 +61,13 @@ td,th{text-align:left;padding:.3em .7em;border-bottom:1px solid #dcdfe4;unicode-
 
 @dataclass(frozen=True)
 class FitReport:
+    """How well several tokenizers write one sample, as `fit_tokenizers` gives it. `fits` has an entry for each.
+
+    for fit in report.fits:
+        print(fit.tokenizer, fit.tokens_per_word)
+    report.save("fit.html")
+    """
+
     kind: SampleKind
     words: int
     graphemes: dict[str, int]  # with their counts, worst written first
@@ -68,19 +77,22 @@ class FitReport:
     name: str = ""  # of the sample
 
     def title(self, measure: Measure) -> str:
+        """A measure's heading, in the unit that suits the sample: word, phrase or letter."""
         unit = "letter" if self.kind == "alphabet" else "phrase" if self.is_unspaced else "word"
         return measure.title.replace("word", unit).replace("Word", unit.capitalize())
 
     @property
     def sample_line(self) -> str:
+        """A sentence on how the sample was read, and how large it is."""
         read_as = {"text": "a text", "alphabet": "an alphabet", "pronunciations": "pronunciations (the second column)"}
         sizes = counted(len(self.graphemes), "different grapheme")
         if self.kind != "alphabet":
             sizes = f"{counted(self.words, 'word')} and {sizes}"
-        return (
-            f"{f'{self.name}, read' if self.name else 'Read'} as {read_as[self.kind]}: {sizes}."
-            + " Its script has no spaces, so a “word” here is a phrase." * self.is_unspaced
-        )
+        opening = f"{self.name}, read" if self.name else "Read"
+        line = f"{opening} as {read_as[self.kind]}: {sizes}."
+        if self.is_unspaced:
+            line += " Its script has no spaces, so a “word” here is a phrase."
+        return line
 
     def bar(self, fit: Fit, measure: Measure) -> float:
         """The length of a bar in the chart, from 0 to 1."""
@@ -88,6 +100,7 @@ class FitReport:
         return float(getattr(fit, measure.name) / (longest or 1))
 
     def to_dict(self) -> dict[str, Any]:
+        """The report as `token-inspector fit --json` prints it."""
         return {
             "sample": self.name,
             "kind": self.kind,
@@ -114,7 +127,7 @@ class FitReport:
         }
 
     def save(self, path: PathLike) -> None:
-        """As CSV or as one self-contained HTML page, by the suffix."""
+        """Write the report as CSV or as one self-contained HTML page, by the path's suffix."""
         path = Path(path)
         check_suffix(path)
         if path.suffix.lower() == ".csv":
@@ -257,9 +270,8 @@ def character_names(letter: str) -> str:
 
 
 def forms(collapse: Collapse) -> str:
-    return " = ".join(
-        f"\u2068{visible(each[:40])}\u2069" for each in collapse.forms
-    ) + f" and {collapse.more:,} more" * bool(collapse.more)
+    listed = " = ".join(f"\u2068{visible(each[:40])}\u2069" for each in collapse.forms)
+    return f"{listed} and {collapse.more:,} more" if collapse.more else listed
 
 
 def cause(collapse: Collapse) -> str:

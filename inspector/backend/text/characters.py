@@ -54,7 +54,7 @@ def shared_characters(tokens: list[bytes]) -> list[str]:
         if not inside[edge]:
             size = stop - first
             text = visible(b"".join(tokens[first:stop]).decode("utf-8", "replace").strip(" "))
-            shares += [f"\u2068{text}\u2069 ({at} of {size})" * (size > 1) for at in range(1, size + 1)]
+            shares += [f"\u2068{text}\u2069 ({at} of {size})" if size > 1 else "" for at in range(1, size + 1)]
             first = stop
     return shares
 
@@ -144,7 +144,7 @@ def spans_in(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
 def utf16_positions(text: str) -> NDArray[np.int64]:
     """Each position in the text, its end included, in the UTF-16 units that Qt counts."""
     points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    return np.concatenate(([0], np.cumsum(1 + (points > 0xFFFF), dtype=np.int64)))
+    return np.concatenate(([0], np.cumsum(np.where(points > 0xFFFF, 2, 1), dtype=np.int64)))
 
 
 def fold(text: str, case: bool = True, accents: bool = True) -> str:

@@ -19,6 +19,8 @@ from inspector.backend.tokenizer.tokenizer_files import CONFIG, SAVED_SETTINGS, 
 
 
 class PieceKind(StrEnum):
+    """What sort of thing an entry of the vocabulary is."""
+
     NORMAL = "normal"
     BYTE = "byte"
     SPECIAL = "special"
@@ -34,7 +36,7 @@ TEXT_KINDS = (PieceKind.NORMAL, PieceKind.BYTE, PieceKind.ADDED)
 
 @dataclass
 class Encoding:
-    """A text as tokens. Every list has one entry for each token."""
+    """A text as tokens, as `Tokenizer.encode` gives it. Every list has one entry for each token."""
 
     ids: list[int] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
@@ -45,16 +47,19 @@ class Encoding:
 
     @property
     def attention_mask(self) -> list[int]:
+        """A 1 for each token, since nothing is padded."""
         return [1] * len(self.ids)
 
     @property
     def special_tokens_mask(self) -> list[int]:
+        """A 1 for each token that the template added. `special_id_mask` also marks specials typed in the text."""
         return [int(sequence is None) for sequence in self.sequence_ids]
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def to_dict(self) -> dict[str, Any]:
+        """The lists by name, for JSON."""
         names = "ids pieces offsets attention_mask special_tokens_mask special_id_mask sequence_ids type_ids"
         return {name: getattr(self, name) for name in names.split()}
 
@@ -83,6 +88,13 @@ class Step(NamedTuple):
 
 
 class Tokenizer(ABC):
+    """A model's way of turning text into ids and back, as `load_tokenizer` gives it. Each family is a subclass.
+
+    tokenizer = load_tokenizer("openai/whisper-tiny")
+    encoding = tokenizer.encode("tʰa")
+    tokenizer.decode(encoding.ids)  # "tʰa"
+    """
+
     family: ClassVar[str]
     title: ClassVar[str]
     OPTIONS: ClassVar[tuple[Option, ...]] = ()
@@ -117,9 +129,11 @@ class Tokenizer(ABC):
         return f"<{self.family} tokenizer {self.name}>"
 
     def with_options(self, **options: Any) -> Self:
+        """A new tokenizer from the same files, with these options changed."""
         return type(self)(self.files, {**self.given_options, **options}, self.reason, self.is_family_chosen)
 
     def encode(self, text: str, text_pair: str | None = None, add_special_tokens: bool = False) -> Encoding:
+        """The tokens of a text, or of a pair. `add_special_tokens` puts the family's template round them."""
         for each in (text, "" if text_pair is None else text_pair):
             check_text(each)
         check_encodable_size(text + (text_pair or ""))
@@ -135,6 +149,7 @@ class Tokenizer(ABC):
     def decode(
         self, ids: Iterable[int], skip_special_tokens: bool = False, spaces_between_special_tokens: bool = True
     ) -> str:
+        """The text that ids stand for."""
         return self._decode(as_ids(ids), skip_special_tokens, spaces_between_special_tokens)
 
     def save(self, folder: PathLike, filename_prefix: str | None = None) -> tuple[str, ...]:
@@ -150,18 +165,20 @@ class Tokenizer(ABC):
         return tuple(str(Path(folder, prefix + name)) for name in contents)
 
     @abstractmethod
-    def get_vocab(self) -> dict[str, int]: ...
+    def get_vocab(self) -> dict[str, int]:
+        """Every piece, with its id."""
 
     @abstractmethod
     def piece_to_id(self, piece: str) -> int | None:
-        """The unknown id for a piece that is not in the vocabulary, or None where there is no such id."""
+        """A piece's id. One that is not in the vocabulary gets the unknown id, or None where there is no such id."""
 
     @abstractmethod
     def id_to_piece(self, id: int) -> str | None:
-        """None for an id that is out of range."""
+        """An id's piece as the vocabulary spells it, or None for an id that is out of range."""
 
     @abstractmethod
-    def piece_kind(self, id: int) -> PieceKind: ...
+    def piece_kind(self, id: int) -> PieceKind:
+        """Whether an id is text, a byte, a special token or something else."""
 
     @abstractmethod
     def piece_bytes(self, id: int) -> bytes:
@@ -173,10 +190,12 @@ class Tokenizer(ABC):
 
     @cached_property
     def unknown_ids(self) -> frozenset[int]:
+        """The ids that stand in for text which the vocabulary cannot write."""
         return frozenset(id for id in [self.special_ids.get("unk")] if id is not None)
 
     @property
     def is_sampling(self) -> bool:
+        """Whether texts are cut at random, so that one text can give different ids."""
         return False
 
     @property
@@ -185,6 +204,7 @@ class Tokenizer(ABC):
         return None
 
     def scores(self) -> dict[int, float]:
+        """The figure by which the model ranks each id, in a family that has one."""
         return {}
 
     def merged_from(self, piece: str) -> tuple[str, str] | None:
@@ -253,6 +273,7 @@ def saved_settings(files: TokenizerFiles) -> dict[str, Any]:
 
 
 def check_text(text: object) -> None:
+    """Refuse anything but a string of valid Unicode."""
     if not isinstance(text, str):
         raise InspectorError(f"Only text can be encoded, not {type(text).__name__}.")
     try:

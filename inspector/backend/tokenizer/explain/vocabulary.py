@@ -118,7 +118,9 @@ def piece_facts(spec: TokenizerSpec, id: int) -> list[Fact]:
     piece = tokenizer.id_to_piece(id) or ""
     data = tokenizer.piece_bytes(id)
     about = [Fact("Id", str(id)), Fact("Piece", visible(piece)), Fact("Kind", tokenizer.piece_kind(id).value)]
-    facts = [Fact("Piece", parts=(*about, *[Fact("Bytes", hex_bytes(data))] * bool(data)))]
+    if data:
+        about.append(Fact("Bytes", hex_bytes(data)))
+    facts = [Fact("Piece", parts=tuple(about))]
     if text := data.decode("utf-8", "ignore"):
         facts.append(character_facts(text))
     if parts := _merges(tokenizer, piece):

@@ -16,6 +16,8 @@ from inspector.backend.tokenizer.options import Option
 
 
 class CohereAsrTokenizer(LayeredSentencePiece):
+    """The SentencePiece tokenizer of Cohere's speech recogniser."""
+
     family = "cohere_asr"
     title = "Cohere ASR"
     MODEL_FILE = "tokenizer.model"
@@ -58,5 +60,6 @@ class CohereAsrTokenizer(LayeredSentencePiece):
             if special:
                 text.append(group[0])
             else:
-                text.append(" " * (at > 0 and group[0].startswith(SPACE)) + self._model.decode_pieces(group))
+                space = " " if at > 0 and group[0].startswith(SPACE) else ""
+                text.append(space + self._model.decode_pieces(group))
         return "".join(text)

@@ -27,6 +27,8 @@ _CHANGES_CASE = regex.compile(r"\p{Changes_When_Uppercased}")
 
 
 class CtcTokenizer(LayeredTokenizer):
+    """The character vocabulary of a CTC model. Decoding merges repeated ids and drops blanks."""
+
     family = "ctc"
     title = "CTC"
     OPTIONS = (
@@ -60,9 +62,11 @@ class CtcTokenizer(LayeredTokenizer):
         return None
 
     def char_offsets(self, frame_ids: Iterable[int]) -> list[Entry]:
+        """Each character that the frames spell, with its first frame and the one after its last."""
         return self._entries(as_ids(frame_ids), self.options["group_tokens"])
 
     def word_offsets(self, frame_ids: Iterable[int]) -> list[Entry]:
+        """Each word that the frames spell, with its first frame and the one after its last."""
         space = self.options["replace_word_delimiter_char"]
         runs = groupby(self.char_offsets(frame_ids), lambda entry: entry[0] == space)
         words = [list(run) for is_space, run in runs if not is_space]

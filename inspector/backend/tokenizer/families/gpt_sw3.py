@@ -28,6 +28,8 @@ _BORROWED_IN_7B = {"pad": "unk", "bos": "eos"}
 
 
 class GptSw3Tokenizer(LayeredSentencePiece):
+    """The SentencePiece tokenizer of the GPT-SW3 models."""
+
     family = "gpt_sw3"
     title = "GPT-SW3"
     MODEL_FILE = "spiece.model"
@@ -43,6 +45,7 @@ class GptSw3Tokenizer(LayeredSentencePiece):
     )
 
     def preprocess(self, text: str) -> str:
+        """The text as the model sees it: without control characters, with plain spaces, and in NFC."""
         return unicodedata.normalize("NFC", self._spaces.sub(" ", _DELETED.sub("", text)))
 
     def encode_fast(self, text: str | Sequence[str]) -> list[Any]:
@@ -53,6 +56,7 @@ class GptSw3Tokenizer(LayeredSentencePiece):
         return self._model.cut(self.preprocess(str(text)), self._kwargs).ids
 
     def decode_fast(self, ids: int | Iterable[int]) -> str:
+        """Text straight from the model. Added tokens play no part."""
         return self._model.decode_ids(as_ids(ids))
 
     @cached_property
@@ -82,5 +86,6 @@ class GptSw3Tokenizer(LayeredSentencePiece):
         text = [" "] if groups[0][0] else []
         for at, (special, group) in enumerate(groups):
             # Upstream writes the space that is meant to precede a special in front of the group instead.
-            text.append(group[0] if special else " " * (at + 1 < len(groups)) + self._model.decode_pieces(group))
+            space = " " if at + 1 < len(groups) else ""
+            text.append(group[0] if special else space + self._model.decode_pieces(group))
         return "".join(text)

@@ -13,6 +13,8 @@ from inspector.backend.tokenizer.options import Option
 
 
 class SaiTokenizer(LayeredSentencePiece):
+    """The SentencePiece tokenizer of SAI's chat model."""
+
     family = "sai"
     title = "SAI"
     MODEL_FILE = "tokenizer.model"

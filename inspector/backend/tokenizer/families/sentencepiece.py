@@ -14,6 +14,8 @@ _FAIRSEQ_ID_OF_MODEL_ID = (3, 0, 2)
 
 
 class SentencePieceTokenizer(Tokenizer):
+    """A SentencePiece model with no layer of transformers over it."""
+
     family = "sentencepiece"
     title = "SentencePiece"
     OPTIONS = (

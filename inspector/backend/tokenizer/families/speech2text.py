@@ -19,6 +19,8 @@ _MUSTC = ("pt", "fr", "ru", "nl", "ro", "it", "es", "de")
 
 
 class Speech2TextTokenizer(LayeredSentencePiece):
+    """The tokenizer of fairseq's Speech2Text models."""
+
     family = "speech2text"
     title = "Speech2Text"
     MODEL_FILE = "sentencepiece.bpe.model"

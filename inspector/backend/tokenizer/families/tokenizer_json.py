@@ -9,6 +9,8 @@ from inspector.backend.tokenizer.tokenizer_files import CONFIG
 
 
 class JsonTokenizer(LibraryTokenizer):
+    """A `tokenizer.json` of no family that we know more about."""
+
     family = "tokenizer_json"
     title = "tokenizer.json"
     OPTIONS = (SPLIT_SPECIALS,)

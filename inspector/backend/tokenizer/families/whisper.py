@@ -29,6 +29,8 @@ _LANGUAGE_TAG = re.compile(r"<\|[a-z]{2,3}\|>")
 
 
 class WhisperTokenizer(LibraryTokenizer):
+    """Whisper's byte-level tokenizer, with its tokens for languages, tasks and times."""
+
     family = "whisper"
     title = "Whisper"
     OPTIONS = (
@@ -71,10 +73,11 @@ class WhisperTokenizer(LibraryTokenizer):
         return ({"multilingual": stated} if isinstance(stated, bool) else {}) | super()._stored_options()
 
     def is_timestamp(self, id: int) -> bool:
-        """Times are arithmetic, listed in the file or not, but a fine-tuned file may put text past them."""
+        """Whether an id is a time. The file need not list the times, and a fine-tuned one may put text past them."""
         return id >= self.timestamp_begin and id not in self._text_past_timestamps
 
     def is_past_window(self, id: int) -> bool:
+        """Whether an id is a time after the end of Whisper's 30-second window."""
         return self.is_timestamp(id) and id - self.timestamp_begin > WINDOW_STEPS
 
     def id_to_piece(self, id: int) -> str | None:
@@ -89,6 +92,7 @@ class WhisperTokenizer(LibraryTokenizer):
         return kind
 
     def decode_with_timestamps(self, ids: Iterable[int]) -> str:
+        """The text of ids, with times written out as `<|1.00|>`."""
         return b"".join(self._spell(as_ids(ids))).decode("utf-8", "replace")
 
     def decode_to_bytes(self, ids: list[int], skip_specials: bool, spaces: bool) -> bytes:

@@ -47,6 +47,8 @@ def _component_types(component: Any) -> list[str]:
 
 
 class LibraryTokenizer(Tokenizer):
+    """A tokenizer that the tokenizers library runs from a `tokenizer.json`."""
+
     def _load(self) -> None:
         text = self.files.text(FILE)
         with _failing_as(lambda cause: self.files.damaged(FILE, cause)):

@@ -56,6 +56,8 @@ def vocabulary_file(tokenizer: Tokenizer, entries: dict[str, Any]) -> dict[str, 
 
 
 class LayeredTokenizer(Tokenizer):
+    """A base vocabulary under the special and added tokens of transformers."""
+
     def _stored_options(self) -> dict[str, Any]:
         stored = self.files.json(CONFIG)
         if has_older_layout(self.files):
@@ -99,7 +101,8 @@ class LayeredTokenizer(Tokenizer):
         for content in dict.fromkeys(token.content for token in specials):
             if content not in entered:
                 table[self._base.get(content, size)] = replace(flagged.get(content, AddedToken(content)), special=True)
-                size += content not in self._base
+                if content not in self._base:
+                    size += 1
         return table
 
     def get_vocab(self) -> dict[str, int]:
@@ -178,7 +181,9 @@ class LayeredTokenizer(Tokenizer):
 
     def _items(self, text: str) -> list[Traced]:
         lowered = self._lowered(text)
-        return [lowered] * bool(text) if self.options["split_special_tokens"] else self._added.split(lowered)
+        if self.options["split_special_tokens"]:
+            return [lowered] if text else []
+        return self._added.split(lowered)
 
     def _is_added(self, item: Traced) -> bool:
         return not self.options["split_special_tokens"] and item.text in self._added.ids

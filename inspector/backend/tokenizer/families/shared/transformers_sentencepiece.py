@@ -17,6 +17,8 @@ from inspector.backend.tokenizer.families.shared.transformers_layer import Layer
 
 
 class LayeredSentencePiece(LayeredTokenizer):
+    """A layered tokenizer whose text is cut by a SentencePiece model."""
+
     MODEL_FILE: ClassVar[str]
 
     def _load(self) -> None:
