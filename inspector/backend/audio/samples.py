@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from inspector.backend.audio.find_recording import is_recording
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import cause_of
 from inspector.backend.base.folders import cache_folder
 from inspector.backend.base.limits import MAX_CHANNELS, MAX_RATE, MIN_RATE
 from inspector.backend.text.wording import counted
@@ -184,9 +185,7 @@ def check_present(path: Path) -> None:
     except FileNotFoundError:
         raise InspectorError(f"{path} does not exist. It may have been moved, or its drive unplugged.") from None
     except (OSError, ValueError) as error:
-        raise InspectorError(
-            f"{path} cannot be read: {str(getattr(error, 'strerror', None) or error).lower()}."
-        ) from None
+        raise InspectorError(f"{path} cannot be read: {cause_of(error)}.") from None
 
 
 def _open(path: Path) -> Any:

@@ -57,7 +57,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     except FileNotFoundError:
         raise InspectorError(f"{path} does not exist. Check its name and folder.") from None
     except (OSError, ValueError) as error:
-        raise InspectorError(f"{path} cannot be read: {_cause(error)}.") from None
+        raise InspectorError(f"{path} cannot be read: {cause_of(error)}.") from None
 
 
 def read_stream(stream: BinaryIO, name: object, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -110,7 +110,7 @@ def writing_to(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        raise InspectorError(f"{path} cannot be written: {_cause(error)}. Choose another place.") from None
+        raise InspectorError(f"{path} cannot be written: {cause_of(error)}. Choose another place.") from None
 
 
 def sync_folder(folder: Path) -> None:
@@ -144,8 +144,9 @@ def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
-        raise InspectorError(f"The folder {path} cannot be made: {_cause(error)}. Choose another place.") from None
+        raise InspectorError(f"The folder {path} cannot be made: {cause_of(error)}. Choose another place.") from None
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
+    """Why a file could not be used, as a clause such as “permission denied”."""
     return str(getattr(error, "strerror", None) or error).lower()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from inspector.backend.audio.find_recording import SUFFIXES
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import cause_of
 from inspector.backend.storage.review_file.load import fingerprints
 from inspector.backend.storage.review_file.schema import SUFFIX
 from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file
@@ -55,8 +56,7 @@ def list_folder(folder: Path) -> list[Group]:
     try:
         os.scandir(folder).close()
     except (OSError, ValueError) as error:
-        cause = str(getattr(error, "strerror", None) or error).lower()
-        raise InspectorError(f"The folder {folder} cannot be read: {cause}.") from None
+        raise InspectorError(f"The folder {folder} cannot be read: {cause_of(error)}.") from None
     groups: list[Group] = []
     seen = 0
     for parent, folders, names in os.walk(folder):

@@ -100,7 +100,7 @@ class Autosave:
         closing = False
         while not closing:
             with self._wake:
-                self._wake.wait_for(lambda: self._waiting or self._hurry, self._patience())
+                self._wake.wait_for(lambda: self._waiting or self._hurry, self._next_timeout())
                 if self._waiting:
                     self._wake.wait_for(lambda: self._hurry, GATHER_S)
                 change = self._waiting
@@ -131,7 +131,7 @@ class Autosave:
             self._wake.notify_all()
         self._changed()
 
-    def _patience(self) -> float | None:
+    def _next_timeout(self) -> float | None:
         if self.state.phase == "failed":
             return RETRY_S
         if not self._saved.journal:

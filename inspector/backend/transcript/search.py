@@ -8,13 +8,12 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from inspector.backend.text.characters import GRAPHEME, fold
+from inspector.backend.text.characters import GRAPHEME, Span, fold
 from inspector.backend.text.user_regex import TIME_LIMIT_S, compile_pattern, time_limited
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.backend.transcript.tiers import NO_ROW, Indexes
 
-Span = tuple[int, int]
 Hits = NDArray[np.int64]  # a row of segment, start and end for each
 
 

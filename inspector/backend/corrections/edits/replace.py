@@ -7,8 +7,9 @@ import regex
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.text import with_text
 from inspector.backend.corrections.entries import Change
+from inspector.backend.text.characters import Span
 from inspector.backend.text.user_regex import time_limited
-from inspector.backend.transcript.search import Hits, Span, TextQuery, matches_in
+from inspector.backend.transcript.search import Hits, TextQuery, matches_in
 
 _GROUP = regex.compile(r"\\(\d|\\)")
 

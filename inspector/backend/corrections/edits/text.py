@@ -12,13 +12,12 @@ from rapidfuzz.distance import Indel
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.entries import Change, Entry, EntryWord
-from inspector.backend.text.characters import UNSPACED, spans_in
+from inspector.backend.text.characters import UNSPACED, Span, spans_in
 from inspector.backend.transcript.build.missing_times import spoken_seconds
 from inspector.backend.transcript.build.words import letters
 from inspector.backend.transcript.tiers import SECOND, Timing
 
 MAX_SEGMENT_CHARACTERS = 50_000
-Span = tuple[int, int]
 # What is compared: a word or, in a script without spaces, a grapheme.
 _UNIT = regex.compile(rf"(?={UNSPACED.pattern})\X|(?:(?!{UNSPACED.pattern})\S)+")
 _SPACES_AND_SURROGATES = regex.compile(r"[\x1c-\x1f\ud800-\udfff]")  # Python and regex disagree on the first four
