@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.corrections.corrected import STATUSES, TIMINGS, Corrected
+from inspector.backend.corrections.corrected import STATUSES, TIMINGS, Corrected, source_entry
 from inspector.backend.corrections.entries import Change, Entry, EntryWord
+from inspector.backend.corrections.slots import are_gaps, is_gap, segment_of, segment_up_to, slot_of
 from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, NO_TIME, Indexes, Splice, Tier, Timing, Tokens, rows_under
@@ -23,21 +24,21 @@ def applied(transcript: Corrected, change: Change) -> tuple[Corrected, Splice]:
         transcript = replace(transcript, own_tiers=change.tiers)
     if change.dismissed is not None:
         transcript = replace(transcript, dismissed=change.dismissed)
+    if change.conflicts is not None:
+        transcript = replace(transcript, conflicts=change.conflicts)
     if not change.slots:
         return transcript, Splice()
     source = transcript.source
     segments = transcript.segments
     words = transcript.words
     slots = np.array(sorted(change.slots), np.int32)
-    held = [change.slots[slot] for slot in slots.tolist()]
-    # None stands for the recogniser's own segment, of which a gap has none.
-    groups = [[None] * (slot % 2) if each is None else each for slot, each in zip(slots.tolist(), held, strict=True)]
+    groups = [_entries_in(change, slot) for slot in slots.tolist()]
     entries = [entry for group in groups for entry in group]
     edges = np.cumsum([0, *map(len, groups)])
     entry_slots = slots.repeat(np.diff(edges))
     speakers = Pool[str]((name, at) for at, name in enumerate(transcript.speakers))
     new_segments, segment_texts = _segment_columns(transcript, entries, entry_slots, speakers)
-    new_words, word_texts, word_edges = _word_columns(transcript, entries, entry_slots)
+    new_words, word_texts, word_edges = _word_columns(transcript, entries, entry_slots, new_segments["status"])
 
     first, stop = (segments.slot.searchsorted(slots, side).astype(np.int32) for side in ("left", "right"))
     first_word = words.segment.searchsorted(first)
@@ -50,15 +51,38 @@ def applied(transcript: Corrected, change: Change) -> tuple[Corrected, Splice]:
 
     segments = _spliced(segments, new_segments, segment_texts, cuts)
     words = _spliced(words, new_words, word_texts, word_cuts, {"segment": growth.tolist()})
+    segments = _without_stale_labels(segments, len(source.segments.labels))
+    words = _without_stale_labels(words, len(source.words.labels))
     splice = Splice(
         *_hull(cuts, len(segments) - len(transcript.segments)), *_hull(word_cuts, len(words) - len(transcript.words))
     )
     names, speaker = _speakers_in_use(list(speakers), segments.speaker)
     result = replace(transcript, segments=replace(segments, speaker=speaker), words=words, speakers=names)
-    changed = rows_under(source.tokens.segment, int(slots[0]) // 2, (int(slots[-1]) - 1) // 2)
+    changed = rows_under(source.tokens.segment, segment_of(int(slots[0])), segment_up_to(int(slots[-1])))
     result = replace(result, tokens=_relinked(transcript.tokens, result, splice, changed))
     result.carry_over(transcript, splice)
     return result, splice
+
+
+def _entries_in(change: Change, slot: int) -> Sequence[Entry | None]:
+    """What a slot holds after a change. None stands for the recogniser's own segment, of which a gap has none."""
+    entries = change.slots[slot]
+    if entries is not None:
+        return entries
+    return [] if is_gap(slot) else [None]
+
+
+def _without_stale_labels(tier: T, source_labels: int) -> T:
+    """The tier without the typed labels that no row has any more, once they outnumber those in use."""
+    is_typed = tier.label >= source_labels
+    in_use = int(np.count_nonzero(is_typed))
+    stale = len(tier.labels) - source_labels - in_use
+    if stale <= in_use:
+        return tier
+    typed = tuple(tier.labels[each] for each in tier.label[is_typed].tolist())
+    label = tier.label.copy()
+    label[is_typed] = source_labels + np.arange(in_use)
+    return replace(tier, label=label, labels=tier.labels[:source_labels] + typed)
 
 
 def _cuts(first: NDArray[Any], stop: NDArray[Any], edges: NDArray[Any]) -> Cuts:
@@ -93,7 +117,7 @@ def _segment_columns(
     transcript: Corrected, entries: list[Entry | None], slots: Indexes, speakers: Pool[str]
 ) -> tuple[Columns, list[str]]:
     source = transcript.source
-    columns = _taken(source.segments, np.where(slots % 2, slots // 2, NO_ROW))
+    columns = _taken(source.segments, np.where(are_gaps(slots), NO_ROW, segment_of(slots)))
     written = {at: entry for at, entry in enumerate(entries) if entry and entry.text}
     places = list(written)
     recordings = {name: at for at, name in enumerate(source.recordings)}
@@ -101,19 +125,21 @@ def _segment_columns(
     columns["label"][places] = len(transcript.segments.labels) + np.arange(len(places))
     columns["confidence"][places] = np.nan
     columns["recording"][places] = [recordings.get(entry.recording or "", NO_ROW) for entry in written.values()]
-    names = [entry.speaker if entry else source.speaker(slot // 2) for entry, slot in zip(entries, slots, strict=True)]
-    columns["speaker"][:] = [speakers[name] if name else NO_ROW for name in names]
+    marks = [
+        entry or source_entry(source, segment_of(slot)) for entry, slot in zip(entries, slots.tolist(), strict=True)
+    ]
+    columns["speaker"][:] = [speakers[each.speaker] if each.speaker else NO_ROW for each in marks]
     columns["slot"] = slots
-    columns["status"] = np.array([STATUSES.index(entry.status if entry else None) for entry in entries], np.uint8)
+    columns["status"] = np.array([STATUSES.index(each.status) for each in marks], np.uint8)
     columns["entry"] = np.fromiter(entries, object, len(entries))
     return columns, [entry.text for entry in written.values()]
 
 
 def _word_columns(
-    transcript: Corrected, entries: list[Entry | None], slots: Indexes
+    transcript: Corrected, entries: list[Entry | None], slots: Indexes, status: NDArray[np.uint8]
 ) -> tuple[Columns, list[str], NDArray[np.int64]]:
     source = transcript.source
-    first, stop = (source.words.segment.searchsorted(slots // 2, side).tolist() for side in ("left", "right"))
+    first, stop = (source.words.segment.searchsorted(segment_of(slots), side).tolist() for side in ("left", "right"))
     rows: list[int] = []
     written: dict[int, EntryWord] = {}
     edges = [0]
@@ -131,9 +157,7 @@ def _word_columns(
     columns["label"][list(typed)] = len(transcript.words.labels) + np.arange(len(typed))
     columns["unsure"] = originals != NO_ROW
     columns["unsure"][originals != NO_ROW] = source.unsure[originals[originals != NO_ROW]]
-    columns["unsure"] &= np.array([not each or each.status != "checked" for each in entries], bool).repeat(
-        np.diff(edges)
-    )
+    columns["unsure"] &= (status != STATUSES.index("checked")).repeat(np.diff(edges))
     return columns, list(typed.values()), np.array(edges)
 
 
@@ -164,6 +188,11 @@ def _speakers_in_use(names: list[str], speaker: Indexes) -> tuple[tuple[str, ...
 
 def _relinked(tokens: Tokens, transcript: Corrected, splice: Splice, changed: range) -> Tokens:
     """Tokens near the splice find their words again, and those after it only count differently."""
+    source = transcript.source
+    if len(tokens) != len(source.tokens):  # some were left out for an export
+        word, segment = _links(source, transcript, range(len(source.tokens)), 0, len(transcript.segments) - 1)
+        blank = np.zeros(len(source.tokens), np.int32)
+        return replace(source.tokens, word=(blank + word).astype(np.int32), segment=(blank + segment).astype(np.int32))
     if not len(tokens):
         return tokens
     growth = len(splice.new_segments) - len(splice.old_segments)
@@ -198,7 +227,7 @@ def _links(source: Transcript, transcript: Corrected, tokens: range, low: int, h
     places = originals.searchsorted(wanted)
     linked = (np.append(originals, NO_ROW)[places] == wanted) & (wanted != NO_ROW)
     word = np.where(linked, rows[places], NO_ROW)
-    own = 2 * source.tokens.segment[tokens.start : tokens.stop] + 1
+    own = slot_of(source.tokens.segment[tokens.start : tokens.stop])
     home = np.minimum(slots.searchsorted(own), slots.searchsorted(own, "right") - 1)
     before = np.maximum.accumulate(np.where(linked, words.segment[word], low))
     after = np.minimum.accumulate(np.where(linked, words.segment[word], high)[::-1])[::-1]

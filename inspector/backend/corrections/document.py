@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from inspector.backend.corrections.apply import applied
+from inspector.backend.corrections.authors import signed
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.entries import Change, Corrections
 from inspector.backend.transcript.model import Transcript
@@ -13,62 +14,87 @@ Edit = Callable[[Corrected], Change]
 
 
 class UndoStep(NamedTuple):
+    """An edit's name for the menu, and the change that takes it back."""
+
     name: str
     reverse: Change
 
 
 class Outcome(NamedTuple):
+    """What an edit, undo or redo did: the change to save, and the rows to draw again."""
+
     change: Change
     splice: Splice
 
 
 def corrected(original: Transcript, corrections: Corrections) -> Corrected:
+    """The recogniser's transcript with all these corrections worked in."""
     return applied(Corrected.untouched(original), corrections.as_change())[0]
 
 
 class Document:
+    """A transcript, its corrections and the steps to undo, which every edit keeps in agreement.
+
+    The transcript that it is given has the corrections in it already. `author` goes on the entries that edits change.
+    With None, they lose the author that they had.
+    """
+
     def __init__(self, transcript: Corrected, corrections: Corrections, author: str | None = None) -> None:
-        """The transcript has these corrections in it already."""
         self.transcript = transcript
         self.corrections = corrections.copy()
         self.author = author
         self.undone: list[UndoStep] = []
         self.done: list[UndoStep] = []
         self._run: Hashable = None
-        self._base = self.transcript  # as it was before the run
+        self._before_run = self.transcript
 
-    def edit(self, name: str, edit: Edit, run: Hashable = None, replaces_previous: bool = True) -> Outcome | None:
-        """None if nothing changes. Edits of one `run`, such as a drag, are one step to undo.
+    def edit(
+        self, name: str, edit: Edit, run: Hashable = None, replaces_previous: bool = True, *, keep_authors: bool = False
+    ) -> Outcome | None:
+        """Make an edit, as a step that can be undone. Returns None if it changes nothing.
 
-        With `replaces_previous`, each takes the place of the last, so a word that is half deleted and typed again gets
-        its times and tokens back.
+        Edits of one `run`, such as a drag, are one step. With `replaces_previous`, each takes the place of the last, so
+        a word that is half deleted and typed again gets its times and tokens back.
+
+        `keep_authors` is for an edit that brings in other people's corrections, and names their authors itself.
         """
         continues = run is not None and run == self._run
-        earlier = self.done[-1].reverse if continues else Change()
-        change = earlier.then(edit(self._base)) if continues and replaces_previous else edit(self.transcript)
-        if not (change := self.corrections.without_unchanged(change)):
+        before = self._before_run if continues else self.transcript
+        undo_run = self.done[-1].reverse if continues else Change()
+        starts_over = continues and replaces_previous
+        change = edit(before if starts_over else self.transcript)
+        if not keep_authors:
+            change = signed(change, before, self.author)
+        if starts_over:
+            change = undo_run.then(change)
+        change = self.corrections.without_unchanged(change)
+        if not change:
             return None
+
         if continues:
             name = self.done.pop().name
-        else:
-            self._base = self.transcript
         outcome, reverse = self._apply(change)
         self._run = run
+        self._before_run = before
         self.undone = []
-        if reverse := self.corrections.without_unchanged(reverse.then(earlier)):
+        reverse = self.corrections.without_unchanged(reverse.then(undo_run))
+        if reverse:
             self.done.append(UndoStep(name, reverse))
         if not reverse or run is None:
             self.end_run()
         return outcome
 
     def end_run(self) -> None:
+        """Make the next edit a step of its own, whatever its run."""
         self._run = None
-        self._base = self.transcript
+        self._before_run = self.transcript
 
     def undo(self) -> Outcome | None:
+        """Take back the last step, if there is one."""
         return self._step(self.done, self.undone)
 
     def redo(self) -> Outcome | None:
+        """Make the last step that was undone again, if there is one."""
         return self._step(self.undone, self.done)
 
     def withdraw(self) -> Outcome | None:

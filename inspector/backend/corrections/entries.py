@@ -1,7 +1,7 @@
 """Corrections as they are kept: what stands in the place of each segment of the recogniser's.
 
-Every correction has a slot. Slot `2n + 1` is the recogniser's segment `n`, and slot `2n` the gap before it. A change
-assigns whole slots, so replaying it twice does no harm, and undoing it is another change.
+Every correction has a slot (see `slots.py`). A change assigns whole slots, so replaying it twice does no harm, and
+undoing it is another change.
 
 The review file holds these types as they are, so a field may be added but never renamed or removed.
 """
@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from inspector.backend.corrections.slots import slot_of as slot_of
 from inspector.backend.transcript.model import Status as Status
 from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND
 
@@ -21,10 +22,12 @@ TimingName = Literal["none", "source", "estimated", "edited"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
-    pass
+    """A value that the review file holds. Fields that have their default are not written."""
 
 
 class EntryWord(Record, frozen=True):
+    """A word of a corrected segment."""
+
     text: Text
     start_us: Microseconds = 0
     end_us: Microseconds = 0
@@ -33,7 +36,10 @@ class EntryWord(Record, frozen=True):
 
 
 class Entry(Record, frozen=True):
-    """A segment. One with no `text` is marked or annotated, and has the recogniser's text, times and words."""
+    """A segment that the user has touched. One with no `text` has the recogniser's text, times and words.
+
+    Its speaker, status and notes are always the whole truth: a note of the source's that it lacks has been cleared.
+    """
 
     text: str = ""
     start_us: Microseconds = 0
@@ -42,12 +48,13 @@ class Entry(Record, frozen=True):
     speaker: str | None = None
     recording: str | None = None
     status: Status | None = None
-    notes: tuple[tuple[str, str], ...] = ()  # a tier of the user's own, and its text here
+    notes: tuple[tuple[str, str], ...] = ()  # a tier's name and its text here, sorted, and none empty
     through: Row | None = None  # the last of the recogniser's segments that was merged into it
     words: tuple[EntryWord, ...] = ()
     author: str | None = None  # who made the last correction to it
 
     def note(self, tier: str) -> str:
+        """Its text on a tier of notes, which may be empty."""
         return dict(self.notes).get(tier, "")
 
 
@@ -77,13 +84,13 @@ class Conflict(Record, frozen=True):
 Entries = tuple[Entry, ...]
 
 
-def slot_of(segment: int) -> int:
-    return 2 * segment + 1
-
-
 @dataclass(frozen=True)
 class Change:
-    """A slot that is given None goes back to what the recogniser wrote. A field left None stays as it is."""
+    """What one edit does to the corrections.
+
+    A slot that is given None goes back to what the recogniser wrote, and one that is given no entries is deleted. Any
+    other field that is None stays as it is.
+    """
 
     slots: dict[int, Entries | None] = field(default_factory=dict)
     tiers: tuple[str, ...] | None = None
@@ -94,6 +101,7 @@ class Change:
         return bool(self.slots) or any(each is not None for each in (self.tiers, self.dismissed, self.conflicts))
 
     def then(self, later: "Change") -> "Change":
+        """The one change that does this and then the later one."""
         return Change(
             self.slots | later.slots,
             self.tiers if later.tiers is None else later.tiers,
@@ -112,9 +120,11 @@ class Corrections:
     conflicts: tuple[Conflict, ...] = ()
 
     def copy(self) -> "Corrections":
+        """One that later updates to this do not reach."""
         return replace(self, slots=dict(self.slots))
 
     def as_change(self) -> Change:
+        """The change that makes all of them in an untouched transcript."""
         return Change(dict(self.slots), self.tiers, self.dismissed, self.conflicts)
 
     def without_unchanged(self, change: Change) -> Change:
@@ -127,7 +137,7 @@ class Corrections:
         )
 
     def update(self, change: Change) -> Change:
-        """Returns the change that undoes it."""
+        """Take in a change, and return the one that undoes it."""
         reverse = Change(
             {slot: self.slots.pop(slot, None) for slot in change.slots},
             None if change.tiers is None else self.tiers,

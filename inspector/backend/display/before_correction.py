@@ -6,6 +6,7 @@ import numpy as np
 
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.revert import replaced_at
+from inspector.backend.corrections.slots import segment_of
 from inspector.backend.display import selection_details
 from inspector.backend.text.characters import spans_in
 from inspector.backend.text.facts import Fact
@@ -29,8 +30,8 @@ def earlier_text(transcript: Corrected, row: int) -> Earlier | None:
     slots = transcript.segments.slot
     if row + 1 < len(slots) and slots[row + 1] == slots[row]:
         return None  # shown under the last part of a split segment
-    first = 0 if slots[0] == slots[row] else transcript.slot(row) // 2
-    stop = transcript.slot(row + 1) // 2 if row + 1 < len(slots) else len(source.segments)
+    first = 0 if slots[0] == slots[row] else segment_of(transcript.slot(row))
+    stop = segment_of(transcript.slot(row + 1)) if row + 1 < len(slots) else len(source.segments)
     words = rows_under(source.words.segment, first, stop - 1)
     gone = np.flatnonzero(transcript.replaced[words.start : words.stop])[:_MOST_WORDS] + words.start
     if not len(gone):

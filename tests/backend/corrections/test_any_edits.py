@@ -2,6 +2,7 @@
 
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,16 +12,19 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 import inspector
 from inspector.backend.base import bundled
+from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.document import Document, corrected
 from inspector.backend.corrections.edits import marks, structure
 from inspector.backend.corrections.edits.boundaries import move_edge
 from inspector.backend.corrections.edits.revert import revert
 from inspector.backend.corrections.edits.text import retype
+from inspector.backend.corrections.entries import Corrections
 from inspector.backend.display.lane_updates import updated_lanes
 from inspector.backend.display.lanes import build_lanes
 from inspector.backend.storage.open_review import OpenRequest, resume
 from inspector.backend.storage.review_file import save
 from inspector.backend.storage.review_file.original_columns import encode_original
+from inspector.backend.transcript.model import Remark
 from inspector.backend.transcript.selection import Selection, tier_of
 from inspector.backend.transcript.tiers import NO_ROW
 from tests.support import RECORDINGS, written
@@ -37,6 +41,8 @@ SOURCES = {
 NUMBERS = st.integers(0, 10_000)
 TEXTS = st.text(" aẹ́̀ʰ.,語。م\n\xa0😀", max_size=8) | st.text(max_size=3)
 NAMES = st.sampled_from(["Ana", "Ben", "Ñusta", ""])
+STATUSES = st.sampled_from([None, "checked", "doubtful"])
+REMARKS = st.builds(Remark, STATUSES, st.sampled_from([(), (("ft", "a b"),), (("ft", "b"), ("gloss", "c"))]))
 
 
 def columns(transcript):
@@ -141,7 +147,7 @@ class Correcting(RuleBasedStateMachine):
                 assert not self.transcript.replaced[selection.rows].any()
 
     @has_text
-    @rule(row=NUMBERS, name=NAMES, status=st.sampled_from([None, "checked", "doubtful"]), everywhere=st.booleans())
+    @rule(row=NUMBERS, name=NAMES, status=STATUSES, everywhere=st.booleans())
     def mark(self, row, name, status, everywhere):
         self.edit(marks.set_status, [self.row(row)], status)
         if everywhere:
@@ -157,6 +163,10 @@ class Correcting(RuleBasedStateMachine):
             self.edit(marks.set_note, self.row(row), tier, text)
             if then != "keep":
                 self.edit(*((marks.remove_tier, tier) if then == "remove" else (marks.rename_tier, tier, name)))
+
+    @rule(name=NAMES)
+    def hand_over(self, name):
+        self.document.author = name or None
 
     @rule(back=st.booleans())
     def step(self, back):
@@ -212,5 +222,64 @@ class Correcting(RuleBasedStateMachine):
                 assert not self.document.corrections.slots
 
 
+class CorrectingWithRemarks(Correcting):
+    """The same edits, in memory, to sources that have notes and marks of their own."""
+
+    @initialize(name=st.sampled_from(list(SOURCES)), remarks=st.lists(REMARKS, min_size=7, max_size=7))
+    def open(self, name, remarks):
+        with tempfile.TemporaryDirectory() as folder:
+            source = inspector.open_transcript(written(Path(folder), name, SOURCES[name]))
+        remarks = dict(enumerate(remarks[: len(source.segments)]))
+        self.untouched = Corrected.untouched(replace(source, remarks=remarks, source_note_tiers=("ft", "gloss")))
+        self.document = Document(self.untouched, Corrections())
+        self.lanes = build_lanes(self.transcript)
+
+    def follow(self, outcome):
+        if outcome:
+            self.lanes = updated_lanes(self.lanes, self.transcript, outcome.splice)
+
+    reopen = None
+
+    def notes(self, tier):
+        return " ".join(self.transcript.note(row, tier) for row in range(len(self.transcript.segments))).split()
+
+    @has_text
+    @rule(row=NUMBERS, tier=st.sampled_from(["ft", "gloss"]), text=st.sampled_from(["", "b", "a b", "mine"]))
+    def type_in_a_sources_tier(self, row, tier, text):
+        self.edit(marks.set_note, self.row(row), tier, text)
+        assert self.transcript.note(self.row(row), tier) == text
+
+    @has_text
+    @rule(row=NUMBERS, at=NUMBERS)
+    def splitting_and_merging_keep_every_note(self, row, at):
+        before = self.notes("ft")
+        self.split(row, at)
+        self.merge(at, 1)
+        assert self.notes("ft") == before
+
+    @invariant()
+    def untouched_segments_show_the_sources_remarks(self):
+        transcript = self.transcript
+        for row, entry in enumerate(transcript.segments.entry):
+            told = entry or transcript.source.remark(transcript.segments.row_id[row])
+            assert transcript.status(row) == told.status
+            assert transcript.notes(row) == dict(told.notes)
+            assert told.status != "checked" or not transcript.unsure[transcript.words_of(row)].any()
+
+    @invariant()
+    def every_slot_is_canonical(self):
+        for slot, entries in self.document.corrections.slots.items():
+            assert self.transcript.canonical(slot, entries) == entries
+
+    def teardown(self):
+        if hasattr(self, "document"):
+            while self.document.undo():
+                pass
+            assert columns(self.transcript) == columns(self.untouched)
+            assert not self.document.corrections.slots
+
+
 TestCorrecting = Correcting.TestCase
 TestCorrecting.settings = settings(stateful_step_count=25)
+TestCorrectingWithRemarks = CorrectingWithRemarks.TestCase
+TestCorrectingWithRemarks.settings = settings(stateful_step_count=25)

@@ -1,4 +1,4 @@
-"""Speakers, the marks checked and doubtful, and the user's own tiers."""
+"""Speakers, the marks checked and doubtful, and tiers of notes."""
 
 from collections.abc import Callable, Iterable
 
@@ -6,75 +6,103 @@ import numpy as np
 from msgspec.structs import replace
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.corrected import STATUSES, Corrected
 from inspector.backend.corrections.edits.text import storable
 from inspector.backend.corrections.entries import Change, Entry, Status
+from inspector.backend.corrections.notes import as_notes
 from inspector.backend.transcript.tiers import NO_ROW
+
+# The tiers that an export writes itself. With a second one of such a name, it would be read back wrongly.
+RESERVED_TIER_NAMES = ("utterances", "words", "tokens", "confidence", "original", "status")
 
 
 def set_status(transcript: Corrected, rows: Iterable[int], status: Status | None) -> Change:
+    """Mark segments as checked or doubtful or, with None, clear their marks."""
     return _each(transcript, rows, lambda entry: replace(entry, status=status))
 
 
 def set_speaker(transcript: Corrected, rows: Iterable[int], name: str | None) -> Change:
+    """Give segments to a speaker or, with no name, to nobody."""
     name = _name(name or "") or None
     return _each(transcript, rows, lambda entry: replace(entry, speaker=name))
 
 
 def rename_speaker(transcript: Corrected, old: str | None, new: str) -> Change:
-    """With None, it names all the segments that have no speaker. A name in use merges the two speakers."""
+    """Rename a speaker everywhere. None stands for the segments that have none. A name in use merges the two."""
     number = NO_ROW if old is None else transcript.speakers.index(old)
     return set_speaker(transcript, np.flatnonzero(transcript.segments.speaker == number).tolist(), new)
 
 
 def set_note(transcript: Corrected, row: int, tier: str, text: str) -> Change:
+    """Set or clear a segment's text on a tier of notes, be it the source's or the user's own."""
     return _each(transcript, [row], lambda entry: _with_notes(entry, {tier: storable(text).strip()}))
 
 
 def add_tier(transcript: Corrected, name: str) -> Change:
+    """Add an empty tier of notes."""
     return Change(tiers=(*transcript.own_tiers, _free_name(transcript, name)))
 
 
 def rename_tier(transcript: Corrected, old: str, new: str) -> Change:
+    """Rename one of the user's own tiers."""
     if _name(new) == old:
         return Change()
+    _refuse_source_tier(transcript, old)
     new = _free_name(transcript, new)
-    moved = _each(
-        transcript, _noted(transcript, old), lambda entry: _with_notes(entry, {old: "", new: entry.note(old)})
-    )
-    return moved.then(Change(tiers=tuple(new if each == old else each for each in transcript.own_tiers)))
+
+    def moved(entry: Entry) -> Entry:
+        return _with_notes(entry, {old: "", new: entry.note(old)})
+
+    tiers = tuple(new if each == old else each for each in transcript.own_tiers)
+    return _each(transcript, _rows_with_note(transcript, old), moved).then(Change(tiers=tiers))
 
 
 def remove_tier(transcript: Corrected, name: str) -> Change:
-    emptied = _each(transcript, _noted(transcript, name), lambda entry: _with_notes(entry, {name: ""}))
+    """Remove one of the user's own tiers, with all its notes."""
+    _refuse_source_tier(transcript, name)
+    emptied = _each(transcript, _rows_with_note(transcript, name), lambda entry: _with_notes(entry, {name: ""}))
     return emptied.then(Change(tiers=tuple(each for each in transcript.own_tiers if each != name)))
 
 
 def next_unchecked(transcript: Corrected, row: int) -> int | None:
     """The first segment after this one that has no mark, going round at the end."""
-    rows = np.flatnonzero(transcript.segments.status == 0)
-    return int(rows[rows.searchsorted(row, "right") % len(rows)]) if len(rows) else None
+    rows = np.flatnonzero(transcript.segments.status == STATUSES.index(None))
+    if not len(rows):
+        return None
+    return int(rows[rows.searchsorted(row, "right") % len(rows)])
 
 
 def _each(transcript: Corrected, rows: Iterable[int], change: Callable[[Entry], Entry]) -> Change:
     return transcript.revised({row: change(transcript.stored_entry(row)) for row in rows})
 
 
-def _with_notes(entry: Entry, notes: dict[str, str]) -> Entry:
-    return replace(entry, notes=tuple(sorted(each for each in (dict(entry.notes) | notes).items() if each[1])))
+def _with_notes(entry: Entry, texts: dict[str, str]) -> Entry:
+    return replace(entry, notes=as_notes(dict(entry.notes) | texts))
 
 
-def _noted(transcript: Corrected, tier: str) -> list[int]:
-    return [row for row, entry in enumerate(transcript.segments.entry) if entry and entry.note(tier)]
+def _rows_with_note(transcript: Corrected, own_tier: str) -> list[int]:
+    return [row for row, entry in enumerate(transcript.segments.entry) if entry and entry.note(own_tier)]
 
 
 def _name(text: str) -> str:
     return " ".join(storable(text).split())
 
 
+def _refuse_source_tier(transcript: Corrected, name: str) -> None:
+    if name in transcript.source_note_tiers:
+        raise InspectorError(
+            f"The tier “{name}” belongs to {transcript.source.path.name}. You can type in it, but not rename or "
+            "remove it."
+        )
+
+
 def _free_name(transcript: Corrected, text: str) -> str:
     name = _name(text)
-    # An export with a second tier of one of these names would be read back wrongly.
-    if not name or name in transcript.own_tiers or name.lower().rpartition(" - ")[2] in ("utterances", "words"):
+    if not name:
+        raise InspectorError("A tier needs a name.")
+    if name in transcript.note_tiers:
         raise InspectorError(f"There is already a tier named “{name}”. Choose another name.")
+    without_speaker = name.rpartition(" - ")[2].partition("@")[0]  # as in "Ana - words" and "words@Ana"
+    if without_speaker.lower() in RESERVED_TIER_NAMES:
+        raise InspectorError(f"In an export there is already a tier named “{name}”. Choose another name.")
     return name

@@ -1,11 +1,15 @@
 """Going back to what the recogniser wrote. Speakers, notes and marks stay, as they are the user's own."""
 
 import numpy as np
+from msgspec.structs import replace
 
-from inspector.backend.corrections.corrected import Corrected, original_words
+from inspector.backend.corrections.corrected import Corrected, original_words, source_entry
 from inspector.backend.corrections.edits.structure import reach, with_words
 from inspector.backend.corrections.edits.text import holding
-from inspector.backend.corrections.entries import Change, Entry, slot_of
+from inspector.backend.corrections.entries import Change, Entries, Entry
+from inspector.backend.corrections.notes import joined_notes, without_ending
+from inspector.backend.corrections.slots import is_gap, segment_of, segment_up_to, segments_between, slot_of
+from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, TOKENS, WORDS, Selection
 from inspector.backend.transcript.tiers import NO_ROW, rows_under
 
@@ -40,15 +44,19 @@ def replaced_at(transcript: Corrected, words: range) -> range:
     if _is_insertion(transcript, row):
         return range(0)
     low, high = _tied(transcript, transcript.slot(row), transcript.slot(row))
-    own = rows_under(transcript.source.words.segment, low // 2, (high - 1) // 2)
+    own = _original_words_in(transcript.source, low, high)
     rows = rows_under(transcript.segments.slot, low, high)
     around = rows_under(transcript.words.segment, rows[0], rows[-1])
     before, after = (transcript.words.row_id[a:b] for a, b in ((around.start, words.start), (words.stop, around.stop)))
     return range(max([own.start, *(before + 1).tolist()]), min([own.stop, *after[after != NO_ROW].tolist()]))
 
 
+def _original_words_in(source: Transcript, low: int, high: int) -> range:
+    return rows_under(source.words.segment, segment_of(low), segment_up_to(high))
+
+
 def _is_insertion(transcript: Corrected, row: int) -> bool:
-    return not transcript.slot(row) % 2
+    return is_gap(transcript.slot(row))
 
 
 def _tied(transcript: Corrected, low: int, high: int) -> tuple[int, int]:
@@ -68,25 +76,38 @@ def _tied(transcript: Corrected, low: int, high: int) -> tuple[int, int]:
 
 
 def _revert_slots(transcript: Corrected, low: int, high: int) -> Change:
+    """Bring back the recogniser's segments in these slots, and in those that are tied to them."""
     low, high = _tied(transcript, low, high)
-    change = Change(dict.fromkeys(range(low, high + 1)))
-    held = {slot: [transcript.stored_entry(row) for row in transcript.rows_in(slot)] for slot in range(low, high + 1)}
-    homeless: list[Entry] = []  # typed into a gap; their notes go to the segment that follows
-    for slot, entries in held.items():
-        if not slot % 2:
-            homeless += entries
-        elif entries or homeless:
-            together = [*homeless, *entries]
-            homeless = []
-            notes = (
-                (tier, " ".join(filter(None, (each.note(tier) for each in together)))) for tier in transcript.note_tiers
-            )
-            # A check vouched for the corrected text, and not for the recogniser's.
-            status = entries[0].status if entries and (entries[0].status == "doubtful" or not entries[0].text) else None
-            speaker = entries[0].speaker if entries else transcript.source.speaker(slot // 2)
-            marks = Entry(speaker=speaker, status=status, notes=tuple(sorted(each for each in notes if each[1])))
-            change.slots[slot] = transcript.canonical(slot, [marks])
-    return change
+    slots: dict[int, Entries | None] = dict.fromkeys(range(low, high + 1))
+    inserted: list[Entry] = []  # typed into a gap; their notes go to the segment that follows
+    for slot in range(low, high + 1):
+        entries = [transcript.stored_entry(row) for row in transcript.rows_in(slot)]
+        if is_gap(slot):
+            inserted = entries
+            continue
+        marks = _surviving_marks(transcript.source, slot, entries)
+        notes = joined_notes(entry.notes for entry in [*inserted, marks])
+        slots[slot] = transcript.canonical(slot, [replace(marks, notes=notes)])
+    return Change(slots)
+
+
+def _surviving_marks(source: Transcript, slot: int, entries: list[Entry]) -> Entry:
+    """The speaker, status and notes that a segment of the recogniser's has when it takes the place of these entries."""
+    own = source_entry(source, segment_of(slot))
+    if not entries:
+        return own
+    first = entries[0]
+    if not first.text:
+        return first
+    # Segments that were merged into it come back too, and take the source's notes and marks with them.
+    last_slot = max(reach(slot, entry) for entry in entries)
+    merged = [source.remark(segment) for segment in segments_between(slot + 1, last_slot)]
+    notes = joined_notes(entry.notes for entry in entries)
+    for remark in reversed(merged):
+        notes = without_ending(notes, remark.notes)
+    is_doubted = first.status == "doubtful" and all(remark.status != "doubtful" for remark in merged)
+    # A check vouched for the corrected text, and not for the recogniser's.
+    return Entry(speaker=first.speaker, status="doubtful" if is_doubted else own.status, notes=notes)
 
 
 def _revert_words(transcript: Corrected, row: int, words: range) -> Change:
@@ -108,8 +129,8 @@ def _restore(transcript: Corrected, row: int, first: int, stop: int, originals: 
     entry = with_words(transcript.full_entry(row), first - offset, stop - offset, restored)
     slot = transcript.slot(row)
     source = transcript.source
-    alone = slot % 2 and len(transcript.rows_in(slot)) == 1 and _tied(transcript, slot, slot) == (slot, slot)
-    if alone and entry.timing != "edited" and entry.words == original_words(source, source.words_of(slot // 2)):
+    alone = not is_gap(slot) and len(transcript.rows_in(slot)) == 1 and _tied(transcript, slot, slot) == (slot, slot)
+    if alone and entry.timing != "edited" and entry.words == original_words(source, source.words_of(segment_of(slot))):
         return _revert_slots(transcript, slot, slot)  # which also brings back its spacing and its times
     return transcript.revised({row: holding(entry, restored) if entry.words else None})
 
@@ -130,7 +151,7 @@ def _bring_back(transcript: Corrected, selection: Selection) -> Change:
     row = min(segments, default=int(transcript.words.segment[start - 1 if len(before) else stop]))
     if len(segments) > 1 or _is_insertion(transcript, row):
         return _revert_slots(transcript, low, high)
-    own = rows_under(transcript.source.words.segment, low // 2, (high - 1) // 2)
+    own = _original_words_in(transcript.source, low, high)
     edges = transcript.words.row_id
     wanted = range(
         int(edges[start - 1]) + 1 if len(before) else own.start, int(edges[stop]) if len(after) else own.stop

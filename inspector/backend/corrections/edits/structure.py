@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.text import spread, storable
-from inspector.backend.corrections.entries import Change, Entry, EntryWord, TimingName, slot_of
+from inspector.backend.corrections.entries import Change, Entry, EntryWord, TimingName
+from inspector.backend.corrections.notes import joined_notes
+from inspector.backend.corrections.slots import gap_before, is_gap, segment_of, segment_up_to, slot_of
 from inspector.backend.text.characters import spans_in
 from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Timing
@@ -58,10 +60,9 @@ def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
     slots = [transcript.slot(row) for row in rows]
     if len({(entry.recording, entry.timing == "none") for entry in entries}) > 1:
         raise InspectorError("These segments are in different recordings, so they cannot be merged.")
-    home = next((slot for slot in slots if slot % 2), slots[0])
-    through = (max(map(reach, slots, entries)) - 1) // 2
+    home = next((slot for slot in slots if not is_gap(slot)), slots[0])
+    through = segment_up_to(max(map(reach, slots, entries)))
     statuses = {entry.status for entry in entries}
-    notes = [(tier, " ".join(filter(None, (entry.note(tier) for entry in entries)))) for tier in transcript.note_tiers]
     merged = replace(
         entries[0],
         text=join_words(entry.text for entry in entries),
@@ -70,7 +71,7 @@ def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
         timing=_weakest(*entries),
         speaker=next((entry.speaker for entry in entries if entry.speaker), None),
         status="doubtful" if "doubtful" in statuses else "checked" if statuses == {"checked"} else None,
-        notes=tuple(sorted((tier, text) for tier, text in notes if text)),
+        notes=joined_notes(entry.notes for entry in entries),
         through=through if slot_of(through) > home else None,
         words=tuple(word for entry in entries for word in entry.words),
     )
@@ -108,9 +109,13 @@ def _slot_before(transcript: Corrected, row: int, start: int) -> int:
     """A gap where there is one. Among deleted segments it goes by time, in case they are brought back."""
     source = transcript.source.segments
     low = reach(transcript.slot(row - 1), transcript.stored_entry(row - 1)) if row else 0
-    high = transcript.slot(row) if row < len(transcript.segments) else 2 * len(source)
-    first, last = (low + 1) // 2, high // 2
-    return high if first > last else 2 * (first + int(np.count_nonzero(source.start[first:last] <= start)))
+    high = transcript.slot(row) if row < len(transcript.segments) else gap_before(len(source))
+    first = segment_up_to(low) + 1
+    stop = segment_of(high)
+    if first > stop:  # both neighbours come from one segment of the recogniser's
+        return high
+    deleted_earlier = int(np.count_nonzero(source.start[first:stop] <= start))
+    return gap_before(first + deleted_earlier)
 
 
 def delete_segments(transcript: Corrected, rows: Sequence[int]) -> Change:
