@@ -1,7 +1,5 @@
 """Search results in the open transcript: places where a text or a token occurs."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import Signal
 
@@ -60,7 +58,7 @@ class SearchModel(TableModel):
         return search.in_context(text, start, end)
 
     def preview(self, row: int) -> str | None:
-        """What the match would become."""
+        """What the match would become, or None if it would stay as it is."""
         if self.replacement is None or self._tokens:
             return None
         segment, start, end = self._place(row)
@@ -73,27 +71,41 @@ class SearchModel(TableModel):
             self.dataChanged.emit(self.index(0, 1), self.index(self.size() - 1, 1))
 
     def replace(self, row: int) -> None:
-        """One match. The selection moves past what was put in its place."""
-        if self.replacement is not None and 0 <= row < len(self._hits):
-            segment, start, _ = self._place(row)
-            self._after = segment, start + len(self.preview(row) or "")
-            edit = partial(
-                replace.replace_hits, hits=self._hits[row : row + 1], query=self.query, template=self.replacement
-            )
-            self._editor.apply(self.tr("replace"), edit)
+        """Replace one match. The selection moves past what was put in its place."""
+        template = self.replacement
+        if template is None or not 0 <= row < len(self._hits):
+            return
+        new = self.preview(row)
+        if new is None:
+            self.status_changed.emit(self.tr("Left as it is, to keep its marks"))
+            return
+        segment, start, _ = self._place(row)
+        self._after = segment, start + len(new)
+        hit = self._hits[row : row + 1]
+        self._editor.apply(self.tr("replace"), lambda now: replace.replace_hits(now, hit, self.query, template)[0])
 
     def replace_all(self) -> None:
+        """Replace every match whose marks can be kept, as one step to undo."""
         transcript = self._review.transcript
-        count = len(self._hits)
+        found = len(self._hits)
 
-        def done(change: Change) -> None:
-            if transcript is self._review.transcript and self._editor.apply(self.tr("replace all"), lambda _: change):
-                self.status_changed.emit(self.tr("Replaced {}").format(counted(count, "match", "matches")))
+        def done(result: tuple[Change, int]) -> None:
+            change, count = result
+            if transcript is not self._review.transcript:
+                return
+            if self._editor.apply(self.tr("replace all"), lambda _: change) or not count:
+                self.status_changed.emit(self._replaced_line(count, found - count))
 
-        if self.replacement is not None and count:
+        if self.replacement is not None and found:
             arguments = transcript, self._hits, self.query, self.replacement
             activity = self.tr("Replacing")
             self._jobs.submit(Queue.SEARCH, "replace", replace.replace_hits, *arguments, done=done, activity=activity)
+
+    def _replaced_line(self, replaced: int, left: int) -> str:
+        line = self.tr("Replaced {}").format(counted(replaced, "match", "matches"))
+        if left:
+            line += self.tr(", and left {} to keep marks that you did not type").format(f"{left:,}")
+        return line
 
     def row_after(self, current: int, by: int) -> int:
         """An edit renews the list, so with no current row it goes on from where the last match was."""

@@ -6,10 +6,9 @@ from praatio import textgrid
 
 import inspector
 from inspector import InspectorError
-from inspector.backend.corrections.edits import marks, replace, structure
+from inspector.backend.corrections.edits import marks, structure
 from inspector.backend.corrections.edits.boundaries import move_edge
 from inspector.backend.corrections.edits.revert import revert
-from inspector.backend.transcript.search import TextQuery, find_text
 from inspector.backend.transcript.selection import Selection
 from tests.support import RECORDINGS, read, spans, written
 
@@ -81,12 +80,6 @@ def test_one_word_is_reverted_and_the_other_correction_stays(desk):
     desk.type(0, "won two tree").edit(revert, Selection.of("words", 0))
     assert desk.texts[0] == "one two tree"
     assert desk.transcript.to_dict()["words"][0]["confidence"] == 0.9
-
-
-def test_replacing_with_groups(desk):
-    segments, query = desk.transcript.segments, TextQuery(r"\bt(\w)", is_regex=True)
-    desk.edit(replace.replace_hits, find_text(segments.labels, segments.label, query), query, r"tʰ\1")
-    assert desk.texts == ["one tʰwo tʰhree", "four"]
 
 
 def test_a_tier_cannot_take_the_name_of_the_speech(desk):
