@@ -30,6 +30,6 @@ def run(folder: Path) -> Iterator[Figure]:
             else:
                 yield Figure("1,000 files: reopened from the cache", filled, "s", 2)
                 for name, word in (("first search", "bread"), ("next search", "rain")):
-                    state.concordance.find(TextQuery(word), "word")
+                    state.concordance.find(TextQuery(word, whole_words=True), "text")
                     yield Figure(f"1,000 files: {name}", seconds(lambda: settle(window)), "s")
         yield Figure(f"1,000 files: longest stall, {visit} visit", stall.longest_ms, "ms", 100)

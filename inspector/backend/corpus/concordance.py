@@ -11,7 +11,6 @@ import regex
 
 from inspector.backend.base.files import write_atomically
 from inspector.backend.corpus.members import Corpus, read_all
-from inspector.backend.text.characters import UNSPACED
 from inspector.backend.text.spreadsheets import table_bytes
 from inspector.backend.text.user_regex import TIME_LIMIT_S, time_limited
 from inspector.backend.transcript import search
@@ -20,16 +19,16 @@ from inspector.backend.transcript.search import TextQuery
 from inspector.backend.transcript.selection import Selection, tier_of
 from inspector.backend.transcript.tiers import NO_ROW, TokenType
 
-Unit = Literal["word", "text", "token"]
-UNITS: tuple[Unit, ...] = ("word", "text", "token")
+Unit = Literal["text", "token"]
+UNITS: tuple[Unit, ...] = ("text", "token")
 MOST_LINES = 50_000
-# An apostrophe or a hyphen between letters is part of the word, as in t'anta.
-_WORD_START, _WORD_END = r"(?<!\w)(?<!\w['’-])", r"(?!\w)(?!['’-]\w)"
 _JOINS_ON = regex.compile(r"\p{jt=D}\p{jt=T}*$")
 _JOINS_BACK = regex.compile(r"[\p{jt=D}\p{jt=R}]")
 
 
 class Line(NamedTuple):
+    """One match, with its place in the corpus and the text around it."""
+
     member: int
     segment: int
     start: int  # of the match in its segment's text
@@ -41,25 +40,29 @@ class Line(NamedTuple):
 
 
 class Concordance(NamedTuple):
+    """The result of searching a corpus."""
+
     lines: list[Line]
     is_cut: bool  # there were more than MOST_LINES
     unread: list[str]  # the names of the files that could not be searched
 
 
 def concordance(corpus: Corpus, query: TextQuery, unit: Unit) -> Concordance:
+    """Every match in the corpus's corrected text, or among its tokens."""
     query.pattern()  # a faulty one is refused before any file is read
     unread: list[str] = []
+    places_in = _token_places if unit == "token" else _text_places
     found = (
         _line(member, transcript, *place)
         for member, transcript in read_all(corpus, "Searching the corpus", unread)
-        for place in (_token_places(transcript, query) if unit == "token" else _text_places(transcript, query, unit))
+        for place in places_in(transcript, query)
     )
     lines = list(islice(found, MOST_LINES + 1))
     return Concordance(lines[:MOST_LINES], len(lines) > MOST_LINES, unread)
 
 
 def selection_of(transcript: Transcript, line: Line) -> Selection | None:
-    """None if the text has been changed since the search."""
+    """The words that a line stands for, or None if the text has been changed since the search."""
     end = line.start + len(line.match)
     if (
         line.segment >= len(transcript.segments)
@@ -79,14 +82,17 @@ def still_joined(*parts: str) -> list[str]:
 
 
 def save_concordance(corpus: Corpus, lines: list[Line], path: Path) -> None:
-    rows = ((corpus.members[each.member].group.name, each.seconds, each.speaker, *each[3:6]) for each in lines)
+    """Write the lines as a CSV table."""
+    rows = (
+        (corpus.members[line.member].group.name, line.seconds, line.speaker, line.before, line.match, line.after)
+        for line in lines
+    )
     write_atomically(path, table_bytes(("file", "start_s", "speaker", "before", "match", "after"), rows))
 
 
-def _text_places(transcript: Transcript, query: TextQuery, unit: Unit) -> list[list[int]]:
-    if unit == "word" and not UNSPACED.search(query.text):
-        pattern = query.text if query.is_regex else regex.escape(query.text.strip())
-        query = replace(query, text=f"{_WORD_START}(?:{pattern}){_WORD_END}", is_regex=True)
+def _text_places(transcript: Transcript, query: TextQuery) -> list[list[int]]:
+    if query.whole_words and not query.is_regex:
+        query = replace(query, text=query.text.strip())
     return list(search.find_text(transcript.segments.labels, transcript.segments.label, query).tolist())
 
 

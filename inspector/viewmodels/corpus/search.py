@@ -21,6 +21,8 @@ FILE, TIME, LEFT, MATCH, RIGHT = range(5)
 
 
 class ConcordanceModel(TableModel):
+    """The lines of the last search of the corpus."""
+
     status_changed = Signal(str)
 
     def __init__(self, table: CorpusTable, jobs: Jobs) -> None:
@@ -70,22 +72,36 @@ class ConcordanceModel(TableModel):
         return Qt.AlignmentFlag.AlignCenter if centred else super().headerData(section, orientation, role)
 
     def comes_before(self, row: int, column: int) -> bool:
-        return column == (RIGHT if is_right_to_left("".join(self.lines[row][3:6])) else LEFT)
+        """Whether a cell holds the text that is read before the match."""
+        return column == (RIGHT if is_right_to_left(self._text(row)) else LEFT)
 
     def tone(self, row: int, column: int) -> Tone:
-        return "muted" if column in (FILE, TIME) else "heading" if column == MATCH else None
+        if column in (FILE, TIME):
+            return "muted"
+        return "heading" if column == MATCH else None
 
     def tip(self, row: int, column: int) -> str:
+        if column == FILE:
+            return self.cell(row, FILE)
+        speaker = self.lines[row].speaker
+        return f"{speaker}: {self._text(row)}" if speaker else self._text(row)
+
+    def _text(self, row: int) -> str:
         line = self.lines[row]
-        return self.cell(row, FILE) if column == FILE else f"{line.speaker}: " * bool(line.speaker) + "".join(line[3:6])
+        return line.before + line.match + line.after
 
     def _found(self, corpus: Corpus, found: Concordance) -> None:
         count = len(found.lines)
-        files = counted(len({line.member for line in found.lines}), "recording")
-        told = self.tr("{} in {}").format(counted(count, "match", "matches"), files) if count else self.tr("No matches")
-        told = self.tr("Only the first {} are listed").format(f"{count:,}") if found.is_cut else told
-        unread = " · " + self.tr("{} could not be searched").format(counted(len(found.unread), "file"))
-        self._show(corpus, found.lines, told + unread * bool(found.unread))
+        if found.is_cut:
+            status = self.tr("Only the first {} are listed").format(f"{count:,}")
+        elif count:
+            files = counted(len({line.member for line in found.lines}), "recording")
+            status = self.tr("{} in {}").format(counted(count, "match", "matches"), files)
+        else:
+            status = self.tr("No matches")
+        if found.unread:
+            status += " · " + self.tr("{} could not be searched").format(counted(len(found.unread), "file"))
+        self._show(corpus, found.lines, status)
 
     def _failed(self, error: InspectorError) -> None:
         self._show(None, [], str(error))
@@ -103,6 +119,8 @@ class ConcordanceModel(TableModel):
 
 
 class FrequencyModel(TableModel):
+    """The corpus's words and how often each occurs."""
+
     status_changed = Signal(str)
 
     def __init__(self, table: CorpusTable, jobs: Jobs) -> None:
@@ -123,7 +141,7 @@ class FrequencyModel(TableModel):
         self.rows: list[Frequency] = []
 
     def count(self) -> None:
-        """Unless the corpus is as it was."""
+        """Count the words, unless the corpus is as it was."""
         if (corpus := self._table.corpus) and corpus != self._counted:
             work = partial(frequencies.with_search_keys, corpus)
             done = partial(self._show, corpus)
@@ -150,5 +168,6 @@ class FrequencyModel(TableModel):
         return (word, f"{occurrences:,}", f"{files:,}", "")[column]
 
     def _show(self, corpus: Corpus, found: tuple[list[Frequency], dict[str, str]]) -> None:
-        self._counted, (self._all, self._keys) = corpus, found
+        self._counted = corpus
+        self._all, self._keys = found
         self.sort(*self._sorting)

@@ -20,6 +20,8 @@ _FEW_SEGMENTS = 50
 
 
 class SearchModel(TableModel):
+    """The matches of the current search, kept up to date through edits, and their replacement."""
+
     status_changed = Signal(str)
 
     def __init__(self, review: ReviewState, editor: Editor, jobs: Jobs) -> None:
@@ -31,7 +33,7 @@ class SearchModel(TableModel):
         self._hits: Hits = np.zeros((0, 3), np.int64)
         self._tokens: list[int] = []  # the uses of an id, when those are listed instead
         self._editor = editor
-        self._after = (0, 0)
+        self._after = (0, 0)  # the segment, and the place in its text, that stepping goes on from
         self._is_valid = False  # the query has been run, and did not fail
         self.replacement: str | None = None  # while the user is replacing
         review.edited.connect(self._on_edited)
@@ -116,7 +118,10 @@ class SearchModel(TableModel):
         return (int(before.sum()) + min(by, 0)) % self.size()
 
     def find(self, query: TextQuery) -> None:
-        self.query, self._after = query, self._after if query == self.query else (0, 0)
+        """Search in the background, and list the matches when they come."""
+        if query != self.query:
+            self._after = (0, 0)
+        self.query = query
         if not query.text or not self._review.file:
             self._clear()
             return

@@ -7,13 +7,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QStyleOptionViewItem, QWidget
 
 from inspector.backend.corpus.concordance import UNITS
-from inspector.backend.transcript.search import TextQuery
 from inspector.viewmodels.common.table import Index, TableModel
 from inspector.viewmodels.corpus.search import LEFT, MATCH, RIGHT, ConcordanceModel
 from inspector.viewmodels.corpus.state import CorpusState
 from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingDelegate, ReadingTable
-from inspector.views.common.search_box import SearchBox
+from inspector.views.common.search_box import TextSearchBox
 from inspector.views.common.widgets import ElidedLabel, button, column, row
 
 _MARGINS = (12, 10, 12, 6)
@@ -45,11 +44,12 @@ class ConcordancePane(QWidget):
     def __init__(self, state: CorpusState) -> None:
         super().__init__()
         self._model = model = state.concordance
-        self.box = SearchBox("")
+        self.box = TextSearchBox("")
+        self.box.whole_words.setChecked(True)
         self.unit = QComboBox()
         self.status = ElidedLabel("muted")
         self.unit.setAccessibleName(self.tr("What to match"))
-        self.unit.addItems([self.tr("Whole words"), self.tr("Any text"), self.tr("Tokens")])
+        self.unit.addItems([self.tr("Text"), self.tr("Tokens")])
         self.table = ReadingTable(
             model, self.tr("Concordance"), [30, 7, 30, 14], [LEFT, MATCH, RIGHT], _TEXT_SIZE, _ContextDelegate
         )
@@ -64,25 +64,29 @@ class ConcordancePane(QWidget):
         self.setLayout(column(top, self.table, stretch=self.table))
         self.setFocusProxy(self.box.field)
         self.box.field.returnPressed.connect(self._find)
-        self.unit.currentIndexChanged.connect(self._show_hint)
-        for signal in (self.unit.activated, self.box.regex.clicked, self.box.case.clicked, self.box.accents.clicked):
-            signal.connect(self._find)
+        self.unit.currentIndexChanged.connect(self._show_unit)
+        self.unit.activated.connect(self._find)
+        for switch in (self.box.case, self.box.accents, self.box.whole_words, self.box.regex):
+            switch.clicked.connect(self._find)
         self.table.activated.connect(lambda index: state.open_line(index.row()))
         model.status_changed.connect(self._show_lines)
-        self._show_hint()
+        self._show_unit()
 
     def look_up(self, word: str) -> None:
-        self.unit.setCurrentIndex(UNITS.index("word"))
-        for switch, on in ((self.box.regex, False), (self.box.case, False), (self.box.accents, True)):
-            switch.setChecked(on)
+        self.unit.setCurrentIndex(UNITS.index("text"))
+        self.box.case.setChecked(False)
+        self.box.accents.setChecked(True)
+        self.box.whole_words.setChecked(True)
+        self.box.regex.setChecked(False)
         self.box.field.setText(word)
         self._find()
 
     def _find(self, *_: object) -> None:
-        self._model.find(TextQuery(*self.box.query()), UNITS[self.unit.currentIndex()])
+        self._model.find(self.box.text_query(), UNITS[self.unit.currentIndex()])
 
-    def _show_hint(self, *_: object) -> None:
+    def _show_unit(self, *_: object) -> None:
         by_token = UNITS[self.unit.currentIndex()] == "token"
+        self.box.whole_words.setEnabled(not by_token)  # a token is always matched whole
         self.box.field.setPlaceholderText(
             self.tr("A token's text, or its id as in #257") if by_token else self.tr("Search all the recordings")
         )

@@ -5,10 +5,9 @@ from PySide6.QtGui import QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyleOptionViewItem, QWidget
 
 from inspector.backend.text.characters import is_right_to_left, utf16_positions
-from inspector.backend.transcript.search import TextQuery
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.review.search_model import SearchModel
-from inspector.views.common.search_box import SearchBox
+from inspector.views.common.search_box import TextSearchBox
 from inspector.views.common.theme import colour
 from inspector.views.common.widgets import Table, ToneDelegate, button, column, icon_button, label, panel, row
 
@@ -36,7 +35,7 @@ class HitDelegate(ToneDelegate):
         assert isinstance(model, SearchModel)
         before, found, after = model.context(index.row())
         new = model.preview(index.row())
-        shown = found + " → " * bool(new)
+        shown = found + " → " if new else found
         text = (before + shown + (new or "") + after).replace("\n", " ")
         match = _range(before, found, "match" if new is None else "old")
         layout = QTextLayout(text, option.font)
@@ -62,10 +61,12 @@ class HitDelegate(ToneDelegate):
 
 
 class SearchPane(QWidget):
+    """The search field, the replacement and the list of matches."""
+
     def __init__(self, model: SearchModel) -> None:
         super().__init__()
         self._model = model
-        self.box = SearchBox(self.tr("Search the transcript"))
+        self.box = TextSearchBox(self.tr("Search the transcript"))
         self.status = label(tone="muted", wrap=True)
         self.results = Table(model, self.tr("Search results"), [8])
         self.results.horizontalHeader().hide()
@@ -84,7 +85,7 @@ class SearchPane(QWidget):
         self.replacement.returnPressed.connect(self._replace)
         top = column(self.box, self._replacing, self.status, margins=(12, 10, 12, 6), spacing=6)
         self.setLayout(column(top, self.results, stretch=self.results))
-        self.box.changed.connect(lambda *query: model.find(TextQuery(*query)))
+        self.box.changed.connect(lambda: model.find(self.box.text_query()))
         self.box.field.returnPressed.connect(lambda: self.step(1))
         model.status_changed.connect(self.status.setText)
         self.results.selectionModel().currentRowChanged.connect(lambda index: model.go_to(index.row()))

@@ -127,17 +127,17 @@ def corpus(folder, request_for):
 
 
 @pytest.mark.parametrize(
-    ("query", "unit", "matches"),
+    ("query", "matches"),
     [
-        (TextQuery("omo"), "word", ["Ọmọ", "omo", "ọmọ"]),
-        (TextQuery("ọmọ", match_accents=True, match_case=True), "text", ["ọmọ", "ọmọ"]),
-        (TextQuery("t"), "word", ["t"]),
-        (TextQuery("本語"), "word", ["本語"]),
-        (TextQuery(r"n\w+|t'.+a", is_regex=True), "word", ["náà", "t'anta"]),
+        (TextQuery("omo", whole_words=True), ["Ọmọ", "omo", "ọmọ"]),
+        (TextQuery("ọmọ", match_accents=True, match_case=True), ["ọmọ", "ọmọ"]),
+        (TextQuery("t", whole_words=True), ["t"]),
+        (TextQuery("本語", whole_words=True), ["本語"]),
+        (TextQuery(r"n\w+|t'.+a", is_regex=True, whole_words=True), ["náà", "t'anta"]),
     ],
 )
-def test_the_concordance(corpus, query, unit, matches):
-    found = concordance(corpus, query, unit)
+def test_the_concordance(corpus, query, matches):
+    found = concordance(corpus, query, "text")
     assert ([line.match for line in found.lines], found.unread) == (matches, ["bad"])
 
 
