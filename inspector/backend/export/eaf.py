@@ -3,6 +3,7 @@
 import html
 import mimetypes
 import re
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -10,14 +11,16 @@ from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
-from inspector.backend.export.eaf_add_tiers import merged
+from inspector.backend.export.in_place.corrections import planned_tiers
+from inspector.backend.export.in_place.eaf_xml import rewritten
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.repair import MILLISECOND
 from inspector.backend.export.safe_text import NOT_IN_XML, pictured
-from inspector.backend.export.tier_layout import OutTier, corrected_tiers, lay_out, names_beside, with_distinct_names
+from inspector.backend.export.tier_layout import OutTier, lay_out, with_distinct_names
 from inspector.backend.formats.exchange.eaf import Eaf
 from inspector.backend.storage.review_file.schema import link_to
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import TierInfo
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _SCHEMA = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:noNamespaceSchemaLocation="http://www.mpi.nl/tools/elan/EAFv3.0.xsd"'
@@ -34,13 +37,9 @@ _LATEST_MS = 2**32 - 1  # the schema's times are unsigned 32-bit numbers
 
 
 def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    """An EAF: the source's own with the corrections in it if there is one, or else a new one."""
     if isinstance(transcript.source_document, Eaf) and not options.chooses_tiers:
-        xml = _relinked(transcript.source_document.xml, transcript.original.path.parent, path.parent)
-        new = with_distinct_names(corrected_tiers(transcript, options, MILLISECOND, repairs), repairs)
-        if new or (transcript.audio and "<MEDIA_DESCRIPTOR" not in xml):
-            added = pictured(_document(new, _media(transcript.audio, path)), NOT_IN_XML, repairs)
-            xml = merged(xml, added, lambda names: names_beside(new, names, repairs))
-        return (_DECLARATION + xml).encode()
+        return (_DECLARATION + _own_document(transcript.source_document, transcript, path, repairs)).encode()
     tiers = with_distinct_names(lay_out(transcript, options, MILLISECOND, repairs), repairs)
     if any(((tier.start % MILLISECOND) | (tier.end % MILLISECOND)).any() for tier in transcript.tiers):
         repairs.append("EAF counts whole milliseconds, so finer times were rounded.")
@@ -49,8 +48,18 @@ def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: l
     return pictured(_document(tiers, _media(transcript.audio, path)), NOT_IN_XML, repairs).encode()
 
 
+def _own_document(source: Eaf, transcript: Transcript, path: Path, repairs: list[str]) -> str:
+    xml = _relinked(source.xml, transcript.original.path.parent, path.parent)
+    tiers = planned_tiers(transcript, MILLISECOND, repairs)
+    lacks_media = transcript.audio and "<MEDIA_DESCRIPTOR" not in xml
+    if lacks_media or any(tier.is_changed for tier in tiers):
+        blank = pictured(_document([], _media(transcript.audio, path)), NOT_IN_XML, repairs)
+        xml = pictured(rewritten(xml, tiers, blank), NOT_IN_XML, repairs)
+    return xml
+
+
 def _relinked(xml: str, old_folder: Path, new_folder: Path) -> str:
-    """A relative link that worked must still work from the new folder."""
+    """The EAF with its relative links changed so that those that worked still do from the new folder."""
 
     def moved(match: re.Match[str]) -> str:
         target = old_folder / html.unescape(match[2]).removeprefix("file:")
@@ -69,7 +78,7 @@ def _relative_url(target: Path, folder: Path) -> str:
 
 
 def _media(audio: Path | None, path: Path) -> str:
-    """ELAN draws a waveform only for audio/x-wav, and escapes nothing in its links."""
+    """The element that links a recording. ELAN draws a waveform only for audio/x-wav, and escapes no link."""
     if audio is None:
         return ""
     kind = "audio/x-wav" if audio.suffix.lower() == ".wav" else mimetypes.guess_type(audio)[0] or "audio/*"
@@ -81,41 +90,22 @@ def _media(audio: Path | None, path: Path) -> str:
 
 
 def _document(tiers: list[OutTier], media: str) -> str:
-    aligned = [tier for tier in tiers if tier.relation != "associated"]
-    times = (
-        np.concatenate([np.zeros(0, np.int64), *(np.column_stack((tier.start, tier.end)).ravel() for tier in aligned)])
-        // MILLISECOND
-    )
-    order = np.argsort(times, kind="stable")
-    values = times[order].tolist()
-    slots = iter((np.argsort(order) + 1).tolist())
+    tiers = _with_valid_parents(tiers)
+    times, slots = _time_slots(tiers)
     value = cache(lambda text: f"<ANNOTATION_VALUE>{escape(text, {chr(13): '&#13;'})}</ANNOTATION_VALUE>")
+    by_name = {tier.name: tier for tier in tiers}
+    first_ids = {}
     body = []
-    firsts = []
     used = 0
     for tier in tiers:
-        firsts.append(used + 1)
-        facts = {
-            "LINGUISTIC_TYPE_REF": tier.relation,
-            "PARENT_REF": None if tier.parent is None else tiers[tier.parent].name,
-            "PARTICIPANT": tier.speaker,
-            "TIER_ID": tier.name,
-        }
-        body.append(f"    <TIER {' '.join(f'{key}={quoteattr(each)}' for key, each in facts.items() if each)}>\n")
-        if tier.relation == "associated":
-            shift = firsts[tier.parent or 0] - firsts[-1]
-            body += [
-                f'        <ANNOTATION><REF_ANNOTATION ANNOTATION_ID="a{id}" ANNOTATION_REF="a{id + shift}">'
-                f"{value(text)}</REF_ANNOTATION></ANNOTATION>\n"
-                for id, text in enumerate(tier.texts, used + 1)
-                if text
-            ]
+        first_ids[tier.name] = used + 1
+        body.append(_opening(tier.info))
+        if tier.info.relation == "associated" and tier.info.parent:
+            parent_rows = by_name[tier.info.parent].start.searchsorted(tier.start)
+            parent_ids = (first_ids[tier.info.parent] + parent_rows).tolist()
+            body += _references(tier, used + 1, parent_ids, value)
         else:
-            body += [
-                f'        <ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{id}" TIME_SLOT_REF1="ts{next(slots)}" '
-                f'TIME_SLOT_REF2="ts{next(slots)}">{value(text)}</ALIGNABLE_ANNOTATION></ANNOTATION>\n'
-                for id, text in enumerate(tier.texts, used + 1)
-            ]
+            body += _alignables(tier, used + 1, slots, value)
         body.append("    </TIER>\n")
         used += len(tier.texts)
     date = datetime.now().astimezone().isoformat(timespec="seconds")
@@ -125,9 +115,65 @@ def _document(tiers: list[OutTier], media: str) -> str:
         '    <HEADER MEDIA_FILE="" TIME_UNITS="milliseconds">\n',
         media,
         f'        <PROPERTY NAME="lastUsedAnnotationId">{used}</PROPERTY>\n    </HEADER>\n    <TIME_ORDER>\n',
-        *[f'        <TIME_SLOT TIME_SLOT_ID="ts{at}" TIME_VALUE="{time}"/>\n' for at, time in enumerate(values, 1)],
+        *[f'        <TIME_SLOT TIME_SLOT_ID="ts{at}" TIME_VALUE="{time}"/>\n' for at, time in enumerate(times, 1)],
         "    </TIME_ORDER>\n",
         *body,
         _TYPES,
         "</ANNOTATION_DOCUMENT>\n",
     ])  # fmt: skip
+
+
+def _with_valid_parents(tiers: list[OutTier]) -> list[OutTier]:
+    """The tiers, of which any that does not fit under its parent, as after a repair, stands on its own."""
+    earlier: dict[str | None, OutTier] = {}
+    for tier in tiers:
+        parent = earlier.get(tier.info.parent)
+        if parent is None or not _fits_under(tier, parent):
+            tier = tier._replace(info=TierInfo(tier.name, tier.info.speaker))
+        earlier[tier.name] = tier
+    return list(earlier.values())
+
+
+def _fits_under(tier: OutTier, parent: OutTier) -> bool:
+    rows = parent.start.searchsorted(tier.start, "right") - 1
+    if (rows < 0).any():
+        return False
+    if tier.info.relation == "associated":
+        return np.array_equal(tier.start, parent.start[rows]) and np.array_equal(tier.end, parent.end[rows])
+    return tier.info.relation == "included" and bool((tier.end <= parent.end[rows]).all())
+
+
+def _time_slots(tiers: list[OutTier]) -> tuple[list[int], Iterator[int]]:
+    """The slots' times in order, and the number of the slot for each start and end in the order they are written."""
+    edges = [np.column_stack((tier.start, tier.end)).ravel() for tier in tiers if tier.info.relation != "associated"]
+    times = np.concatenate([np.zeros(0, np.int64), *edges]) // MILLISECOND
+    order = np.argsort(times, kind="stable")
+    return times[order].tolist(), iter((np.argsort(order) + 1).tolist())
+
+
+def _opening(info: TierInfo) -> str:
+    facts = {
+        "LINGUISTIC_TYPE_REF": info.relation,
+        "PARENT_REF": info.parent,
+        "PARTICIPANT": info.speaker,
+        "TIER_ID": info.name,
+    }
+    attributes = " ".join(f"{key}={quoteattr(each)}" for key, each in facts.items() if each)
+    return f"    <TIER {attributes}>\n"
+
+
+def _alignables(tier: OutTier, first_id: int, slots: Iterator[int], value: Callable[[str], str]) -> list[str]:
+    return [
+        f'        <ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a{id}" TIME_SLOT_REF1="ts{next(slots)}" '
+        f'TIME_SLOT_REF2="ts{next(slots)}">{value(text)}</ALIGNABLE_ANNOTATION></ANNOTATION>\n'
+        for id, text in enumerate(tier.texts, first_id)
+    ]
+
+
+def _references(tier: OutTier, first_id: int, parent_ids: list[int], value: Callable[[str], str]) -> list[str]:
+    return [
+        f'        <ANNOTATION><REF_ANNOTATION ANNOTATION_ID="a{id}" ANNOTATION_REF="a{parent_id}">'
+        f"{value(text)}</REF_ANNOTATION></ANNOTATION>\n"
+        for id, (text, parent_id) in enumerate(zip(tier.texts, parent_ids, strict=True), first_id)
+        if text
+    ]

@@ -12,6 +12,8 @@ TIER_ROLES = ("utterances", "words", "tokens", "confidence", "original")
 
 @dataclass(frozen=True)
 class ExportOptions:
+    """The choices for one export. A format ignores those that it has no use for."""
+
     level: Level = "segment"  # the rows of a table
     words: bool = True  # the tiers of a TextGrid or EAF, beside the utterances
     tokens: bool = False
@@ -32,8 +34,9 @@ class ExportOptions:
 
     @property
     def chooses_tiers(self) -> bool:
-        """If so, a TextGrid or EAF source is laid out afresh, and not written as it came."""
+        """Whether any choice is about tiers. A TextGrid or EAF source is then laid out afresh, not as it came."""
         return replace(self, level="segment", recording=None) != ExportOptions()
 
     def tier_name(self, role: str) -> str:
+        """The name for one of TIER_ROLES, without its speaker."""
         return dict(self.tier_names).get(role, role)

@@ -14,13 +14,14 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike, make_folder, write_atomically
 from inspector.backend.export import eaf, tables, textgrid, timed_text
 from inspector.backend.export.options import ExportOptions, Level
-from inspector.backend.export.retype_in_place import with_retyped_tiers
 from inspector.backend.storage.review_file.schema import SUFFIX, is_review_name
 from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
 
 
 class Format(NamedTuple):
+    """A format that we can write."""
+
     suffix: str
     title: str
     write: Callable[[Transcript, Path, ExportOptions, list[str]], bytes]
@@ -44,6 +45,8 @@ _ALSO_CALLED = {"webvtt": "vtt", "text": "txt", "elan": "eaf", "praat": "textgri
 
 
 class Exported(NamedTuple):
+    """What became of one file of a batch: where it went and what was repaired, or why it failed."""
+
     source: Path
     path: Path | None
     repairs: list[str]
@@ -51,6 +54,7 @@ class Exported(NamedTuple):
 
 
 def find_format(name: str) -> Format:
+    """The format with this name or suffix."""
     key = name.lower().removeprefix(".")
     if found := FORMATS.get(_ALSO_CALLED.get(key, key)):
         return found
@@ -87,6 +91,7 @@ def export_transcript(
 
 
 def naming_recording(transcript: Transcript, audio: PathLike | None) -> Transcript:
+    """The transcript with the recording that the user has named, if they have."""
     if audio is None:
         return transcript
     check_present(Path(audio))
@@ -94,6 +99,7 @@ def naming_recording(transcript: Transcript, audio: PathLike | None) -> Transcri
 
 
 def export(transcript: Transcript, path: Path, format: Format, options: ExportOptions, overwrite: bool) -> list[str]:
+    """Write a transcript, unless that would replace what must stay. Returns a sentence for each repair."""
     if is_review_name(path):
         raise InspectorError(f"{path} is named as a review file, which an export never replaces. Choose another name.")
     if any(_same_file(path, each.path) for each in (transcript, transcript.original)):
@@ -117,10 +123,11 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
     if format.has_tiers:
         transcript = with_recording(transcript, options.recording)
     repairs: list[str] = []
-    if transcript.tiers and format.has_tiers and not options.chooses_tiers:
-        transcript = with_retyped_tiers(transcript, repairs)
     if transcript.tiers and not format.has_tiers and format is not FORMATS["json"]:
-        repairs.append(f"{format.title} holds only the speech, and not the file's tiers.")
+        if format.has_levels and transcript.remarks:
+            repairs.append(f"{format.title} holds only the speech with its notes and marks, and no other tiers.")
+        else:
+            repairs.append(f"{format.title} holds only the speech, and not the file's tiers.")
     write_atomically(path, format.write(transcript, path, options, repairs))
     return repairs
 
@@ -155,19 +162,19 @@ def export_files(
 
 
 def free_name(source: Path, recording: str | None, suffix: str, taken: set[str]) -> str:
-    """Letter case is ignored, as Windows and macOS ignore it."""
-    part = "." + re.sub(r"[^\w.-]+", "_", re.split(r"[/\\]", recording)[-1])[:80] if recording else ""
+    """A name for an export that is not in `taken`, and is added to it. Case is ignored, as on Windows and macOS."""
+    part = ""
+    if recording:
+        file_name = re.split(r"[/\\]", recording)[-1]
+        part = "." + re.sub(r"[^\w.-]+", "_", file_name)[:80]
     stems = (
         source.name[: -len(SUFFIX)] if is_review_name(source) else source.stem,
         f"{source.stem}.exported" if source.suffix.lower() == suffix.lower() else source.name,
         f"{source.absolute().parent.name}.{source.stem}",
         *(f"{source.stem}-{number}" for number in range(2, len(taken) + 3)),
     )
-    name = next(
-        name
-        for stem in stems
-        if (name := stem + part + suffix).casefold() not in taken and not name.lower().endswith(SUFFIX)
-    )
+    names = (stem + part + suffix for stem in stems)
+    name = next(name for name in names if name.casefold() not in taken and not name.lower().endswith(SUFFIX))
     taken.add(name.casefold())
     return name
 

@@ -1,7 +1,7 @@
 """The one step that makes times fit for ELAN, Praat and subtitles: positive lengths, in order, with no overlap."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.text.wording import clock, shortened
+from inspector.backend.text.wording import clock, counted, shortened
 from inspector.backend.transcript.build.missing_times import spoken_seconds
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tier_names import owner_name
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Tier, Times, Timing
 
 Rows = NDArray[np.intp]
@@ -35,48 +36,86 @@ class RepairedRows(NamedTuple):
 
 @dataclass(frozen=True)
 class SpeakerTrack:
+    """Segments and words of one speaker that fit on one pair of tiers."""
+
     speaker: str | None
-    number: int  # above 1 for what overlaps the speaker's own earlier segments
+    overlap: int  # above 0 for what overlaps the speaker's own earlier segments
     segments: RepairedRows
     words: RepairedRows
 
+    @classmethod
+    def empty(cls) -> "SpeakerTrack":
+        """A track with no speech, for a file that must have a tier all the same."""
+        nothing = RepairedRows(np.zeros(0, np.intp), np.zeros(0, np.int64), np.zeros(0, np.int64))
+        return cls(None, 0, nothing, nothing)
 
-def repair(transcript: Transcript, resolution: int, repairs: list[str]) -> list[SpeakerTrack]:
-    """Soundly timed words do not move. Each change is added to `repairs`."""
-    segments = transcript.segments
-    words = transcript.words
-    seg_start, seg_end = _segment_times(transcript, resolution)
-    start, end = _word_times(transcript, seg_start, seg_end, resolution)
-    edges = words.segment.searchsorted(np.arange(len(segments) + 1))
-    first, last = start[edges[:-1]], np.maximum.reduceat(end, edges[:-1]) if len(words) else end
-    tracks = []
-    for speaker in dict.fromkeys(segments.speaker.tolist()):
-        mine = np.flatnonzero(segments.speaker == speaker)
-        mine = mine[np.argsort(first[mine], kind="stable")]
-        name = None if speaker == NO_ROW else transcript.speakers[speaker]
-        for number, rows in enumerate(split_overlaps(mine, first, last), 1):
-            counts = edges[rows + 1] - edges[rows]
-            opens = np.cumsum(counts) - counts
-            own = np.repeat(edges[rows] - opens, counts) + np.arange(counts.sum())
-            run = RepairedRows(own, *in_sequence(start[own], end[own]))
-            around = _around(seg_start[rows], seg_end[rows], run.start[opens], run.end[opens + counts - 1])
-            tracks.append(SpeakerTrack(name, number, RepairedRows(rows, *around), run))
-    if not transcript.is_timed and len(segments):
+    @property
+    def owner(self) -> str:
+        """What the names of its tiers begin with."""
+        return owner_name(self.speaker, self.overlap)
+
+
+def repair(
+    transcript: Transcript, resolution: int, repairs: list[str], list_segments: bool = True, list_words: bool = True
+) -> list[SpeakerTrack]:
+    """The speech in tracks whose times are sound, in steps of `resolution` microseconds.
+
+    Soundly timed words do not move. Each change is added to `repairs`, but for a tier that the format does not time.
+    """
+    tracks = _tracks(transcript, resolution)
+    if not transcript.is_timed and len(transcript.segments):
         repairs.append("The file has no times, so its text was laid out from 0:00 at an ordinary speaking rate.")
         return tracks
     for track in tracks:
-        repairs += changes(segments, track.segments, "Segment", resolution)
-        repairs += changes(words, track.words, "Word", resolution, only_stated=True)
+        if list_segments:
+            repairs += changes(transcript.segments, track.segments, "Segment", resolution)
+        if list_words:
+            repairs += changes(transcript.words, track.words, "Word", resolution, only_stated=True)
+    return tracks
+
+
+def overlap_messages(tracks: Iterable[SpeakerTrack]) -> list[str]:
+    """A sentence for each track that is there only because a speaker's segments overlap."""
+    return [
+        f"{counted(len(track.segments.rows), 'segment')} overlapped others, and went to a further tier for "
+        f"{track.owner}."
+        for track in tracks
+        if track.overlap
+    ]
+
+
+def _tracks(transcript: Transcript, resolution: int) -> list[SpeakerTrack]:
+    segments = transcript.segments
+    if not len(segments):
+        return []
+    segment_start, segment_end = _segment_times(transcript, resolution)
+    word_start, word_end = _word_times(transcript, segment_start, segment_end, resolution)
+    edges = transcript.words.segment.searchsorted(np.arange(len(segments) + 1))  # where each segment's words begin
+    speech_start = word_start[edges[:-1]]
+    speech_end = np.maximum.reduceat(word_end, edges[:-1])
+    tracks = []
+    for speaker in dict.fromkeys(segments.speaker.tolist()):
+        spoken = np.flatnonzero(segments.speaker == speaker)
+        spoken = spoken[np.argsort(speech_start[spoken], kind="stable")]
+        name = None if speaker == NO_ROW else transcript.speakers[speaker]
+        for overlap, rows in enumerate(split_overlaps(spoken, speech_start, speech_end)):
+            counts = edges[rows + 1] - edges[rows]
+            firsts = np.cumsum(counts) - counts  # where each segment's words begin in the track
+            word_rows = np.repeat(edges[rows] - firsts, counts) + np.arange(counts.sum())
+            words = RepairedRows(word_rows, *in_sequence(word_start[word_rows], word_end[word_rows]))
+            times = _around(segment_start[rows], segment_end[rows], words.start[firsts], words.end[firsts + counts - 1])
+            tracks.append(SpeakerTrack(name, overlap, RepairedRows(rows, *times), words))
     return tracks
 
 
 def rounded(times: Times, resolution: int) -> Times:
+    """Times at the nearest step of `resolution`, and none below 0."""
     steps: Times = (np.maximum(times, 0) + resolution // 2) // resolution
     return steps * resolution
 
 
 def _segment_times(transcript: Transcript, resolution: int) -> tuple[Times, Times]:
-    """A segment with no length, or no times, gets what its text needs, as far as there is room."""
+    """Each segment's start and end. One with no length or no times gets what its text needs, if there is room."""
     segments = transcript.segments
     start, end = rounded(segments.start, resolution), rounded(segments.end, resolution)
     following = np.unique(start)
@@ -86,12 +125,13 @@ def _segment_times(transcript: Transcript, resolution: int) -> tuple[Times, Time
             start[row] = end[row - 1] if row else 0
             end[row] = start[row] + length
         elif not (transcript.words.timing[transcript.words_of(row)] == Timing.SOURCE).any():
-            end[row] = min([start[row] + length, *following[following.searchsorted(start[row], side="right") :][:1]])
+            later_starts = following[following.searchsorted(start[row], side="right") :]
+            end[row] = min([start[row] + length, *later_starts[:1]])
     return start, np.maximum(start, end)
 
 
 def _word_times(transcript: Transcript, seg_start: Times, seg_end: Times, resolution: int) -> tuple[Times, Times]:
-    """Within each segment, starts that never go back."""
+    """Each word's start and end, such that within a segment the starts never go back."""
     segments = transcript.segments
     words = transcript.words
     start, end = rounded(words.start, resolution), rounded(words.end, resolution)
@@ -107,13 +147,12 @@ def _word_times(transcript: Transcript, seg_start: Times, seg_end: Times, resolu
         rows = transcript.words_of(row)
         kept = [rows.start + at for at in _longest_rising(start[rows.start : rows.stop].tolist())]
         for before, after in pairwise([rows.start - 1, *kept, rows.stop]):
-            time = (
-                start[after]
-                if before < rows.start
-                else end[before]
-                if after == rows.stop
-                else min(end[before], start[after])
-            )
+            if before < rows.start:
+                time = start[after]
+            elif after == rows.stop:
+                time = end[before]
+            else:
+                time = min(end[before], start[after])
             start[before + 1 : after] = end[before + 1 : after] = time
     return start, end
 
@@ -151,7 +190,7 @@ def split_overlaps(rows: Rows, start: Times, end: Times) -> list[Rows]:
 
 
 def in_sequence(start: Times, end: Times) -> tuple[Times, Times]:
-    """An overlap shortens the earlier item, and an item with no length takes a little from what follows."""
+    """Times that follow one another. An overlap shortens the earlier item, and one with no length takes a little."""
     start = np.maximum.accumulate(start)
     end = np.clip(end, start, np.append(start[1:], np.iinfo(np.int64).max))
     _, same_start, sharing = np.unique(start, return_inverse=True, return_counts=True)
@@ -163,7 +202,7 @@ def in_sequence(start: Times, end: Times) -> tuple[Times, Times]:
 
 
 def _around(start: Times, end: Times, first_word: Times, last_word: Times) -> tuple[Times, Times]:
-    """Segments hold their own words, and stop short of their neighbours'."""
+    """Times for segments such that they hold their own words, and stop short of their neighbours'."""
     start, end = np.minimum(start, first_word), np.maximum(end, last_word)
     end[:-1] = np.maximum(last_word[:-1], np.minimum(end[:-1], start[1:]))
     start[1:] = np.maximum(start[1:], end[:-1])
@@ -184,24 +223,25 @@ def changes(tier: Tier, run: RepairedRows, noun: str, resolution: int, only_stat
     for at in np.flatnonzero(moved).tolist():
         row = run.rows[at]
         now = _span(run.start[at], run.end[at])
-        if tier.timing[row] == Timing.NONE:
-            was = "had no times"
-        elif end[at] == start[at]:
-            was = f"had no length at {clock(start[at] / SECOND, 3)}"
-        else:
-            grew = run.start[at] <= start[at] and run.end[at] >= end[at] and noun == "Segment"
-            fault = (
-                "ended before it began"
-                if end[at] < start[at]
-                else "began before 0:00"
-                if start[at] < 0
-                else "did not hold its words"
-                if grew
-                else "clashed with a neighbour"
-            )
-            was = f"{fault} at {_span(start[at], end[at])}"
+        only_grew = noun == "Segment" and run.start[at] <= start[at] and run.end[at] >= end[at]
+        was = "had no times" if tier.timing[row] == Timing.NONE else _fault(start[at], end[at], only_grew)
         sentences.append(f"{noun} “{shortened(tier.text(row))}” {was}, and is now {now}.")
     return sentences
+
+
+def _fault(start: int, end: int, only_grew: bool) -> str:
+    """What was wrong with an item that had these times."""
+    if end == start:
+        return f"had no length at {clock(start / SECOND, 3)}"
+    if end < start:
+        fault = "ended before it began"
+    elif start < 0:
+        fault = "began before 0:00"
+    elif only_grew:
+        fault = "did not hold its words"
+    else:
+        fault = "clashed with a neighbour"
+    return f"{fault} at {_span(start, end)}"
 
 
 def _span(start: int, end: int) -> str:

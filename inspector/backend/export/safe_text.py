@@ -10,7 +10,7 @@ NOT_IN_PRAAT = re.compile("[\0\ufffe\uffff]")
 
 
 def pictured(text: str, forbidden: re.Pattern[str], repairs: list[str]) -> str:
-    """Each becomes its Unicode picture, such as ␀, so that it is still seen to be there."""
+    """The text with a picture such as ␀ for each forbidden character, so that it is still seen to be there."""
     if found := sorted(set(forbidden.findall(text))):
         repairs.append(
             f"This format cannot hold {listed(map(code_point, found))}, which became a visible sign such as ␀."

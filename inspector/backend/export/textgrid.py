@@ -1,24 +1,31 @@
 """Praat's TextGrid, in its long form."""
 
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path
 
+from inspector.backend.export.in_place import grid as in_place
+from inspector.backend.export.in_place.corrections import planned_tiers
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.safe_text import NOT_IN_PRAAT, pictured
-from inspector.backend.export.tier_layout import OutTier, corrected_tiers, lay_out, names_beside, own_tier
+from inspector.backend.export.tier_layout import OutTier, lay_out, own_tier
 from inspector.backend.formats.exchange.eaf import Eaf
 from inspector.backend.formats.exchange.textgrid import Grid, GridTier
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND
 
+_RESOLUTION = 1  # microseconds; Praat can hold any time
+
 
 def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    """A TextGrid: the source's own with the corrections in it if there is one, or else a new one."""
     source = transcript.source_document
     if isinstance(source, Grid) and not options.chooses_tiers:
-        grid = _beside_own(source, transcript, options, repairs)
+        grid = _own_grid(source, transcript, repairs)
     else:
-        grid = _grid(lay_out(transcript, options, 1, repairs), transcript.duration_us or 0)
+        tiers = lay_out(transcript, options, _RESOLUTION, repairs)
+        grid = _new_grid(tiers, transcript.duration_us or 0)
         if isinstance(source, Eaf) and source.extras:
             repairs.append(f"A TextGrid cannot hold {listed(source.extras, 10)}.")
         if blank := sum(not text.strip() for tier in transcript.tiers for text in tier.texts()):
@@ -26,44 +33,35 @@ def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: l
     return pictured(_text(grid), NOT_IN_PRAAT, repairs).encode()
 
 
-def _beside_own(source: Grid, transcript: Transcript, options: ExportOptions, repairs: list[str]) -> Grid:
-    own = [each for at, tier in enumerate(source.tiers) for each in _mended(tier, transcript, at, repairs)]
-    new = corrected_tiers(transcript, options, 1, repairs)
-    names = names_beside(new, [tier.name for tier in own], repairs)
-    end = max([source.end, *(int(tier.end[-1]) / SECOND for tier in new if len(tier.end))])
-    first = min([source.start, *(int(tier.start[0]) / SECOND for tier in new if len(tier.start))])
-    renamed = (tier._replace(name=name) for tier, name in zip(own, names, strict=True))
-    return source._replace(start=first, end=end, tiers=[*(_with_gaps(tier, first, end) for tier in new), *renamed])
+def _own_grid(source: Grid, transcript: Transcript, repairs: list[str]) -> Grid:
+    """The source with the corrections in it. A tier that a script left faulty is mended, or Praat would drop words."""
+    planned = planned_tiers(transcript, _RESOLUTION, repairs)
+    grid = in_place.rewritten(source, planned)
+    tiers = []
+    for tier, plan in zip(grid.tiers, planned, strict=True):
+        if _is_sound(tier):
+            tiers.append(tier)
+        else:
+            mended = own_tier(plan.as_named_tier(), _RESOLUTION, repairs)
+            tiers += (_with_gaps(each, min(tier.start, 0), tier.end) for each in mended)
+    return grid._replace(tiers=tiers)
 
 
-def _grid(tiers: list[OutTier], duration: int) -> Grid:
-    end = (max([duration, *(int(tier.end[-1]) for tier in tiers if len(tier.end))]) or SECOND) / SECOND
+def _is_sound(tier: GridTier) -> bool:
+    have_length = all(start < end for start, end, _ in tier.items)
+    follow_on = all(before[1] <= after[0] for before, after in pairwise(tier.items))
+    return tier.points or (have_length and follow_on)
+
+
+def _new_grid(tiers: list[OutTier], duration_us: int) -> Grid:
+    latest = max([duration_us, *(int(tier.end[-1]) for tier in tiers if len(tier.end))])
+    end = (latest or SECOND) / SECOND  # Praat refuses a grid of no length
     return Grid(0, end, [_with_gaps(tier, 0, end) for tier in tiers])
 
 
 def _with_gaps(tier: OutTier, first: float, last: float) -> GridTier:
-    """Praat's intervals touch and span the file, so each gap is an empty one."""
-    items = []
-    reached = first
-    for start, end, text in zip((tier.start / SECOND).tolist(), (tier.end / SECOND).tolist(), tier.texts, strict=True):
-        if start > reached:
-            items.append((reached, start, ""))
-        items.append((start, end, text))
-        reached = end
-    if reached < last:
-        items.append((reached, last, ""))
-    return GridTier(tier.name, False, first, max(reached, last), items)
-
-
-def _mended(tier: GridTier, transcript: Transcript, place: int, repairs: list[str]) -> list[GridTier]:
-    """A sound tier is written exactly as it came. Praat would drop words from one that a script left faulty."""
-    starts, ends = [item[0] for item in tier.items], [item[1] for item in tier.items]
-    if tier.points or all(
-        start < end <= following
-        for start, end, following in zip(starts, ends, [*starts[1:], float("inf")], strict=False)
-    ):
-        return [tier]
-    return [_with_gaps(each, min(tier.start, 0), tier.end) for each in own_tier(transcript.tiers[place], 1, repairs)]
+    intervals = zip((tier.start / SECOND).tolist(), (tier.end / SECOND).tolist(), tier.texts, strict=True)
+    return in_place.with_gaps(tier.name, intervals, first, last)
 
 
 def _quoted(text: str) -> str:
@@ -71,7 +69,7 @@ def _quoted(text: str) -> str:
 
 
 def _number(seconds: float) -> str:
-    """Exact, and with no exponent, which praatio cannot read."""
+    """A time written exactly, and with no exponent, which praatio cannot read."""
     text = repr(seconds)
     return format(Decimal(text), "f") if "e" in text else text
 

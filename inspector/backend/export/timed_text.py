@@ -20,10 +20,8 @@ def _one_line(text: str) -> str:
 
 
 def _cues(transcript: Transcript, separator: str, repairs: list[str]) -> Iterator[tuple[str, str, str | None]]:
-    """A timing line, a text and a speaker. The words' own times are not written, so their repairs are not listed."""
-    found: list[str] = []
-    tracks = repair(transcript, MILLISECOND, found)
-    repairs += [each for each in found if not each.startswith("Word")]
+    """The timing line, the text and the speaker of each cue."""
+    tracks = repair(transcript, MILLISECOND, repairs, list_words=False)
     cues = [(*item, track.speaker) for track in tracks for item in track.segments.items()]
     for start, end, row, speaker in sorted(cues, key=lambda cue: cue[:3]):
         yield (
@@ -44,6 +42,7 @@ def _note_lost_speakers(transcript: Transcript, format: str, repairs: list[str])
 
 
 def write_srt(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    """SRT subtitles, with a cue for each segment."""
     blocks = []
     guarded = 0
     for number, (timing, text, _) in enumerate(_cues(transcript, ",", repairs), 1):
@@ -60,6 +59,7 @@ def write_srt(transcript: Transcript, path: Path, options: ExportOptions, repair
 
 
 def write_vtt(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    """WebVTT subtitles, with a cue for each segment and its speaker as the voice."""
     blocks = ["WEBVTT\n\n"]
     for timing, text, speaker in _cues(transcript, ".", repairs):
         voice = f"<v {html.escape(_one_line(speaker), quote=False)}>" if speaker and speaker.strip() else ""
@@ -68,37 +68,26 @@ def write_vtt(transcript: Transcript, path: Path, options: ExportOptions, repair
 
 
 def write_ctm(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    """NIST's CTM, with a line for each word."""
     lines = []
     for name, part in transcript.by_recording():
+        recording = _field(name or transcript.path.stem).lstrip(";") or "_"  # a line that starts with ;; is a comment
         words = part.words
-        found: list[str] = []
-        tracks = repair(part, MILLISECOND, found)
-        repairs += [each for each in found if not each.startswith("Segment")]
+        tracks = repair(part, MILLISECOND, repairs, list_segments=False)
         rows = [(*item, track.speaker) for track in tracks for item in track.words.items()]
         for start, end, row, speaker in sorted(rows, key=lambda each: each[:3]):
             text = _field(words.text(row))
-            confidence = words.confidence[row]
             if text != words.text(row):
                 repairs.append(f"CTM parts its columns with spaces, so “{words.text(row)}” became “{text}”.")
-            rest = [
-                "NA" if np.isnan(confidence) or words.pieced[row] else f"{confidence:.4g}",
-                "lex",
-                _field(speaker or ""),
-            ]
-            rest = rest if speaker else [each for each in rest[:1] if each != "NA"]
-            lines.append(
-                " ".join(
-                    [
-                        _field(name or transcript.path.stem).lstrip(";") or "_",
-                        "1",
-                        f"{start / 1e6:.3f}",
-                        f"{(end - start) / 1e6:.3f}",
-                        text,
-                        *rest,
-                    ]
-                )
-                + "\n"
-            )
+            fields = [recording, "1", f"{start / 1e6:.3f}", f"{(end - start) / 1e6:.3f}", text]
+            has_confidence = not (np.isnan(words.confidence[row]) or words.pieced[row])
+            if has_confidence:
+                fields.append(f"{words.confidence[row]:.4g}")
+            elif speaker:
+                fields.append("NA")
+            if speaker:
+                fields += ["lex", _field(speaker)]
+            lines.append(" ".join(fields) + "\n")
     return pictured("".join(lines), NOT_IN_XML, repairs).encode()
 
 
@@ -107,7 +96,7 @@ def _field(text: str) -> str:
 
 
 def write_text(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
+    """Plain text, with a line for each segment."""
     _note_lost_speakers(transcript, "Plain text", repairs)
-    return pictured(
-        "".join(f"{_one_line(text)}\n" for text in transcript.segments.texts()), NOT_IN_XML, repairs
-    ).encode()
+    lines = [f"{_one_line(text)}\n" for text in transcript.segments.texts()]
+    return pictured("".join(lines), NOT_IN_XML, repairs).encode()

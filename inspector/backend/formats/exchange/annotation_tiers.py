@@ -1,6 +1,5 @@
 """What TextGrid and EAF share: named tiers, and which of them hold the speech."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -15,10 +14,8 @@ from inspector.backend.transcript.build.builder import check_limit, timed_column
 from inspector.backend.transcript.build.draft import Draft, Pool, Rows, Segment, Word
 from inspector.backend.transcript.build.segments import in_time_order, share_words
 from inspector.backend.transcript.build.words import letters
+from inspector.backend.transcript.tier_names import speech_name, split_owner
 from inspector.backend.transcript.tiers import NamedTier, TierInfo
-
-OVERLAP = re.compile(r"(?:^| )overlap \d+$")  # how our exports name a further tier for one speaker
-OURS = re.compile(r"(?is)(?:(.+) - )?(utterances|words)")
 
 
 class Item(NamedTuple):
@@ -96,11 +93,12 @@ def _speech_tiers(source: SourceFile, tiers: list[SourceTier], warnings: list[st
     return guessed
 
 
-def _named_as_ours(tiers: list[SourceTier]) -> dict[str | None, Pair]:
-    pairs: dict[str | None, Pair] = {}
+def _named_as_ours(tiers: list[SourceTier]) -> dict[str, Pair]:
+    """The tiers that are named as the speech of our exports, by their owner."""
+    pairs: dict[str, Pair] = {}
     for tier in tiers:
-        if (match := OURS.fullmatch(tier.name.strip())) and not tier.points and tier.items:
-            pairs.setdefault(match[1], {}).setdefault(match[2].lower(), tier)
+        if (name := speech_name(tier.name)) and not tier.points and tier.items:
+            pairs.setdefault(name.owner, {}).setdefault(name.role, tier)
     return pairs
 
 
@@ -113,9 +111,10 @@ def _asked_for(source: SourceFile, tiers: list[SourceTier], name: str) -> Source
 
 
 def _first_of_each_speaker(tiers: list[SourceTier]) -> list[SourceTier]:
-    """Where some tiers name a speaker, those that name none are notes and markers.
+    """The first timed tier of each speaker.
 
-    Where none does, an ELAN file that sorts its top tiers into types has a speaker for each tier of the first type.
+    Where some tiers name a speaker, those that name none are notes and markers. Where none does, an ELAN file that
+    sorts its top tiers into types has a speaker for each tier of the first type.
     """
     spoken = [tier for tier in tiers if tier.aligned and any(item.text.strip() for item in tier.items)]
     first: dict[str | None, SourceTier] = {}
@@ -128,11 +127,11 @@ def _first_of_each_speaker(tiers: list[SourceTier]) -> list[SourceTier]:
 
 
 def _by_speaker(chosen: list[SourceTier]) -> Iterator[tuple[str | None, Pair]]:
-    """A tier's name stands for its speaker where nothing else tells the tiers apart."""
+    """Each speaker and their tiers. A tier's name stands for its speaker where nothing else tells the tiers apart."""
     pairs = _named_as_ours(chosen)
     for owner, pair in pairs.items():
         named = next((tier.speaker for tier in pair.values() if tier.speaker), None)
-        yield named or OVERLAP.sub("", owner or "") or None, pair
+        yield named or split_owner(owner)[0], pair
     paired = {id(tier) for pair in pairs.values() for tier in pair.values()}
     speakers = Counter(tier.speaker for tier in chosen)
     for tier in chosen:
@@ -142,6 +141,7 @@ def _by_speaker(chosen: list[SourceTier]) -> Iterator[tuple[str | None, Pair]]:
 
 
 def _segments(speaker: str | None, pair: Pair, tiers: list[SourceTier]) -> list[Segment]:
+    """One speaker's segments, with the words that any tier gives times for."""
     utterances = [each for each in pair["utterances"].items if each.text.strip()] if "utterances" in pair else []
     segments = in_time_order(Segment(each.text, each.start, each.end, estimated=each.estimated) for each in utterances)
     if "words" in pair and (words := _words(pair["words"])):
@@ -162,7 +162,7 @@ def _words(tier: SourceTier) -> list[Word]:
 
 
 def _time_words_by(child: list[Word], segments: list[Segment]) -> None:
-    """A dependent tier gives its times to each segment whose words it repeats, punctuation apart."""
+    """Give a dependent tier's times to each segment whose words it repeats, punctuation apart."""
     starts = [word.start or 0 for word in child]
     for segment in segments:
         texts = (segment.text or "").split()

@@ -3,12 +3,11 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, ParseError, tostring
+from xml.etree.ElementTree import Element, ParseError
 
 import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
@@ -61,7 +60,7 @@ def read(source: SourceFile) -> Draft:
     if _is_too_deep(root):
         raise too_deep(source.name)
     try:
-        tiers = [tier for tier, _ in _tiers(root)]
+        tiers = [tier for tier, _ in read_tiers(root)]
     except (KeyError, ValueError) as error:
         raise InspectorError(
             f"{source.name} is damaged: it refers to {error}, which is missing or not a time."
@@ -70,7 +69,7 @@ def read(source: SourceFile) -> Draft:
 
 
 def _is_too_deep(root: Element) -> bool:
-    """The parser takes any depth, but the writer recurses."""
+    """Whether elements nest past the limit. The parser takes any depth, but the writer recurses."""
     level = [root]
     for _ in range(MAX_DEPTH):
         level = list(chain.from_iterable(level))
@@ -134,56 +133,51 @@ def _relation(tier: Element, constraint: str | None) -> Relation:
     return "associated"
 
 
-def with_texts(eaf: Eaf, texts: Mapping[int, Mapping[int, str]]) -> Eaf:
-    """With other texts for some annotations, given by the place of their tier and their row in it."""
-    try:
-        tiers = _tiers(root := ElementTree.fromstring(eaf.xml, forbid_dtd=True))
-        for place, rows in texts.items():
-            for row, text in rows.items():
-                for value in tiers[place][1][row].iter("ANNOTATION_VALUE"):
-                    value.text = text
-    except (ParseError, DefusedXmlException, LookupError, ValueError) as error:
-        raise InspectorError(f"The EAF inside the review file is damaged ({error}). Export only the speech.") from None
-    return eaf._replace(xml=tostring(root, "unicode").replace("\r", "&#13;") + "\n")
-
-
-def _tiers(root: Element) -> list[tuple[SourceTier, list[Element]]]:
-    """Each with the elements that its items came from."""
-    header = root.find("HEADER")
-    media = root.find("HEADER/MEDIA_DESCRIPTOR")
-    if header is not None and (unit := header.get("TIME_UNITS", "milliseconds")) != "milliseconds":
-        raise ValueError(f"the time unit {unit}")
-    origin = float(media.get("TIME_ORIGIN") or 0) if media is not None else 0
-    slots = {each.attrib["TIME_SLOT_ID"]: each.get("TIME_VALUE") for each in root.iter("TIME_SLOT")}
-    stated = {slot: (float(value) + origin) / 1000 for slot, value in slots.items() if value}
+def read_tiers(root: Element) -> list[tuple[SourceTier, list[Element]]]:
+    """Each tier, and the annotations that its items came from. Raises KeyError or ValueError if one is damaged."""
     elements = root.findall("TIER")
-    aligned = [
-        [
-            (each, each.attrib["TIME_SLOT_REF1"], each.attrib["TIME_SLOT_REF2"])
-            for each in tier.iter("ALIGNABLE_ANNOTATION")
-        ]
-        for tier in elements
-    ]
-    times = _with_unaligned(stated, list(slots), [[(first, last) for _, first, last in tier] for tier in aligned])
-    items = {
-        each.attrib["ANNOTATION_ID"]: Item(
-            _value(each), times[first], times[last], first not in stated or last not in stated
-        )
-        for tier in aligned
-        for each, first, last in tier
-    }
+    items = _aligned_items(root, elements)
     _add_references(items, [list(tier.iter("REF_ANNOTATION")) for tier in elements])
     found = []
-    for tier, info, own in zip(elements, _tier_infos(root), aligned, strict=True):
-        ordered = sorted(tier.iterfind("ANNOTATION/*"), key=lambda each: items[each.attrib["ANNOTATION_ID"]].start or 0)
-        read = SourceTier(
+    for element, info in zip(elements, _tier_infos(root), strict=True):
+        annotations = element.findall("ANNOTATION/*")
+        annotations.sort(key=lambda each: items[each.attrib["ANNOTATION_ID"]].start or 0)
+        tier = SourceTier(
             info,
-            [items[each.attrib["ANNOTATION_ID"]] for each in ordered],
-            aligned=bool(own),
-            type=tier.get("LINGUISTIC_TYPE_REF", ""),
+            [items[each.attrib["ANNOTATION_ID"]] for each in annotations],
+            aligned=element.find(".//ALIGNABLE_ANNOTATION") is not None,
+            type=element.get("LINGUISTIC_TYPE_REF", ""),
         )
-        found.append((read, ordered))
+        found.append((tier, annotations))
     return found
+
+
+def origin_ms(root: Element) -> float:
+    """What is added to an EAF's times to put them on the clock of its first recording."""
+    media = root.find("HEADER/MEDIA_DESCRIPTOR")
+    return float(media.get("TIME_ORIGIN") or 0) if media is not None else 0
+
+
+def _aligned_items(root: Element, tiers: list[Element]) -> dict[str, Item]:
+    """The annotations that refer to time slots, by their id."""
+    header = root.find("HEADER")
+    if header is not None and (unit := header.get("TIME_UNITS", "milliseconds")) != "milliseconds":
+        raise ValueError(f"the time unit {unit}")
+    origin = origin_ms(root)
+    slots = {each.attrib["TIME_SLOT_ID"]: each.get("TIME_VALUE") for each in root.iter("TIME_SLOT")}
+    stated = {slot: (float(value) + origin) / 1000 for slot, value in slots.items() if value}
+    annotations = [list(tier.iter("ALIGNABLE_ANNOTATION")) for tier in tiers]
+    spans = [list(map(_slots_of, tier)) for tier in annotations]
+    times = _with_unaligned(stated, list(slots), spans)
+    items = {}
+    for each, (first, last) in zip(chain.from_iterable(annotations), chain.from_iterable(spans), strict=True):
+        estimated = first not in stated or last not in stated
+        items[each.attrib["ANNOTATION_ID"]] = Item(_value(each), times[first], times[last], estimated)
+    return items
+
+
+def _slots_of(annotation: Element) -> tuple[str, str]:
+    return annotation.attrib["TIME_SLOT_REF1"], annotation.attrib["TIME_SLOT_REF2"]
 
 
 def _value(annotation: Element) -> str:
@@ -193,17 +187,11 @@ def _value(annotation: Element) -> str:
 def _with_unaligned(
     stated: dict[str, float], order: list[str], tiers: list[list[tuple[str, str]]]
 ) -> dict[str, float | None]:
-    """Slots with no time are spread evenly along the chain of annotations that leads through them."""
+    """The time of every slot. Those with none are spread evenly between their neighbours."""
     times: dict[str, float | None] = dict(stated)
-    for spans in tiers if len(stated) < len(order) else ():
-        following = dict(spans)
-        for first, last in spans:
-            if first in times and last not in times:
-                run = [last]
-                while run[-1] not in times and run[-1] in following:
-                    run.append(following.pop(run[-1]))
-                if (start := times[first]) is not None and (end := times.get(run[-1])) is not None:
-                    times.update({slot: start + (end - start) * at / len(run) for at, slot in enumerate(run[:-1], 1)})
+    if len(stated) < len(order):
+        for spans in tiers:
+            _spread_along(spans, times)
     known = [(at, time) for at, slot in enumerate(order) if (time := times.get(slot)) is not None]
     places = [at for at, _ in known]
     values = [time for _, time in known]
@@ -211,15 +199,32 @@ def _with_unaligned(
     return dict(zip(order, between, strict=True)) | times
 
 
+def _spread_along(spans: list[tuple[str, str]], times: dict[str, float | None]) -> None:
+    """Give times to the slots that a chain of one tier's annotations leads through, between two that have them."""
+    following = dict(spans)
+    for first, last in spans:
+        if first not in times or last in times:
+            continue
+        run = [last]
+        while run[-1] not in times and run[-1] in following:
+            run.append(following.pop(run[-1]))
+        start = times[first]
+        end = times.get(run[-1])
+        if start is not None and end is not None:
+            for at, slot in enumerate(run[:-1], 1):
+                times[slot] = start + (end - start) * at / len(run)
+
+
 def _add_references(items: dict[str, Item], tiers: list[list[Element]]) -> None:
-    """An annotation with no times shares its parent's with its siblings. That is an estimate, not its own timing."""
+    """Add the annotations that have no times. Siblings share their parent's, which counts as an estimate."""
     children: defaultdict[str, defaultdict[int, list[Element]]] = defaultdict(lambda: defaultdict(list))
     for number, tier in enumerate(tiers):
         for each in tier:
             children[each.attrib["ANNOTATION_REF"]][number].append(each)
     waiting = list(items)
     while waiting:
-        parent = items[name := waiting.pop()]
+        name = waiting.pop()
+        parent = items[name]
         for siblings in children.pop(name, {}).values():
             for at, each in enumerate(_in_order(siblings)):
                 start, end = parent.start, parent.end
@@ -232,6 +237,7 @@ def _add_references(items: dict[str, Item], tiers: list[list[Element]]) -> None:
 
 
 def _in_order(siblings: list[Element]) -> list[Element]:
+    """Annotations in the order of their links to the previous one, if those make a whole chain."""
     after = {each.get("PREVIOUS_ANNOTATION"): each for each in siblings}
     ordered: list[Element] = []
     previous = None
@@ -250,5 +256,7 @@ def _extras(root: Element) -> list[str]:
         "linked files": "HEADER/LINKED_FILE_DESCRIPTOR",
         "annotators": "TIER[@ANNOTATOR]",
     }
-    participants = ["participants"] * any(tier.get("PARTICIPANT") for tier in root.findall("TIER"))
-    return [name for name, path in paths.items() if root.find(path) is not None] + participants
+    extras = [name for name, path in paths.items() if root.find(path) is not None]
+    if any(tier.get("PARTICIPANT") for tier in root.findall("TIER")):
+        extras.append("participants")
+    return extras

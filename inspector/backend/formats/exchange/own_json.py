@@ -9,8 +9,9 @@ from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.loading import TokenizerSpec, spec_of
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
-from inspector.backend.transcript.model import TokenizerChoice
-from inspector.backend.transcript.tiers import TierInfo, TokenKind, TokenType
+from inspector.backend.transcript.model import Remark, Status, TokenizerChoice
+from inspector.backend.transcript.tier_names import speech_name
+from inspector.backend.transcript.tiers import NamedTier, TierInfo, TokenKind, TokenType
 
 
 class _Timed(Struct, kw_only=True):
@@ -29,6 +30,11 @@ class _Text(_Timed, kw_only=True):
     speaker: str | None = None
     recording: str | None = None
     segment: int = 0
+
+
+class _Segment(_Text, kw_only=True):
+    status: Status | None = None
+    notes: dict[str, str] | None = None
 
 
 class _Token(_Timed, kw_only=True):
@@ -50,51 +56,76 @@ def recognises(source: SourceFile) -> bool:
 
 def read(source: SourceFile) -> Draft:
     root = source.json
-    found = list(root["segments"].each(_Text)) or [_Text(text="")]
-    words: list[list[Word]] = [[] for _ in found]
-    tokens: list[list[Token]] = [[] for _ in found]
+    segments = list(map(_segment, root["segments"].each(_Segment))) or [Segment("")]
+    _add_words_and_tokens(source, segments)
+    note_tiers = dict.fromkeys(tier for each in segments if each.remark for tier, _ in each.remark.notes)
+    return Draft.gather(
+        "token-inspector",
+        segments,
+        language=root["language"].read(str | None),
+        tiers=_tiers(source, segments),
+        note_tiers=tuple(note_tiers),
+        has_own_tokens=root["own_tokens"].read(bool | None) is not False,
+        choice=_choice(source),
+    )
+
+
+def _segment(found: _Segment) -> Segment:
+    return Segment(
+        text=found.text,
+        start=found.start,
+        end=found.end,
+        speaker=found.speaker,
+        recording=found.recording,
+        confidence=found.confidence,
+        estimated=found.estimated,
+        remark=Remark.of(found.status, found.notes or {}) if found.status or found.notes else None,
+    )
+
+
+def _add_words_and_tokens(source: SourceFile, segments: list[Segment]) -> None:
+    root = source.json
+    words: list[list[Word]] = [[] for _ in segments]
+    tokens: list[list[Token]] = [[] for _ in segments]
     try:
         for word in root["words"].each(_Text):
             words[abs(word.segment)].append(
                 Word(word.text, word.start, word.end, word.confidence, estimated=word.estimated)
             )
         for token in root["tokens"].each(_Token):
-            kind = TokenType(
-                token.id, token.piece, None if token.bytes is None else bytes.fromhex(token.bytes), token.kind
-            )
+            data = None if token.bytes is None else bytes.fromhex(token.bytes)
+            kind = TokenType(token.id, token.piece, data, token.kind)
             tokens[abs(token.segment or 0)].append(
                 Token(kind, token.start, token.end, token.confidence, token.estimated)
             )
     except (IndexError, ValueError):
         raise root.refusal("a word or token names a segment that is not there, or its bytes are not hex") from None
-    segments = (
-        Segment(
-            each.text,
-            each.start,
-            each.end,
-            own_words,
-            (),
-            own_tokens,
-            each.speaker,
-            each.recording,
-            None,
-            each.confidence,
-            each.estimated,
-        )
-        for each, own_words, own_tokens in zip(found, words, tokens, strict=True)
-    )
-    tiers = tuple(named_tier(source, _source_tier(tier)) for tier in root["tiers"].each(_Tier))
-    draft = Draft.gather("token-inspector", segments, language=root["language"].read(str | None), tiers=tiers)
-    draft.has_own_tokens = root["own_tokens"].read(bool | None) is not False
-    name = root["tokenizer"].read(str | None)
+    for segment, own_words, own_tokens in zip(segments, words, tokens, strict=True):
+        segment.words = own_words
+        segment.tokens = own_tokens
+
+
+def _tiers(source: SourceFile, segments: list[Segment]) -> tuple[NamedTier, ...]:
+    """The tiers of the file that the JSON was made from. It does not say which held the speech, but that shows."""
+    found = list(source.json["tiers"].each(_Tier))
+    spoken = {(each.text, each.start, each.end) for each in segments} if found else set()
+    has_ours = any(speech_name(tier.name) and tier.items for tier in found)
+    tiers = []
+    for tier in found:
+        items = [Item(each.text, each.start, each.end, each.estimated) for each in tier.items]
+        if has_ours:
+            is_speech = bool(speech_name(tier.name) and items)
+        else:
+            texts = [(each.text.strip(), each.start, each.end) for each in items if each.text.strip()]
+            is_speech = 2 * len(spoken.intersection(texts)) > len(texts)
+        tiers.append(named_tier(source, SourceTier(TierInfo(tier.name), items), is_speech))
+    return tuple(tiers)
+
+
+def _choice(source: SourceFile) -> TokenizerChoice | None:
+    name = source.json["tokenizer"].read(str | None)
     if source.tokenizer:
-        draft.choice = TokenizerChoice(source.tokenizer.name, spec_of(source.tokenizer), "you chose it")
-    elif any(layout.hub_name == name for layout in LAYOUTS):  # a file must not make us fetch just any name
-        draft.choice = TokenizerChoice(name, TokenizerSpec(name), "the file names it")
-    return draft
-
-
-def _source_tier(tier: _Tier) -> SourceTier:
-    return SourceTier(
-        TierInfo(tier.name), [Item(each.text, each.start, each.end, each.estimated) for each in tier.items]
-    )
+        return TokenizerChoice(source.tokenizer.name, spec_of(source.tokenizer), "you chose it")
+    if any(layout.hub_name == name for layout in LAYOUTS):  # a file must not make us fetch just any name
+        return TokenizerChoice(name, TokenizerSpec(name), "the file names it")
+    return None

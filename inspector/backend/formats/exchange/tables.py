@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,8 +15,12 @@ from inspector.backend.text.spreadsheets import unguarded
 from inspector.backend.text.wording import parse_clock, shortened
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
 from inspector.backend.transcript.build.segments import segments_from
+from inspector.backend.transcript.model import Remark, Status
+from inspector.backend.transcript.tier_links import MARKS
+from inspector.backend.transcript.tier_names import STATUS
 from inspector.backend.transcript.tiers import TokenKind, TokenType
 
+NOTES_PREFIX = "tier: "  # before the name of a tier of notes, in the header of its column
 _TIME = re.compile(r"(start|end)(?:[ _]?time)?(?:[ _]?\(?(s|ms)\)?)?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[,.' \u00a0\u202f]\d{3})+")
 _MISSING = ("", "NA", "N/A", "NULL", "NONE", "NAN", "-")
@@ -30,6 +35,9 @@ class _Header(NamedTuple):
     names: list[str]
     unit: str | None
 
+    def note_tiers(self) -> tuple[str, ...]:
+        return tuple(name.removeprefix(NOTES_PREFIX) for name in self.names if name.startswith(NOTES_PREFIX))
+
 
 class _Row(NamedTuple):
     line: int
@@ -42,13 +50,31 @@ class _Row(NamedTuple):
 def _header(source: SourceFile) -> _Header | None:
     """The first line that names a start, an end and a text, whatever stands above it."""
     for number, line in enumerate(source.head.split("\n")[:30]):
-        for delimiter in "\t,;|" if "start" in line[:2000].lower() else "":
-            cells = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
-            times = [_TIME.fullmatch(cell) for cell in cells]
-            names = [time[1] if time else cell.replace(" ", "_") for cell, time in zip(cells, times, strict=True)]
+        if "start" not in line[:2000].lower():
+            continue
+        for delimiter in "\t,;|":
+            cells = _header_cells(line, delimiter)
+            names = list(map(_column_name, cells))
             if {"start", "end"} <= set(names) and {"text", "word"} & set(names):
-                return _Header(number, delimiter, names, next((time[2] for time in times if time and time[2]), None))
+                times = (_TIME.fullmatch(cell.lower()) for cell in cells)
+                unit = next((time[2] for time in times if time and time[2]), None)
+                return _Header(number, delimiter, names, unit)
     return None
+
+
+def _header_cells(line: str, delimiter: str) -> list[str]:
+    if NOTES_PREFIX in line.lower():  # a tier's name may hold the delimiter, or a quotation mark
+        with suppress(csv.Error):
+            return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+    return [cell.strip().strip('"').strip() for cell in line.split(delimiter)]
+
+
+def _column_name(cell: str) -> str:
+    """One spelling for each column that we know. A tier's name stays as it is."""
+    if cell.lower().startswith(NOTES_PREFIX):
+        return NOTES_PREFIX + cell[len(NOTES_PREFIX) :].strip()
+    time = _TIME.fullmatch(cell.lower())
+    return time[1] if time else cell.lower().replace(" ", "_")
 
 
 def recognises(source: SourceFile) -> bool:
@@ -65,49 +91,105 @@ def read(source: SourceFile) -> Draft:
     warnings = []
     if rows and not any(row.get("text") or row.get("word") or row.get("kind") for row in rows):
         warnings.append(f"The column “{'word' if 'word' in header.names else 'text'}” is empty in every row.")
-    if "word" not in header.names:
-        segments = [
-            Segment(
-                row.cells.get("text", ""),
-                *times.span(row),
-                speaker=_speaker(row),
-                recording=_text(row, "recording"),
-                confidence=times.number(row, "confidence"),
-                estimated=_estimated(row),
-            )
-            for row in rows
-        ]
-        return Draft.gather("table", join_pieces(segments, needs_spaces=True), times_some_words=True, warnings=warnings)
-    found: list[Segment] = []
-    for (number, recording, speaker), group in groupby(
-        rows, lambda row: (row.get("segment"), _text(row, "recording"), _speaker(row))
-    ):
+    by_word = "word" in header.names
+    segments = _from_words(source, header, rows, times) if by_word else _from_segments(header, rows, times)
+    if STATUS in header.names:
+        _warn_about_marks(rows, warnings)
+    return Draft.gather(
+        "table", segments, times_some_words=not by_word, warnings=warnings, note_tiers=header.note_tiers()
+    )
+
+
+def _from_segments(header: _Header, rows: list[_Row], times: "_Times") -> Iterator[Segment]:
+    """The segments of a table with a row for each."""
+    has_remarks = STATUS in header.names or header.note_tiers()
+    segments = [
+        Segment(
+            row.cells.get("text", ""),
+            *times.span(row),
+            speaker=_speaker(row),
+            recording=_text(row, "recording"),
+            confidence=times.number(row, "confidence"),
+            estimated=_estimated(row),
+            remark=_remark(header, [row]) if has_remarks else None,
+        )
+        for row in rows
+    ]
+    return join_pieces(segments, needs_spaces=True)
+
+
+def _from_words(source: SourceFile, header: _Header, rows: list[_Row], times: "_Times") -> Iterator[Segment]:
+    """The segments of a table with a row for each word or token."""
+    has_remarks = STATUS in header.names or header.note_tiers()
+    for (number, recording, speaker), group in groupby(rows, _segment_key):
         part = list(group)
         if "piece" in header.names:
-            words = [
-                Word(next(same).get("word"))
-                for key, same in groupby((row for row in part if row.get("word")), lambda row: row.get("word_number"))
-            ]
-            tokens = [
-                Token(_type(source, row), *times.span(row), times.number(row, "confidence"), _estimated(row))
-                for row in part
-                if row.get("kind")
-            ]
-            found.append(Segment(None, words=words, tokens=tokens, speaker=speaker, recording=recording))
+            tokens = [_token(source, row, times) for row in part if row.get("kind")]
+            segments = [Segment(words=_words_of_tokens(part), tokens=tokens, speaker=speaker, recording=recording)]
+        elif number:
+            segments = [Segment(words=_words(part, speaker, times), speaker=speaker, recording=recording)]
         else:
-            words = [
-                Word(row.get("word"), *times.span(row), times.number(row, "confidence"), speaker, _estimated(row))
-                for row in part
-            ]
-            found += (
-                [Segment(words=words, speaker=speaker, recording=recording)]
-                if number
-                else segments_from(words, recording)
-            )
-    return Draft.gather("table", found, warnings=warnings)
+            segments = segments_from(_words(part, speaker, times), recording)
+        if has_remarks:
+            _add_remarks(header, segments, part)
+        yield from segments
+
+
+def _segment_key(row: _Row) -> tuple[str, str | None, str | None]:
+    return row.get("segment"), _text(row, "recording"), _speaker(row)
+
+
+def _words(rows: list[_Row], speaker: str | None, times: "_Times") -> list[Word]:
+    return [
+        Word(row.get("word"), *times.span(row), times.number(row, "confidence"), speaker, _estimated(row))
+        for row in rows
+    ]
+
+
+def _words_of_tokens(rows: list[_Row]) -> list[Word]:
+    """Each of a word's tokens repeats the word."""
+    with_word = (row for row in rows if row.get("word"))
+    return [Word(next(same).get("word")) for _, same in groupby(with_word, lambda row: row.get("word_number"))]
+
+
+def _token(source: SourceFile, row: _Row, times: "_Times") -> Token:
+    return Token(_type(source, row), *times.span(row), times.number(row, "confidence"), _estimated(row))
+
+
+def _add_remarks(header: _Header, segments: list[Segment], rows: list[_Row]) -> None:
+    """Give each segment the remark in its rows. Where there are several segments, each row is a word."""
+    first = 0
+    for segment in segments:
+        stop = first + len(segment.words) if len(segments) > 1 else len(rows)
+        segment.remark = _remark(header, rows[first:stop])
+        first = stop
+
+
+def _remark(header: _Header, rows: list[_Row]) -> Remark:
+    """The mark and notes in one segment's rows. Our exports repeat them on each row, and each text counts once."""
+
+    def text_in(column: str) -> str:
+        return " ".join(dict.fromkeys(filter(None, (row.get(column) for row in rows))))
+
+    marks = {MARKS.get(row.get(STATUS).lower()) for row in rows}
+    status: Status | None = None
+    if "doubtful" in marks:
+        status = "doubtful"
+    elif "checked" in marks:
+        status = "checked"
+    return Remark.of(status, {tier: text_in(NOTES_PREFIX + tier) for tier in header.note_tiers()})
+
+
+def _warn_about_marks(rows: list[_Row], warnings: list[str]) -> None:
+    unknown = (row.get(STATUS) for row in rows if row.get(STATUS) and row.get(STATUS).lower() not in MARKS)
+    if first := next(unknown, None):
+        warnings.append(
+            f"In the column “status”, only “checked” and “doubtful” were read, and not “{shortened(first)}”."
+        )
 
 
 def _rows(source: SourceFile, header: _Header) -> Iterator[_Row]:
+    """The rows under the header, less the empty ones and those that repeat it."""
     body = source.lines[header.line + 1 :]
     ours = header.unit == "s"
     # Whisper's TSV quotes nothing, so a quotation mark there is text, unless a spreadsheet has saved it since.
@@ -125,15 +207,13 @@ def _rows(source: SourceFile, header: _Header) -> Iterator[_Row]:
         quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
         strict=True,
     )
+    header_start = source.lines[header.line].lower().split(header.delimiter)[:2]
     csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
     try:
         for cells in reader:
             line = header.line + reader.line_num
-            if (
-                not any(map(str.strip, cells))
-                or [cell.strip().lower() for cell in cells[:2]]
-                == source.lines[header.line].lower().split(header.delimiter)[:2]
-            ):
+            repeats_header = [cell.strip().lower() for cell in cells[:2]] == header_start
+            if repeats_header or not any(map(str.strip, cells)):
                 continue
             if any(map(str.strip, cells[len(header.names) :])):
                 raise source.line_error(
@@ -147,7 +227,10 @@ def _rows(source: SourceFile, header: _Header) -> Iterator[_Row]:
 
 
 class _Times:
-    """Whisper writes whole milliseconds, and people write seconds. The header or the figures must say which."""
+    """A table's times in seconds.
+
+    Whisper writes whole milliseconds, and people write seconds. The header or the figures must say which.
+    """
 
     def __init__(self, source: SourceFile, header: _Header, rows: list[_Row]) -> None:
         self._source = source
@@ -167,10 +250,11 @@ class _Times:
         characters = 0
         seconds = 0.0
         for row in rows:
-            (start, end), text = self.span(row), row.get("text") or row.get("word")
+            start, end = self.span(row)
+            text = row.get("text") or row.get("word")
             if text and start is not None and end is not None:
-                characters = characters + len(text)
-                seconds = seconds + abs(end - start)
+                characters += len(text)
+                seconds += abs(end - start)
         if self._in_ms and characters > _FASTEST * seconds > 0:
             fault = "too short for its text as milliseconds, which is what Whisper writes"
         elif not self._in_ms and characters < _SLOWEST * seconds:
@@ -207,7 +291,7 @@ class _Times:
 
 
 def _is_whole(value: str) -> bool:
-    """Also as a spreadsheet or pandas rewrites it: 5380.0 or 5.38E+03."""
+    """Whether a number is whole, also as a spreadsheet or pandas rewrites it: 5380.0 or 5.38E+03."""
     try:
         return float(value.replace(",", ".").replace("−", "-")).is_integer()
     except ValueError:

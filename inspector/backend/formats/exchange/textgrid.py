@@ -1,7 +1,7 @@
 """Praat's TextGrid, long and short. praatio is not used: it renames repeated tiers and refuses overlaps."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
@@ -16,6 +16,8 @@ _VALUE = re.compile(r'"((?:[^"]++|"")*+)"|\[[^\[\]\n"]*\]|![^\n]*|(?<![^\s=])([-
 
 
 class GridTier(NamedTuple):
+    """One tier as Praat keeps it, timed in seconds. A point starts and ends at once."""
+
     name: str
     points: bool
     start: float
@@ -24,6 +26,8 @@ class GridTier(NamedTuple):
 
 
 class Grid(NamedTuple):
+    """A TextGrid whole, kept so that it can be written again with nothing lost."""
+
     start: float
     end: float
     tiers: list[GridTier]
@@ -34,6 +38,8 @@ def recognises(source: SourceFile) -> bool:
 
 
 class _Values:
+    """A TextGrid's values, taken one at a time, with a message for each that is not of the kind expected."""
+
     def __init__(self, source: SourceFile) -> None:
         self._source = source
         self._text = source.text.replace("\r\n", "\n").replace("\r", "\n")
@@ -86,12 +92,14 @@ class _Values:
 def read(source: SourceFile) -> Draft:
     values = _Values(source)
     grid = Grid(values.time(), values.time(), [])
-    for _ in range(values.count("tiers", MAX_TIERS) if values.flag() else 0):
+    count = values.count("tiers", MAX_TIERS) if values.flag() else 0
+    for _ in range(count):
         points = values.text().lower() == "texttier"
         tier = GridTier(values.text(), points, values.time(), values.time(), [])
         for _ in range(values.count("intervals in a tier", MAX_ROWS)):
             start = values.time()
-            tier.items.append((start, start if points else values.time(), values.text()))
+            end = start if points else values.time()
+            tier.items.append((start, end, values.text()))
         grid.tiers.append(tier)
     values.finish()
     tiers = list(map(_source_tier, grid.tiers))
@@ -103,17 +111,3 @@ def read(source: SourceFile) -> Draft:
 def _source_tier(tier: GridTier) -> SourceTier:
     items = [Item(text, start, end) for start, end, text in tier.items if text.strip() or tier.points]
     return SourceTier(TierInfo(tier.name), items, aligned=not tier.points, points=tier.points)
-
-
-def with_texts(grid: Grid, texts: Mapping[int, Mapping[int, str]]) -> Grid:
-    """With other texts for some intervals, given by the place of their tier and their row in it."""
-
-    def retyped(tier: GridTier, rows: Mapping[int, str]) -> GridTier:
-        new = {at: rows[row] for row, at in enumerate(_labelled(tier)) if row in rows}
-        return tier._replace(items=[(*item[:2], new.get(at, item[2])) for at, item in enumerate(tier.items)])
-
-    return grid._replace(tiers=[retyped(tier, texts.get(place, {})) for place, tier in enumerate(grid.tiers)])
-
-
-def _labelled(tier: GridTier) -> list[int]:
-    return [at for at, item in enumerate(tier.items) if item[2].strip() or tier.points]

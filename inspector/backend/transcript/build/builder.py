@@ -13,6 +13,7 @@ from inspector.backend.transcript.build.byte_alignment import Spelling, link_tok
 from inspector.backend.transcript.build.draft import Draft, Pool, Rows
 from inspector.backend.transcript.build.words import complete_words, join_words, tidy_words
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tier_links import with_remarks
 from inspector.backend.transcript.tiers import (
     NO_ROW,
     NO_TIME,
@@ -48,7 +49,7 @@ def build(draft: Draft, path: Path) -> Transcript:
     _fill_times(draft, texts, word_of, token_spelling)
     _warn_about_text(draft, texts, misspelt)
     _warn_about_times(draft)
-    return Transcript(
+    transcript = Transcript(
         path=path,
         format=draft.format,
         segments=_segments(draft, texts),
@@ -64,7 +65,10 @@ def build(draft: Draft, path: Path) -> Transcript:
         tiers=draft.tiers,
         source_document=draft.source_document,
         has_own_tokens=draft.has_own_tokens,
+        remarks=draft.remarks,
+        source_note_tiers=draft.note_tiers,
     )
+    return with_remarks(transcript) if draft.tiers and draft.source_document else transcript
 
 
 def _segments(draft: Draft, texts: list[str]) -> Segments:
@@ -164,6 +168,7 @@ def _drop_empty_segments(draft: Draft, texts: list[str]) -> list[str]:
         draft.words.parent = following[draft.words.parent]
         draft.tokens.parent = following[draft.tokens.parent]
         draft.segments = draft.segments.take(kept)
+        draft.remarks = {int(following[row]): remark for row, remark in draft.remarks.items() if kept[row]}
         draft.speaker = draft.speaker[kept]
         draft.recording = draft.recording[kept]
     return list(filter(None, texts))

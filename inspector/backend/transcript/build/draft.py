@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from inspector.backend.transcript.model import TokenizerChoice
+from inspector.backend.transcript.model import Remark, TokenizerChoice
 from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, NamedTier, TokenType, WindowScores
 
 T = TypeVar("T", bound=Hashable)
@@ -17,6 +17,8 @@ _BATCH = 2000  # segments held as objects at a time
 
 
 class Word(Struct, gc=False):
+    """A word as a reader found it."""
+
     text: str
     start: float | None = None
     end: float | None = None
@@ -26,6 +28,8 @@ class Word(Struct, gc=False):
 
 
 class Token(NamedTuple):
+    """A token as a reader found it. Its type may be a bare id."""
+
     type: TokenType | int
     start: float | None = None
     end: float | None = None
@@ -34,13 +38,15 @@ class Token(NamedTuple):
 
 
 class Window(NamedTuple):
+    """A stretch that Whisper decoded in one go."""
+
     start: float | None
     scores: WindowScores = WindowScores()
     estimated: bool = False
 
 
 class Segment(Struct, gc=False):
-    """A reader fills in what its file has. Text may be left to follow from the words or tokens."""
+    """A segment as a reader found it, with what its file has. Text may be left to follow from the words or tokens."""
 
     text: str | None = None
     start: float | None = None
@@ -53,21 +59,25 @@ class Segment(Struct, gc=False):
     window: Window | None = None
     confidence: float | None = None
     estimated: bool = False
+    remark: Remark | None = None
 
 
 class Pool(dict[T, int], Generic[T]):
-    """Numbers each distinct value in the order of its first use."""
+    """A dict that numbers each distinct value in the order of its first use."""
 
     def __missing__(self, value: T) -> int:
         self[value] = number = len(self)
         return number
 
     def numbers(self, values: Iterable[T]) -> Indexes:
+        """The number of each value."""
         return np.fromiter(map(self.__getitem__, values), np.int32)
 
 
 @dataclass
 class Rows:
+    """The columns of a tier that is still being built, and so may be changed in place."""
+
     label: Indexes
     parent: Indexes  # the segment of a word or token, and the window of a segment
     start: Floats
@@ -78,11 +88,14 @@ class Rows:
 
     @classmethod
     def untimed(cls, label: Indexes, parent: Indexes) -> "Rows":
+        """Rows with no times and no confidence."""
         start, end, confidence = (np.full(len(label), np.nan) for _ in range(3))
-        return cls(label, parent, start, end, confidence, *np.zeros((2, len(label)), bool))
+        estimated, pieced = np.zeros((2, len(label)), bool)
+        return cls(label, parent, start, end, confidence, estimated, pieced)
 
     @classmethod
     def of(cls, items: Sequence[Any], label: Indexes, parent: Indexes) -> "Rows":
+        """Rows with the times and confidence of these segments, words or tokens."""
         start = np.array([item.start for item in items], float)
         end = np.array([item.end for item in items], float)
         confidence = np.array([item.confidence for item in items], float)
@@ -93,6 +106,7 @@ class Rows:
 
     @classmethod
     def joined(cls, parts: Sequence["Rows"]) -> "Rows":
+        """The rows of all the parts, one after another."""
         parts = parts or [cls.untimed(np.zeros(0, np.int32), np.zeros(0, np.int32))]
         return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
 
@@ -103,15 +117,18 @@ class Rows:
         return Rows(*(getattr(self, each.name)[rows] for each in fields(self)))
 
     def by_parent(self) -> "Rows":
+        """The rows in the order of their parents, and otherwise as they were."""
         return self if (np.diff(self.parent) >= 0).all() else self.take(np.argsort(self.parent, kind="stable"))
 
     def edges(self, parents: int) -> NDArray[np.int64]:
-        """Parent `n` has the rows from `edges[n]` up to `edges[n + 1]`."""
+        """Where each parent's rows begin: parent `n` has those from `edges[n]` up to `edges[n + 1]`."""
         return np.searchsorted(self.parent, np.arange(parents + 1, dtype=np.int32))
 
 
 @dataclass
 class Draft:
+    """All that a reader found in a file. `builder.build` makes a transcript of it."""
+
     format: str
     texts: list[str | None]
     segments: Rows  # `label` counts them
@@ -133,30 +150,35 @@ class Draft:
     tiers: tuple[NamedTier, ...] = ()
     source_document: object = None
     has_own_tokens: bool = True
+    remarks: dict[int, Remark] = field(default_factory=dict)  # by the row of a segment
+    note_tiers: tuple[str, ...] = ()
 
     @classmethod
     def gather(cls, format: str, segments: Iterable[Segment], **facts: Any) -> "Draft":
+        """A draft of these segments. `facts` are its other fields, such as `language`."""
         gatherer = _Gatherer()
         stream = iter(segments)
         while batch := list(islice(stream, _BATCH)):
             gatherer.add(batch)
         return cls(
-            format,
-            gatherer.texts,
-            Rows.joined(gatherer.segments),
-            np.array(gatherer.speaker, np.int32),
-            np.array(gatherer.recording, np.int32),
-            Rows.joined(gatherer.words),
-            gatherer.word_texts,
-            Rows.joined(gatherer.tokens).by_parent(),
-            [TokenType(each) if isinstance(each, int) else each for each in gatherer.types],
-            gatherer.windows,
-            list(gatherer.speakers),
-            list(gatherer.recordings),
+            format=format,
+            texts=gatherer.texts,
+            segments=Rows.joined(gatherer.segments),
+            speaker=np.array(gatherer.speaker, np.int32),
+            recording=np.array(gatherer.recording, np.int32),
+            words=Rows.joined(gatherer.words),
+            word_texts=gatherer.word_texts,
+            tokens=Rows.joined(gatherer.tokens).by_parent(),
+            types=[TokenType(each) if isinstance(each, int) else each for each in gatherer.types],
+            windows=gatherer.windows,
+            speakers=list(gatherer.speakers),
+            recordings=list(gatherer.recordings),
+            remarks=gatherer.remarks,
             **facts,
         )
 
     def warn(self, message: str) -> None:
+        """Add a warning, unless it is there already."""
         if message not in self.warnings:
             self.warnings.append(message)
 
@@ -167,6 +189,8 @@ class Draft:
 
 
 class _Gatherer:
+    """Turns batches of segments into columns, so that a long file is never held as objects."""
+
     def __init__(self) -> None:
         self.texts: list[str | None] = []
         self.segments: list[Rows] = []
@@ -175,6 +199,7 @@ class _Gatherer:
         self.windows: list[Window] = []
         self.speaker: list[int] = []
         self.recording: list[int] = []
+        self.remarks: dict[int, Remark] = {}
         self.speakers = Pool[str]()
         self.recordings = Pool[str]()
         self.word_texts = Pool[str]()
@@ -182,6 +207,9 @@ class _Gatherer:
 
     def add(self, batch: list[Segment]) -> None:
         numbers = np.arange(len(self.texts), len(self.texts) + len(batch), dtype=np.int32)
+        for row, each in enumerate(batch, len(self.texts)):
+            if each.remark and (each.remark.status or each.remark.notes):
+                self.remarks[row] = each.remark
         self.texts += [each.text for each in batch]
         self.speaker += [_number(self.speakers, each.speaker) for each in batch]
         self.recording += [_number(self.recordings, each.recording) for each in batch]
@@ -206,4 +234,6 @@ class _Gatherer:
 
 
 def _number(pool: Pool[str], name: str | int | None) -> int:
-    return NO_ROW if name is None or name == "" else pool[str(name).encode(errors="replace").decode()]
+    if name is None or name == "":
+        return NO_ROW
+    return pool[str(name).encode(errors="replace").decode()]  # a lone surrogate could never be saved

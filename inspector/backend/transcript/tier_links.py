@@ -1,0 +1,278 @@
+"""How the tiers of a TextGrid or EAF relate to the segments: where each came from, and which tiers are its notes.
+
+Reading takes the notes and marks from these links, and exporting writes them back along the same ones.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple, get_args
+
+from inspector.backend.text.wording import shortened
+from inspector.backend.transcript import tier_names
+from inspector.backend.transcript.model import Remark, Status, Transcript
+from inspector.backend.transcript.tier_names import STATUS
+from inspector.backend.transcript.tiers import SECOND, NamedTier
+
+Span = tuple[int, int]
+MARKS: dict[str, Status] = {mark: mark for mark in get_args(Status)}
+_SAME_TIME = SECOND // 1000
+_MOST_AT_ONCE = 20  # annotations with equal times that are compared, so that an untimed file stays quick
+
+
+class Home(NamedTuple):
+    """The annotation or interval that a segment was read from."""
+
+    place: int  # of its tier, among the transcript's
+    row: int
+
+
+class NoteTier(NamedTuple):
+    """A tier that has at most one text for each segment."""
+
+    place: int
+    name: str  # without the speaker; STATUS for the marks
+    speech: int | None  # the place of the speech tier that it is about, or None if it is about them all
+    rows: dict[int, int]  # its row for each segment that has one
+
+
+class TierLinks:
+    """The links between an uncorrected transcript's segments and its tiers. A tier is given by its place."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+        self._tiers = transcript.tiers
+        self._spans = transcript.segments.spans()
+        self._places = {tier.name: place for place, tier in enumerate(self._tiers)}
+        self._parents = {tier.info.parent for tier in self._tiers}
+        self._speaker_suffixes = {tier.name.partition("@")[2] for tier in self._tiers if tier.info.relation == "root"}
+        self.warnings: list[str] = []
+        self.homes = self._find_homes()  # a segment that was cut from a tier of words has none
+        self.segments_in = self._segments_by_tier()  # for each speech tier
+        self._by_label = self._speech_by_label()
+        self._by_anchor = {self._lineage(place)[-1]: place for place in reversed(self.segments_in)}
+        self._timetables: dict[int | None, list[tuple[Span, int]]] = {}
+        self.note_tiers = self._find_note_tiers()
+
+    def _find_homes(self) -> dict[int, Home]:
+        free: dict[Span, list[Home]] = {}
+        for place, tier in enumerate(self._tiers):
+            if tier.is_speech and not tier_names.is_words(tier.name):
+                for row, span in enumerate(tier.spans()):
+                    if tier.text(row).strip():
+                        free.setdefault(span, []).append(Home(place, row))
+        homes = {}
+        for segment, span in enumerate(self._spans):
+            if candidates := free.get(span):
+                homes[segment] = candidates.pop(self._likeliest(segment, candidates))
+        return homes
+
+    def _likeliest(self, segment: int, candidates: list[Home]) -> int:
+        """Which of the annotations at a segment's time is its own: by speaker, then by text."""
+        if len(candidates) == 1:
+            return 0
+        speaker = self._transcript.speaker(segment)
+        text = self._transcript.segments.text(segment)
+        best = 0
+        best_fit = (False, False)
+        for at, (place, row) in enumerate(candidates[:_MOST_AT_ONCE]):
+            tier = self._tiers[place]
+            fit = (speaker in _labels(tier), tier.text(row).strip() == text)
+            if fit > best_fit:
+                best = at
+                best_fit = fit
+        return best
+
+    def _segments_by_tier(self) -> dict[int, list[int]]:
+        words_by_speaker = {
+            tier.speaker or tier_names.split_owner(_labels(tier)[0])[0]: place
+            for place, tier in enumerate(self._tiers)
+            if tier.is_speech and tier_names.is_words(tier.name)
+        }
+        found: dict[int, list[int]] = {}
+        for segment, home in self.homes.items():
+            found.setdefault(home.place, []).append(segment)
+        for segment in range(len(self._spans)):
+            if segment not in self.homes:
+                place = words_by_speaker.get(self._transcript.speaker(segment))
+                if place is not None:
+                    found.setdefault(place, []).append(segment)
+        return found
+
+    def _speech_by_label(self) -> dict[str, int]:
+        """The speech tier that each way of naming a speaker stands for. A tier's own owner comes before the rest."""
+        found: dict[str, int] = {}
+        for place in self.segments_in:
+            found.setdefault(_labels(self._tiers[place])[0], place)
+        for place, segments in self.segments_in.items():
+            for label in filter(None, [*_labels(self._tiers[place]), self._transcript.speaker(segments[0])]):
+                found.setdefault(label, place)
+        return found
+
+    def _lineage(self, place: int) -> list[int]:
+        """A tier and those that it is associated with one to one, up to the first that has items of its own."""
+        found = [place]
+        while (info := self._tiers[found[-1]].info).relation == "associated":
+            parent = self._places.get(info.parent or "")
+            if parent is None or parent in found:
+                break
+            found.append(parent)
+        return found
+
+    def _find_note_tiers(self) -> list[NoteTier]:
+        found = []
+        noted: dict[str, set[int | None]] = {}  # the speech tiers that each name is taken for
+        for note in self._candidates():
+            tier = self._tiers[note.place]
+            for name in (" ".join(note.name.split()), " ".join(tier.name.split())):
+                taken = noted.setdefault(name, set())
+                if name and note.speech not in taken:
+                    if name != STATUS or self._holds_marks(tier):
+                        taken.add(note.speech)
+                        found.append(note._replace(name=name))
+                    break
+        return found
+
+    def _candidates(self) -> Iterator[NoteTier]:
+        for place, tier in enumerate(self._tiers):
+            if tier.is_speech or tier.points or tier_names.speech_name(tier.name):
+                continue
+            if tier_names.is_superseded(tier.name):
+                continue
+            if tier.info.relation == "associated":
+                note = self._associated(place)
+            elif tier.info.relation == "root" and tier.name not in self._parents:
+                note = self._matching(place)
+            else:
+                note = None
+            if note:
+                yield note
+
+    def _associated(self, place: int) -> NoteTier | None:
+        """A tier that ELAN ties one to one to a speech tier, or to the tier of ids that the speech hangs under."""
+        tier = self._tiers[place]
+        speech = self._by_anchor.get(self._lineage(place)[-1])
+        if speech is None or place in self._lineage(speech) or tier_names.is_words(self._tiers[speech].name):
+            return None
+        if not has_distinct_times(self._tiers[speech]):
+            return None
+        segments = dict(self._timetable(speech))
+        rows = {segments[span]: row for row, span in enumerate(tier.spans()) if span in segments}
+        for label, rest in tier_names.speaker_splits(tier.name):
+            if self._by_label.get(label) == speech or label == tier.speaker:
+                return NoteTier(place, rest, speech, rows)
+        name, _, suffix = tier.name.partition("@")
+        # Under a tier of ours, an @ may be part of a name that the user chose.
+        if tier_names.speech_name(self._tiers[speech].name) and suffix not in self._speaker_suffixes:
+            name = tier.name
+        return NoteTier(place, name, speech, rows)
+
+    def _matching(self, place: int) -> NoteTier | None:
+        """An independent tier, each of whose texts has the times of a segment."""
+        tier = self._tiers[place]
+        name, speech = self._name_and_speech(tier)
+        is_ours = speech is not None and tier_names.speech_name(self._tiers[speech].name) is not None
+        if is_ours and (tier_names.is_about_words(name) or name == "deleted"):
+            return None
+        rows = self._rows_at_segments(tier, speech, loosely=is_ours)
+        if rows is None and is_ours and name == STATUS:
+            self.warnings.append(f"The marks in “{tier.name}” were not read, because some do not lie at a segment.")
+        if rows is None and speech is not None and name == tier.name:
+            speech = None
+            rows = self._rows_at_segments(tier, None, loosely=False)
+        if rows or (rows is not None and is_ours):  # someone else's empty tier could be meant for anything
+            return NoteTier(place, name, speech, rows)
+        return None
+
+    def _name_and_speech(self, tier: NamedTier) -> tuple[str, int | None]:
+        """An independent tier's name without its speaker, and the speech tier that it seems to be about."""
+        for label, rest in tier_names.speaker_splits(tier.name):
+            if label in self._by_label:
+                return rest, self._by_label[label]
+        if tier.speaker in self._by_label:
+            return tier.name, self._by_label[tier.speaker]
+        if not len(tier) and tier_names.role_in(tier.name, "") is None:
+            return tier.name, None  # that of a speaker who has no speech left
+        if len(self.segments_in) == 1:
+            return tier.name, next(iter(self.segments_in))
+        return tier.name, self._by_label.get("")
+
+    def _rows_at_segments(self, tier: NamedTier, speech: int | None, loosely: bool) -> dict[int, int] | None:
+        """The tier's row for each segment, or None if it has a text that lies at none.
+
+        `loosely` allows for a boundary that was dragged on one tier and not on the other, as happens in Praat.
+        """
+        timetable = self._timetable(speech)
+        fits = _mostly_same if loosely else _same
+        rows: dict[int, int] = {}
+        for row in range(len(tier)):
+            if not tier.text(row).strip():
+                continue
+            span = int(tier.start[row]), int(tier.end[row])
+            at = bisect_left(timetable, (span, 0))
+            near = timetable[at : at + 2] + timetable[max(at - 1, 0) : at]
+            segment = next((each for other, each in near if each not in rows and fits(span, other)), None)
+            if segment is None:
+                return None
+            rows[segment] = row
+        return rows
+
+    def _timetable(self, speech: int | None) -> list[tuple[Span, int]]:
+        """The segments of one speech tier, or of all, in the order of their times."""
+        if speech not in self._timetables:
+            segments = range(len(self._spans)) if speech is None else self.segments_in[speech]
+            self._timetables[speech] = sorted((self._spans[segment], segment) for segment in segments)
+        return self._timetables[speech]
+
+    def _holds_marks(self, tier: NamedTier) -> bool:
+        texts = [text.strip() for text in tier.labels if text.strip()]
+        others = [text for text in texts if text.lower() not in MARKS]
+        if 0 < len(others) < len(texts):
+            self.warnings.append(
+                f"The marks in “{tier.name}” were not read, because “{shortened(others[0])}” is neither “checked” nor "
+                "“doubtful”."
+            )
+        return not others
+
+
+def with_remarks(transcript: Transcript) -> Transcript:
+    """A transcript that was just read from a TextGrid or EAF, with the notes and marks that its tiers hold."""
+    if all(tier.is_speech for tier in transcript.tiers):
+        return transcript
+    links = TierLinks(transcript)
+    texts: dict[int, dict[str, str]] = {}
+    for note in links.note_tiers:
+        for segment, row in note.rows.items():
+            if text := transcript.tiers[note.place].text(row).strip():
+                texts.setdefault(segment, {})[note.name] = text
+    remarks = {}
+    for segment, notes in sorted(texts.items()):
+        status = MARKS.get(notes.pop(STATUS, "").lower())
+        remarks[segment] = Remark.of(status, notes)
+    names = dict.fromkeys(note.name for note in links.note_tiers if note.name != STATUS)
+    warnings = [*transcript.warnings, *links.warnings]
+    return replace(transcript, remarks=remarks, source_note_tiers=tuple(names), warnings=warnings)
+
+
+def has_distinct_times(tier: NamedTier) -> bool:
+    """Whether times alone tell a tier's items apart, as they do unless the file is untimed or faulty."""
+    return len(set(tier.spans())) == len(tier)
+
+
+def _labels(speech: NamedTier) -> list[str]:
+    """What other tiers' names may call a speech tier's speaker, the likeliest first."""
+    if ours := tier_names.speech_name(speech.name):
+        labels = [ours.owner, speech.speaker]
+        return [label for label in labels if label is not None]
+    labels = [speech.speaker, speech.name.partition("@")[2], speech.name.rpartition(" - ")[0]]
+    return [speech.name, *filter(None, labels)]
+
+
+def _same(first: Span, second: Span) -> bool:
+    return abs(first[0] - second[0]) <= _SAME_TIME and abs(first[1] - second[1]) <= _SAME_TIME
+
+
+def _mostly_same(first: Span, second: Span) -> bool:
+    shared = min(first[1], second[1]) - max(first[0], second[0])
+    whole = max(first[1], second[1]) - min(first[0], second[0])
+    return first == second or 2 * shared > whole
