@@ -25,19 +25,23 @@ class Selection(NamedTuple):
 
     @classmethod
     def of(cls, tier: TierKey, row: int) -> "Selection":
+        """A selection of one row."""
         return cls(tier, int(row), int(row))
 
     @property
     def rows(self) -> range:
+        """The selected rows."""
         return range(self.first, self.last + 1)
 
     def extended_to(self, other: "Selection") -> "Selection":
+        """The rows of both and all between them, or only `other` if it is on another tier."""
         if other.tier != self.tier:
             return other
         return Selection(self.tier, min(self.first, other.first), max(self.last, other.last))
 
 
 def tier_of(transcript: Transcript, key: TierKey) -> Tier:
+    """The tier that a key stands for."""
     if key == ORIGINAL:
         return transcript.original.words
     tier: Tier = transcript.tiers[key] if isinstance(key, int) else getattr(transcript, key)
@@ -45,6 +49,7 @@ def tier_of(transcript: Transcript, key: TierKey) -> Tier:
 
 
 def segments_of(transcript: Transcript, selection: Selection) -> range:
+    """The rows of the segments that a selection touches."""
     if selection.tier == SEGMENTS:
         return selection.rows
     if selection.tier not in (WORDS, TOKENS) or not len(transcript.segments):
@@ -54,6 +59,7 @@ def segments_of(transcript: Transcript, selection: Selection) -> range:
 
 
 def words_of(transcript: Transcript, selection: Selection) -> range:
+    """The rows of the words that a selection touches."""
     if selection.tier == SEGMENTS:
         return rows_under(transcript.words.segment, selection.first, selection.last)
     if selection.tier == TOKENS:
@@ -64,6 +70,7 @@ def words_of(transcript: Transcript, selection: Selection) -> range:
 
 
 def tokens_of(transcript: Transcript, selection: Selection) -> range:
+    """The rows of the tokens that spell a selection."""
     if selection.tier == TOKENS:
         return selection.rows
     if selection.tier == ORIGINAL:
@@ -82,17 +89,28 @@ def after_edit(selection: Selection, splice: Splice, transcript: Transcript) -> 
     """The same items or, where they were changed, what stands in their place."""
     if selection.tier not in (SEGMENTS, WORDS):
         return selection
-    old, new = splice[:2] if selection.tier == SEGMENTS else splice[2:]
-    most = len(tier_of(transcript, selection.tier)) - 1
-    first, last = (
-        min(row + len(new) - len(old) if row >= old.stop else min(row, max(new.stop - 1, new.start)), most)
-        for row in (selection.first, selection.last)
-    )
-    return Selection(selection.tier, min(first, last), last) if most >= 0 else None
+    if selection.tier == SEGMENTS:
+        old, new = splice.old_segments, splice.new_segments
+    else:
+        old, new = splice.old_words, splice.new_words
+    last_row = len(tier_of(transcript, selection.tier)) - 1
+    if last_row < 0:
+        return None
+    last = min(_row_after(selection.last, old, new), last_row)
+    first = min(_row_after(selection.first, old, new), last)
+    return Selection(selection.tier, first, last)
+
+
+def _row_after(row: int, old: range, new: range) -> int:
+    """Where a row is once the rows `old` have been replaced by `new`."""
+    if row >= old.stop:
+        return row + len(new) - len(old)
+    last_new = new[-1] if new else new.start
+    return min(row, last_new)
 
 
 def recording_of(transcript: Transcript, selection: Selection) -> int | None:
-    """The recogniser's own items stay in their recording even where their segment was deleted."""
+    """The recording that a selection lies in. The recogniser's items have one even if their segment was deleted."""
     if selection.tier in (TOKENS, ORIGINAL):
         transcript = transcript.original
         selection = selection._replace(tier=WORDS) if selection.tier == ORIGINAL else selection
@@ -121,9 +139,8 @@ def for_encoding(transcript: Transcript, selection: Selection) -> str | list[int
     """What to put on the Encode page: text spaced as the recogniser had it, or ids where they are not whole text."""
     types = [transcript.tokens.type(row) for row in tokens_of(transcript, selection)]
     data = b"".join(each.data or b"" for each in types)
-    if selection.tier == TOKENS and not (
-        is_whole(data) and all(each.kind is TokenKind.TEXT and each.data for each in types)
-    ):
+    is_text = is_whole(data) and all(each.kind is TokenKind.TEXT and each.data for each in types)
+    if selection.tier == TOKENS and not is_text:
         ids = [each.id for each in types if each.id is not None]
         return ids or text_of(transcript, selection)
     text = text_of(transcript, selection).replace("\n", " ")
@@ -131,6 +148,7 @@ def for_encoding(transcript: Transcript, selection: Selection) -> str | list[int
 
 
 def uses_of_ids(transcript: Transcript) -> dict[int, int]:
+    """How often each token id occurs."""
     tokens = transcript.tokens
     uses: dict[int, int] = {}
     for token, count in zip(tokens.types, np.bincount(tokens.label, minlength=len(tokens.types)).tolist(), strict=True):
@@ -140,8 +158,10 @@ def uses_of_ids(transcript: Transcript) -> dict[int, int]:
 
 
 def rows_with_id(transcript: Transcript, id: int) -> list[int]:
+    """The rows of the tokens that have this id."""
     tokens = transcript.tokens
-    return list(np.flatnonzero(np.array([each.id == id for each in tokens.types], bool)[tokens.label]).tolist())
+    type_has_id = np.array([each.id == id for each in tokens.types], bool)
+    return list(np.flatnonzero(type_has_id[tokens.label]).tolist())
 
 
 def unsure_after(transcript: Transcript, word: int | None, step: int) -> Selection | None:
@@ -149,11 +169,10 @@ def unsure_after(transcript: Transcript, word: int | None, step: int) -> Selecti
     rows = np.flatnonzero(transcript.unsure)
     if not len(rows):
         return None
-    place = (
-        -(step < 0)
-        if word is None
-        else rows.searchsorted(word, side="right")
-        if step > 0
-        else rows.searchsorted(word) - 1
-    )
+    if word is None:
+        place = -1 if step < 0 else 0
+    elif step > 0:
+        place = int(rows.searchsorted(word, side="right"))
+    else:
+        place = int(rows.searchsorted(word)) - 1
     return Selection.of(WORDS, rows[place % len(rows)])

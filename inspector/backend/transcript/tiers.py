@@ -157,6 +157,7 @@ class Tokens(Tier):
     types: tuple[TokenType, ...]
 
     def type(self, row: int) -> TokenType:
+        """One token's id, piece and bytes."""
         return self.types[int(self.label[row])]
 
     def of_kind(self, *kinds: TokenKind) -> Mask:
@@ -197,6 +198,7 @@ class Windows(Tier):
     scores: Floats  # a row of WindowScores for each
 
     def scores_of(self, row: int) -> WindowScores:
+        """One window's scores, with None for those that the file lacks."""
         return WindowScores(*map(finite, self.scores[row].tolist()))
 
 

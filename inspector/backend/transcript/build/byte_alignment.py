@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from inspector.backend.transcript.build.draft import Rows
-from inspector.backend.transcript.tiers import NO_ROW, Indexes
+from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask
 
 _MARKER = re.compile(r"<\|[^|<>\s]*\|>|\[_[A-Z]+_\w*\]|\[\*\]|(?i:<sil>|IGNORE_TIME_SEGMENT_IN_SCORING)")
 _SPACED_MARKER = re.compile(rf"(?<=\s)(?:{_MARKER.pattern})+ |{_MARKER.pattern}")
@@ -25,12 +25,15 @@ def without_markers(text: str) -> str:
 
 
 def squeezed(text: str | bytes) -> bytes:
-    """Only ASCII spaces go, since a token may hold just half of any other."""
+    """A text's bytes without its ASCII spaces. Other spaces stay, since a token may hold just half of one."""
     return b"".join((text.encode() if isinstance(text, str) else text).split())
 
 
 class Spelling:
-    """The rows of a tier, written end to end."""
+    """The words or tokens of a draft, written end to end as bytes.
+
+    Row `n` is `data[edges[n] : edges[n + 1]]`. Segment `n` begins at row `row_edges[n]` and byte `segment_edges[n]`.
+    """
 
     def __init__(self, rows: Rows, spellings: Sequence[bytes], segments: int) -> None:
         self.lengths = np.fromiter(map(len, spellings), np.int64, len(spellings))[rows.label]
@@ -43,12 +46,14 @@ class Spelling:
         self.data = b"".join(b"".join(table[rows.label[at : at + step]]) for at in range(0, len(rows), step))
 
     def by_segment(self) -> list[bytes]:
+        """The bytes of each segment."""
         edges = self.segment_edges.tolist()
         return [self.data[start:end] for start, end in pairwise(edges)]
 
 
 def link_tokens(tokens: Spelling, token_segment: Indexes, words: Spelling) -> tuple[Indexes, list[int]]:
     """The word of each token, found by walking the bytes, and the segments whose tokens spell something else."""
+    # Where each token starts among the words' bytes, if its segment is spelt alike in both.
     place = tokens.edges[:-1] + (words.segment_edges - tokens.segment_edges)[token_segment]
     linked = tokens.lengths > 0
     misspelt = []
@@ -63,12 +68,17 @@ def link_tokens(tokens: Spelling, token_segment: Indexes, words: Spelling) -> tu
                 misspelt.append(segment)
     word = np.searchsorted(words.edges, place, side="right") - 1
     word = np.where(linked, word, NO_ROW).astype(np.int32)
-    # A token with no text of its own, in the middle of a word, must not cut that word's tokens in two.
-    between = np.flatnonzero(~linked)
-    reach = np.maximum.accumulate(word)
-    rest = np.minimum.accumulate(np.where(linked, word, len(words.edges))[::-1])[::-1]
-    word[between] = np.where(reach[between] == rest[between], reach[between], NO_ROW)
+    _link_inside_words(word, linked, beyond_last_word=len(words.edges))
     return word, misspelt
+
+
+def _link_inside_words(word: Indexes, linked: Mask, beyond_last_word: int) -> None:
+    """Give a token with no text to the word that it stands in, so that it does not cut that word's tokens in two."""
+    unlinked = np.flatnonzero(~linked)
+    word_before = np.maximum.accumulate(word)[unlinked]
+    backwards = np.where(linked, word, beyond_last_word)[::-1]
+    word_after = np.minimum.accumulate(backwards)[::-1][unlinked]
+    word[unlinked] = np.where(word_before == word_after, word_before, NO_ROW)
 
 
 def _letters(data: bytes) -> str:
@@ -77,8 +87,8 @@ def _letters(data: bytes) -> str:
 
 def _corresponding(spelt: bytes, written: bytes) -> NDArray[np.int64]:
     """For each byte of `spelt`, its place in `written`, or -1."""
-    if max(len(spelt), len(written)) > _LONGEST_ALIGNED:
-        return np.arange(len(spelt)) * len(written) // len(spelt) - (not written)
+    if written and max(len(spelt), len(written)) > _LONGEST_ALIGNED:
+        return np.arange(len(spelt)) * len(written) // len(spelt)
     found = np.full(len(spelt), -1)
     for block in Levenshtein.opcodes(spelt, written):
         if block.tag in ("equal", "replace"):

@@ -114,6 +114,7 @@ class Rows:
         return len(self.label)
 
     def take(self, rows: NDArray[Any]) -> "Rows":
+        """A copy of these rows, given as numbers or a mask."""
         return Rows(*(getattr(self, each.name)[rows] for each in fields(self)))
 
     def by_parent(self) -> "Rows":

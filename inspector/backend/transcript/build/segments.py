@@ -9,6 +9,7 @@ from inspector.backend.transcript.build.words import letters
 
 PAUSE_S = 0.7
 _SENTENCE_PAUSE_S = 0.25
+_JUMP_BACK_S = 5 * PAUSE_S  # as where a second channel follows the first
 _MOST_WORDS = 40
 _ENDS_SENTENCE = tuple(".?!。？！؟।")
 
@@ -17,21 +18,29 @@ def cut_at_pauses(words: Sequence[Word], lead_with_spaces: bool = False) -> Iter
     """Runs of words between pauses and changes of speaker, short enough to read."""
     first = 0
     for at, (before, word) in enumerate(pairwise(words), 1):
-        known = before.end is not None and word.start is not None
-        gap = (word.start or 0) - (before.end or 0) if known else 0
-        is_long = at - first >= _MOST_WORDS // 2
-        ends_sentence = before.text.endswith(_ENDS_SENTENCE)
-        pauses = gap >= PAUSE_S or (gap >= _SENTENCE_PAUSE_S and (ends_sentence or is_long))
-        must = word.speaker != before.speaker or gap < -5 * PAUSE_S
-        may = not lead_with_spaces or word.text[:1].isspace()
-        if must or (may and (pauses or (is_long and ends_sentence) or at - first >= _MOST_WORDS)):
+        gap = 0.0 if before.end is None or word.start is None else word.start - before.end
+        must_cut = word.speaker != before.speaker or gap < -_JUMP_BACK_S
+        starts_word = not lead_with_spaces or word.text[:1].isspace()
+        if must_cut or (starts_word and _is_good_cut(before, gap, words_so_far=at - first)):
             yield range(first, at)
             first = at
     if words:
         yield range(first, len(words))
 
 
+def _is_good_cut(last: Word, gap: float, words_so_far: int) -> bool:
+    """Whether to end a segment here. A long pause is enough, and so are any two of the weaker signs."""
+    if gap >= PAUSE_S or words_so_far >= _MOST_WORDS:
+        return True
+    is_long = words_so_far >= _MOST_WORDS // 2
+    ends_sentence = last.text.endswith(_ENDS_SENTENCE)
+    if gap >= _SENTENCE_PAUSE_S:
+        return is_long or ends_sentence
+    return is_long and ends_sentence
+
+
 def segments_from(words: Sequence[Word], recording: str | None = None, lead_with_spaces: bool = False) -> list[Segment]:
+    """Segments for words that have none, cut at pauses."""
     runs = cut_at_pauses(words, lead_with_spaces)
     return [
         Segment(words=words[run.start : run.stop], speaker=words[run.start].speaker, recording=recording)
@@ -40,7 +49,7 @@ def segments_from(words: Sequence[Word], recording: str | None = None, lead_with
 
 
 def with_words(segment: Segment, words: Sequence[Word]) -> list[Segment]:
-    """A service's phrase. Its words win where its text spells them otherwise, and it is cut where speakers change."""
+    """A service's phrase with its words, cut where the speaker changes. If its text differs, the words win."""
     if len({word.speaker for word in words}) > 1:
         return segments_from(words, segment.recording)
     if words:
@@ -57,31 +66,54 @@ def share_words(segments: list[Segment], words: Sequence[Word]) -> list[Segment]
         return segments_from(words)
     written = [letters(each.text or "") for each in segments]
     spelt = [letters(word.text) for word in words]
+    if all(written) and all(spelt) and "".join(written) == "".join(spelt):
+        owners = _owners_by_spelling(written, spelt)
+    else:
+        owners = _owners_by_time(segments, words)
     shared: list[list[Word]] = [[] for _ in segments]
     outside: list[Word] = []
-    if all(written) and all(spelt) and "".join(written) == "".join(spelt):
-        edges = list(accumulate(map(len, written)))
-        for word, place in zip(words, accumulate(map(len, spelt), initial=0), strict=False):
-            shared[bisect_right(edges, place)].append(word)
-    else:
-        starts = list(accumulate((each.start or 0 for each in segments), max))
-        for word in words:
-            middle = ((word.start or 0) + (word.end or word.start or 0)) / 2
-            at = max(bisect_right(starts, middle) - 1, 0)
-            inside = (segments[at].start or 0) <= middle <= (segments[at].end or middle)
-            (shared[at] if inside else outside).append(word)
+    for word, owner in zip(words, owners, strict=True):
+        if owner is None:
+            outside.append(word)
+        else:
+            shared[owner].append(word)
     for segment, found in zip(segments, shared, strict=True):
         segment.words = found
     return in_time_order([*segments, *segments_from(outside)]) if outside else segments
 
 
+def _owners_by_spelling(written: list[str], spelt: list[str]) -> Iterator[int | None]:
+    """For each word, the segment that its first letter falls in."""
+    segment_ends = list(accumulate(map(len, written)))
+    place = 0
+    for word in spelt:
+        yield bisect_right(segment_ends, place)
+        place += len(word)
+
+
+def _owners_by_time(segments: list[Segment], words: Sequence[Word]) -> Iterator[int | None]:
+    """For each word, the segment that its middle falls in, if any."""
+    starts = list(accumulate((each.start or 0 for each in segments), max))
+    for word in words:
+        start = word.start or 0
+        middle = (start + (word.end or start)) / 2
+        at = max(bisect_right(starts, middle) - 1, 0)
+        is_inside = (segments[at].start or 0) <= middle <= (segments[at].end or middle)
+        yield at if is_inside else None
+
+
 def in_time_order(segments: Iterable[Segment]) -> list[Segment]:
-    return sorted(
-        segments, key=lambda each: (each.words[0].start if each.start is None and each.words else each.start) or 0
-    )
+    """The segments by their start or, where they have none, by their first word's."""
+    return sorted(segments, key=_start_of)
+
+
+def _start_of(segment: Segment) -> float:
+    if segment.start is None and segment.words:
+        return segment.words[0].start or 0
+    return segment.start or 0
 
 
 def add_punctuation(words: list[Word], mark: str) -> None:
-    """Services list punctuation as items of its own, and it belongs to the word before."""
+    """Add a mark to the last word. Some services list punctuation as items of its own."""
     if words:
         words[-1].text += mark.strip()

@@ -8,6 +8,7 @@ _KINDS = {PieceKind.TIMESTAMP: TokenKind.TIMESTAMP, PieceKind.OUT_OF_RANGE: Toke
 
 
 def type_of(tokenizer: Tokenizer, id: int) -> TokenType:
+    """The piece, bytes and kind that a tokenizer gives an id."""
     piece = tokenizer.id_to_piece(id)
     kind = tokenizer.piece_kind(id)
     if id in tokenizer.unknown_ids:

@@ -13,21 +13,25 @@ from inspector.backend.text.characters import GRAPHEME, UNSPACED
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.build.byte_alignment import Spelling, squeezed, without_markers
 from inspector.backend.transcript.build.draft import Draft, Rows, Word
+from inspector.backend.transcript.tiers import Mask
 
 _OPENS = regex.compile(r"[\p{Ps}\p{Pi}¿¡]")
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
 def letters(text: str) -> str:
-    """What stays the same however a text is cut, cased and punctuated."""
+    """A text's letters, marks and digits in lower case: what stays the same however it is cut and punctuated."""
     return _NOT_LETTERS.sub("", unicodedata.normalize("NFD", text.casefold()))
 
 
 def join_words(words: Iterable[str]) -> str:
     """Words with a space between them, except where both belong to a script that has none."""
-    parts = [word for word in map(str.strip, words) if word]
-    gaps = ("" if UNSPACED.match(left[-1]) and UNSPACED.match(right[0]) else " " for left, right in pairwise(parts))
-    return "".join(parts[:1]) + "".join(gap + part for gap, part in zip(gaps, parts[1:], strict=True))
+    parts: list[str] = []
+    for word in filter(None, map(str.strip, words)):
+        if parts and not (UNSPACED.match(parts[-1][-1]) and UNSPACED.match(word[0])):
+            parts.append(" ")
+        parts.append(word)
+    return "".join(parts)
 
 
 def tidy_words(draft: Draft) -> None:
@@ -43,18 +47,28 @@ def tidy_words(draft: Draft) -> None:
         draft.words = draft.words.take(kept)
 
 
+def _continues_word(words: Rows, texts: list[str]) -> Mask:
+    """For each of Whisper's words, whether it is only a further piece of the one before."""
+
+    def for_each_word(by_text: Iterable[object]) -> Mask:
+        return np.fromiter(map(bool, by_text), bool, len(texts))[words.label]
+
+    no_space_before = for_each_word(text[:1].strip() for text in texts)
+    no_space_after = for_each_word(text[-1:].strip() for text in texts)
+    is_unspaced_script = for_each_word(UNSPACED.search(text) for text in texts)
+    is_closing_mark = for_each_word(not letters(text) and not _OPENS.match(text) for text in texts)
+    # Below, `[1:]` is each word and `[:-1]` the one before it.
+    touches = no_space_before[1:] & no_space_after[:-1] & (words.parent[1:] == words.parent[:-1])
+    needs_space = ~(is_unspaced_script[1:] | is_unspaced_script[:-1])
+    continues = np.zeros(len(words), bool)
+    continues[1:] = touches & (needs_space | is_closing_mark[1:])
+    return continues
+
+
 def _join_pieces(draft: Draft, texts: list[str]) -> None:
+    """Make one word of each run of pieces. The texts of the new words are added to `texts`."""
     words = draft.words
-
-    def marked(flags: Iterable[object]) -> np.ndarray:
-        return np.fromiter(map(bool, flags), bool, len(texts))[words.label]
-
-    unspaced = marked(UNSPACED.search(text) for text in texts)
-    punctuation = marked(not letters(text) and not _OPENS.match(text) for text in texts)
-    continues = marked(text[:1].strip() for text in texts)
-    continues[1:] &= marked(text[-1:].strip() for text in texts)[:-1] & (words.parent[1:] == words.parent[:-1])
-    continues[1:] &= punctuation[1:] | ~(unspaced[1:] | unspaced[:-1])
-    continues[:1] = False
+    continues = _continues_word(words, texts)
     if not continues.any():
         return
     first = np.flatnonzero(~continues)
@@ -67,7 +81,9 @@ def _join_pieces(draft: Draft, texts: list[str]) -> None:
     several = np.flatnonzero(joined.pieced)
     spans = zip(first[several].tolist(), last[several].tolist(), strict=True)
     joined.label[several] = len(texts) + np.arange(len(several))
-    texts += ["".join([texts[label] for label in words.label[a : b + 1].tolist()]) for a, b in spans]
+    for first_piece, last_piece in spans:
+        pieces = words.label[first_piece : last_piece + 1].tolist()
+        texts.append("".join([texts[label] for label in pieces]))
     draft.words = joined
 
 
@@ -88,16 +104,7 @@ def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> None:
         rows = range(edges[segment], edges[segment + 1])
         text = texts[segment]
         before = len(new)
-        given = [
-            Word(
-                labels[words.label[row]],
-                words.start[row],
-                words.end[row],
-                words.confidence[row],
-                estimated=words.estimated[row],
-            )
-            for row in rows
-        ]
+        given = [_word_at(words, labels, row) for row in rows]
         if not given:
             new += map(Word, _cut(text, tokens, segment))
         elif "".join(text.split()) == "".join(part for word in given for part in word.text.split()):
@@ -117,15 +124,22 @@ def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> None:
         )
 
 
+def _word_at(words: Rows, labels: list[str], row: int) -> Word:
+    text = labels[words.label[row]]
+    return Word(text, words.start[row], words.end[row], words.confidence[row], estimated=words.estimated[row])
+
+
 def _cut(text: str, tokens: Spelling, segment: int) -> list[str]:
-    """At spaces and, in a script without them, wherever a token ends a grapheme."""
+    """A segment's words, cut at spaces and, in a script without them, wherever a token ends a grapheme."""
     first, last = tokens.row_edges[segment : segment + 2]
     if first == last or not UNSPACED.search(text):
         return text.split()
-    return list(cut_unspaced(text, set((tokens.edges[first : last + 1] - tokens.edges[first]).tolist())))
+    token_edges = tokens.edges[first : last + 1] - tokens.edges[first]
+    return list(cut_unspaced(text, set(token_edges.tolist())))
 
 
 def cut_unspaced(text: str, token_edges: Collection[int]) -> Iterator[str]:
+    """A text's words. `token_edges` are where its tokens meet, counted in bytes without the spaces."""
     place = 0
     for phrase in text.split():
         word = ""
@@ -145,19 +159,21 @@ def _respelt(given: Sequence[Word], text: str) -> list[Word]:
     places = [at for at, character in enumerate(text) for _ in letters(character)]
     cuts = [0]
     for count in accumulate(len(letters(word.text)) for word in lettered[:-1]):
-        after, before = places[count - 1] + 1, places[count]
-        space = text.rfind(" ", after, before)
-        cuts.append(before if space < 0 else space)
+        gap_start = places[count - 1] + 1
+        next_letter = places[count]
+        space = text.rfind(" ", gap_start, next_letter)
+        cuts.append(next_letter if space < 0 else space)
     spans = pairwise([*cuts, len(text)])
-    words = [replace(word, text=text[a:b].strip()) for word, (a, b) in zip(lettered, spans, strict=True)]
+    words = [replace(word, text=text[start:end].strip()) for word, (start, end) in zip(lettered, spans, strict=True)]
     return [word for word in words if word.text]
 
 
 def carry_over(given: Sequence[Word], text: str) -> list[Word]:
     """The words of the text, each with the times of a given word that has the same letters."""
     words = [Word(part) for part in text.split()]
-    keys = [letters(word.text) for word in given], [letters(word.text) for word in words]
-    for old, new, size in Levenshtein.editops(*keys).as_matching_blocks():
+    given_letters = [letters(word.text) for word in given]
+    text_letters = [letters(word.text) for word in words]
+    for old, new, size in Levenshtein.editops(given_letters, text_letters).as_matching_blocks():
         for source, word in zip(given[old : old + size], words[new : new + size], strict=True):
             word.start = source.start
             word.end = source.end
