@@ -19,6 +19,8 @@ _SPACE = re.compile(r"\s*")
 
 
 class Json:
+    """A value in a JSON file, which knows its place there."""
+
     def __init__(self, node: Any, file: str, place: str = "") -> None:
         self._node = node
         self._file = file
@@ -68,6 +70,11 @@ class Json:
     @property
     def is_number(self) -> bool:
         return type(self._level) in (int, float)
+
+    @property
+    def value(self) -> Any:
+        """A string, number, truth value or None. Of a list or an object, only its type and length mean anything."""
+        return self._level
 
     def is_text(self, *texts: str) -> bool:
         return isinstance(self._level, str) and self._level in texts
@@ -131,6 +138,10 @@ class Json:
             return None if value in (None, "") else float(value)
         except ValueError:
             raise self.refusal(f"expected a number, got {value!r:.30}") from None
+
+    def parsed(self) -> "Json":
+        """The same value, parsed to the bottom at once, which is quicker when all of it will be looked at."""
+        return Json(self.read(Any), self._file, self._place)
 
     def with_plain_keys(self) -> "Json":
         """With keys in lower case and without underscores, for services whose clients spell them in several ways."""

@@ -17,6 +17,7 @@ from inspector.backend.formats.engines import (
     whisper_cpp_text,
     whisper_json,
 )
+from inspector.backend.formats.engines.timed_json import reader as timed_json
 from inspector.backend.formats.exchange import eaf, nist, own_json, plain_text, subtitles, tables, textgrid
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import listed, shortened
@@ -57,6 +58,7 @@ _MARKED = (
     Format("pipeline", "transformers pipeline", pipeline),
     Format("token-ids", "Token ids", id_dump),
     Format("whisper", "Whisper JSON and its relatives", whisper_json),
+    Format("timed-json", "JSON list of timed text", timed_json),
     Format("table", "CSV or TSV table", tables),
     Format("subtitles", "SRT or WebVTT subtitles", subtitles),
     Format("whisper-console", "Whisper console output, LRC or scores", whisper_cpp_text),

@@ -1,9 +1,10 @@
 """Amazon Transcribe."""
 
+from inspector.backend.formats.cloud.punctuation import PunctuatedWords
+from inspector.backend.formats.engines.speakers import segments_by_channel
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
-from inspector.backend.transcript.build.segments import add_punctuation, segments_from
 
 
 def recognises(source: SourceFile) -> bool:
@@ -25,15 +26,18 @@ def read(source: SourceFile) -> Draft:
         for turn in results["speaker_labels"]["segments"].items()
         for item in turn["items"].items()
     }
-    words: list[Word] = []
+    words = PunctuatedWords()
+    word_channels = []
     for item in results["items"].items():
         start, end, text = key = _key(item)
         if item["type"].read(str | None) == "punctuation":
-            add_punctuation(words, text)
+            words.add_mark(text)
         else:
-            speaker = item["speaker_label"].read(str | None) or by_start.get(start) or by_channel.get(key)
-            words.append(Word(text, start, end, item["alternatives"][0]["confidence"].number(), speaker))
-    segments = segments_from(words) or [
+            channel = (item["channel_label"].read(str | None) or by_channel.get(key)) if by_channel else None
+            speaker = item["speaker_label"].read(str | None) or by_start.get(start) or channel
+            word_channels.append(channel)
+            words.add_word(Word(text, start, end, item["alternatives"][0]["confidence"].number(), speaker))
+    segments = segments_by_channel(words.finish(), word_channels) or [
         Segment(each["transcript"].read(str)) for each in results["transcripts"].items()
     ]
     return Draft.gather("amazon", segments, language=results["language_code"].read(str | None))

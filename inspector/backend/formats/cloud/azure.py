@@ -4,10 +4,12 @@ import re
 
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
+from inspector.backend.text.wording import counted
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import with_words
 
 _TICKS_PER_SECOND = 10_000_000
+_SUCCEEDED = (None, 0, "Success", "EndOfDictation")
 _ISO = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
 
 
@@ -24,7 +26,11 @@ def read(source: SourceFile) -> Draft:
     several_channels = len({each["channel"].read(int | None) for each in phrases}) > 1
     segments = [segment for each in phrases for segment in _segments(each, several_channels)]
     locale = next(filter(None, (each["locale"].read(str | None) for each in phrases)), None)
-    return Draft.gather("azure", segments, language=locale)
+    draft = Draft.gather("azure", segments, language=locale)
+    statuses = (each["recognitionstatus"].read(str | int | None) for each in phrases)
+    if failed := [status for status in statuses if status not in _SUCCEEDED]:
+        draft.warn(f"Azure recognised nothing in {counted(len(failed), 'result')}, first with {failed[0]!r:.40}.")
+    return draft
 
 
 def _segments(phrase: Json, several_channels: bool) -> list[Segment]:

@@ -4,10 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from inspector.backend.formats.cloud.punctuation import PunctuatedWords
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.build.draft import Draft, Word
-from inspector.backend.transcript.build.segments import add_punctuation, segments_from
+from inspector.backend.transcript.build.segments import segments_from
 
 
 class _Element(Struct):
@@ -23,7 +24,7 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Draft:
-    words: list[Word] = []
+    words = PunctuatedWords()
     unheard = 0
     for monologue in source.json["monologues"].items():
         speaker = monologue["speaker_info"]["display_name"].read(str | None) or monologue["speaker"].read(
@@ -31,12 +32,12 @@ def read(source: SourceFile) -> Draft:
         )
         for each in monologue["elements"].read(list[_Element]):
             if each.type == "text":
-                words.append(Word(each.value, each.ts, each.end_ts, each.confidence, speaker))
+                words.add_word(Word(each.value, each.ts, each.end_ts, each.confidence, speaker))
             elif each.type == "punct":
-                add_punctuation(words, each.value)
+                words.add_mark(each.value)
             else:
                 unheard += 1
-    warnings = [
-        f"Rev AI could not make out {counted(unheard, 'stretch', 'stretches')}, which have no text here."
-    ] * bool(unheard)
-    return Draft.gather("rev-ai", segments_from(words), warnings=warnings)
+    draft = Draft.gather("rev-ai", segments_from(words.finish()))
+    if unheard:
+        draft.warn(f"Rev AI could not make out {counted(unheard, 'stretch', 'stretches')}, which have no text here.")
+    return draft

@@ -2,11 +2,14 @@
 
 from msgspec import Struct
 
+from inspector.backend.formats.engines.timed_json.fields import Fields
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
+from inspector.backend.text.wording import counted, listed, shortened
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 from inspector.backend.transcript.build.segments import share_words, with_words
 
+_AUDIO_KEYS = ("audio_filepath", "audio_filename", "audio_file")
 _FRAMES_S = (0.08, 0.04, 0.02, 0.01)
 
 
@@ -20,23 +23,49 @@ class _Stamp(Struct):
 
 
 def recognises(source: SourceFile) -> bool:
-    return source.json.as_list()[0].has("audio_filepath")
+    first = source.json.as_list()[0]
+    has_text = any(key == "text" or key.startswith("pred_text") for key in first.keys())  # noqa: SIM118
+    return first.has("audio_filepath") or (has_text and any(map(first.has, _AUDIO_KEYS)) and not _is_timed(first))
+
+
+def _is_timed(line: Json) -> bool:
+    """Other tools name their recording in the same way, beside times of their own."""
+    return any(map(line.has, ("start", "start_time", "segments", "words", "chunks")))
 
 
 def read(source: SourceFile) -> Draft:
     lines = list(source.json.as_list())
     warnings: list[str] = []
-    hypothesis = next((key for line in lines for key in line.keys() if key.startswith("pred_text")), None)  # noqa: SIM118
-    if not hypothesis:
-        warnings.append("The manifest has no pred_text, so this is its reference text and not a recogniser's output.")
+    text_key = _text_key(lines, warnings)
     frame = _frame_seconds(lines)
     if frame:
         warnings.append(
             f"The file counts frames without saying how long they are. {frame * 1000:.0f} ms fits its durations, so "
             "the times are estimates."
         )
-    segments = [each for line in lines for each in _segments(line, hypothesis or "text", frame or 0)]
+    segments = [each for line in lines for each in _segments(line, text_key, frame or 0)]
     return Draft.gather("nemo", segments, warnings=warnings)
+
+
+def _text_key(lines: list[Json], warnings: list[str]) -> str:
+    """The newest hypothesis. NeMo adds each after those that are there."""
+    keys = dict.fromkeys(key for line in lines for key in line.keys() if _is_hypothesis(line, key))  # noqa: SIM118
+    if not keys:
+        warnings.append("The manifest has no pred_text, so this is its reference text and not a recogniser's output.")
+        return "text"
+    *others, newest = keys
+    if any(line["text"].value for line in lines):
+        others.append("text")
+    shown = [shortened(key.encode(errors="replace").decode(), 80) for key in (newest, *others)]
+    if others:
+        warnings.append(f"This is the manifest's {shown[0]}. It also has {listed(shown[1:])}, left out here.")
+    if lacking := sum(not line.has(newest) for line in lines):
+        warnings.append(f"There is no {shown[0]} on {counted(lacking, 'line')}.")
+    return newest
+
+
+def _is_hypothesis(line: Json, key: str) -> bool:
+    return key == "pred_text" or (key.startswith("pred_text") and isinstance(line[key].value, str))
 
 
 def _stamps(line: Json, level: str) -> list[_Stamp]:
@@ -61,7 +90,8 @@ def _frame_seconds(lines: list[Json]) -> float | None:
 
 
 def _segments(line: Json, text_key: str, frame: float) -> list[Segment]:
-    recording = line["audio_filepath"].read(str)
+    recording = line[next(filter(line.has, _AUDIO_KEYS), _AUDIO_KEYS[0])].read(str)
+    speaker = Fields(line).speaker()
     offset = line["offset"].number()
     duration = line["duration"].number()
 
@@ -77,9 +107,15 @@ def _segments(line: Json, text_key: str, frame: float) -> list[Segment]:
 
     words = list(map(timed, _stamps(line, "word")))
     if parts := list(map(timed, _stamps(line, "segment"))):
-        return share_words(
-            [Segment(each.text, each.start, each.end, recording=recording, estimated=each.estimated) for each in parts],
-            words,
-        )
-    end = offset + duration if offset is not None and duration is not None else None
-    return with_words(Segment(line[text_key].read(str | None) or "", offset, end, recording=recording), words)
+        segments = [Segment(each.text, each.start, each.end, estimated=each.estimated) for each in parts]
+        segments = share_words(segments, words)
+    else:
+        whole = Segment(line[text_key].read(str | None) or "", offset)
+        if duration and duration > 0:
+            whole.start = offset or 0
+            whole.end = whole.start + duration
+        segments = with_words(whole, words)
+    for segment in segments:
+        segment.recording = recording
+        segment.speaker = speaker
+    return segments

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -11,9 +12,9 @@ from inspector.backend.tokenizer.families.shared.tokenizers_library import BYTE_
 from inspector.backend.transcript.build.draft import Draft, Segment, Token
 from inspector.backend.transcript.tiers import TokenType
 
-_TIMESTAMPS = re.compile(r'"timestamps"\s*:\s*"?\[')
+_TIMESTAMPS = re.compile(r'"timestamps"\s*:\s*"?\[(?!\s*[\[{])')
 _OPENING = re.compile(r'\{\s*"(?:text|lang|is_final|tokens|timestamps|segment)"\s*:')
-_AUDIO = re.compile(r"(?im)^\s*(\S+\.(?:wav|flac|mp3|ogg|opus))\s*$")
+_AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a")
 _LONGEST_TOKEN_S = 0.4
 
 
@@ -39,12 +40,14 @@ def read(source: SourceFile) -> Draft:
     name = None
     for before, found in embedded_objects(source.text, _OPENING, source.name):
         result = found.read(_Result)
-        named = _AUDIO.findall(before)
+        named = _recordings(before)
         name = named[-1] if named else name
         # A streaming recogniser prints a segment again each time that it grows.
         if kept and not named and not kept[-1][1].is_final and kept[-1][1].segment == result.segment:
             kept.pop()
         kept.append((name, result))
+    if name is None and _clock_restarts([each for _, each in kept]):
+        kept = [(str(number), each) for number, (_, each) in enumerate(kept, 1)]
     several = len({name for name, _ in kept}) > 1
     warnings: list[str] = []
     segments = [
@@ -52,6 +55,20 @@ def read(source: SourceFile) -> Draft:
     ]
     language = next((each.lang.strip("<|>") for _, each in kept if each.lang), None)
     return Draft.gather("sherpa-onnx", segments, language=language, warnings=warnings[:1])
+
+
+def _recordings(log: str) -> list[str]:
+    """The lines that name a recording. The command, which the log repeats, ends in one too."""
+    lines = map(str.strip, log.splitlines())
+    return [line for line in lines if line.lower().endswith(_AUDIO_SUFFIXES) and " --" not in line]
+
+
+def _clock_restarts(results: list[_Result]) -> bool:
+    """Whether the results are for different recordings, and not for the segments of one stream."""
+    if any(each.segment is not None or each.start_time for each in results):
+        return False
+    times = [each.timestamps for each in results if each.timestamps and isinstance(each.timestamps, list)]
+    return any(following[0] <= before[-1] for before, following in pairwise(times))
 
 
 def _tokens(result: _Result, warnings: list[str]) -> list[Token]:

@@ -15,6 +15,7 @@ from inspector.backend.transcript.tiers import Floats, TokenKind, TokenType
 
 _CONTROL = re.compile(r"\[_[A-Z]+_\w*\]")
 _TIMESTAMP = re.compile(r"\[_BEG_\]|\[_TT_(\d{1,5})\]")
+UNNAMED_TURNS = "The file marks changes of speaker but does not say who speaks, so no speakers are set."
 _CLOCKS_APART_S = 0.1
 _MOST_STRETCH = 1.5
 
@@ -43,7 +44,8 @@ class _Segment(Struct, gc=False):
 
 
 def recognises(source: SourceFile) -> bool:
-    return source.json["transcription"].is_list
+    listed = source.json["transcription"]
+    return listed.is_list and (not len(listed) or listed[0].has("offsets") or source.json.has("systeminfo"))
 
 
 def read(source: SourceFile) -> Draft:
@@ -52,7 +54,7 @@ def read(source: SourceFile) -> Draft:
     language = source.json["result"]["language"].read(str | None) or source.json["params"]["language"].read(str | None)
     draft = Draft.gather("whisper.cpp", segments, language=None if language == "auto" else language)
     if any(each.speaker_turn_next for each in found):
-        draft.warn("The file marks changes of speaker but does not say who speaks, so no speakers are set.")
+        draft.warn(UNNAMED_TURNS)
     if len(draft.tokens):
         evidence = (
             whisper_evidence.from_size(source.json["model"]["vocab"].read(int | None))

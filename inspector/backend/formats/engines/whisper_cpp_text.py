@@ -3,7 +3,7 @@
 import re
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.formats.engines.whisper_cpp import join_pieces
+from inspector.backend.formats.engines.whisper_cpp import UNNAMED_TURNS, join_pieces
 from inspector.backend.formats.exchange.subtitles import split_speaker
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import parse_clock, shortened
@@ -16,6 +16,7 @@ _LYRIC = re.compile(rf"(?m)^{_GAP}*\[(\d+:\d\d[.,]\d+)()\](.*)$")
 _OPENS_WITH_TIME = re.compile(r"\s*\[\d+:\d")
 _SCORED = re.compile(r"(.*)\t *(\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)\s*")
 _SCORED_MARKER = re.compile(r'(?m)^"?\[_(?:BEG_|TT_\d+)\]"?[\t,;]')
+_TURN = " [SPEAKER_TURN]"
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
@@ -35,11 +36,14 @@ def read(source: SourceFile) -> Draft:
     segments = []
     for number, line in enumerate(lines):
         if match := shape.match(line):
-            speaker, said = split_speaker(match[3])
+            speaker, said = split_speaker(match[3].replace(_TURN, ""))
             segments.append(Segment(said, parse_clock(match[1]), parse_clock(match[2]), speaker=speaker))
         elif _OPENS_WITH_TIME.match(line):  # other lines are the program's log, but this one held speech
             raise source.line_error(number, f"“{shortened(line.strip())}” is not timed as the other lines are.")
-    return Draft.gather("whisper-console" if shape is _CONSOLE else "lrc", join_pieces(segments))
+    draft = Draft.gather("whisper-console" if shape is _CONSOLE else "lrc", join_pieces(segments))
+    if _TURN in source.text:
+        draft.warn(UNNAMED_TURNS)
+    return draft
 
 
 def _scored(source: SourceFile, lines: list[str], warnings: list[str]) -> list[Segment]:

@@ -111,9 +111,3 @@ def _start_of(segment: Segment) -> float:
     if segment.start is None and segment.words:
         return segment.words[0].start or 0
     return segment.start or 0
-
-
-def add_punctuation(words: list[Word], mark: str) -> None:
-    """Add a mark to the last word. Some services list punctuation as items of its own."""
-    if words:
-        words[-1].text += mark.strip()
