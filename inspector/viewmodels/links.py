@@ -62,7 +62,10 @@ class PageLinks(QObject):
             self.encode(self._review.selected_text())
 
     def encode_with(self, row: int, text: str | None = None) -> None:
-        """Go to the Encode page with one of the loaded tokenizers, and with this text if one is given."""
+        """Go to the Encode page with one of the loaded tokenizers, and with this text if one is given.
+
+        A row of -1 keeps the current tokenizer.
+        """
         self._choice.loaded.choose(row)
         if text is not None:
             self._encoder.put(text)

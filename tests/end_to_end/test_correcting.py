@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QTableView
 
 import inspector
 from inspector.backend.base import bundled
-from inspector.views.shell.actions import COMMANDS
 from inspector.views.shell.export_dialog import ExportDialog
+from inspector.views.shell.menus.bar import COMMANDS
 from tests.support import WHISPER, published, written
 
 SEGMENTS, WORDS, LEFT, SECOND = 0, 1, Qt.MouseButton.LeftButton, 10**6

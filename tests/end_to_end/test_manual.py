@@ -9,8 +9,8 @@ from PySide6.QtCore import QUrl
 from inspector import cli
 from inspector.backend.base import bundled
 from inspector.backend.base.bundled import MANUAL
-from inspector.views.shell.actions import COMMANDS
 from inspector.views.shell.manual import Manual
+from inspector.views.shell.menus.bar import COMMANDS
 
 PAGES = [*sorted(MANUAL.glob("*.md")), MANUAL.parent / "README.md"]
 

@@ -1,12 +1,13 @@
 """Exporting the open transcript."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QObject
 
 from inspector.backend.export import registry
-from inspector.backend.export.options import ExportOptions
+from inspector.backend.export.options import ExportOptions, Level
 from inspector.backend.export.registry import FORMATS, Format
 from inspector.backend.text.wording import counted
 from inspector.viewmodels.audio.recording import RecordingState
@@ -16,7 +17,53 @@ from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.review.state import ReviewState
 
 
+@dataclass(frozen=True, kw_only=True)
+class ExportChoices:
+    """What the export dialog's controls are set to, including those that the chosen format hides."""
+
+    format: Format
+    level: Level
+    keep_own_tiers: bool
+    for_aligner: bool
+    ticked_tiers: set[str]  # roles from TIER_ROLES
+    tier_names: dict[str, str]  # by role, as typed
+    whole_corpus: bool
+
+    @property
+    def lays_out_tiers(self) -> bool:
+        """Whether the ticked tiers and their names count."""
+        return self.format.has_tiers and not self.keep_own_tiers
+
+    @property
+    def suits_aligner(self) -> bool:
+        """Whether the export could be made for Montreal Forced Aligner."""
+        return self.lays_out_tiers and self.format is FORMATS["textgrid"]
+
+    @property
+    def preset(self) -> Literal["mfa"] | None:
+        return "mfa" if self.for_aligner and self.suits_aligner else None
+
+    def options(self) -> ExportOptions:
+        """The choices that count for this format."""
+        if not self.lays_out_tiers:
+            return ExportOptions(self.level)
+        names = {role: name.strip() or role for role, name in self.tier_names.items()}
+        if self.whole_corpus:  # so that, with nothing chosen, its TextGrids and EAFs keep their own tiers
+            names = {role: name for role, name in names.items() if name != role}
+        return ExportOptions(
+            self.level,
+            words="words" in self.ticked_tiers,
+            tokens="tokens" in self.ticked_tiers,
+            confidence="confidence" in self.ticked_tiers,
+            original="original" in self.ticked_tiers,
+            tier_names=tuple(names.items()),
+            preset=self.preset,
+        )
+
+
 class Exporter(QObject):
+    """Writes the corrected transcript in another format, in the background, and remembers the choices."""
+
     def __init__(
         self, review: ReviewState, sound: RecordingState, jobs: Jobs, notices: Notices, preferences: Preferences
     ) -> None:
@@ -31,6 +78,15 @@ class Exporter(QObject):
     @property
     def format(self) -> Format:
         return FORMATS.get(self._preferences.text("export format"), FORMATS["eaf"])
+
+    @property
+    def has_tokens(self) -> bool:
+        return len(self._review.transcript.tokens) > 0
+
+    @property
+    def has_own_tiers(self) -> bool:
+        """Whether the source is a tiered file, such as a TextGrid or an EAF."""
+        return bool(self._review.transcript.tiers)
 
     def recording_for(self, format: Format) -> str | None:
         """A format with a single clock gets the recording that the timeline shows."""

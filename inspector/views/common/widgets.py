@@ -87,6 +87,11 @@ def label(text: str = "", tone: str = "", wrap: bool = False, size: float = 1, b
     return made
 
 
+def without_mnemonics(text: str) -> str:
+    """The user's text for a button or a menu, where Qt would take & for the mark of a shortcut."""
+    return text.replace("&", "&&")
+
+
 def set_tone(widget: QWidget, tone: str) -> None:
     if widget.property("tone") != tone:
         widget.setProperty("tone", tone)

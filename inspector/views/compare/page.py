@@ -8,8 +8,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QStackedWidget, QToolButton, QWidget
 
 from inspector.backend.tasks.compare_file import Mode
+from inspector.viewmodels.audio.player import Player
+from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.compare import summary
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.compare.state import Comparer
 from inspector.views.common import dialogs
 from inspector.views.common.theme import icon
 from inspector.views.common.widgets import button, check_box, column, icon_button, label, panel, row, splitter
@@ -19,15 +21,18 @@ from inspector.views.compare.strip import PairTimeline
 from inspector.views.compare.summary import SummaryView
 from inspector.views.compare.tables import BreakdownPane
 from inspector.views.shell.actions import Actions
+from inspector.views.shell.command_ids import CommandId
 
 _WELCOME, _PAIR, _FOLDERS = range(3)
 
 
 class ComparePage(QWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, comparer: Comparer, sound: RecordingState, player: Player, actions: Actions) -> None:
         super().__init__()
-        self._session = session
-        self._comparer = session.comparer
+        self._comparer = comparer
+        self._review = comparer.review
+        self._sound = sound
+        self._player = player
         self._modes: dict[Mode, tuple[str, str]] = {
             "reference": (self.tr("A reference…"), self.tr("A file with what was really said.")),
             "recogniser": (
@@ -45,9 +50,9 @@ class ComparePage(QWidget):
         self._stack.addWidget(self.folders)
         self.setLayout(column(self._stack))
         self._comparer.changed.connect(self._show)
-        for signal in (session.player.changed, session.sound.changed, self._comparer.moved):
+        for signal in (player.changed, sound.changed, self._comparer.moved):
             signal.connect(self._show_playing)
-        stop = QShortcut(QKeySequence("Esc"), self, session.player.stop)
+        stop = QShortcut(QKeySequence("Esc"), self, player.stop)
         stop.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self._show()
 
@@ -68,7 +73,7 @@ class ComparePage(QWidget):
         self.folders_offer = button(self._two_folders[0], self._choose_folders)
         grid.addWidget(self.folders_offer, len(self._modes), 0)
         grid.addWidget(label(self._two_folders[1], "muted"), len(self._modes), 1)
-        self.opener = button(self.tr("Open a file…"), actions["open"].trigger, style="primary")
+        self.opener = button(self.tr("Open a file…"), actions[CommandId.OPEN].trigger, style="primary")
         self.welcome_back = self._back_link()
         zone = QFrame()
         zone.setObjectName("dropzone")
@@ -78,7 +83,8 @@ class ComparePage(QWidget):
         return panel(column(None, row(None, zone, None), None))
 
     def _results(self) -> QWidget:
-        self.timeline, self.breakdown = PairTimeline(self._session), BreakdownPane(self._comparer.breakdown, "compare")
+        self.timeline = PairTimeline(self._comparer, self._sound)
+        self.breakdown = BreakdownPane(self._comparer.breakdown, "compare")
         below = splitter("compare", Qt.Orientation.Horizontal, (self._texts(), 1), (self.breakdown, 0))
         below.setSizes([800, 480])
         return panel(column(self._bar(), self._summary(), self.timeline, below, stretch=below))
@@ -107,7 +113,7 @@ class ComparePage(QWidget):
         return button(self.tr("Back to the folders"), partial(self._comparer.folders.set_in_view, True), style="link")
 
     def _summary(self) -> QWidget:
-        review = self._session.review
+        review = self._review
         self.recast = button("", self._recast, style="link")
         self.zoom = [
             icon_button("zoom-out", self.tr("Zoom out"), partial(review.zoom, 0.5)),
@@ -140,7 +146,7 @@ class ComparePage(QWidget):
         return self.aligned if self.aligned.isVisible() else self.folders
 
     def take_focus(self) -> None:
-        first = self.offers["reference"] if self._session.review.file else self.opener
+        first = self.offers["reference"] if self._review.file else self.opener
         (first, self.aligned, self.folders.files)[self._stack.currentIndex()].setFocus()
 
     def _choose_folders(self) -> None:
@@ -156,7 +162,7 @@ class ComparePage(QWidget):
             self._comparer.use(mode)
             return
         title = self.tr("Choose the reference") if mode == "reference" else self.tr("Choose the other output")
-        folder = str(self._session.review.transcript.path.parent)
+        folder = str(self._review.transcript.path.parent)
         dialogs.ask_for_files(
             self, title, folder, self.tr("All files (*)"), lambda paths: self._comparer.open_other(paths[0], mode)
         )
@@ -166,7 +172,7 @@ class ComparePage(QWidget):
 
     def _show(self) -> None:
         comparer = self._comparer
-        has_file = bool(self._session.review.file)
+        has_file = bool(self._review.file)
         before = self._stack.currentIndex()
         shown = _FOLDERS if comparer.folders.in_view else _PAIR if summary.has_result(comparer) else _WELCOME
         self._stack.setCurrentIndex(shown)
@@ -192,6 +198,6 @@ class ComparePage(QWidget):
         self._show_playing()
 
     def _show_playing(self) -> None:
-        self.play.setIcon(icon("pause" if self._session.player.is_playing else "play"))
-        self.play.setEnabled(bool(self._session.sound.recording))
+        self.play.setIcon(icon("pause" if self._player.is_playing else "play"))
+        self.play.setEnabled(bool(self._sound.recording))
         self.to_review.setEnabled(self._comparer.column is not None)

@@ -5,8 +5,8 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QRes
 from PySide6.QtWidgets import QWidget
 
 from inspector.backend.display.lanes import Lane
+from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.compare.state import Comparer
-from inspector.viewmodels.session import Session
 from inspector.views.common.theme import THEME, colour, reading_font
 from inspector.views.common.widgets import column
 from inspector.views.timeline.cursor import Cursor
@@ -76,13 +76,13 @@ class PairLanes(Track):
 
 
 class PairTimeline(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, comparer: Comparer, sound: RecordingState) -> None:
         super().__init__()
-        self.overview = PairOverview(session.comparer)
-        self.lanes = PairLanes(session.comparer)
-        ruler = Ruler(session.review)
+        self.overview = PairOverview(comparer)
+        self.lanes = PairLanes(comparer)
+        ruler = Ruler(comparer.review)
         self.setLayout(column(self.overview, ruler, self.lanes))
-        self._cursor = Cursor(session, ruler, self)
+        self._cursor = Cursor(comparer.review, sound, ruler, self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._cursor.place()

@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QStackedWidget, QStyleOptionViewItem, QTabWidget, 
 
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.corpus.recordings import NAME
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.corpus.state import CorpusState
 from inspector.views.common.language_table import ReadingDelegate, ReadingTable
 from inspector.views.common.theme import scaled_font
 from inspector.views.common.widgets import ElidedLabel, button, column, label, panel, row
 from inspector.views.corpus.panes import ConcordancePane, WordsPane
 from inspector.views.shell.actions import Actions
+from inspector.views.shell.command_ids import CommandId
 
 
 class _NameDelegate(ReadingDelegate):
@@ -22,10 +23,12 @@ class _NameDelegate(ReadingDelegate):
 
 
 class CorpusPage(QStackedWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    """A welcome while no folder is open, and otherwise its recordings, concordance and word list."""
+
+    def __init__(self, corpus: CorpusState, actions: Actions) -> None:
         super().__init__()
-        self._state = session.corpus
-        self._model = session.corpus.table
+        self._state = corpus
+        self._model = corpus.table
         self.table = ReadingTable(
             self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 14, 9], [NAME], delegate=_NameDelegate
         )
@@ -46,7 +49,7 @@ class CorpusPage(QStackedWidget):
         self._model.status_changed.connect(self._show_status)
 
     def _welcome(self, actions: Actions) -> QWidget:
-        self.opener = button(self.tr("Open a folder…"), actions["open_folder"].trigger, style="primary")
+        self.opener = button(self.tr("Open a folder…"), actions[CommandId.OPEN_FOLDER].trigger, style="primary")
         title = label(self.tr("Drop a folder of transcripts here"), size=1.7, bold=True)
         about = label(
             self.tr("See which recordings most need a listen, search all of them, and export them at once."), "muted"
@@ -63,7 +66,7 @@ class CorpusPage(QStackedWidget):
         self.again = button(
             self.tr("Read again"), lambda: self._model.reread(afresh=True), self.tr("Without the remembered figures")
         )
-        self.export = button(self.tr("Export all…"), actions["export_corpus"].trigger)
+        self.export = button(self.tr("Export all…"), actions[CommandId.EXPORT_CORPUS].trigger)
         buttons = self.carry_on, self.again, self.export
         return panel(row(self.name, self.status, None, *buttons, margins=(12, 8, 12, 2), spacing=10))
 

@@ -6,7 +6,8 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QTabWidget, QWidget
 
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.links import PageLinks
+from inspector.viewmodels.tokenizers.encode import Encoder
 from inspector.views.common.language_table import ReadingTable
 from inspector.views.common.theme import THEME
 from inspector.views.common.widgets import Table, button, check_box, column, label, panel, row, set_tone, splitter
@@ -16,10 +17,10 @@ from inspector.views.encode.token_editor import EditorBox, TokenEdit
 
 
 class EncodePage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, encoder: Encoder, links: PageLinks) -> None:
         super().__init__()
-        self._session = session
-        self._encoder = session.encoder
+        self._encoder = encoder
+        self._links = links
         self.options = OptionsPanel(self._encoder)
         work = splitter("encode-work", Qt.Orientation.Vertical, (self._editors(), 2), (self._results(), 3))
         work.setSizes([240, 400])
@@ -177,4 +178,4 @@ class EncodePage(QWidget):
 
     def _look_up(self, index: QModelIndex) -> None:
         if (table := self._encoder.tokens.table) and index.isValid():
-            self._session.links.look_up(table.entry_at(index.row()).id)
+            self._links.look_up(table.entry_at(index.row()).id)

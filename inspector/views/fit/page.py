@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QListView,
-    QMenu,
     QStackedWidget,
     QStyleOptionViewItem,
     QTabWidget,
@@ -22,15 +21,18 @@ from PySide6.QtWidgets import (
 
 from inspector.backend.fit.report import MEASURES
 from inspector.backend.fit.sample import SAMPLE_KINDS
+from inspector.viewmodels.common.messages import Messages
 from inspector.viewmodels.common.table import Index
-from inspector.viewmodels.session import Session
-from inspector.viewmodels.tokenizers.fit import MeasuresModel
+from inspector.viewmodels.links import PageLinks
+from inspector.viewmodels.review.state import ReviewState
+from inspector.viewmodels.tokenizers.fit import Fitter, MeasuresModel
 from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingTable
 from inspector.views.common.theme import THEME, colour
 from inspector.views.common.widgets import ElidedLabel, Table, ToneDelegate, button, column, label, panel, row, splitter
 from inspector.views.encode.token_editor import EditorBox
 from inspector.views.shell.actions import Actions
+from inspector.views.shell.command_ids import WAYS_TO_ADD_A_TOKENIZER
 
 
 class BarDelegate(ToneDelegate):
@@ -49,10 +51,13 @@ class BarDelegate(ToneDelegate):
 
 
 class FitPage(QWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(
+        self, fitter: Fitter, review: ReviewState, links: PageLinks, messages: Messages, actions: Actions
+    ) -> None:
         super().__init__()
-        self._session = session
-        self._fitter = session.fitter
+        self._fitter = fitter
+        self._links = links
+        self._messages = messages
         self._hint = label(tone="muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
@@ -63,12 +68,12 @@ class FitPage(QWidget):
         self.setLayout(column(whole))
         self._fitter.reported.connect(self._show)
         THEME.changed.connect(self._show)
-        session.review.opened.connect(lambda: self.from_transcript.setVisible(bool(session.review.file)))
+        review.opened.connect(lambda: self.from_transcript.setVisible(bool(review.file)))
         self._show()
 
     def _inputs(self, actions: Actions) -> QWidget:
         fitter = self._fitter
-        self.from_transcript = button(self.tr("Use the transcript"), self._session.links.fit_transcript, style="link")
+        self.from_transcript = button(self.tr("Use the transcript"), self._links.fit_transcript, style="link")
         opener = button(self.tr("Open…"), self._open, self.tr("A text file"), "link")
         self.sample = EditorBox(
             fitter.sample,
@@ -100,8 +105,7 @@ class FitPage(QWidget):
         self.tokenizers.setObjectName("boxed")
         self.tokenizers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         adder = button(self.tr("Add…"), style="link")
-        menu = QMenu(self)
-        menu.addActions([actions[name] for name in ("tokenizer_file", "tokenizer_folder", "tokenizer_name")])
+        menu = actions.menu_of(WAYS_TO_ADD_A_TOKENIZER, self)
         options = button(self.tr("Options…"), self._show_options, self.tr("On the Encode page"), "link")
         adder.clicked.connect(lambda: menu.popup(adder.mapToGlobal(adder.rect().bottomLeft())))
         return panel(
@@ -193,9 +197,7 @@ class FitPage(QWidget):
         self._split.setSizes([wanted, self._stack.height() - wanted])
 
     def _show_options(self) -> None:
-        if (chosen := self.tokenizers.currentIndex()).isValid():
-            self._session.loaded_tokenizers.choose(chosen.row())
-        self._session.navigation.show("encode")
+        self._links.encode_with(self.tokenizers.currentIndex().row())
 
     def _open(self) -> None:
         dialogs.ask_for_files(
@@ -203,13 +205,11 @@ class FitPage(QWidget):
             self.tr("Open a sample"),
             "",
             self.tr("All files (*)"),
-            lambda paths: self._session.links.fit_file(paths[0]),
+            lambda paths: self._links.fit_file(paths[0]),
         )
 
     def _save(self, suffix: str, kind: str) -> None:
         def save(path: Path) -> None:
-            self._fitter.save(
-                path, lambda _: self._session.messages.tell(self.tr("The report was saved in {}.").format(path))
-            )
+            self._fitter.save(path, lambda _: self._messages.tell(self.tr("The report was saved in {}.").format(path)))
 
         dialogs.ask_where_to_save(self, self.tr("Save the report"), Path(f"fit.{suffix}"), kind, save)

@@ -8,6 +8,7 @@ from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import scaled_font
 from inspector.views.common.widgets import ElidedLabel, FactTree, button, column, label, panel, row
 from inspector.views.shell.actions import Actions
+from inspector.views.shell.command_ids import CommandId
 
 
 class DetailsPane(QStackedWidget):
@@ -25,10 +26,12 @@ class DetailsPane(QStackedWidget):
         self.heading = ElidedLabel()
         self.heading.setFont(scaled_font(1.7))
         self.to_vocabulary = button(
-            self.tr("Vocabulary"), actions["to_vocabulary"].trigger, actions["to_vocabulary"].toolTip()
+            self.tr("Vocabulary"), actions[CommandId.TO_VOCABULARY].trigger, actions[CommandId.TO_VOCABULARY].toolTip()
         )
-        self.to_encode = button(self.tr("Encode"), actions["to_encode"].trigger, actions["to_encode"].toolTip())
-        actions["to_vocabulary"].enabledChanged.connect(self.to_vocabulary.setEnabled)
+        self.to_encode = button(
+            self.tr("Encode"), actions[CommandId.TO_ENCODE].trigger, actions[CommandId.TO_ENCODE].toolTip()
+        )
+        actions[CommandId.TO_VOCABULARY].enabledChanged.connect(self.to_vocabulary.setEnabled)
         self.facts = FactTree(review.details, self.tr("Details"), 17)
         top = row(
             self.heading, self.to_vocabulary, self.to_encode, margins=(13, 8, 12, 4), spacing=6, stretch=self.heading

@@ -1,6 +1,5 @@
 """The queue of findings, and the commands that work through it."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRect, Qt, Signal
@@ -10,12 +9,12 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QStyle, QStyledItemDelegat
 from inspector.backend.analysis.findings.labels import isolated, title_of
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.findings.queue import FindingsModel
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import colour, icon
 from inspector.views.common.widgets import ElidedLabel, Table, button, column, icon_button, label, row
-from inspector.views.review import finding_dialogs
 from inspector.views.review.keys import is_typing
 from inspector.views.shell.actions import Actions
+from inspector.views.shell.command_ids import CommandId
 from inspector.views.timeline.findings import INKS
 
 _INDENT = 36
@@ -124,12 +123,11 @@ class FindingList(Table):
 
 
 class FindingsPane(QWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, model: FindingsModel, review: ReviewState, actions: Actions) -> None:
         super().__init__()
-        self._session = session
         self._actions = actions
-        self._model = session.findings
-        model = self._model
+        self._model = model
+        self._review = review
         self.queue = FindingList(model)
         self.summary = ElidedLabel("muted")
         self._empty = label(tone="muted", wrap=True)
@@ -143,7 +141,9 @@ class FindingsPane(QWidget):
         self.listen = button(self.tr("Listen for speech"), model.checker.listen, style="link")
         self.previous = icon_button("previous", self.tr("Previous finding"), partial(model.step, -1))
         self.next = icon_button("next", self.tr("Next finding"), partial(model.step, 1))
-        self.settings = icon_button("settings", self.tr("What to look for"), actions["finding_settings"].trigger)
+        self.settings = icon_button(
+            "settings", self.tr("What to look for"), actions[CommandId.FINDING_SETTINGS].trigger
+        )
         bar = QFrame()
         bar.setObjectName("bar")
         bar.setLayout(
@@ -163,41 +163,29 @@ class FindingsPane(QWidget):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column(self._stack, bar, stretch=self._stack))
         self.setFocusProxy(self.queue)
-        for signal in (model.changed, model.current_changed, session.navigation.changed, session.review.opened):
+        for signal in (model.changed, model.current_changed, review.opened):
             signal.connect(self._follow)
         actions.keymap.changed.connect(self._follow)
         self._follow()
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
-        model = self._model
-        return {
-            "next_finding": partial(model.step, 1),
-            "previous_finding": partial(model.step, -1),
-            "fix_finding": model.fix,
-            "dismiss_finding": model.dismiss,
-            "finding_settings": partial(finding_dialogs.show_settings, self, model),
-            "report": partial(finding_dialogs.ask_for_report, self, model),
-        }
-
     def _follow(self) -> None:
         model = self._model
         checker = self._model.checker
-        self._actions.enable(finding=model.row >= 0 and self._session.navigation.page == "review")
         self.summary.setText(model.summary)
         self.fix.setText(name := model.fix_name)
         self.fix.setVisible(bool(name))
         self.dismiss.setVisible(model.row >= 0)
         self.listen.setVisible(checker.could_listen and model.row < 0)
         for control, command in (
-            (self.fix, "fix"),
-            (self.dismiss, "dismiss"),
-            (self.next, "next"),
-            (self.previous, "previous"),
+            (self.fix, CommandId.FIX_FINDING),
+            (self.dismiss, CommandId.DISMISS_FINDING),
+            (self.next, CommandId.NEXT_FINDING),
+            (self.previous, CommandId.PREVIOUS_FINDING),
         ):
-            control.setToolTip(self._actions[f"{command}_finding"].toolTip())
+            control.setToolTip(self._actions[command].toolTip())
         for control in (self.previous, self.next):
             control.setEnabled(bool(model.size()))
         is_busy = checker.is_listening or (checker.is_checking and not checker.rows_hold and not self._empty.text())
         done = self.tr("Nothing to look at. A wrong word that the recogniser was sure of is found only by listening.")
-        self._empty.setText("" if is_busy or not self._session.review.file else done)
+        self._empty.setText("" if is_busy or not self._review.file else done)
         self._stack.setCurrentWidget(self.queue if model.size() else self._empty)

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QListWidget, QListWi
 
 from inspector.backend.text.characters import visible
 from inspector.viewmodels.common.table import plain_tip
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.review.letters import Letters
+from inspector.viewmodels.review.text_input import TextInput
 from inspector.views.common.theme import THEME, reading_font, scaled_font
-from inspector.views.common.widgets import ElidedLabel, column, label, row
+from inspector.views.common.widgets import ElidedLabel, column, label, row, without_mnemonics
 from inspector.views.review.typing_field import TypingField
 
 _ON_THE_BAR = 9  # as many as have a key
@@ -18,10 +19,10 @@ _COLUMNS = 18
 
 
 class LetterPalette(QWidget):
-    def __init__(self, session: Session, field: TypingField) -> None:
+    def __init__(self, letters: Letters, text_input: TextInput, field: TypingField) -> None:
         super().__init__()
-        self._letters = session.letters
-        self._text_input = session.text_input
+        self._letters = letters
+        self._text_input = text_input
         self._field = field
         self.buttons = [self._button(partial(self._insert_own, at)) for at in range(_ON_THE_BAR)]
         for at, each in enumerate(self.buttons):
@@ -109,7 +110,7 @@ class LetterPalette(QWidget):
         for at, each in enumerate(self.buttons):
             letter = "".join(self._letters.own[at : at + 1])
             each.setHidden(not letter)
-            each.setText(visible(letter).replace("&", "&&"))
+            each.setText(without_mnemonics(visible(letter)))
             each.setAccessibleName(self._letters.name_of(letter))
             each.setToolTip(plain_tip(f"{self._letters.name_of(letter)}  (Alt+{at + 1})"))
 

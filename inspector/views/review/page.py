@@ -1,32 +1,53 @@
 """The Review page: the timeline above the transcript, its findings, details and search."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QStackedWidget, QTabWidget, QWidget
 
 from inspector.backend.display import transcript_summary
+from inspector.viewmodels.audio.player import Player
+from inspector.viewmodels.audio.recording import RecordingState
+from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.viewmodels.opener import Opener
+from inspector.viewmodels.review.editor import Editor
+from inspector.viewmodels.review.letters import Letters
+from inspector.viewmodels.review.search_model import SearchModel
+from inspector.viewmodels.review.state import ReviewState
+from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.review.transcript_model import TranscriptModel
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.router import FileRouter
 from inspector.views.common.theme import scaled_font
 from inspector.views.common.widgets import ElidedLabel, action_button, column, label, panel, row, splitter
 from inspector.views.review.correcting_bar import CorrectingBar
 from inspector.views.review.details_pane import DetailsPane
 from inspector.views.review.findings_pane import FindingsPane
+from inspector.views.review.letter_palette import LetterPalette
 from inspector.views.review.playback_bar import PlaybackBar
 from inspector.views.review.search_pane import SearchPane
 from inspector.views.review.speech_tiers import SpeechTiers
 from inspector.views.review.transcript_view import TranscriptView
 from inspector.views.review.welcome import Welcome
 from inspector.views.shell.actions import Actions
+from inspector.views.shell.command import SEPARATOR
+from inspector.views.shell.command_ids import CommandId
 from inspector.views.timeline.timeline import Timeline
 
 _CONTEXT_MENU = (
-    *("play_selection", "zoom_selection", ""),
-    *("type", "insert", "split", "merge", "delete", "revert", "speaker", ""),
-    *("to_vocabulary", "to_encode"),
+    CommandId.PLAY_SELECTION,
+    CommandId.ZOOM_SELECTION,
+    SEPARATOR,
+    CommandId.TYPE,
+    CommandId.INSERT,
+    CommandId.SPLIT,
+    CommandId.MERGE,
+    CommandId.DELETE,
+    CommandId.REVERT,
+    CommandId.SPEAKER,
+    SEPARATOR,
+    CommandId.TO_VOCABULARY,
+    CommandId.TO_ENCODE,
 )
+_ZOOMS = (CommandId.ZOOM_OUT, CommandId.ZOOM_IN, CommandId.ZOOM_SELECTION, CommandId.ZOOM_ALL)
 
 
 def _separator(parent: QWidget) -> QAction:
@@ -36,18 +57,41 @@ def _separator(parent: QWidget) -> QAction:
 
 
 class ReviewPage(QStackedWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    """A welcome while nothing is open, and otherwise the transcript with all that is needed to correct it."""
+
+    # What the commands in `shell.menus` reach for.
+    correcting: CorrectingBar
+    playback: PlaybackBar
+    search: SearchPane
+
+    def __init__(
+        self,
+        actions: Actions,
+        *,
+        review: ReviewState,
+        sound: RecordingState,
+        player: Player,
+        editor: Editor,
+        text_input: TextInput,
+        letters: Letters,
+        findings: FindingsModel,
+        search: SearchModel,
+        opener: Opener,
+        router: FileRouter,
+    ) -> None:
         super().__init__()
-        self._review = review = session.review
-        self.welcome = Welcome(session, actions)
-        self.timeline = Timeline(session)
-        self.transcript = TranscriptView(TranscriptModel(review, session.player), session.text_input, actions.keymap)
-        self.correcting = CorrectingBar(session, actions, self.transcript.field)
+        self._review = review
+        self._queue = findings
+        self.welcome = Welcome(router, actions)
+        self.timeline = Timeline(review, sound, player, findings)
+        self.transcript = TranscriptView(TranscriptModel(review, player), text_input, actions.keymap)
+        palette = LetterPalette(letters, text_input, self.transcript.field)
+        self.correcting = CorrectingBar(review, editor, text_input, palette, actions)
         self.details = DetailsPane(review, actions)
-        self.search = SearchPane(session.search)
-        self.playback = PlaybackBar(session, actions)
-        self.findings = FindingsPane(session, actions)
-        self._queue = session.findings
+        self.search = SearchPane(search)
+        self.playback = PlaybackBar(sound, player, actions)
+        self.findings = FindingsPane(findings, review, actions)
+        self.tiers = SpeechTiers(review, opener)
         self.side = QTabWidget()
         self.side.addTab(self.findings, self.tr("Findings"))
         self.side.addTab(self.details, self.tr("Details"))
@@ -64,25 +108,24 @@ class ReviewPage(QStackedWidget):
         below.setSizes([600, 400])
         self._split = splitter("review", Qt.Orientation.Vertical, (self.timeline, 0), (below, 1))
         self.addWidget(self.welcome)
-        self.addWidget(panel(column(self._title_bar(session, actions), self._split, stretch=self._split), "pane"))
+        self.addWidget(panel(column(self._title_bar(actions), self._split, stretch=self._split), "pane"))
         for view in (self.timeline.lanes, self.transcript):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-            view.addActions([actions[name] if name else _separator(view) for name in _CONTEXT_MENU])
+            view.addActions([actions[command] if command else _separator(view) for command in _CONTEXT_MENU])
         actions.take_plain_keys(self.timeline.lanes, self.transcript)
         for source in (self.timeline.lanes, self.findings.queue):
             source.typed.connect(self.transcript.type_from)
-        self.timeline.lanes.edge_dragged.connect(session.editor.move_edge)
+        self.timeline.lanes.edge_dragged.connect(editor.move_edge)
         review.edited.connect(self._show_contents)
-        session.sound.changed.connect(self._show_contents)
+        sound.changed.connect(self._show_contents)
         review.opened.connect(self._show_file)
         review.picked.connect(lambda: self.side.setCurrentWidget(self.details))
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
         self.timeline.height_wanted.connect(self._fit_timeline, Qt.ConnectionType.QueuedConnection)
-        session.links.uses_listed.connect(self._show_uses)
-        session.findings.changed.connect(self._count_findings)
-        session.findings.visited.connect(lambda: self.side.setCurrentWidget(self.findings))
+        findings.changed.connect(self._count_findings)
+        findings.visited.connect(lambda: self.side.setCurrentWidget(self.findings))
 
-    def _title_bar(self, session: Session, actions: Actions) -> QBoxLayout:
+    def _title_bar(self, actions: Actions) -> QBoxLayout:
         self.name = ElidedLabel()
         self.contents = ElidedLabel("muted")
         self.tokenizer = ElidedLabel("muted")
@@ -94,9 +137,8 @@ class ReviewPage(QStackedWidget):
         self.recordings.setMaxVisibleItems(16)
         self.recordings.setMaximumWidth(280)
         self.recordings.activated.connect(self._review.choose_recording)
-        self.tiers = SpeechTiers(session)
         about = column(row(self.name, self.contents, None, spacing=12), self.tokenizer)
-        zooms = [action_button(actions[f"zoom_{name}"]) for name in ("out", "in", "selection", "all")]
+        zooms = [action_button(actions[command]) for command in _ZOOMS]
         return row(
             about,
             self.tiers,
@@ -106,10 +148,6 @@ class ReviewPage(QStackedWidget):
             margins=(12, 6, 8, 4),
             stretch=about,
         )
-
-    def handlers(self) -> dict[str, Callable[[], object]]:
-        own = {"replace": self.start_replacing, "next_pane": self.next_pane}
-        return own | self.correcting.handlers() | self.playback.handlers() | self.findings.handlers()
 
     def figure(self) -> QWidget:
         return self.timeline
@@ -124,6 +162,11 @@ class ReviewPage(QStackedWidget):
     def start_replacing(self) -> None:
         self.start_search()
         self.search.start_replacing()
+
+    def show_uses(self) -> None:
+        """Bring forward the list of places where a token was used."""
+        self.side.setCurrentWidget(self.search)
+        self.search.show_uses()
 
     def next_pane(self) -> None:
         panes = [self.timeline.lanes, self.transcript, self.side]
@@ -141,10 +184,6 @@ class ReviewPage(QStackedWidget):
     def _count_findings(self) -> None:
         count = self._queue.size()
         self.side.setTabText(0, self.tr("Findings ({:,})").format(count) if count else self.tr("Findings"))
-
-    def _show_uses(self) -> None:
-        self.side.setCurrentWidget(self.search)
-        self.search.show_uses()
 
     def _show_file(self) -> None:
         self.setCurrentIndex(bool(self._review.file))

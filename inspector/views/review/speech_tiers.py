@@ -5,31 +5,34 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from inspector.backend.text.wording import shortened
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.opener import Opener
+from inspector.viewmodels.review.state import ReviewState
+from inspector.views.common.widgets import without_mnemonics
 
 
 class SpeechTiers(QPushButton):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, review: ReviewState, opener: Opener) -> None:
         super().__init__()
-        self._session = session
+        self._review = review
+        self._opener = opener
         self.choices = QMenu(self)
         self.setAccessibleName(self.tr("The tiers that hold the speech"))
         self.setToolTip(self.tr("The tiers that you review and correct. Tick one for each speaker."))
         self.setProperty("menu", True)
         self.setMenu(self.choices)
         self.choices.aboutToShow.connect(self._list)
-        session.review.opened.connect(self._follow)
+        review.opened.connect(self._follow)
 
     def _follow(self) -> None:
-        tiers = self._session.review.transcript.tiers if self._session.review.file else ()
+        tiers = self._review.transcript.tiers if self._review.file else ()
         names = shortened(", ".join(tier.name for tier in tiers if tier.is_speech), 28)
-        self.setText(self.tr("Speech: {}").format(names or self.tr("none")).replace("&", "&&"))
+        self.setText(self.tr("Speech: {}").format(without_mnemonics(names) or self.tr("none")))
         self.setVisible(len(tiers) > 1)
 
     def _list(self) -> None:
         self.choices.clear()
-        for place, tier in enumerate(self._session.review.transcript.tiers):
-            title = shortened(tier.name, 60).replace("&", "&&")
-            action = self.choices.addAction(title, partial(self._session.opener.toggle_speech_tier, place))
+        for place, tier in enumerate(self._review.transcript.tiers):
+            title = without_mnemonics(shortened(tier.name, 60))
+            action = self.choices.addAction(title, partial(self._opener.toggle_speech_tier, place))
             action.setCheckable(True)
             action.setChecked(tier.is_speech)

@@ -1,7 +1,6 @@
 """What the window says while nothing is open."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -9,18 +8,19 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
 from inspector.backend.formats.registry import WHAT_WE_READ
 from inspector.backend.text.wording import shortened
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.router import FileRouter
 from inspector.views.common.theme import icon
-from inspector.views.common.widgets import button, column, label, row
+from inspector.views.common.widgets import button, column, label, row, without_mnemonics
 from inspector.views.shell.actions import Actions
+from inspector.views.shell.command_ids import CommandId
 
 _RECENT = 4
 
 
 class Welcome(QWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, router: FileRouter, actions: Actions) -> None:
         super().__init__()
-        self._session = session
+        self._router = router
         self._links: list[QPushButton] = []
         logo = QLabel()
         logo.setPixmap(icon("app").pixmap(64, 64))
@@ -32,9 +32,9 @@ class Welcome(QWidget):
         )
         for each in (logo, title, formats):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.opener = button(self.tr("Open a file…"), actions["open"].trigger, style="primary")
-        self.folder = button(self.tr("Open a folder…"), actions["open_folder"].trigger)
-        self.demo = button(self.tr("Try the demo"), actions["demo"].trigger)
+        self.opener = button(self.tr("Open a file…"), actions[CommandId.OPEN].trigger, style="primary")
+        self.folder = button(self.tr("Open a folder…"), actions[CommandId.OPEN_FOLDER].trigger)
+        self.demo = button(self.tr("Try the demo"), actions[CommandId.DEMO].trigger)
         self._recent = column()
         zone = QFrame()
         zone.setObjectName("dropzone")
@@ -55,15 +55,14 @@ class Welcome(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         for link in self._links:
             link.deleteLater()
-        paths = map(Path, self._session.preferences.texts("recent")[:_RECENT])
         self._links = [
             button(
-                shortened(f"{path.parent.name}/{path.name}", 70).replace("&", "&&"),
-                partial(self._session.router.open_paths, [path]),
+                without_mnemonics(shortened(f"{path.parent.name}/{path.name}", 70)),
+                partial(self._router.open_paths, [path]),
                 str(path),
                 "link",
             )
-            for path in paths
+            for path in self._router.recent[:_RECENT]
         ]
         for link in self._links:
             self._recent.addWidget(link, alignment=Qt.AlignmentFlag.AlignCenter)

@@ -1,6 +1,5 @@
 """The user's choice of theme, font and text size, which is remembered between runs."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -37,9 +36,6 @@ class Appearance(QObject):
             action.setChecked(mode == THEME.mode)
             group.addAction(action)
 
-    def handlers(self) -> dict[str, Callable[[], object]]:
-        return {"larger_text": partial(self._step, 1), "smaller_text": partial(self._step, -1), "font": self._ask_font}
-
     def _set_theme(self, mode: str) -> None:
         self._preferences.put("theme", mode)
         THEME.set_mode(mode)
@@ -49,10 +45,12 @@ class Appearance(QObject):
         self._preferences.put("text size", str(scale))
         THEME.set_text(family, scale)
 
-    def _step(self, by: int) -> None:
-        self._set_text(THEME.text_family, SCALES[min(max(SCALES.index(THEME.text_scale) + by, 0), len(SCALES) - 1)])
+    def step_text_size(self, by: int) -> None:
+        at = SCALES.index(THEME.text_scale) + by
+        if 0 <= at < len(SCALES):
+            self._set_text(THEME.text_family, SCALES[at])
 
-    def _ask_font(self) -> None:
+    def ask_for_font(self) -> None:
         usual = self.tr("(the system's font)")
         dialogs.ask_for_text(
             self._window,

@@ -6,21 +6,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QGridLayout, QLayout, QLineEdit, QWidget
 
 from inspector.backend.export.options import LEVELS, TIER_ROLES, ExportOptions
-from inspector.backend.export.registry import FORMATS, Format
-from inspector.viewmodels.session import Session
+from inspector.backend.export.registry import FORMATS
+from inspector.viewmodels.corpus.state import CorpusState
+from inspector.viewmodels.review.exporter import ExportChoices, Exporter
 from inspector.views.common import dialogs
 from inspector.views.common.widgets import check_box, column, label, panel, row
 
 
 class ExportDialog(QDialog):
-    def __init__(self, window: QWidget, session: Session, whole_corpus: bool = False) -> None:
+    """Exports the open transcript or, if it is given one, a whole corpus."""
+
+    def __init__(self, window: QWidget, exporter: Exporter, corpus: CorpusState | None = None) -> None:
         super().__init__(window)
         self._window = window
-        self._exporter = session.exporter
-        self._corpus = session.corpus if whole_corpus else None
-        self._has_tokens = whole_corpus or len(session.review.transcript.tokens) > 0
-        self._has_tiers = not whole_corpus and bool(session.review.transcript.tiers)
-        self.setWindowTitle(self.tr("Export the corpus") if whole_corpus else self.tr("Export"))
+        self._exporter = exporter
+        self._corpus = corpus
+        self._has_tokens = corpus is not None or exporter.has_tokens
+        self._has_tiers = corpus is None and exporter.has_own_tiers
+        self.setWindowTitle(self.tr("Export the corpus") if corpus else self.tr("Export"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         last = self._exporter.options
         self._formats = list(FORMATS.values())
@@ -31,7 +34,9 @@ class ExportDialog(QDialog):
         self.format.setMinimumWidth(340)
         self.level = QComboBox()
         self.level.setAccessibleName(self.tr("Rows"))
-        self.level.addItems([self.tr("Segment"), self.tr("Word"), self.tr("Token")][: 2 + self._has_tokens])
+        self.level.addItems([self.tr("Segment"), self.tr("Word")])
+        if self._has_tokens:
+            self.level.addItem(self.tr("Token"))
         self.level.setCurrentIndex(min(LEVELS.index(last.level), self.level.count() - 1))
         self._levels = panel(row(label(self.tr("A row for each")), self.level, stretch=self.level))
         tip = self.tr("The aligner reads every tier as a speaker, so it gets utterance tiers only.")
@@ -91,36 +96,25 @@ class ExportDialog(QDialog):
         self.ticks["tokens"].setEnabled(self._has_tokens)
         return panel(grid)
 
-    def _chosen(self) -> tuple[Format, ExportOptions]:
-        format = self._formats[self.format.currentIndex()]
-        level = LEVELS[self.level.currentIndex()]
-        if not format.has_tiers or self.own_tiers.isChecked():
-            return format, ExportOptions(level)
-        wanted = [self.ticks[role].isChecked() and self.ticks[role].isEnabled() for role in TIER_ROLES[1:]]
-        names = tuple((role, line.text().strip() or role) for role, line in self.names.items())
-        if self._corpus:  # so that, with nothing chosen, its TextGrids and EAFs keep their own tiers
-            names = tuple(each for each in names if each[0] != each[1])
-        return format, ExportOptions(
-            level,
-            wanted[0],
-            wanted[1],
-            wanted[2],
-            names,
-            "mfa" if self._for_aligner() else None,
-            original=wanted[3],
+    def _choices(self) -> ExportChoices:
+        return ExportChoices(
+            format=self._formats[self.format.currentIndex()],
+            level=LEVELS[self.level.currentIndex()],
+            keep_own_tiers=self.own_tiers.isChecked(),
+            for_aligner=self.aligner.isChecked(),
+            ticked_tiers={role for role, tick in self.ticks.items() if tick.isChecked() and tick.isEnabled()},
+            tier_names={role: line.text() for role, line in self.names.items()},
+            whole_corpus=self._corpus is not None,
         )
 
-    def _for_aligner(self) -> bool:
-        return self.aligner.isChecked() and self._formats[self.format.currentIndex()] is FORMATS["textgrid"]
-
     def _follow(self, *_: object) -> None:
-        format = self._formats[self.format.currentIndex()]
-        chooses = format.has_tiers and not self.own_tiers.isChecked()
+        choices = self._choices()
+        format = choices.format
         self._levels.setVisible(format.has_levels)
         self.own_tiers.setVisible(format.has_tiers and self._has_tiers)
-        self._tiers.setVisible(chooses)
-        self._tiers.setEnabled(not self._for_aligner())
-        self.aligner.setVisible(chooses and format is FORMATS["textgrid"])
+        self._tiers.setVisible(choices.lays_out_tiers)
+        self._tiers.setEnabled(choices.preset is None)
+        self.aligner.setVisible(choices.suits_aligner)
         recording = None if self._corpus else self._exporter.recording_for(format)
         self.note.setText(
             self.tr("This format holds one recording, so it gets the one on the timeline: {}.").format(recording)
@@ -128,8 +122,9 @@ class ExportDialog(QDialog):
         self.note.setVisible(recording is not None)
 
     def _ask_where(self) -> None:
-        format, options = self._chosen()
-        answer = partial((self._corpus or self._exporter).export, format=format, options=options)
+        choices = self._choices()
+        format = choices.format
+        answer = partial((self._corpus or self._exporter).export, format=format, options=choices.options())
         self.accept()
         if self._corpus:
             dialogs.ask_for_folder(self._window, self.tr("Choose a folder for the exports"), answer)

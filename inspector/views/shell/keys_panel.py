@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
 from inspector.viewmodels.common.keymap import Keymap
+from inspector.views.common import dialogs
 from inspector.views.common.widgets import Table, button, column, label, row
 
 
@@ -38,3 +39,7 @@ class KeysPanel(QWidget):
             self.key.clear()
             self.remark.setText(self._keymap.assign(self.table.currentIndex().row(), key))
             self.table.setFocus()
+
+
+def show_keys(parent: QWidget, keymap: Keymap) -> None:
+    dialogs.show_widget(parent, dialogs.tr("Keys"), KeysPanel(keymap), (720, 600))

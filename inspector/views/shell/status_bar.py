@@ -4,17 +4,26 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from inspector.backend.display import selection_details
+from inspector.viewmodels.common.jobs import Jobs
+from inspector.viewmodels.common.navigation import Navigation
 from inspector.viewmodels.common.table import plain_tip
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.review.editor import Editor
+from inspector.viewmodels.review.save_status import SaveStatus
+from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.widgets import ElidedLabel, button, label, panel, row, set_tone
 
 _QUIET_MS = 200  # work that ends sooner is not worth a flicker
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, session: Session) -> None:
+    def __init__(
+        self, review: ReviewState, editor: Editor, save_status: SaveStatus, navigation: Navigation, jobs: Jobs
+    ) -> None:
         super().__init__()
-        self._session = session
+        self._review = review
+        self._save_status = save_status
+        self._navigation = navigation
+        self._jobs = jobs
         self.setSizeGripEnabled(False)
         self.selection = ElidedLabel("muted")
         self.activity = ElidedLabel()
@@ -23,7 +32,7 @@ class StatusBar(QStatusBar):
         self.bar.setTextVisible(False)
         self.bar.setFixedWidth(120)
         self.bar.setAccessibleName(self.tr("Progress"))
-        self.cancel = button(self.tr("Cancel"), session.jobs.cancel, style="link")
+        self.cancel = button(self.tr("Cancel"), jobs.cancel, style="link")
         self.work = panel(row(self.activity, self.bar, self.cancel, margins=(0, 0, 6, 0)))
         self.addWidget(self.selection, 1)
         self.saved = label(tone="muted")
@@ -34,26 +43,26 @@ class StatusBar(QStatusBar):
         self.work.hide()
         self._delay = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._delay.timeout.connect(self.work.show)
-        session.jobs.changed.connect(self._show_work)
-        session.review.selection_changed.connect(self._show_selection)
-        session.navigation.changed.connect(self._show_selection)
-        session.save_status.changed.connect(self._show_saved)
-        session.editor.refused.connect(self._say)
+        jobs.changed.connect(self._show_work)
+        review.selection_changed.connect(self._show_selection)
+        navigation.changed.connect(self._show_selection)
+        save_status.changed.connect(self._show_saved)
+        editor.refused.connect(self._say)
 
     def _say(self, text: str, tone: str = "warning") -> None:
         self.selection.setText(text)
         set_tone(self.selection, tone)
 
     def _show_saved(self) -> None:
-        state = self._session.save_status.state
+        state = self._save_status.state
         texts = {"saving": self.tr("Saving…"), "saved": self.tr("Saved"), "failed": self.tr("Not saved")}
         self.saved.setText(texts.get(state.phase, "") if state else "")
         self.saved.setToolTip(plain_tip(state.problem or str(state.path)) if state else "")
         set_tone(self.saved, "alert" if state and state.phase == "failed" else "muted")
 
     def _show_selection(self) -> None:
-        review = self._session.review
-        if self._session.navigation.page != "review" or not (review.selection or review.span):
+        review = self._review
+        if self._navigation.page != "review" or not (review.selection or review.span):
             self._say("", "muted")
         elif review.selection:
             self._say(selection_details.one_line(review.transcript, review.selection), "muted")
@@ -64,7 +73,7 @@ class StatusBar(QStatusBar):
             )
 
     def _show_work(self) -> None:
-        if not (activity := self._session.jobs.activity):
+        if not (activity := self._jobs.activity):
             self._delay.stop()
             self.work.hide()
             return

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.audio.recording import RecordingState
+from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import colour
 from inspector.views.timeline.track import Track
 
@@ -12,10 +13,10 @@ _HALF = 4
 
 
 class Cursor(QWidget):
-    def __init__(self, session: Session, ruler: Track, parent: QWidget) -> None:
+    def __init__(self, review: ReviewState, sound: RecordingState, ruler: Track, parent: QWidget) -> None:
         super().__init__(parent)
-        self._review = session.review
-        self._sound = session.sound
+        self._review = review
+        self._sound = sound
         self._ruler = ruler
         self._over = parent
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

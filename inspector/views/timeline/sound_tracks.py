@@ -9,7 +9,9 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QR
 from inspector.backend.audio.peaks import Envelope
 from inspector.backend.audio.spectrogram import Spectrogram
 from inspector.viewmodels.audio.pictures import Picture
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.audio.player import Player
+from inspector.viewmodels.audio.recording import RecordingState
+from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import DARK, THEME, colour, scaled_font
 from inspector.views.timeline.scale import GUTTER, Scale
 from inspector.views.timeline.track import Track
@@ -21,11 +23,11 @@ _SHADES = np.linspace(0, 1, 256)[:, None]
 class SoundTrack(Track):
     """Shows the latest picture where it belongs on the clock, stretched if need be, until the next one comes."""
 
-    def __init__(self, session: Session, picture: Picture[Any]) -> None:
-        super().__init__(session.review, "")
+    def __init__(self, review: ReviewState, sound: RecordingState, player: Player, picture: Picture[Any]) -> None:
+        super().__init__(review, "")
         self.picture = picture
-        self._sound = session.sound
-        self._player = session.player
+        self._sound = sound
+        self._player = player
         self._image: QImage | None = None
         self._anchor: int | None = None  # where a drag that selects began
         self.setCursor(Qt.CursorShape.IBeamCursor)
@@ -109,8 +111,8 @@ class SoundTrack(Track):
 
 
 class WaveformTrack(SoundTrack):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, session.sound.waveform)
+    def __init__(self, review: ReviewState, sound: RecordingState, player: Player) -> None:
+        super().__init__(review, sound, player, sound.waveform)
         self.setAccessibleName(self.tr("Waveform"))
         self.setMinimumHeight(44)
 
@@ -128,8 +130,8 @@ class WaveformTrack(SoundTrack):
 
 
 class SpectrogramTrack(SoundTrack):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, session.sound.spectrogram)
+    def __init__(self, review: ReviewState, sound: RecordingState, player: Player) -> None:
+        super().__init__(review, sound, player, sound.spectrogram)
         self.setAccessibleName(self.tr("Spectrogram"))
         self.setMinimumHeight(64)
 

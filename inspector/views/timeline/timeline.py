@@ -4,8 +4,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from inspector.viewmodels.audio.player import Player
+from inspector.viewmodels.audio.recording import RecordingState
+from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.review.lane_model import LaneModel
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import THEME
 from inspector.views.common.widgets import column
 from inspector.views.timeline.cursor import Cursor
@@ -21,22 +24,22 @@ _UNLIMITED = (1 << 24) - 1
 class Timeline(QWidget):
     height_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, review: ReviewState, sound: RecordingState, player: Player, findings: FindingsModel) -> None:
         super().__init__()
         self.setObjectName("pane")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._review = review = session.review
-        self.overview = Overview(review, session.findings)
+        self._review = review
+        self.overview = Overview(review, findings)
         self.ruler = Ruler(review)
-        self.findings = FindingsTrack(review, session.findings)
+        self.findings = FindingsTrack(review, findings)
         self.lanes = LanesView(LaneModel(review))
         self._scroller = QScrollArea()
         self._scroller.setWidget(self.lanes)
         self._scroller.setWidgetResizable(True)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.waveform = WaveformTrack(session)
-        self.spectrogram = SpectrogramTrack(session)
+        self.waveform = WaveformTrack(review, sound, player)
+        self.spectrogram = SpectrogramTrack(review, sound, player)
         self._sound_tracks = self.waveform, self.spectrogram
         self._above = column(self.overview, self.ruler, self.findings)
         for track, share in zip(self._sound_tracks, _SHARES, strict=True):
@@ -49,7 +52,7 @@ class Timeline(QWidget):
         self._column.setStretchFactor(self._above, 1)
         self._column.setStretchFactor(self._scroller, 1000)  # the lanes come first, and sound gets the rest
         self.setLayout(self._column)
-        self.cursor_line = Cursor(session, self.ruler, self)
+        self.cursor_line = Cursor(review, sound, self.ruler, self)
         self._strips = (list[bool](), 0)
         self._scroller.verticalScrollBar().rangeChanged.connect(self._keep_aligned)
         self.lanes.model.modelReset.connect(self._share_height)

@@ -9,7 +9,10 @@ from inspector.backend.text.wording import counted
 from inspector.backend.tokenizer.explain.vocabulary import KINDS
 from inspector.backend.tokenizer.explain.vocabulary_search import COLUMNS
 from inspector.viewmodels.common.fact_model import FactModel
-from inspector.viewmodels.session import Session
+from inspector.viewmodels.common.messages import Messages
+from inspector.viewmodels.links import PageLinks
+from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
+from inspector.viewmodels.tokenizers.vocabulary import VocabularyModel
 from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingTable
 from inspector.views.common.search_box import SearchBox
@@ -18,11 +21,14 @@ from inspector.views.common.widgets import ElidedLabel, FactTree, button, check_
 
 
 class VocabularyPage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(
+        self, model: VocabularyModel, loaded_tokenizers: LoadedTokenizers, links: PageLinks, messages: Messages
+    ) -> None:
         super().__init__()
-        self._session = session
-        self._model = session.vocabulary
-        model = self._model
+        self._model = model
+        self._loaded_tokenizers = loaded_tokenizers
+        self._links = links
+        self._messages = messages
         self.table = ReadingTable(model, self.tr("Vocabulary"), [7, 16, 16, 18, 9, 11, 10, 6], [1, 2], 1.1)
         header = self.table.horizontalHeader()
         header.setStretchLastSection(False)
@@ -42,7 +48,7 @@ class VocabularyPage(QWidget):
         model.searched.connect(self._show_current)
         model.current_changed.connect(self._show_current)
         model.query_cleared.connect(self._clear_filters)
-        session.loaded_tokenizers.changed.connect(self._show_summary)
+        loaded_tokenizers.changed.connect(self._show_summary)
 
     def _filters(self) -> QWidget:
         model = self._model
@@ -140,7 +146,7 @@ class VocabularyPage(QWidget):
         self.script.setCurrentText(self._model.query.script or "")
 
     def _show_summary(self) -> None:
-        if summary := self._session.loaded_tokenizers.current:
+        if summary := self._loaded_tokenizers.current:
             self._summary.fill(summary.facts)
             self.warnings.setText("\n\n".join(summary.warnings))
             self.warnings.setVisible(bool(summary.warnings))
@@ -154,19 +160,17 @@ class VocabularyPage(QWidget):
 
     def _list_uses(self) -> None:
         if self._model.current_id is not None:
-            self._session.links.list_uses(self._model.current_id)
+            self._links.list_uses(self._model.current_id)
 
     def _encode(self) -> None:
         if self._model.current_id is not None:
-            self._session.links.encode([self._model.current_id])
+            self._links.encode([self._model.current_id])
 
     def _export(self) -> None:
         def save(path: Path) -> None:
             self._model.export(
                 path,
-                lambda rows: self._session.messages.tell(
-                    self.tr("{} saved in {}.").format(counted(rows, "piece"), path)
-                ),
+                lambda rows: self._messages.tell(self.tr("{} saved in {}.").format(counted(rows, "piece"), path)),
             )
 
         dialogs.ask_where_to_save(self, self.tr("Save the pieces"), Path("vocabulary.csv"), self.tr("CSV"), save)
