@@ -143,6 +143,7 @@ class Session(QObject):
         folders.about_to_read.connect(self.save_status.settle)
         self.comparer.encoding_wanted.connect(self.messages.encoding_wanted)
         self.opener.started.connect(self.findings.checker.prepare)
+        self.opener.started.connect(self.sound.expect_transcript)
         self.opener.demo_opened.connect(self.links.offer_demo_texts)
         self.fitter.encode_wanted.connect(self.links.encode_with)
         self.jobs.failed.connect(self.messages.report)

@@ -1,5 +1,6 @@
 """The recording that goes with the open transcript."""
 
+import os
 from functools import partial
 from pathlib import Path
 
@@ -22,12 +23,18 @@ from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.viewport import AT_FIRST
 
 _KEY = "recording"  # of the job that opens it, and of the notice about it
+_LINK_KEY = "recording link"  # of the notice that the transcript had, or keeps, another recording
 
 
 class RecordingState(QObject):
+    """Finds and opens the transcript's recording, and holds its channel and its pictures.
+
+    The review file names whichever recording is in use, so one is never put in another's place unasked.
+    """
+
     changed = Signal()
     channel_changed = Signal()
-    file_wanted = Signal()
+    file_wanted = Signal()  # the user is to be asked for a recording
 
     def __init__(self, review: ReviewState, jobs: Jobs, notices: Notices, preferences: Preferences) -> None:
         super().__init__(review)
@@ -44,6 +51,7 @@ class RecordingState(QObject):
         self._subject: tuple[Path, str | None] | None = None  # the transcript, and which of its recordings
         self._shown: int | None = None  # the number of that recording, or None while another file is put in place
         self._waiting: Path | None = None  # for the next transcript
+        self._came_first = False  # it was waiting before that transcript was asked for, so may be meant for another
         for picture in (self.waveform, self.spectrogram):
             picture.failed.connect(self.report)
         review.about_to_open.connect(self._on_leaving)
@@ -76,9 +84,14 @@ class RecordingState(QObject):
             self._locate(path)
             return
         self._waiting = path
+        self._came_first = False
         if not self._jobs.is_pending("open"):
             text = self.tr("{} is a recording. Now open its transcript, and you will have the two together.")
             self._notices.post(_KEY, Notice("info", (text.format(path.name),)))
+
+    def expect_transcript(self) -> None:
+        """Note that a transcript has been asked for. Only a recording that comes after this is given with it."""
+        self._came_first = self._waiting is not None
 
     def choose_channel(self, channel: int | None) -> None:
         self.channel = channel
@@ -93,6 +106,7 @@ class RecordingState(QObject):
         return self.tr("Channel {}").format(channel + 1)
 
     def report(self, error: InspectorError) -> None:
+        """Say why the recording cannot be read, and offer to choose another."""
         if isinstance(error, UnexpectedError):
             self._jobs.failed.emit(error)
         else:
@@ -103,6 +117,7 @@ class RecordingState(QObject):
         return clips.suggested_path(self.path, *self._review.span or (0, 0))
 
     def save_clip(self, path: Path) -> None:
+        """Write the selected stretch as a WAV file, in the background."""
         if self.recording and self.path and self._subject and (span := self._review.span):
             self._choices.remember(*self._subject, self.path)  # it may no longer be the only one in its folder
             told = Notice("info", (self.tr("The selection was saved as {}.").format(path),), page="review")
@@ -118,32 +133,49 @@ class RecordingState(QObject):
     def _on_lanes(self) -> None:
         """Fires on every edit. Only another recording of the same file matters here."""
         if self._shown not in (None, self._review.lanes.recording):
-            self._follow(None)
+            self._follow()
+            if self._review.file and not self.recording:
+                self._locate(None)
 
     def _on_leaving(self) -> None:
         self._shown = None
 
     def _on_opened(self) -> None:
-        attached, self._waiting = (self._waiting, None) if self._review.file else (None, self._waiting)
-        self._follow(attached)
+        self._follow()
+        if not self._review.file:
+            return
+        given = self._waiting
+        self._waiting = None
+        linked = self._linked()
+        if given and linked and self._came_first and not _same_place(given, linked):
+            text = self.tr("This transcript has the recording {}, so {} is not used.")
+            self._offer_link(text.format(*_told_apart(linked, given)), self.tr("Use it instead"), given)
+            given = None
+        if given or not self.recording:
+            self._locate(given)
 
-    def _follow(self, attached: Path | None) -> None:
+    def _linked(self) -> Path | None:
+        """The recording that the transcript has already: by its review file, or else by the user's earlier choice."""
+        assert self._subject, "only while a file is open"
+        return self._review.transcript.audio or self._choices.chosen(*self._subject)
+
+    def _follow(self) -> None:
+        """Let go of the recording, unless it belongs to what the timeline now shows."""
         review = self._review
         before = self._subject
         self._subject = None
         self._shown = review.lanes.recording
         if review.file:
             names = review.transcript.recordings
-            self._subject = review.transcript.path, names[self._shown] if 0 <= self._shown < len(names) else None
+            name = names[self._shown] if 0 <= self._shown < len(names) else None
+            self._subject = review.transcript.path, name
         if self._subject != before or not self.recording:
             self._jobs.cancel(_KEY)
-            self._notices.dismiss(_KEY)
+            self._notices.dismiss(_KEY, _LINK_KEY)
             self._use(None, None)
         else:  # read again, as with another tokenizer
             review.set_audio_length(self.recording.end_us)
             self._show_pictures()
-        if review.file and (attached or not self.recording):
-            self._locate(attached)
 
     def _locate(self, attached: Path | None) -> None:
         assert self._subject, "only while a file is open"
@@ -172,6 +204,7 @@ class RecordingState(QObject):
     def _opened(self, attached: bool, path: Path, recording: Recording) -> None:
         assert self._subject, "closing the file cancels the job"
         if attached:
+            self._tell_of_replacing(path)
             self._choices.remember(*self._subject, path)
         self._notices.dismiss(_KEY)
         self._use(path, recording)
@@ -180,9 +213,22 @@ class RecordingState(QObject):
         if evidence := mismatch(self._review.lanes, stated, recording.end_us):
             self._offer("warning", self.tr("{} may be the wrong recording: {}.").format(path.name, evidence))
 
+    def _tell_of_replacing(self, path: Path) -> None:
+        """It may have been dropped for the next transcript, and not for this one."""
+        self._notices.dismiss(_LINK_KEY)
+        is_one = len(self._review.transcript.recordings) <= 1  # or the link may be to another of them
+        former = self.path or (self._linked() if is_one else None)
+        if former and not _same_place(former, path):
+            text = self.tr("This transcript now has the recording {}, in place of {}.")
+            self._offer_link(text.format(*_told_apart(path, former)), self.tr("Change it back"), former)
+
+    def _offer_link(self, text: str, title: str, path: Path) -> None:
+        offer = title, partial(self.attach, path)
+        self._notices.post(_LINK_KEY, Notice("info", (text,), (offer,), "review"))
+
     def _ask(self) -> None:
         assert self._subject, "closing the file cancels the job"
-        if lost := self._review.transcript.audio or self._choices.chosen(*self._subject):
+        if lost := self._linked():
             self._offer("warning", self.tr("The recording {} is no longer there.").format(lost))
         elif self._review.lanes.timed and not self._choices.was_asked(self._subject[0]):
             self._choices.remember(self._subject[0], None, None)
@@ -209,3 +255,13 @@ class RecordingState(QObject):
     def _show_pictures(self) -> None:
         for picture in (self.waveform, self.spectrogram):
             picture.show(self._source if self._review.lanes.timed else None, self.channel)
+
+
+def _same_place(one: Path, other: Path) -> bool:
+    """Going by the paths alone, since a drive may be slow or gone."""
+    return os.path.normcase(os.path.normpath(one)) == os.path.normcase(os.path.normpath(other))
+
+
+def _told_apart(one: Path, other: Path) -> tuple[str, str]:
+    """The names of two files or, if those are the same, their whole paths."""
+    return (one.name, other.name) if one.name != other.name else (str(one), str(other))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QStackedWidge
 from inspector.backend.display import transcript_summary
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
+from inspector.viewmodels.common.table import plain_tip
 from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.review.editor import Editor
@@ -81,6 +82,7 @@ class ReviewPage(QStackedWidget):
     ) -> None:
         super().__init__()
         self._review = review
+        self._sound = sound
         self._queue = findings
         self.welcome = Welcome(router, actions)
         self.timeline = Timeline(review, sound, player, findings)
@@ -107,8 +109,9 @@ class ReviewPage(QStackedWidget):
         below = splitter("review-below", Qt.Orientation.Horizontal, (text, 3), (panel(column(self.side), "pane"), 2))
         below.setSizes([600, 400])
         self._split = splitter("review", Qt.Orientation.Vertical, (self.timeline, 0), (below, 1))
+        self._workspace = panel(column(self._title_bar(actions), self._split, stretch=self._split), "pane")
         self.addWidget(self.welcome)
-        self.addWidget(panel(column(self._title_bar(actions), self._split, stretch=self._split), "pane"))
+        self.addWidget(self._workspace)
         for view in (self.timeline.lanes, self.transcript):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
             view.addActions([actions[command] if command else _separator(view) for command in _CONTEXT_MENU])
@@ -118,6 +121,7 @@ class ReviewPage(QStackedWidget):
         self.timeline.lanes.edge_dragged.connect(editor.move_edge)
         review.edited.connect(self._show_contents)
         sound.changed.connect(self._show_contents)
+        sound.changed.connect(self._show_recording)
         review.opened.connect(self._show_file)
         review.picked.connect(lambda: self.side.setCurrentWidget(self.details))
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
@@ -127,6 +131,9 @@ class ReviewPage(QStackedWidget):
 
     def _title_bar(self, actions: Actions) -> QBoxLayout:
         self.name = ElidedLabel()
+        self.recording_name = ElidedLabel()
+        self.recording_name.setAccessibleName(self.tr("The recording in use"))
+        self.recording_name.hide()
         self.contents = ElidedLabel("muted")
         self.tokenizer = ElidedLabel("muted")
         self.name.setFont(scaled_font(1.1, bold=True))
@@ -137,7 +144,7 @@ class ReviewPage(QStackedWidget):
         self.recordings.setMaxVisibleItems(16)
         self.recordings.setMaximumWidth(280)
         self.recordings.activated.connect(self._review.choose_recording)
-        about = column(row(self.name, self.contents, None, spacing=12), self.tokenizer)
+        about = column(row(self.name, self.recording_name, self.contents, None, spacing=12), self.tokenizer)
         zooms = [action_button(actions[command]) for command in _ZOOMS]
         return row(
             about,
@@ -169,6 +176,7 @@ class ReviewPage(QStackedWidget):
         self.search.show_uses()
 
     def next_pane(self) -> None:
+        """Move the focus on from the timeline to the transcript, to the side pane, and round again."""
         panes = [self.timeline.lanes, self.transcript, self.side]
         focus = QApplication.focusWidget()
         at = next((at for at, pane in enumerate(panes) if focus and (pane is focus or pane.isAncestorOf(focus))), -1)
@@ -181,12 +189,19 @@ class ReviewPage(QStackedWidget):
         self.contents.setText(transcript_summary.contents(transcript, self._review.viewport.high))
         self._text.setCurrentWidget(self.transcript if len(transcript.segments) else self._no_speech)
 
+    def _show_recording(self) -> None:
+        path = self._sound.path
+        self.recording_name.setVisible(path is not None)
+        if path:
+            self.recording_name.setText(self.tr("with {}").format(path.name))
+            self.recording_name.setToolTip(plain_tip(self.tr("The recording in use is {}").format(path)))
+
     def _count_findings(self) -> None:
         count = self._queue.size()
         self.side.setTabText(0, self.tr("Findings ({:,})").format(count) if count else self.tr("Findings"))
 
     def _show_file(self) -> None:
-        self.setCurrentIndex(bool(self._review.file))
+        self.setCurrentWidget(self._workspace if self._review.file else self.welcome)
         if self._review.file:
             transcript = self._review.transcript
             self.name.setText(transcript.path.name)
