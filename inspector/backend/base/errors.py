@@ -20,6 +20,10 @@ class FormatNeededError(InspectorError):
         return str(self.args[0])
 
 
+class SpeakerTurnsError(InspectorError):
+    """A file that was opened as a transcript holds speaker turns, which can only be applied to one."""
+
+
 class TokenizerNeededError(InspectorError):
     """A file holds only ids, and does not show which tokenizer they belong to."""
 

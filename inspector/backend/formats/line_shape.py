@@ -35,10 +35,10 @@ class LineShape(NamedTuple):
         rows, title, misfit = self._scan(source)
         return None if misfit is not None or (title and len(title) >= len(rows)) else rows
 
-    def first_misfit(self, source: SourceFile) -> tuple[int, int | None]:
-        """How many rows fit, and the number of the line that ends them, if any does."""
-        rows, _, misfit = self._scan(source)
-        return len(rows), misfit
+    def near_miss(self, source: SourceFile) -> int | None:
+        """The number of the first line that does not fit, if most lines do."""
+        fits = [bool(self.pattern.fullmatch(line)) for _, line in self._content(source)]
+        return self._scan(source)[2] if fits.count(True) > fits.count(False) else None
 
     def rows(self, source: SourceFile) -> tuple[Rows, list[str]]:
         """The rows, and a warning for a title above them. Any other line is refused."""
@@ -66,7 +66,7 @@ class LineShape(NamedTuple):
 
     def _content(self, source: SourceFile) -> Iterator[tuple[int, str]]:
         for at, line in enumerate(source.lines):
-            line = line.lstrip("\ufeff").strip()  # files that were joined each keep their byte-order mark
+            line = line.strip()
             if line and not (self.comment and line.startswith(self.comment)):
                 yield at, line
 

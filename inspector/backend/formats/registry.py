@@ -3,12 +3,14 @@
 import re
 from typing import NamedTuple, Protocol
 
-from inspector.backend.base.errors import FormatNeededError, InspectorError
+from inspector.backend.base.errors import FormatNeededError, InspectorError, SpeakerTurnsError
 from inspector.backend.formats.cloud import amazon, assemblyai, azure, deepgram, google, rev, speechmatics
 from inspector.backend.formats.engines import (
+    allosaurus,
     ctc_offsets,
     id_dump,
     nemo,
+    noscribe,
     pipeline,
     pocketsphinx,
     sherpa,
@@ -18,8 +20,22 @@ from inspector.backend.formats.engines import (
     whisper_json,
 )
 from inspector.backend.formats.engines.timed_json import reader as timed_json
-from inspector.backend.formats.exchange import eaf, nist, own_json, plain_text, subtitles, tables, textgrid
+from inspector.backend.formats.exchange import (
+    audacity,
+    eaf,
+    nist,
+    own_json,
+    plain_text,
+    rttm,
+    sbv,
+    stamped_text,
+    subtitles,
+    tables,
+    textgrid,
+)
+from inspector.backend.formats.line_shape import LineShape, has_fraction
 from inspector.backend.formats.source_file import SourceFile
+from inspector.backend.formats.timed_lines import first_timed_line
 from inspector.backend.text.wording import listed, shortened
 from inspector.backend.transcript.build.draft import Draft
 
@@ -59,8 +75,10 @@ _MARKED = (
     Format("token-ids", "Token ids", id_dump),
     Format("whisper", "Whisper JSON and its relatives", whisper_json),
     Format("timed-json", "JSON list of timed text", timed_json),
+    Format("noscribe", "noScribe HTML or text", noscribe),
     Format("table", "CSV or TSV table", tables),
     Format("subtitles", "SRT or WebVTT subtitles", subtitles),
+    Format("sbv", "YouTube SBV", sbv),
     Format("whisper-console", "Whisper console output, LRC or scores", whisper_cpp_text),
 )
 # Nothing marks these, so each recognises only a file that fits it whole, and more than one may.
@@ -68,8 +86,17 @@ _BARE_COLUMNS = (
     Format("ctm", "NIST CTM", nist.CTM, (".ctm",)),
     Format("stm", "NIST STM", nist.STM, (".stm",)),
     Format("trn", "NIST TRN", nist.TRN, (".trn",)),
+    Format("audacity", "Audacity labels", audacity, (".aud",)),
+    Format("allosaurus", "Allosaurus phones", allosaurus),
+    Format("atrain", "aTrain, or text with clock times", stamped_text),
 )
 _TEXT = Format("text", "Plain text", plain_text)
+_TIMED_SHAPES = {
+    "ctm": nist.CTM.shape,
+    "stm": nist.STM.shape,
+    "audacity": audacity.shape,
+    "allosaurus": allosaurus.shape,
+}
 FORMATS = {each.name: each for each in (*_MARKED, *_BARE_COLUMNS, _TEXT)}
 WHAT_WE_READ = (
     "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud "
@@ -121,6 +148,11 @@ def _checked(format: Format, source: SourceFile) -> Format:
 def _recognised(source: SourceFile) -> Format:
     if marked := next((each for each in _MARKED if each.reader.recognises(source)), None):
         return marked
+    if rttm.recognises(source):
+        raise SpeakerTurnsError(
+            f"{source.name} holds speaker turns (RTTM), and no words. Open the transcript of the same recording, and "
+            "apply the turns to it."
+        )
     fitting = [each for each in _BARE_COLUMNS if source.json.is_null and each.reader.recognises(source)]
     by_suffix = [each for each in fitting or _BARE_COLUMNS if source.suffix in each.suffixes]
     candidates = by_suffix or fitting
@@ -133,10 +165,33 @@ def _recognised(source: SourceFile) -> Format:
     if candidates and source.json.is_null:
         return candidates[0]
     if plain_text.recognises(source):
+        if (timed := first_timed_line(source)) is not None:
+            raise _fits_no_timed_format(source, timed)
         return _TEXT
     raise InspectorError(
         f"{source.name} is not a transcript that can be read: {_looks(source)}. We read {WHAT_WE_READ}."
     )
+
+
+def _fits_no_timed_format(source: SourceFile, timed: int) -> FormatNeededError:
+    as_text = "As plain text, its times would become words."
+    if readable := [name for name, shape in _TIMED_SHAPES.items() if _fits_with_seconds(shape, source)]:
+        titles = listed((FORMATS[name].title for name in readable), last="or")
+        message = f"{source.name} may be {titles}, but neither its name nor its times settle that."
+        return FormatNeededError(f"{message} {as_text} Choose its format.", (*readable, _TEXT.name))
+    misses = [(at, shape) for shape in _TIMED_SHAPES.values() if (at := shape.near_miss(source)) is not None]
+    if misses:
+        at, shape = max(misses, key=lambda miss: miss[0])
+        problem = shape.complaint(source.lines[at])
+    else:
+        at = timed
+        problem = f"“{shortened(source.lines[at].strip())}” holds times, but not as any format that we read has them."
+    advice = "Mend the file, give it a header that names start, end and text, or choose plain text as its format."
+    return FormatNeededError(str(source.line_error(at, f"{problem} {advice}")), (_TEXT.name,))
+
+
+def _fits_with_seconds(shape: LineShape, source: SourceFile) -> bool:
+    return any(has_fraction(row[0]) for row in shape.fitting_rows(source) or ())
 
 
 def _looks(source: SourceFile) -> str:

@@ -94,4 +94,4 @@ class SourceFile:
     def lines(self) -> list[str]:
         """Cut only at line ends: `str.splitlines` also cuts at characters that a label may hold."""
         check_count(max(map(self.text.count, "\r\n")), "lines", self.name)
-        return re.split(r"\r\n|\r|\n", self.text)
+        return re.split(r"(?:\r\n|\r|\n)\ufeff?", self.text)  # files that were joined each keep their byte-order mark

@@ -49,6 +49,13 @@ SAME = {
     "console.txt": "log\n  [00:01.000\u00a0-->\u00a000:02.500]\u00a0 ɛ́ one\n[00:03.000 --> 00:04.000]  12\n",
     "a.stm": ";; comment\nrec 1 7 1 2,5 <o,f0,male> ɛ́ one\n"
     "rec 1 7 2.5 3 IGNORE_TIME_SEGMENT_IN_SCORING\nrec 1 7 3 4 12\n",
+    "a.sbv": "0:00:01.000,0:00:02.500\nɛ́\none\n\n0:00:03.000,0:00:04.000\n12\n",
+    "labels.txt": "1,000000\t2,500000\tɛ́ one\n\\\t80.0\t900.0\n3.000000\t4.000000\t12\n",
+    "ranges.txt": "[00:00:01 - 00:00:02.5] ɛ́ one\n[00:00:03 - 00:00:04] 12\n",
+    "faster.txt": "[1.00s -> 2.50s]  ɛ́ one\n[3.00s -> 4.00s]  12\n",
+    "dash.srt": SRT.replace("03,000 -->", "03,000 —>"),
+    "joined.srt": SRT.replace("\n2\n", "\n\ufeff1\n"),
+    "a.html": '<body><p><a name="ts_1000_2500">ɛ́ one</a>\n<a name="ts_3000_4000_"> 12</a></p></body>',
     "a.TextGrid": GRID,
     "a.eaf": EAF,
 }

@@ -3,7 +3,7 @@
 import pytest
 
 from inspector import InspectorError
-from inspector.backend.base.errors import FormatNeededError
+from inspector.backend.base.errors import FormatNeededError, SpeakerTurnsError
 from inspector.backend.base.files import decode_text
 from inspector.backend.formats.registry import FORMATS, format_choices, read_draft
 from inspector.backend.formats.source_file import SourceFile
@@ -94,3 +94,36 @@ def test_the_usual_names_of_encodings(name, codec):
 def test_what_is_no_character_set_is_refused(name):
     with pytest.raises(InspectorError, match="not a known encoding"):
         decode_text(b"a", "a.txt", name)
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "candidates"),
+    [
+        ("r 1 Ana 0.5 1.5 so it was\nr 1 Bo 2.5 3.5 was it\n", " may be NIST STM", ("stm", "text")),
+        ("0.5\t1.5\ta\n2.5\t3.5\tb\n4.5\tc\n5.5\t6.5\td\n", ", line 3: .* not a line of Audacity labels", ("text",)),
+        ("Ana Moss  0:03\nso it was\n\nBen Moss  0:09\nwas it\n", ", line 1: .* holds times", ("text",)),
+        ("Word: so, start: 0.0, end: 0.8\nWord: it, start: 0.8, end: 1.1\n", ", line 1: .* holds times", ("text",)),
+        ("3050 5723 she\n5723 10337 had\n", ", line 1: .* holds times", ("text",)),
+    ],
+)
+def test_times_never_become_words_unnoticed(tmp_path, content, message, candidates):
+    with pytest.raises(FormatNeededError, match=rf"^a\.txt{message}") as caught:
+        read(written(tmp_path, "a.txt", content))
+    assert caught.value.candidates == candidates
+
+
+def test_verses_are_not_times(tmp_path):
+    verses = ["3:16 Na so Got love", "3:17 Bikos Got nor send"]
+    assert texts(read(written(tmp_path, "a.txt", "\n".join(verses)))["segments"]) == verses
+
+
+def test_a_txt_is_never_trn_but_says_that_it_may_be(tmp_path):
+    got = read(written(tmp_path, "a.txt", "one (utt_1)\ntwo (utt_2)\n"))
+    assert texts(got["segments"]) == ["one (utt_1)", "two (utt_2)"]
+    assert "open the file as TRN" in got["warnings"][0]
+
+
+@pytest.mark.parametrize("name", ["a.rttm", "a.txt", "a.stm"])
+def test_speaker_turns_are_no_transcript(tmp_path, name):
+    with pytest.raises(SpeakerTurnsError, match=r"holds speaker turns .* apply the turns"):
+        read(written(tmp_path, name, "SPEAKER talk 1 1.2 1.3 <NA> <NA> Ana <NA> <NA>\n"))

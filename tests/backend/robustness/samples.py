@@ -80,6 +80,14 @@ SAMPLES = {f"{name}.json": json.dumps(content) for name, content in _JSON.items(
     "a.lrc": "[by:whisper.cpp]\n[00:00.50] Ha tʰa\n[00:03.00] kʷa\n",
     "console.txt": "[00:00.500 --> 00:01.400]  Ha tʰa\n[00:03.000 --> 00:03.500]  kʷa\n",
     "scores.txt": "[_BEG_]\t0.9\n Ha\t0.5\n t\t0.25\n[_TT_70]\t0.1\n",
+    "labels.txt": "0.500000\t1.400000\t[[Ana]]Ha tʰa\n\\\t100.0\t900.0\n3.000000\t3.000000\tkʷa\n",
+    "allosaurus.txt": "a.wav 0.500 0.045 h (0.9) x (0.1)\n0.560 0.045 a (0.8) ə (0.1)\n",
+    "atrain.txt": "Transcription for a\n\nSPEAKER_00\n[00:00:00] - Ha tʰa\n\nSPEAKER_01\n[00:00:03] - kʷa\n",
+    "noscribe.txt": "a\n\nTranscribed with noScribe vers. 0.7\n\nS00: [00:00:00] Ha (..) //S01: tʰa // kʷa\n",
+    "noscribe.vtt": "WEBVTT a\n\nNOTE\nnoScribe vers. 0.7\n\n1\n00:00.500 --> 00:03.500\n<v S00>Ha //S01: tʰa // kʷa\n",
+    "noscribe.html": '<html><body><p>a</p><p><a name="ts_500_1400_S00">S00: <span>[00:00:00]</span> Ha tʰa</a>'
+    '<a name="ts_3000_3500_//S01"> //S01: kʷa//</a></p></body></html>',
+    "a.sbv": "0:00:00.500,0:00:01.400\nAna: Ha[br]tʰa\n\n0:00:03.000,0:00:03.500\nBo: kʷa\n",
     "ids.txt": "tensor([[50258, 50259, 50359, 50364, 400, 370, 50464, 50257]])\n",
     "clocked.vtt": "WEBVTT\n\n00:00.500 --> 00:01.400\n<v Ana>Ha <00:01.000>tʰa\n\n00:03.000 --> 00:03.500\ntʰa\nkʷa\n",
 }

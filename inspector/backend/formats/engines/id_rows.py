@@ -46,6 +46,8 @@ def holds_ids(source: SourceFile) -> bool:
         return any(each.is_number for each in (first, first[0], first[1])) or (
             source.json[0].is_list and not len(source.json[0])
         )
+    if re.match(r"\s*\d+[.,]\d+\t", source.head):
+        return False  # Audacity's labels may be numbers too
     if not _PRINTED.fullmatch(source.head[:2000]) or not (numbers := re.findall(r"\d+", source.head[:2000])):
         return False
     return bool(source.tokenizer) or len(numbers) >= _FEWEST_BARE or "[" in source.head or max(map(len, numbers)) == 5

@@ -2,8 +2,8 @@
 
 import re
 
-from inspector.backend.formats.exchange.subtitles import split_speaker
 from inspector.backend.formats.source_file import SourceFile
+from inspector.backend.formats.speaker_labels import with_speakers
 from inspector.backend.transcript.build.draft import Draft, Segment
 
 _SUFFIXES = ("", ".txt", ".text", ".lab", ".ref", ".hyp")
@@ -22,5 +22,13 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Draft:
-    segments = [Segment(text, speaker=speaker) for speaker, text in map(split_speaker, source.lines)]
-    return Draft.gather(_MAY_BE_EMPTY.get(source.suffix, "text"), segments)
+    warnings: list[str] = []
+    segments = with_speakers([Segment(line) for line in source.lines], warnings)
+    if _ends_lines_with_ids(source):
+        warnings.append("Each line ends in brackets, which were read as words. If they are ids, open the file as TRN.")
+    return Draft.gather(_MAY_BE_EMPTY.get(source.suffix, "text"), segments, warnings=warnings)
+
+
+def _ends_lines_with_ids(source: SourceFile) -> bool:
+    lines = [line.rstrip() for line in source.head.split("\n")[:50] if line.strip()]
+    return len(lines) > 1 and all(re.search(r"\([^()\s]*[_-]\w*\d\)$", line[-80:]) for line in lines)

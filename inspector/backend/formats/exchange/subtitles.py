@@ -3,83 +3,109 @@
 import html
 import re
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from inspector.backend.formats.engines.noscribe_marks import CREDIT, Marks
 from inspector.backend.formats.engines.whisper_cpp import join_pieces
 from inspector.backend.formats.source_file import SourceFile
+from inspector.backend.formats.speaker_labels import SpeakerLabels
 from inspector.backend.text.wording import counted, parse_clock, shortened
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
 
 Plain = Callable[[str], str]  # takes the markup out of a cue
 WORD_JOINER = "\u2060"  # SRT has no escapes, so our writer breaks what would read as markup with this
 _TIMING = re.compile(r"\s*(\d[\d:.,]*)\s*-->\s*(\d[\d:.,]*)(?:\s.*)?")
-_BROKEN_TIMING = re.compile(r"\s*-?\d+:\d\S*\s*-+>|\s*\S*\s*-->\s*-?\d+:\d")
+_FULL_CLOCK = r"(\d+:\d\d:\d\d[.,]\d{3})"
+# A word processor turns the arrow into a dash.
+_RETYPED_TIMING = re.compile(rf"\s*{_FULL_CLOCK}\s*(?:[-–—]{{1,3}} ?(?:>|&gt;)?|[→⟶])\s*{_FULL_CLOCK}\s*")
+_BROKEN_TIMING = re.compile(r"\s*-?\d+:\d\S*\s*[-–—]+>|\s*\S*\s*-->\s*-?\d+:\d")
 _MARKUP = re.compile(r"(?i)</?(?:[bius]|font(?:\s[^<>]*)?|(?:c|v|lang|ruby|rt)(?:[.\s][^<>]*)?)>")
 _OVERRIDE = re.compile(r"\{\\[^{}]*\}")  # such as {\an8}: markup in SRT, and text in WebVTT
 MARKUP_OPENING = re.compile(r"(?i)(?<=<)(?=/?(?:[biuscv]|font|lang|ruby|rt)[\s.>]|\d+:)|(?<=\{)(?=\\)|(?<=-)(?=>)")
 _CLOCK_TAG = re.compile(r"<(\d+:[\d:.]+)>")
 _VOICE = re.compile(r"<v(?:\.\S+)?\s+([^<>]+)>")
-_HIGHLIGHT = re.compile(r"(?is)<(u|b|font)(?:\s[^<>]*)?>(.*?)</\1>")
-_SPEAKER = re.compile(r"\s*(?:\(speaker (\d+|\?)\)|\[(SPEAKER_\d+)\]:)")
+_HIGHLIGHT = re.compile(r"(?is)<(u|b|font)(?:\s[^<>]*)?>(.{0,500}?)</\1>")
+_MOST_ROLLED_LINES = 8
+_PAUSE_S = 0.5
 
 
-class _Cue(NamedTuple):
+class Cue(NamedTuple):
     start: float
     end: float
     lines: list[str]
-
-
-def split_speaker(text: str) -> tuple[str | None, str]:
-    """The labels that whisper.cpp and WhisperX put in front of a line."""
-    match = _SPEAKER.match(text)
-    return (match[2] or match[1].strip("?") or None, text[match.end() :]) if match else (None, text)
 
 
 def _is_vtt(source: SourceFile) -> bool:
     return source.head.lstrip()[:6].upper() == "WEBVTT"
 
 
+def _timing(line: str) -> re.Match[str] | None:
+    return _TIMING.fullmatch(line) if "-->" in line else _RETYPED_TIMING.fullmatch(line)
+
+
 def recognises(source: SourceFile) -> bool:
-    return _is_vtt(source) or ("-->" in source.head and any(map(_TIMING.fullmatch, source.head.split("\n")[:200])))
+    return _is_vtt(source) or any(map(_timing, source.head.split("\n")[:200]))
 
 
 def read(source: SourceFile) -> Draft:
     vtt = _is_vtt(source)
     warnings: list[str] = []
     cues = list(_cues(source, vtt, warnings))
+    header = source.head[:2000].partition("-->")[0] if vtt else ""
+    if CREDIT.search(header) or (vtt and "<v //" in source.text):
+        return _from_noscribe(cues, warnings)
+    draft = draft_from_cues("webvtt" if vtt else "srt", cues, warnings)
+    if language := re.search(r"(?m)^Language: *(\S+)", header):
+        draft.language = language[1]
+    return draft
 
-    def plain(text: str) -> str:
-        text = _MARKUP.sub("", _CLOCK_TAG.sub("", text))
-        return html.unescape(text) if vtt else re.sub(f"(?<=[<{{-]){WORD_JOINER}", "", _OVERRIDE.sub("", text))
 
+def draft_from_cues(format: str, cues: list[Cue], warnings: list[str]) -> Draft:
+    plain = _plain_vtt if format == "webvtt" else _plain_srt
     texts = [[" ".join(plain(line).split()) for line in cue.lines] for cue in cues]
-    if any(
-        a == b and x.lines != y.lines and _HIGHLIGHT.search("\n".join(x.lines + y.lines))
-        for (a, x), (b, y) in pairwise(zip(texts, cues, strict=True))
-    ):
-        segments = list(_highlighted(cues, plain))
+    if empty := sum(1 for lines in texts if not any(lines)):
+        warnings.append(f"Left out: {counted(empty, 'cue')} with no text.")
+    labels = SpeakerLabels(" ".join(lines) for lines in texts)
+    warnings += labels.warnings
+    if _is_highlighted(cues, texts):
+        segments = list(_highlighted(cues, plain, labels))
     else:
-        segments = [
-            each
-            for cue in (_unrolled(cues, texts) if _is_rolling(cues, texts) else cues)
-            for each in _segments(cue, plain)
-        ]
-    language = re.search(r"(?m)^Language: *(\S+)", source.head[:500]) if vtt else None
-    facts = {
-        "language": language and language[1],
-        "warnings": warnings,
-        "words_lead_with_spaces": True,
-        "times_some_words": True,
-    }
-    return Draft.gather("webvtt" if vtt else "srt", join_pieces(segments, needs_spaces=True), **facts)
+        shown_once = _unrolled(cues, texts) if _is_rolling(cues, texts) else cues
+        segments = [segment for cue in shown_once for segment in _segments(cue, plain, labels)]
+    joined = join_pieces(segments, needs_spaces=True)
+    return Draft.gather(format, joined, warnings=warnings, words_lead_with_spaces=True, times_some_words=True)
 
 
-def _cues(source: SourceFile, vtt: bool, warnings: list[str]) -> Iterator[_Cue]:
+def _without_tags(text: str) -> str:
+    return _MARKUP.sub("", _CLOCK_TAG.sub("", text))
+
+
+def _plain_vtt(text: str) -> str:
+    return html.unescape(_without_tags(text))
+
+
+def _plain_srt(text: str) -> str:
+    return re.sub(f"(?<=[<{{-]){WORD_JOINER}", "", _OVERRIDE.sub("", _without_tags(text)))
+
+
+def _from_noscribe(cues: list[Cue], warnings: list[str]) -> Draft:
+    """Its editor writes a label, a clock and each change of style as cues of their own, all with the same times."""
+    marks = Marks()
+    segments = []
+    for (start, end), same in groupby(cues, lambda cue: (cue.start, cue.end)):
+        marked = " ".join(line for cue in same for line in cue.lines)
+        voice = _VOICE.search(marked)
+        text = " ".join(_plain_vtt(marked).split())
+        segments += marks.timed_segments(text, html.unescape(voice[1]).strip() if voice else None, start, end)
+    return Draft.gather("webvtt", segments, warnings=[*warnings, *marks.warnings])
+
+
+def _cues(source: SourceFile, vtt: bool, warnings: list[str]) -> Iterator[Cue]:
     lines = source.lines
     timings = []
     for number, line in enumerate(lines):
-        match = _TIMING.fullmatch(line) if ">" in line else None
+        match = _timing(line)
         start, end = (parse_clock(match[1]), parse_clock(match[2])) if match else (None, None)
         if start is not None and end is not None:
             timings.append((number, start, end))
@@ -105,9 +131,9 @@ def _cues(source: SourceFile, vtt: bool, warnings: list[str]) -> Iterator[_Cue]:
         kept = (
             block
             for number, block in enumerate(blocks)
-            if not (vtt and number and re.match(r"(NOTE|STYLE|REGION)\b", "".join(block[:1])))
+            if not (vtt and number and re.match(r"(NOTE|STYLE|REGION|WEBVTT)\b", "".join(block[:1])))
         )
-        yield _Cue(start, end, [line for block in kept for line in block if line.strip()])
+        yield Cue(start, end, [line for block in kept for line in block if line.strip()])
 
 
 def _without_label(body: list[str], next_place: int, numbered: bool, vtt: bool) -> list[str]:
@@ -127,16 +153,30 @@ def _without_label(body: list[str], next_place: int, numbered: bool, vtt: bool) 
     return body[:last] if is_label else body
 
 
-def _segments(cue: _Cue, plain: Plain) -> Iterator[Segment]:
-    """One for each voice in the cue."""
-    before, *rest = _VOICE.split(" ".join([*map(str.rstrip, cue.lines[:-1]), *cue.lines[-1:]]))
-    voices = [(None, before), *zip(rest[::2], rest[1::2], strict=True)]
-    for voice, marked in [each for each in voices if plain(each[1]).strip()] or voices[:1]:
-        speaker, marked = (html.unescape(voice).strip(), marked) if voice else split_speaker(marked)
+def _segments(cue: Cue, plain: Plain, labels: SpeakerLabels) -> Iterator[Segment]:
+    """One for each speaker in the cue."""
+    before, *rest = _VOICE.split("\n".join([*map(str.rstrip, cue.lines[:-1]), *cue.lines[-1:]]))
+    turns = _labelled(before.split("\n"), plain, labels)
+    for voice, marked in zip(rest[::2], rest[1::2], strict=True):
+        turns.append((html.unescape(voice).strip(), marked.replace("\n", " ")))
+    for speaker, marked in [turn for turn in turns if plain(turn[1]).strip()] or turns[:1]:
         yield Segment(plain(marked), cue.start, cue.end, _clocked_words(marked, cue, plain), speaker=speaker)
 
 
-def _clocked_words(marked: str, cue: _Cue, plain: Plain) -> list[Word]:
+def _labelled(lines: list[str], plain: Plain, labels: SpeakerLabels) -> list[tuple[str | None, str]]:
+    """The lines of a cue, joined into a turn for each label."""
+    turns: list[tuple[str | None, list[str]]] = []
+    for line in lines:
+        speaker, said = labels.split(line)
+        if "<" in line and not _CLOCK_TAG.search(line) and (inside := labels.split(_without_tags(line)))[0]:
+            speaker, said = inside  # the label is in bold, or the line in italics
+        if speaker or not turns:
+            turns.append((speaker and plain(speaker), []))
+        turns[-1][1].append(said)
+    return [(speaker, " ".join(said)) for speaker, said in turns]
+
+
+def _clocked_words(marked: str, cue: Cue, plain: Plain) -> list[Word]:
     parts = _CLOCK_TAG.split(marked)
     edges = [cue.start, *map(parse_clock, parts[1::2]), cue.end]
     words = []
@@ -150,36 +190,51 @@ def _clocked_words(marked: str, cue: _Cue, plain: Plain) -> list[Word]:
     return words
 
 
-def _is_rolling(cues: list[_Cue], texts: list[list[str]]) -> bool:
-    """A recogniser's loop repeats whole cues. Rolling captions repeat a line above a new one."""
-    rolled = [before[-1:] == lines[:1] and lines[0] != lines[-1] for before, lines in pairwise(texts) if len(lines) > 1]
+def _carried_over(shown: list[str], lines: list[str]) -> int:
+    """How many lines at the top of a cue stood at the bottom of the one before."""
+    most = min(len(shown), len(lines), _MOST_ROLLED_LINES)
+    return max(count for count in range(most + 1) if shown[len(shown) - count :] == lines[:count])
+
+
+def _is_rolling(cues: list[Cue], texts: list[list[str]]) -> bool:
+    """A recogniser's loop repeats whole cues. Rolling captions repeat lines above a new one."""
+    rolled = [0 < _carried_over(before, lines) < len(lines) for before, lines in pairwise(texts) if len(lines) > 1]
     has_clocks = any(_CLOCK_TAG.search(line) for cue in cues for line in cue.lines)
-    return any(rolled) and (has_clocks or (sum(rolled) > 1 and sum(rolled) * 2 > len(rolled)))
+    return any(rolled) and (has_clocks or rolled.count(True) > max(1, rolled.count(False)))
 
 
-def _unrolled(cues: list[_Cue], texts: list[list[str]]) -> Iterator[_Cue]:
+def _unrolled(cues: list[Cue], texts: list[list[str]]) -> Iterator[Cue]:
     shown: list[str] = []
     for cue, lines in zip(cues, texts, strict=True):
         kept = [(raw, line) for raw, line in zip(cue.lines, lines, strict=True) if line]
-        old = [line for raw, line in kept if not _CLOCK_TAG.search(raw)]
-        repeated = max(
-            count for count in range(min(len(shown), len(old)) + 1) if shown[len(shown) - count :] == old[:count]
-        )
+        repeated = _carried_over(shown, [line for raw, line in kept if not _CLOCK_TAG.search(raw)])
         yield cue._replace(lines=[raw for raw, _ in kept[repeated:]])
         shown = [line for _, line in kept] or shown
 
 
-def _highlighted(cues: list[_Cue], plain: Plain) -> Iterator[Segment]:
+def _is_highlighted(cues: list[Cue], texts: list[list[str]]) -> bool:
+    """Whether a mark moves along a line that is repeated. A bold word here and there does not."""
+    marked = [
+        (text, cue.lines) for cue, text in zip(cues, texts, strict=True) if _HIGHLIGHT.search(" ".join(cue.lines))
+    ]
+    moves = sum(1 for before, after in pairwise(marked) if before[0] == after[0] and before[1] != after[1])
+    return moves > 0 and moves * 8 >= len(cues)
+
+
+def _highlighted(cues: list[Cue], plain: Plain, labels: SpeakerLabels) -> Iterator[Segment]:
     """The line comes again for each word, with that word marked. A mark that steps back starts a new line."""
     segment = None
     words: list[Word] = []
     reached = -1
+    shown_until = 0.0
     for cue in cues:
-        speaker, marked = split_speaker(" ".join(cue.lines))
+        speaker, marked = labels.split(" ".join(cue.lines))
         text = plain(marked)
         match = _HIGHLIGHT.search(marked)
         place = len(plain(marked[: match.start()])) if match else reached
-        if segment is None or text != segment.text or (match and place <= reached):
+        is_said_again = place <= reached if match else cue.start > shown_until + _PAUSE_S
+        shown_until = cue.end
+        if segment is None or text != segment.text or is_said_again:
             yield from filter(None, [segment])
             words = []
             segment = Segment(text, cue.start, cue.end, words, speaker=speaker)

@@ -1,0 +1,74 @@
+"""Labels that open cues and lines, and colons that are speech."""
+
+import pytest
+
+from tests.support import read, written
+
+SAID = ["the river rose", "which year", "it was: long ago", "I remember"]
+
+
+def as_srt(cues):
+    return "".join(f"{at}\n00:00:{at:02},000 --> 00:00:{at:02},900\n{cue}\n\n" for at, cue in enumerate(cues, 1))
+
+
+def turns(tmp_path, name, cues):
+    content = as_srt(cues) if name.endswith(".srt") else "\n".join(cues)
+    return [(each["speaker"], each["text"]) for each in read(written(tmp_path, name, content))["segments"]]
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.txt"])
+@pytest.mark.parametrize(
+    ("label", "speakers"),
+    [
+        ("{}: ", ["Ana de Souza", "Moss, Ben (he/him)"]),
+        ("{}: ", ["ana", "ben's iPhone"]),
+        ("{}: ", ["SPEAKER_00", "SPEAKER_01"]),
+        ("{} : ", ["Élise", "Dr. Roux"]),
+        ("{}：", ["王芳", "李明"]),
+        ("{}: ", ["سارة", "علي"]),
+        ("[{}] ", ["Speaker 1", "Speaker 2"]),
+        ("[{}] ", ["Sprecher 1", "Sprecher 2"]),
+        ("[{}]: ", ["Ana", "Ben"]),
+        (">> {}: ", ["ANA", "BEN"]),
+    ],
+)
+def test_a_label_that_opens_most_cues_is_a_speaker(tmp_path, name, label, speakers):
+    expected = list(zip(speakers * 2, SAID, strict=True))
+    assert turns(tmp_path, name, [label.format(speaker) + text for speaker, text in expected]) == expected
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.txt"])
+@pytest.mark.parametrize(
+    "cues",
+    [
+        ["Note: this is one", "and this another", "and a third"],
+        ["He said: go", "She said: no"],
+        ["ka:ta mo", "ka:ta ni", "ka:ta su", "ka:ta le"],
+        ["ta: mo", "ni: su", "ko: le", "pa: ti"],
+        ["[Music] la la", "[Music] la", "[Applause] thank you"],
+        [f"Utt{number}: one two" for number in range(6)],
+        ["At 10:30 we left", "At 11:30 we came"],
+    ],
+)
+def test_a_colon_or_a_bracket_in_speech_stays(tmp_path, name, cues):
+    assert turns(tmp_path, name, cues) == [(None, cue) for cue in cues]
+
+
+def test_an_unlabelled_cue_keeps_its_colon(tmp_path):
+    cues = ["Ana: a", "Ben: b", "Ana: c", "the thing is: d"]
+    assert turns(tmp_path, "a.srt", cues)[2:] == [("Ana", "c"), (None, "the thing is: d")]
+
+
+def test_two_speakers_in_one_cue_and_a_label_in_bold(tmp_path):
+    cues = ["Ana: a\nb\nBen: c", "<b>Ben:</b> d", "Ana: e"]
+    assert turns(tmp_path, "a.srt", cues) == [("Ana", "a b"), ("Ben", "c"), ("Ben", "d"), ("Ana", "e")]
+
+
+def test_a_label_alone_heads_the_lines_below_it(tmp_path):
+    lines = ["Speaker 1:", "a", "b", "", "Speaker 2:", "c"]
+    assert turns(tmp_path, "a.txt", lines) == [("Speaker 1", "a"), ("Speaker 1", "b"), ("Speaker 2", "c")]
+
+
+def test_labels_that_never_come_again_are_mentioned(tmp_path):
+    got = read(written(tmp_path, "a.txt", "Ana: a\nBen: b\n"))
+    assert got["warnings"] == ["The labels “Ana” and “Ben” were read as speakers."]
