@@ -112,6 +112,20 @@ SHAPES: dict[str, Callable[[Segments], Any]] = {
         ]
     },
     "speechmatics.json": lambda s: {"results": _contents(s)},
+    "vibe.json": lambda s: [
+        {"text": each["text"], "start": round(each["start"] * 100), "stop": round(each["end"] * 100)} for each in s
+    ],
+    "parakeet-cpp.json": lambda s: {"text": "".join(each["text"] for each in s), "words": _timed(s, "w")},
+    "funasr.json": lambda s: {
+        "key": "talk",
+        "text": " ".join(text for text, _, _ in _words(s)),
+        "timestamp": [list(_offsets(start, end).values()) for _, start, end in _words(s)],
+    },
+    "word-speakers.json": lambda s: {
+        "segments": [
+            each | {"words": [word | {"speaker": at // 5} for at, word in enumerate(each["words"])]} for each in s
+        ]
+    },
     "nist.stm": lambda s: _lines(f"talk 1 A {each['start']} {each['end']}{each['text']}" for each in s),
     "nist.trn": lambda s: _lines(f"{each['text']} (talk_{each['id']})" for each in s),
 }

@@ -74,6 +74,8 @@ class Json:
     @property
     def value(self) -> Any:
         """A string, number, truth value or None. Of a list or an object, only its type and length mean anything."""
+        if type(self._level) is float and isinstance(self._node, msgspec.Raw):
+            return self.read(Any)  # so that a whole number stays one
         return self._level
 
     def is_text(self, *texts: str) -> bool:

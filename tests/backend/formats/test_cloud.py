@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from inspector import InspectorError
 from inspector.backend.transcript.build.words import letters
-from tests.support import close_to, public, read, spans, written
+from tests.support import close_to, public, read, spans, texts, written
 
 
 def seconds(text):
@@ -183,3 +184,74 @@ def test_openais_bare_words_get_their_segments_punctuation(tmp_path):
         )
     )
     assert (got["language"], spans(got["words"])) == ("en", [("Well,", 0, 1), ("“yes”.", 1, 2), ("No!", 2, 3)])
+
+
+SPANISH = [("Hola", 0), (".", None), ("¿", None), ("Cómo", 2), ("?", None)]
+
+
+def amazon_item(text, start, **more):
+    times = {"type": "punctuation"} if start is None else {"start_time": start, "end_time": start + 0.5}
+    return {"alternatives": [{"content": text}], **times, **more}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"results": {"transcripts": [], "items": [amazon_item(*each) for each in SPANISH]}},
+        {"results": [amazon_item(*each) for each in SPANISH]},
+        {"monologues": [{"elements": [{"type": "punct" if a is None else "text", "value": t} for t, a in SPANISH]}]},
+    ],
+)
+def test_an_opening_mark_goes_to_the_next_word(tmp_path, reply):
+    assert texts(read(written(tmp_path, "a.json", reply))["words"]) == ["Hola.", "¿Cómo?"]
+
+
+OVERLAPPING = [("we", 0, "A"), ("oh", 0.2, "B"), ("plant", 0.5, "A"), ("really", 0.7, "B")]
+
+
+def amazon_channels():
+    items = [amazon_item(text, start, channel_label=name) for text, start, name in OVERLAPPING]
+    channels = [
+        {"channel_label": name, "items": [each for each in items if each["channel_label"] == name]} for name in "AB"
+    ]
+    return {"results": {"transcripts": [], "items": items, "channel_labels": {"channels": channels}}}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        amazon_channels(),
+        {"results": [amazon_item(text, start, channel=name) for text, start, name in OVERLAPPING]},
+        {"audio_url": "", "words": [{"text": t, "start": a * 1000, "channel": name} for t, a, name in OVERLAPPING]},
+        {"words": [{"text": t, "start": a, "end": a + 0.5, "channel_index": name} for t, a, name in OVERLAPPING]},
+    ],
+)
+def test_overlapping_channels_keep_their_sentences(tmp_path, reply):
+    segments = read(written(tmp_path, "a.json", reply))["segments"]
+    assert [(each["text"], each["speaker"][-1]) for each in segments] == [("we plant", "A"), ("oh really", "B")]
+
+
+def test_googles_channels_are_each_diarised_once(tmp_path):
+    def result(text, channel, **tag):
+        word = {"word": text, "startTime": "0:00:01.500", "endTime": "2s", **tag}
+        return {"alternatives": [{"words": [word]}], "channelTag": channel}
+
+    results = [result("we", 1), result("yes", 2), result("we", 1, speakerTag=1), result("yes", 2, speakerTag=1)]
+    got = read(written(tmp_path, "a.json", {"results": results}))
+    assert spans(got["words"]) == [("we", 1.5, 2), ("yes", 1.5, 2)]
+    assert [each["speaker"] for each in got["segments"]] == ["channel 1 speaker 1", "channel 2 speaker 1"]
+
+
+def test_a_recording_that_google_failed_on_is_named(tmp_path):
+    failed = {"gs://b/b.wav": {"error": {"code": 3, "message": "Audio could not be decoded"}}}
+    good = {"gs://b/a.wav": {"inline_result": {"transcript": {"results": [{"alternatives": [{"transcript": "we"}]}]}}}}
+    got = read(written(tmp_path, "a.json", {"results": failed | good}))
+    assert texts(got["words"]) == ["we"]
+    assert "gs://b/b.wav (Audio could not be decoded)" in got["warnings"][0]
+    with pytest.raises(InspectorError, match=r"holds no transcript.*could not be decoded"):
+        read(written(tmp_path, "a.json", {"results": failed}))
+
+
+def test_a_phrase_that_azure_failed_on_is_counted(tmp_path):
+    reply = [{"RecognitionStatus": "Success", "DisplayText": "We."}, {"RecognitionStatus": "NoMatch"}]
+    assert "1 result, first with 'NoMatch'" in read(written(tmp_path, "a.json", reply))["warnings"][0]

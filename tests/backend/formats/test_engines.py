@@ -283,3 +283,25 @@ def test_sherpas_real_log_keeps_each_tokens_instant():
 )
 def test_whisper_cpps_lesser_outputs(tmp_path, content, expected):
     assert spans(read(written(tmp_path, "a.txt", content))["segments"]) == expected
+
+
+def test_nemo_shows_its_newest_hypothesis_over_its_duration(tmp_path):
+    line = {"audio_filename": "x.wav", "duration": 2, "pred_text": "old", "pred_text_b": "new", "pred_text_score": 1}
+    got = read(written(tmp_path, "a.json", line | {"speaker": 4}))
+    assert spans(got["segments"]) == [("new", 0, 2)]
+    assert (got["segments"][0]["recording"], got["segments"][0]["speaker"]) == ("x.wav", "4")
+    assert got["warnings"] == ["This is the manifest's pred_text_b. It also has pred_text, left out here."]
+
+
+@pytest.mark.parametrize("names", [["/day one/a.wav", "/day one/b.wav"], ["", ""]])
+def test_sherpas_recordings_stay_apart(tmp_path, names):
+    result = json.dumps({"text": " we", "timestamps": [0.1], "tokens": [" we"]})
+    log = "sherpa-onnx --tokens=t.txt a.wav\n" + "".join(f"{name}\n{result}\n" for name in names)
+    got = read(written(tmp_path, "log.txt", log))
+    assert [each["recording"] for each in got["segments"]] == (names if names[0] else ["1", "2"])
+
+
+def test_a_mark_for_a_change_of_speaker_is_no_word(tmp_path):
+    got = read(written(tmp_path, "a.txt", "[00:00:01.000 --> 00:00:02.000]   we plant [SPEAKER_TURN]\n"))
+    assert texts(got["words"]) == ["we", "plant"]
+    assert "changes of speaker" in got["warnings"][0]

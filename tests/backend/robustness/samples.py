@@ -11,7 +11,63 @@ def _each(make):
     return [make(*word) for word in SAID]
 
 
-_JSON = {
+_PAIRS = _each(lambda _, start, end: [round(start * 1000), round(end * 1000)])
+TIMED_JSON = {
+    "vibe": _each(lambda t, a, b: {"text": t, "start": round(a * 100), "stop": round(b * 100), "speaker": 0}),
+    "elevenlabs": {
+        "language_code": "eng",
+        "language_probability": 0.9,
+        "text": "Ha tʰa, kʷa.",
+        "words": [
+            {"text": each, "start": start, "end": end, "type": kind, "speaker_id": text, "logprob": -0.1}
+            for text, start, end in SAID
+            for each, kind in ((text, "word"), (" ", "spacing"))
+        ],
+    },
+    "parakeet-mlx": {
+        "text": "Ha tʰa kʷa",
+        "sentences": _each(
+            lambda t, a, b: {"text": t, "start": a, "end": b, "tokens": [{"text": " " + t, "start": a, "end": b}]}
+        ),
+    },
+    "parakeet-cpp": {"text": "Ha tʰa kʷa", "words": _each(lambda t, a, b: {"w": t, "start": a, "end": b, "conf": 1})},
+    "funasr": [{"key": "a", "text": "Ha tʰa, kʷa.", "timestamp": _PAIRS}],
+    "funasr-sentences": {
+        "sentence_info": [{"text": "Ha tʰa kʷa", "start": 500, "end": 3500, "timestamp": _PAIRS, "spk": 0}]
+    },
+    "qwen3": {
+        "language": "English",
+        "text": "Ha tʰa, kʷa.",
+        "time_stamps": {"items": _each(lambda t, a, b: {"text": t, "start_time": a, "end_time": b})},
+    },
+    "json3": {
+        "events": [
+            {"tStartMs": 500, "dDurationMs": 4000, "segs": [{"utf8": "Ha"}, {"utf8": " tʰa", "tOffsetMs": 500}]},
+            {"tStartMs": 3000, "dDurationMs": 500, "segs": [{"utf8": "kʷa"}]},
+        ]
+    },
+    "clock-strings": _each(lambda t, a, b: {"text": t, "start": f"00:0{a}", "end": f"00:0{b}"}),
+    "watson": {
+        "results": [{"alternatives": [{"transcript": "Ha tʰa kʷa ", "timestamps": SAID}]}],
+        "speaker_labels": _each(lambda t, a, b: {"from": a, "to": b, "speaker": t}),
+    },
+    "insanely-fast": {
+        "text": "Ha tʰa kʷa",
+        "chunks": _each(lambda t, a, b: {"text": " " + t, "timestamp": [a, b]}),
+        "speakers": _each(lambda t, a, b: {"text": " " + t, "timestamp": [a, b], "speaker": t}),
+    },
+    "word-speakers": {
+        "segments": [
+            {
+                "text": "Ha tʰa kʷa",
+                "start": 0.5,
+                "end": 3.5,
+                "words": _each(lambda t, a, b: {"word": t, "start": a, "end": b, "score": 1, "speaker": t}),
+            }
+        ]
+    },
+}
+_JSON = TIMED_JSON | {
     "amazon": {
         "results": {
             "transcripts": [{"transcript": "Ha tʰa kʷa"}],

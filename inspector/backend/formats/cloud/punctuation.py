@@ -1,7 +1,7 @@
 """Punctuation that a service lists as items of its own."""
 
-from inspector.backend.formats.engines.text_cuts import OPENING_MARK
 from inspector.backend.transcript.build.draft import Word
+from inspector.backend.transcript.build.words import OPENING_MARK
 
 
 class PunctuatedWords:

@@ -11,12 +11,11 @@ from inspector.backend.formats.engines.text_cuts import cut_like
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.build.byte_alignment import squeezed, without_markers
 from inspector.backend.transcript.build.draft import Draft, Pool, Segment, Word
-from inspector.backend.transcript.build.segments import cut_at_pauses
+from inspector.backend.transcript.build.segments import ENDS_SENTENCE, cut_at_pauses
 from inspector.backend.transcript.tiers import NO_ROW, Indexes
 
 Speaker = str | int | None
 _MOST_OVERLAPPING = 50  # turns that are weighed for one word or segment
-_ENDS_SENTENCE = tuple(".?!。？！؟।")
 
 
 class Turn(NamedTuple):
@@ -61,7 +60,7 @@ def runs_by_channel(words: Sequence[Word], channels: Sequence[Hashable], lead_wi
     streams: dict[Hashable, list[list[int]]] = {}
     for at, channel in enumerate(channels):
         stream = streams.setdefault(channel, [[]])
-        if stream[-1] and stream[-1][-1] != at - 1 and words[stream[-1][-1]].text.endswith(_ENDS_SENTENCE):
+        if stream[-1] and stream[-1][-1] != at - 1 and words[stream[-1][-1]].text.endswith(ENDS_SENTENCE):
             stream.append([])
         stream[-1].append(at)
     runs = [

@@ -3,11 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
-import regex
-
-from inspector.backend.transcript.build.words import letters
-
-OPENING_MARK = regex.compile(r"[\p{Ps}\p{Pi}¿¡]")
+from inspector.backend.transcript.build.words import OPENING_MARK, letters
 
 
 def cut_like(text: str, pieces: Sequence[str]) -> list[str] | None:

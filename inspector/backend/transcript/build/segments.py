@@ -11,7 +11,7 @@ PAUSE_S = 0.7
 _SENTENCE_PAUSE_S = 0.25
 _JUMP_BACK_S = 5 * PAUSE_S  # as where a second channel follows the first
 _MOST_WORDS = 40
-_ENDS_SENTENCE = tuple(".?!。？！؟।")
+ENDS_SENTENCE = tuple(".?!。？！؟।")
 
 
 def cut_at_pauses(words: Sequence[Word], lead_with_spaces: bool = False) -> Iterator[range]:
@@ -33,7 +33,7 @@ def _is_good_cut(last: Word, gap: float, words_so_far: int) -> bool:
     if gap >= PAUSE_S or words_so_far >= _MOST_WORDS:
         return True
     is_long = words_so_far >= _MOST_WORDS // 2
-    ends_sentence = last.text.endswith(_ENDS_SENTENCE)
+    ends_sentence = last.text.endswith(ENDS_SENTENCE)
     if gap >= _SENTENCE_PAUSE_S:
         return is_long or ends_sentence
     return is_long and ends_sentence

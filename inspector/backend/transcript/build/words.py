@@ -15,7 +15,7 @@ from inspector.backend.transcript.build.byte_alignment import Spelling, squeezed
 from inspector.backend.transcript.build.draft import Draft, Rows, Word
 from inspector.backend.transcript.tiers import Mask
 
-_OPENS = regex.compile(r"[\p{Ps}\p{Pi}¿¡]")
+OPENING_MARK = regex.compile(r"[\p{Ps}\p{Pi}¿¡]")
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
@@ -56,7 +56,7 @@ def _continues_word(words: Rows, texts: list[str]) -> Mask:
     no_space_before = for_each_word(text[:1].strip() for text in texts)
     no_space_after = for_each_word(text[-1:].strip() for text in texts)
     is_unspaced_script = for_each_word(UNSPACED.search(text) for text in texts)
-    is_closing_mark = for_each_word(not letters(text) and not _OPENS.match(text) for text in texts)
+    is_closing_mark = for_each_word(not letters(text) and not OPENING_MARK.match(text) for text in texts)
     # Below, `[1:]` is each word and `[:-1]` the one before it.
     touches = no_space_before[1:] & no_space_after[:-1] & (words.parent[1:] == words.parent[:-1])
     needs_space = ~(is_unspaced_script[1:] | is_unspaced_script[:-1])
@@ -144,7 +144,7 @@ def cut_unspaced(text: str, token_edges: Collection[int]) -> Iterator[str]:
     for phrase in text.split():
         word = ""
         for grapheme in GRAPHEME.findall(phrase):
-            may_start = bool(letters(grapheme) or _OPENS.match(grapheme)) and bool(letters(word))
+            may_start = bool(letters(grapheme) or OPENING_MARK.match(grapheme)) and bool(letters(word))
             if may_start and place in token_edges and (UNSPACED.match(grapheme) or UNSPACED.match(word[-1])):
                 yield word
                 word = ""

@@ -1,7 +1,7 @@
 """The objects of a file as a tree of entries: results hold segments, and segments hold words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import regex
@@ -14,10 +14,11 @@ from inspector.backend.formats.engines.timed_json.left_out import left_out
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.text.characters import UNSPACED
 from inspector.backend.transcript.build.byte_alignment import without_markers
-from inspector.backend.transcript.build.words import letters
+from inspector.backend.transcript.build.words import join_words, letters
 
 _DEEPEST = 7
 _SAMPLE = 5
+_FEWEST_WORDS = 3  # fewer entries than this, of one word each, may as well be short segments
 _QUOTED_SPANS = re.compile(r"\s*\[\s*\[")
 # FunASR times each letter of a script without spaces and each word of any other, but no punctuation.
 _TIMED_UNIT = regex.compile(rf"{UNSPACED.pattern}\p{{M}}*|(?:(?!{UNSPACED.pattern})[^\s，？！；：,?!;])+")
@@ -36,6 +37,7 @@ class Entry(Struct, gc=False):
     words: list["Entry"] = []
     turns: list["Entry"] = []
     words_are_tokens: bool = False
+    is_word: bool = False  # by the name of its field
 
     def walk(self) -> Iterator["Entry"]:
         """This entry and all those inside it."""
@@ -48,6 +50,20 @@ class Entry(Struct, gc=False):
     def as_turn(self) -> Turn:
         """For an entry that says who speaks when."""
         return Turn(self.span.start or 0, self.span.end, self.speaker)
+
+
+def are_words(entries: Sequence[Entry]) -> bool:
+    """Whether a list has a word in each entry, and not a segment."""
+    if not entries or any(each.parts or each.words or each.text is None for each in entries):
+        return False
+    if all(each.is_word for each in entries):
+        return True
+    if len(entries) < _FEWEST_WORDS or any(each.span.start is None for each in entries):
+        return False
+    texts = [entry.text or "" for entry in entries]
+    if sum(len(text.split()) > 1 for text in texts) > 0.05 * len(texts):
+        return False
+    return sum(len(UNSPACED.findall(text)) for text in texts) <= 3 * len(texts)
 
 
 def holds_speech(node: Json, must_be_timed: bool = False, depth: int = _DEEPEST) -> bool:
@@ -120,7 +136,7 @@ class EntryReader:
         if node.is_list and depth > 0:
             return Entry(parts=self._parts(node, depth))
         fields = Fields(node)
-        entry = self._own_fields(fields)
+        entry = self._own_fields(fields, may_be_timed=depth < _DEEPEST or fields.is_bounded)
         entry.recording = fields.take(keys.RECORDING, str)
         self.language = self.language or fields.take(keys.LANGUAGE, str)
         if error := fields.error():
@@ -128,7 +144,8 @@ class EntryReader:
         self._add_words(entry, fields)
         if depth > 0:
             self._add_parts(entry, fields, depth - 1)
-        if key := turns_key(node, fields.taken):
+        has_speakers = any(each.speaker is not None for each in (*entry.parts, *entry.words))
+        if not has_speakers and (key := turns_key(node, fields.taken)):
             entry.turns = read_turns(node[key])
             fields.taken.add(key)
         elif names := speaker_names(node["speakers"]):
@@ -137,7 +154,7 @@ class EntryReader:
         self._finish(fields)
         return entry
 
-    def _own_fields(self, fields: Fields) -> Entry:
+    def _own_fields(self, fields: Fields, may_be_timed: bool = True) -> Entry:
         node = fields.node
         if not isinstance(node.value, dict):
             raise node.refusal("expected an object with text")
@@ -145,10 +162,18 @@ class EntryReader:
         if text is None and not node["text"].is_null:  # FunASR lists the words of a text that it did not punctuate
             text = " ".join(node["text"].read(list[str])) if node["text"].is_list else node["text"].read(str)
             fields.taken.add("text")
+        if text is not None and node["text_seg"].value == text:  # FunASR's server spaces out every character
+            text = join_words(text.split())
         if text is not None:
             text += fields.take(keys.CLOSING_MARK, str) or ""
-        channel = fields.take(keys.CHANNEL, str, int)
-        return Entry(text, fields.span(), fields.confidence(), fields.speaker(), channel)
+        return Entry(
+            text,
+            fields.span() if may_be_timed else Stretch(),
+            fields.confidence(),
+            fields.speaker(),
+            fields.take(keys.CHANNEL, str, int),
+            is_word=fields.take(keys.WORD, str) is not None,
+        )
 
     def _finish(self, fields: Fields) -> None:
         self.keys_seen.update(fields.node.keys())
@@ -161,7 +186,7 @@ class EntryReader:
         return [self.entry(each, depth - 1) for each in finals]
 
     def _add_parts(self, entry: Entry, fields: Fields, depth: int) -> None:
-        if entry.text is not None and entry.span.start is not None and not fields.named(keys.PARTS):
+        if entry.text is not None and entry.span.start is not None and not fields.named(keys.PARTS + keys.LIKELY_WORDS):
             return  # what else a segment holds, such as its translation, is not its speech
         key = next((key for key in _lists_of_speech(fields, depth) if _may_hold_parts(key, fields)), None)
         if key is None:
@@ -171,6 +196,9 @@ class EntryReader:
         if key == "alternatives":
             inner = inner[0]
         entry.parts = self._parts(inner, depth) if inner.is_list else [self.entry(inner, depth)]
+        if inner.is_list and keys.plain(key) in keys.LIKELY_WORDS:
+            for part in entry.parts:
+                part.is_word = len((part.text or "").split()) == 1
 
     def _add_words(self, entry: Entry, fields: Fields) -> None:
         for key in fields.named(keys.WORDS):

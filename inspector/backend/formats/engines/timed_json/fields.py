@@ -10,6 +10,7 @@ from inspector.backend.formats.json_tree import Json
 from inspector.backend.text.wording import parse_clock, shortened
 
 _RANGE = re.compile(r"\[?(\d[\d:.,]{0,30})s? {0,3}(?:-->|->|-|–) {0,3}(\d[\d:.,]{0,30})s?\]?")
+_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d")
 _NUMBER = (int, float)
 _MOST_CACHED_KEYS = 50
 _among = lru_cache(maxsize=2000)(keys.among)
@@ -49,7 +50,7 @@ class Fields:
             field = self.node[key]
             for name in (field.value, field["name"].value, field["id"].value):
                 if type(name) in (str, int) and name != "":
-                    self.taken.add(key)
+                    self.taken.update(self.named(keys.SPEAKER))
                     return name  # type: ignore[no-any-return]
         return None
 
@@ -71,17 +72,22 @@ class Fields:
     @property
     def is_timed(self) -> bool:
         """Whether it has a start. Unlike `span`, this refuses nothing."""
-        return self._span_key() is not None or self._start_key() is not None
+        return self._span_key() is not None or self._time_key(keys.START) is not None
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether its time is that of speech. A lone `time` at the top of a file says when or how fast it was made."""
+        return bool(self._span_key() or self._time_key(keys.END) or self.named(("start", "offset")))
 
     def span(self) -> Stretch:
         """The start and end, from whichever fields give them."""
-        start_key = self._start_key()
+        start_key = self._time_key(keys.START)
         if start_key is None and (key := self._span_key()):
             self.taken.add(key)
             return _both_ends(self.node[key], key)
         start = self._time(start_key)
-        end = self._time(next(iter(self.named(keys.END)), None))
-        if start.start is not None and (length_key := next(iter(self.named(keys.LENGTH)), None)):
+        end = self._time(self._time_key(keys.END))
+        if start.start is not None and (length_key := self._time_key(keys.LENGTH)):
             length = self._time(length_key)
             if end.start is None and length.start is not None:
                 return Stretch(start.start, start.start + length.start, start.bare)
@@ -93,13 +99,8 @@ class Fields:
         self.taken.add(key)
         return instant(self.node[key], key)
 
-    def _start_key(self) -> str | None:
-        for key in self.named(keys.START):
-            value = self.node[key].value
-            # A `timestamp` or a `time` may also be a whole span, or the date of the recording.
-            if keys.plain(key) not in keys.SPAN or type(value) in _NUMBER or _is_clock(value):
-                return key
-        return None
+    def _time_key(self, names: tuple[str, ...]) -> str | None:
+        return next((key for key in self.named(names) if _may_be_time(key, self.node[key].value)), None)
 
     def _span_key(self) -> str | None:
         return next((key for key in self.named(keys.SPAN) if _is_span(self.node[key])), None)
@@ -129,8 +130,12 @@ def instant(field: Json, key: str = "") -> Stretch:
     return Stretch(number / (unit or 1), bare=unit is None)
 
 
-def _is_clock(value: object) -> bool:
-    return isinstance(value, str) and parse_clock(value) is not None
+def _may_be_time(key: str, value: object) -> bool:
+    """A `timestamp` may also be a span or a date. A `start` or `end` that is no time is refused later."""
+    name = keys.plain(key)
+    if isinstance(value, str):
+        return parse_clock(value) is not None if name in keys.SPAN else not _DATE.match(value)
+    return type(value) in _NUMBER or name in ("start", "end", "starttime", "endtime")
 
 
 def _is_span(field: Json) -> bool:

@@ -27,7 +27,7 @@ AFTER_PARENT = ("toffsetms",)  # a start that counts from that of the caption
 SPAN = ("timestamp", "timestamps", "time", "segment", "span")  # a start and an end in one field
 WORD_SPANS = ("timestamp", "timestamps", "tslist")  # a span for each word, apart from the text
 CLOSING_MARK = ("punc", "punctuation")
-SPEAKER = ("speaker", "speakername", "speakerlabel", "speakerid", "speakertag", "spk", "spkid")
+SPEAKER = ("speakername", "speaker", "speakerlabel", "speakerid", "speakertag", "spk", "spkid")
 CHANNEL = ("channel", "channelindex", "channelid")
 CONFIDENCE = ("probability", "score", "confidence", "conf", "prob")
 LOG_CONFIDENCE = ("logprob",)
@@ -36,6 +36,7 @@ LANGUAGE = ("language", "languagecode", "lang", "detectedlanguage")
 ERROR = ("error", "errormessage", "errmsg")
 TOKENS = ("tokens", "tokentimings", "logprobs")
 WORDS = ("words", "wordsegments", "wordtimestamps", "wordtimings", "word", "segs", *TOKENS)
+LIKELY_WORDS = ("items", "timestamps")  # unless their texts have spaces
 PARTS = (
     *("segments", "sentences", "sentenceinfo", "stampsents", "utterances", "chunks", "events", "captions", "segment"),
     *("transcripts", "transcript", "transcription", "alternatives", "results", "result", "output", "response", "data"),

@@ -8,10 +8,10 @@ from inspector.backend.formats.engines.timed_json import keys
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.text.wording import listed, shortened
 
-_OF_TEXT = re.compile(r"text|transcript|translat|word|sentence|gloss|phon|speaker|spk|diari[sz]")
-_OF_TIME = re.compile(r"time|^(start|end|stop|begin|offset|t$)|(start|end)$")
+_OF_TEXT = re.compile(r"text|transcript|translat|word|^tokens|sentence|gloss|phon|speaker|spk|diari[sz]")
+_OF_TIME = re.compile(r"time|^(start|end|stop|begin|offset|t$)")
 _ABOUT_THE_RUN = re.compile(
-    r"^(num|processing|elapsed|inference|model|backend|usage|regroup|oridict|metadata|params|options)"
+    r"^(num|processing|elapsed|inference|model|backend|usage|regroup|nonspeech|oridict|metadata|params|options)"
     r"|(id|count|confidence|embeddings?|granularity)$"
 )
 _DEEPEST = 6
@@ -30,7 +30,9 @@ def mention(fields: Iterable[str]) -> list[str]:
     names = [f"“{shortened(key.encode(errors='replace').decode())}”" for key in dict.fromkeys(fields)]
     if not names:
         return []
-    return [f"The {'field' if len(names) == 1 else 'fields'} {listed(names, 10)} could not be used here."]
+    if len(names) == 1:
+        return [f"The field {names[0]} was left out."]
+    return [f"The fields {listed(names, 10)} were left out."]
 
 
 def _matters(key: str, field: Json, depth: int) -> bool:

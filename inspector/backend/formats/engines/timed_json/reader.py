@@ -8,7 +8,7 @@ from inspector.backend.base.limits import check_count
 from inspector.backend.formats.engines.speakers import Turns, cut_at_speakers, runs_by_channel, word_speakers
 from inspector.backend.formats.engines.text_cuts import cut_like
 from inspector.backend.formats.engines.timed_json import keys
-from inspector.backend.formats.engines.timed_json.entries import Entry, EntryReader, holds_speech
+from inspector.backend.formats.engines.timed_json.entries import Entry, EntryReader, are_words, holds_speech
 from inspector.backend.formats.engines.timed_json.fields import Fields
 from inspector.backend.formats.engines.timed_json.left_out import mention
 from inspector.backend.formats.engines.timed_json.units import to_seconds
@@ -21,8 +21,6 @@ from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
 from inspector.backend.transcript.build.segments import share_words
 from inspector.backend.transcript.build.words import letters
 from inspector.backend.transcript.tiers import TokenType
-
-_FEWEST_WORDS = 3  # fewer entries than this, of one word each, may as well be short segments
 
 
 def recognises(source: SourceFile) -> bool:
@@ -102,16 +100,6 @@ def _segments(entry: Entry, warnings: list[str], is_whole: bool) -> list[Segment
     return segments
 
 
-def are_words(entries: Sequence[Entry]) -> bool:
-    """Whether a list that does not say what it lists has a word in each entry."""
-    texts = [entry.text or "" for entry in entries]
-    if len(entries) < _FEWEST_WORDS or any(each.parts or each.words or each.span.start is None for each in entries):
-        return False
-    if sum(len(text.split()) > 1 for text in texts) > 0.05 * len(texts):
-        return False
-    return sum(len(UNSPACED.findall(text)) for text in texts) <= 3 * len(texts)
-
-
 def _from_parts(entry: Entry, warnings: list[str], is_whole: bool) -> list[Segment]:
     parts = entry.parts
     if len(parts) == 1 and parts[0].text is None:  # the times are wrapped in an object of their own
@@ -142,7 +130,7 @@ def _recordings(parts: list[Entry]) -> Sequence[str | None]:
     are_results = all(part.span.start is None and part.speaker is None and part.channel is None for part in parts)
     if are_results:
         starts = [[each.span.start for each in part.walk() if each.span.start is not None] for part in parts]
-        if any(following[0] < before[-1] for before, following in pairwise(filter(None, starts))):
+        if any(following[0] <= before[-1] for before, following in pairwise(filter(None, starts))):
             return [str(number) for number in range(1, len(parts) + 1)]
     return [None] * len(parts)
 
@@ -172,12 +160,13 @@ def _token_type(piece: str) -> TokenType:
 
 def _are_pieces(entry: Entry) -> bool:
     """Whether the words carry their own spaces, so that one without a space continues the last."""
-    texts = [text.replace("▁", " ") for text, _ in _paired(entry) if text.strip()]
+    texts = [text.replace("▁", " ") for text, _ in _paired(entry)]
+    if not entry.words_are_tokens:  # ElevenLabs lists the spaces between its whole words
+        texts = [text for text in texts if text.strip()]
     if any(text[:1] == " " for text in texts[1:]):
         return True
-    return "".join(texts).strip() == (entry.text or "").strip() and (
-        entry.words_are_tokens or not any(map(UNSPACED.search, texts))
-    )
+    spells_text = "".join(texts).strip() == (entry.text or "").strip()
+    return spells_text and (entry.words_are_tokens or not any(map(UNSPACED.search, texts)))
 
 
 def _words(entry: Entry) -> list[Word]:
