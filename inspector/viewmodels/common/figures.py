@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from inspector.backend.base.files import write_atomically
+from inspector.backend.base.folders import home_folder
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.messages import Messages
 from inspector.viewmodels.common.navigation import Navigation
@@ -20,7 +21,7 @@ class FigureSaver(QObject):
         self._messages = messages
 
     def suggested_path(self) -> Path:
-        return Path.home() / f"{self._navigation.page}.png"
+        return home_folder() / f"{self._navigation.page}.png"
 
     def save(self, path: Path, picture: bytes) -> None:
         told = self.tr("Saved as {}.").format(path)

@@ -11,6 +11,7 @@ from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.findings.packed import PackedFindings, packed_findings
 from inspector.backend.audio.samples import Recording
 from inspector.backend.audio.speech import Speech, find_speech, remembered_speech
+from inspector.backend.base.folders import home_folder
 from inspector.backend.corrections.document import Outcome
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs, Queue
@@ -129,7 +130,8 @@ class Checker(QObject):
     def suggested_report(self) -> Path:
         file = self._review.file
         assert file, "only asked for while a file is open"
-        folder = Path.home() if file.is_demo else file.request.path.parent  # nothing is written inside the installation
+        # Nothing is written inside the installation.
+        folder = home_folder() if file.is_demo else file.request.path.parent
         return folder / f"{self._review.transcript.original.path.stem}.findings.html"
 
     def save_report(self, path: Path) -> None:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from PySide6.QtCore import QObject
 
+from inspector.backend.base.folders import home_folder
 from inspector.backend.export import registry
 from inspector.backend.export.options import ExportOptions, Level
 from inspector.backend.export.registry import FORMATS, Format
@@ -97,7 +98,8 @@ class Exporter(QObject):
     def suggested_path(self, format: Format) -> Path:
         file = self._review.file
         assert file
-        folder = Path.home() if file.is_demo else file.request.path.parent  # nothing is written inside the installation
+        # Nothing is written inside the installation.
+        folder = home_folder() if file.is_demo else file.request.path.parent
         return folder / registry.free_name(
             file.request.path, self.recording_for(format), format.suffix, {file.request.path.name.casefold()}
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QStyleOptionViewItem, QWidget
 
+from inspector.backend.base.folders import home_folder
 from inspector.backend.corpus.concordance import UNITS
 from inspector.viewmodels.common.table import Index, TableModel
 from inspector.viewmodels.corpus.search import LEFT, MATCH, RIGHT, ConcordanceModel
@@ -21,7 +22,7 @@ _TEXT_SIZE = 1.15
 
 def _saver(pane: QWidget, model: TableModel, name: str, save: Callable[[Path], object]) -> QPushButton:
     title = dialogs.tr("Save as CSV")
-    made = button(title + "…", lambda: dialogs.ask_where_to_save(pane, title, Path.home() / name, "CSV", save))
+    made = button(title + "…", lambda: dialogs.ask_where_to_save(pane, title, home_folder() / name, "CSV", save))
     made.setEnabled(False)
     model.modelReset.connect(lambda: made.setEnabled(model.size() > 0))
     return made
