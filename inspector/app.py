@@ -26,6 +26,8 @@ SCREENSHOT_SIZE = (1400, 860)
 
 
 class Launch(NamedTuple):
+    """What the command line asks the window to open and show."""
+
     paths: list[Path]
     tokenizer: str | None = None
     encoding: str | None = None
@@ -36,6 +38,7 @@ class Launch(NamedTuple):
 
 
 def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
+    """A window that is not shown yet, but is already opening what `launch` names."""
     session = Session(preferences)
     # First, so that the worker starts up while the window is being built.
     if launch.demo and not launch.paths:
@@ -66,6 +69,7 @@ class _Application(QApplication):
 
 
 def run(launch: Launch) -> NoReturn:
+    """Show the window until it is closed, or save a screenshot of it, and then end the process."""
     application = _Application(sys.argv[:1])
     application.setApplicationName("Token Inspector")
     application.setDesktopFileName("token-inspector")
@@ -93,6 +97,8 @@ def _leave() -> NoReturn:
 
 
 def report_faults(session: Session) -> None:
+    """Show uncaught exceptions in a banner, since a window may have no terminal."""
+
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
         session.messages.report(UnexpectedError.of(error))

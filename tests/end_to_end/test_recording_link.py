@@ -2,17 +2,18 @@ import json
 
 import pytest
 
-from tests.backend.audio.sounds import noise, recorded, transcript_of
+from tests.backend.audio.sounds import noise, recorded
+from tests.support import written
 
 SEGMENTS = 0
 
 
 @pytest.fixture
 def own(user, tmp_path):
-    """The recording that the review of `talk.json` names. The settings know nothing of it."""
+    """The recording that the review of `talk.srt` names. The settings know nothing of it."""
     (tmp_path / "tapes").mkdir()
     path = recorded(tmp_path / "tapes" / "own.wav", noise(2)).path
-    user.drop(transcript_of(tmp_path / "talk.json", [("one", 0.5, 1)]), path)
+    user.drop(written(tmp_path, "talk.srt", "1\n00:00:00,500 --> 00:00:01,000\none\n"), path)
     correct_and_close(user)
     user.session.preferences.put("recordings", [])
     user.qtbot.waitUntil(lambda: not (tmp_path / "talk.review.journal").exists())
@@ -48,7 +49,7 @@ def header(user):
 
 def test_a_recording_opened_first_does_not_relink_a_review(user, own, other, tmp_path):
     user.drop(other)
-    user.drop(tmp_path / "talk.json")
+    user.drop(tmp_path / "talk.srt")
     assert user.session.sound.path == own
     assert header(user) == "with own.wav"
     assert "This transcript has the recording own.wav, so other.wav is not used." in user.banners()
@@ -58,7 +59,7 @@ def test_a_recording_opened_first_does_not_relink_a_review(user, own, other, tmp
 def test_nor_while_the_reviews_own_recording_is_away(user, own, other, tmp_path):
     own.unlink()
     user.drop(other)
-    user.drop(tmp_path / "talk.json")
+    user.drop(tmp_path / "talk.srt")
     assert header(user) is None
     assert named_after_correcting(user) == "tapes/own.wav"
 
@@ -66,13 +67,13 @@ def test_nor_while_the_reviews_own_recording_is_away(user, own, other, tmp_path)
 def test_nor_does_one_that_came_with_a_file_that_did_not_open(user, own, other, tmp_path):
     (tmp_path / "broken.json").write_text("{")
     user.drop(tmp_path / "broken.json", other)
-    user.drop(tmp_path / "talk.json")
+    user.drop(tmp_path / "talk.srt")
     assert header(user) == "with own.wav"
 
 
 def test_the_recording_opened_first_is_one_click_away(user, own, other, tmp_path):
     user.drop(other)
-    user.drop(tmp_path / "talk.json")
+    user.drop(tmp_path / "talk.srt")
     user.accept_offer("Use it instead")
     assert header(user) == "with other.wav"
     assert named_after_correcting(user) == "elsewhere/other.wav"
@@ -80,7 +81,7 @@ def test_the_recording_opened_first_is_one_click_away(user, own, other, tmp_path
 
 def test_the_reviews_own_recording_may_be_opened_first(user, own, tmp_path):
     user.drop(own)
-    user.drop(tmp_path / "talk.json")
+    user.drop(tmp_path / "talk.srt")
     assert header(user) == "with own.wav"
     assert not any("recording" in banner for banner in user.banners())
 
@@ -88,9 +89,9 @@ def test_the_reviews_own_recording_may_be_opened_first(user, own, tmp_path):
 @pytest.mark.parametrize("together", [True, False])
 def test_a_recording_given_for_the_transcript_says_what_it_replaces(user, own, other, tmp_path, together):
     if together:
-        user.drop(tmp_path / "talk.json", other)
+        user.drop(tmp_path / "talk.srt", other)
     else:
-        user.drop(tmp_path / "talk.json")
+        user.drop(tmp_path / "talk.srt")
         user.drop(other)
     assert header(user) == "with other.wav"
     assert "This transcript now has the recording other.wav, in place of own.wav." in user.banners()

@@ -92,6 +92,8 @@ class Picture(QObject, Generic[T]):
 
 
 class WaveformPicture(Picture[Envelope]):
+    """The highest and lowest samples across the visible stretch."""
+
     def __init__(self, review: ReviewState, jobs: Jobs, preferences: Preferences) -> None:
         super().__init__("waveform", review, jobs, preferences)
         self._peaks: Peaks | None = None
@@ -106,6 +108,8 @@ class WaveformPicture(Picture[Envelope]):
 
 
 class SpectrogramPicture(Picture[Spectrogram]):
+    """The spectrogram of the visible stretch, and its settings."""
+
     def __init__(self, review: ReviewState, jobs: Jobs, preferences: Preferences) -> None:
         super().__init__("spectrogram", review, jobs, preferences)
         self.settings = SpectrogramSettings.parse(preferences.texts("spectrogram"))

@@ -22,6 +22,8 @@ _KEY = "silence"
 
 
 class Player(QObject):
+    """Plays the recording, or a stretch of it, at the chosen speed."""
+
     changed = Signal()
     moved = Signal()
 
@@ -33,7 +35,8 @@ class Player(QObject):
         self._sound = sound
         self._notices = notices
         self._preferences = preferences
-        self.is_playing = self.loop = False
+        self.is_playing = False
+        self.loop = False
         self.speed = next((each for each in SPEEDS if str(each) == preferences.text("speed")), 1.0)
         self.position = 0  # the cursor, unless the transcript has no times and so no place for one
         self._source: AudioSource | None = None
@@ -141,7 +144,8 @@ class Player(QObject):
     def _play(self, span: tuple[int, int] | None, start: int, end: int, resume: int | None = None) -> None:
         if not self._source:
             return
-        start, end = max(start, 0), min(end, self._length)
+        start = max(start, 0)
+        end = min(end, self._length)
         if end <= start:
             self.pause()
             self._tell(self.tr("There is nothing to hear there: it lies outside the recording."))

@@ -48,7 +48,8 @@ class PagedText(QObject):
             self.show_from(self._at_space(max(position - 200, 0)))
 
     def show_from(self, start: int) -> None:
-        self.start, self.end = start, self._at_space(start + PART)
+        self.start = start
+        self.end = self._at_space(start + PART)
         self.part_changed.emit()
 
     def _at_space(self, position: int) -> int:

@@ -20,12 +20,16 @@ def plain_tip(text: str) -> str:
 
 
 class Column(NamedTuple):
+    """The description of one of a table's columns."""
+
     title: str
     help: str = ""
     numeric: bool = False
 
 
 class TableModel(QAbstractTableModel):
+    """A read-only table. A subclass gives its `columns`, its `size` and the text of each `cell`."""
+
     def __init__(self, columns: Sequence[Column] = (), parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.columns = list(columns)

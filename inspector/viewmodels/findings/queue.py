@@ -56,7 +56,8 @@ class FindingsModel(TableModel):
         self._sound = sound
         self.settings = FindingSettings(jobs, notices, preferences, self)
         self.checker = Checker(review, sound, comparer, self.settings, jobs, notices)
-        self.items, self.row = PackedFindings(), -1  # the current one
+        self.items = PackedFindings()
+        self.row = -1  # of the current one
         self._last: Finding | None = None  # the one visited last, which marks the place even after it has gone
         self._fix_wanted: Finding | None = None  # asked for while the findings were out of date
         self._unplayed = False  # its recording was still being opened

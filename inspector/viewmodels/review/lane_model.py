@@ -47,7 +47,8 @@ class LaneModel(QAbstractListModel):
         if lane.role not in ("segments", "words") or not self.review.lanes.timed:
             return None
         if selection and span and selection.tier == lane.tier and lane.place_of(selection.first) is not None:
-            before, after = abs(span[0] - time), abs(span[1] - time)
+            before = abs(span[0] - time)
+            after = abs(span[1] - time)
             if min(before, after) <= slack:
                 return selection, "start" if (before, not leftwards) < (after, leftwards) else "end"
         found = lane.edge_near(time, slack, leftwards)

@@ -16,12 +16,17 @@ from inspector.viewmodels.review.state import ReviewState
 
 
 class Field(NamedTuple):
+    """A line that can be typed in: one tier of one segment."""
+
     row: int
     tier: str | None = None  # one of the user's own, or None for the speech
 
 
 class TextInput(QObject):
-    """Positions count code points in the text as it was typed, outer spaces included."""
+    """The field in which the user is typing, with its text and its caret.
+
+    Positions count code points in the text as it was typed, outer spaces included.
+    """
 
     started = Signal(int, int)  # the stretch of the field's text to select
     ended = Signal()
@@ -79,7 +84,9 @@ class TextInput(QObject):
             field = field._replace(row=field.row + len(self._review.transcript.segments) - count)
         if not 0 <= field.row < len(self._review.transcript.segments):
             return
-        self.field, self.text, self._run = field, self._stored(field), object()
+        self.field = field
+        self.text = self._stored(field)
+        self._run = object()
         start = len(self.text) if start is None else start
         self._caret = start if end is None else end
         self.started.emit(start, self._caret)

@@ -71,10 +71,14 @@ class TranscriptModel(TableModel):
     def heading(self, row: int) -> str:
         """The recording and the speaker, where they are not those of the row before."""
         transcript = self.review.transcript
-        finders = [transcript.recording] * (len(transcript.recordings) > 1) + [transcript.speaker]
+        finders = [transcript.speaker]
+        if len(transcript.recordings) > 1:
+            finders.insert(0, transcript.recording)
         if row and all(find(row) == find(row - 1) for find in finders):
             return ""
-        return " · ".join(filter(None, (find(row) for find in finders))) or self.tr("No speaker") * bool(row)
+        if names := [name for find in finders if (name := find(row))]:
+            return " · ".join(names)
+        return self.tr("No speaker") if row > 0 else ""
 
     def stretches(self, row: int) -> list[TextRange]:
         transcript = self.review.transcript
@@ -114,7 +118,8 @@ class TranscriptModel(TableModel):
         self.endResetModel()
 
     def _on_edited(self, outcome: Outcome) -> None:
-        old, new = outcome.splice.old_segments, outcome.splice.new_segments
+        old = outcome.splice.old_segments
+        new = outcome.splice.new_segments
         self.heard = None
         if len(new) > len(old):
             self.beginInsertRows(ROOT, old.stop, new.stop - 1)

@@ -9,20 +9,28 @@ AT_FIRST = 8 * SECOND  # short enough for words to be read
 
 
 class Viewport(QObject):
+    """The view runs from `start` to `end`, and can move between `low` and `high`."""
+
     changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.low, self.high = 0, SECOND
-        self.start, self.end = 0, SECOND
+        self.low = 0
+        self.high = SECOND
+        self.start = 0
+        self.end = SECOND
 
     @property
     def length(self) -> int:
         return self.end - self.start
 
     def set_bounds(self, low: int, high: int, keep_view: bool = False) -> None:
-        self.low, self.high = low, max(high, low + NARROWEST)
-        self.show(*((self.start, self.end) if keep_view else (low, low + AT_FIRST)))
+        self.low = low
+        self.high = max(high, low + NARROWEST)
+        if keep_view:
+            self.show(self.start, self.end)
+        else:
+            self.show(low, low + AT_FIRST)
 
     def show(self, start: float, end: float) -> None:
         length = min(max(round(end - start), NARROWEST), self.high - self.low)

@@ -43,7 +43,12 @@ class Encoder(QObject):
         self.text = PagedText(self)
         self.pair = PagedText(self)
         self.ids = PagedText(self)
-        self.from_ids = self.has_pair = self.template = self.skip_specials = self.comparing = self.active = False
+        self.from_ids = False
+        self.has_pair = False
+        self.template = False
+        self.skip_specials = False
+        self.comparing = False
+        self.active = False
         self.spaces = True
         self.inspection: Inspection | None = None
         self.trip: RoundTrip | None = None

@@ -13,6 +13,8 @@ ID, PIECE, BYTES, TEXT, SPAN, KIND, MASKS = range(7)
 
 
 class TokenModel(TableModel):
+    """The tokens of the text, one to a row."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent=parent)
         self.table: TokenTable | None = None
@@ -97,6 +99,8 @@ class WordModel(TableModel):
 
 
 class SideBySideModel(TableModel):
+    """The same text as several tokenizers cut it."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent=parent)
         self.found = SideBySide([], [], [], [])

@@ -58,6 +58,8 @@ class Ticked(QIdentityProxyModel):
 
 
 class _ReportTable(TableModel):
+    """A table that shows one part of the fit report."""
+
     report: FitReport | None = None
 
     def show(self, found: FitReport | None) -> None:
@@ -74,6 +76,8 @@ class _ReportTable(TableModel):
 
 
 class MeasuresModel(_ReportTable):
+    """The figures by which the tokenizers are compared."""
+
     def arrange(self) -> None:
         self.columns = [
             Column(self.tr("Tokenizer")),
@@ -96,6 +100,8 @@ class MeasuresModel(_ReportTable):
 
 
 class GraphemesModel(_ReportTable):
+    """The sample's graphemes, and what becomes of each."""
+
     _letters: tuple[str, ...] = ()
 
     def arrange(self) -> None:
@@ -147,6 +153,8 @@ class GraphemesModel(_ReportTable):
 
 
 class CollapsesModel(_ReportTable):
+    """Contrasts in the sample that a tokenizer does not keep."""
+
     _rows: tuple[tuple[int, Collapse], ...] = ()
 
     def arrange(self) -> None:
@@ -174,6 +182,8 @@ class CollapsesModel(_ReportTable):
 
 
 class Fitter(QObject):
+    """Holds a sample of a language, and measures how well the tokenizers can write it."""
+
     reported = Signal()
     encode_wanted = Signal(int, str)  # a row of the loaded tokenizers, and a text
 

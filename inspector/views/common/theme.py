@@ -17,6 +17,8 @@ from inspector.backend.base.bundled import fonts, resource
 
 @dataclass(frozen=True)
 class Colours:
+    """The colours of the light or the dark theme, named by their use."""
+
     window: str
     base: str
     line: str
@@ -54,14 +56,18 @@ DARK = Colours(
 
 
 class Theme(QObject):
+    """The colours and the reading font in use. It sets the application's palette and style sheet."""
+
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.colours = LIGHT
         self.mode = "system"
-        self.text_family, self.text_scale = "", 1.0  # for the user's own language, and not for the interface
-        self._following = self._holding = False
+        self.text_family = ""  # this and the scale are for the user's own language, and not for the interface
+        self.text_scale = 1.0
+        self._following = False
+        self._holding = False
 
     def set_text(self, family: str, scale: float) -> None:
         self.text_family = family
@@ -101,9 +107,11 @@ class Theme(QObject):
         if self._holding:
             return
         sheet = Template(resource("theme", "style.qss").read_text("utf-8"))
-        tables = f"QTableView, QTreeView {{ font-family: {json.dumps(self.text_family, ensure_ascii=False)}; }}"
         rules = sheet.substitute(asdict(self.colours), icons=resource("icons").as_posix())
-        application.setStyleSheet(rules + tables * bool(self.text_family))
+        if self.text_family:
+            family = json.dumps(self.text_family, ensure_ascii=False)
+            rules += f"QTableView, QTreeView {{ font-family: {family}; }}"
+        application.setStyleSheet(rules)
         self.changed.emit()
 
 

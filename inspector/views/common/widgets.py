@@ -221,6 +221,8 @@ class Table(QTableView):
 
 
 class FactTree(QTreeView):
+    """Labels and their values, under headings."""
+
     def __init__(self, model: FactModel, name: str, label_width: int = 20) -> None:
         super().__init__()
         self.setModel(model)

@@ -71,6 +71,8 @@ class Swatch(QWidget):
 
 
 class LineDelegate(QStyledItemDelegate):
+    """Draws one line of the two texts."""
+
     def __init__(self, comparer: Comparer, view: Table) -> None:
         super().__init__(view)
         self._comparer = comparer
@@ -88,11 +90,12 @@ class LineDelegate(QStyledItemDelegate):
         cells, leftwards = self._comparer.lines.cells(row)
         area = area.adjusted(_INSET, _INSET, -_INSET, 0)
         gaps = [0 if cell.tight else 2 for cell in cells]
-        widths = [
-            math.ceil(max(*map(self._metrics.horizontalAdvance, cell.texts), _NARROWEST * (cell.look == "alone")))
-            + (2 if cell.tight else 2 * self._padding)
-            for cell in cells
-        ]
+        widths = []
+        for cell in cells:
+            narrowest = _NARROWEST if cell.look == "alone" else 0
+            text_width = max(*map(self._metrics.horizontalAdvance, cell.texts), narrowest)
+            padding = 1 if cell.tight else self._padding
+            widths.append(math.ceil(text_width) + 2 * padding)
         squeeze = min(max(area.width(), 1) / (sum(widths) + sum(gaps)), 1)
         done = 0.0
         found = []
@@ -146,6 +149,8 @@ class LineDelegate(QStyledItemDelegate):
 
 
 class AlignedView(Table):
+    """The aligned texts, a line to a row."""
+
     def __init__(self, comparer: Comparer) -> None:
         super().__init__(comparer.lines, "")
         self.setAccessibleName(self.tr("The two texts aligned"))

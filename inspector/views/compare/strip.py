@@ -19,6 +19,8 @@ _SLACK = 3  # pixels
 
 
 class PairOverview(WholeRecording):
+    """The comparison over the whole recording."""
+
     def __init__(self, comparer: Comparer) -> None:
         tip = self.tr("The whole recording. Ticks are differences. Click or drag to move.")
         super().__init__(comparer.review, self.tr("Overview of the differences"), tip)
@@ -33,6 +35,8 @@ class PairOverview(WholeRecording):
 
 
 class PairLanes(Track):
+    """The two texts in the visible stretch, one above the other."""
+
     def __init__(self, comparer: Comparer) -> None:
         super().__init__(comparer.review, self.tr("The two texts in time"))
         self._comparer = comparer
@@ -76,6 +80,8 @@ class PairLanes(Track):
 
 
 class PairTimeline(QWidget):
+    """The Compare page's strips, stacked on one clock."""
+
     def __init__(self, comparer: Comparer, sound: RecordingState) -> None:
         super().__init__()
         self.overview = PairOverview(comparer)

@@ -104,7 +104,9 @@ class OptionsPanel(QScrollArea):
             return column(title, self._help(option), self._model_settings(option), spacing=4)
         field = self._chooser(option, change) if option.kind == "choice" else self._line(option, change)
         field.setToolTip(plain_tip(option.help))
-        return column(title, field, *[self._help(option)] * (option.kind not in ("token", "tokens")), spacing=2)
+        if option.kind in ("token", "tokens"):
+            return column(title, field, spacing=2)
+        return column(title, field, self._help(option), spacing=2)
 
     def _help(self, option: Option, indent: int = 0) -> QWidget:
         explanation = label(option.help, "muted", wrap=True, size=0.9)

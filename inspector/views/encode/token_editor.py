@@ -16,6 +16,8 @@ _LEAST_MARGIN = 300  # characters coloured on each side of those in sight
 
 
 class _Highlighter(QSyntaxHighlighter):
+    """Tints the stretch of text that each token covers."""
+
     def __init__(self, document: QTextDocument) -> None:
         super().__init__(document)
         self._tints: list[Tint] = []
@@ -30,7 +32,8 @@ class _Highlighter(QSyntaxHighlighter):
 
     def highlightBlock(self, text: str) -> None:
         block = self.currentBlock()
-        first, last = block.position(), block.position() + block.length()
+        first = block.position()
+        last = first + block.length()
         for at in range(bisect_right(self._ends, first), len(self._tints)):
             start, end, style, number = self._tints[at]
             if start >= last:
@@ -145,7 +148,8 @@ class TokenEdit(QTextEdit):
             return
         cursor = self.textCursor()
         units = self._text().encode("utf-16-le")
-        before, after = units[: 2 * cursor.selectionStart()], units[2 * cursor.selectionEnd() :]
+        before = units[: 2 * cursor.selectionStart()]
+        after = units[2 * cursor.selectionEnd() :]
         self.paged.edit_part(before.decode("utf-16-le") + pasted.replace("\r\n", "\n") + after.decode("utf-16-le"))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

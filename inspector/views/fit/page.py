@@ -129,10 +129,8 @@ class FitPage(QWidget):
         self.measures = Table(fitter.measures, self.tr("Comparison"))
         self.measures.setItemDelegate(BarDelegate(self.measures))
         self.measures.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.graphemes, self.collapses = (
-            ReadingTable(fitter.graphemes, self.tr("Graphemes"), [], [0, 3], 1.15),
-            ReadingTable(fitter.collapses, self.tr("Contrasts that collapse"), [], [1, 3], 1.15),
-        )
+        self.graphemes = ReadingTable(fitter.graphemes, self.tr("Graphemes"), [], [0, 3], 1.15)
+        self.collapses = ReadingTable(fitter.collapses, self.tr("Contrasts that collapse"), [], [1, 3], 1.15)
         self.graphemes.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         for table in (self.measures, self.graphemes, self.collapses):
             table.activated.connect(fitter.open_cell)

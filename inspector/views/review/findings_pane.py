@@ -57,6 +57,8 @@ class _Delegate(QStyledItemDelegate):
 
 
 class FindingList(Table):
+    """The findings, one to a row."""
+
     typed = Signal(object)  # the event, for the transcript to start typing with
 
     def __init__(self, model: FindingsModel) -> None:
@@ -123,6 +125,8 @@ class FindingList(Table):
 
 
 class FindingsPane(QWidget):
+    """The list of findings, with the buttons that act on the current one."""
+
     def __init__(self, model: FindingsModel, review: ReviewState, actions: Actions) -> None:
         super().__init__()
         self._actions = actions

@@ -1,5 +1,7 @@
 """The Review page: the timeline above the transcript, its findings, details and search."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QStackedWidget, QTabWidget, QWidget
@@ -179,8 +181,11 @@ class ReviewPage(QStackedWidget):
         """Move the focus on from the timeline to the transcript, to the side pane, and round again."""
         panes = [self.timeline.lanes, self.transcript, self.side]
         focus = QApplication.focusWidget()
-        at = next((at for at, pane in enumerate(panes) if focus and (pane is focus or pane.isAncestorOf(focus))), -1)
-        panes[(at + 1) % len(panes)].setFocus(Qt.FocusReason.TabFocusReason)
+        following = panes[0]
+        for pane, after in pairwise(panes):
+            if focus and (pane is focus or pane.isAncestorOf(focus)):
+                following = after
+        following.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _show_contents(self) -> None:
         if not self._review.file:

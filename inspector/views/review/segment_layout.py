@@ -51,7 +51,8 @@ class SegmentDelegate(QStyledItemDelegate):
         model = self._model
         transcript = self._model.review.transcript
         small = reading_font(1.05)
-        speech, (earlier, struck) = model.cell(row, TEXT), model.earlier(row)
+        speech = model.cell(row, TEXT)
+        earlier, struck = model.earlier(row)
         looks = model.stretches(row) if coloured else []
         parts: list[tuple[Field | None, str, str, list[TextRange]]] = [(Field(row), "", speech, looks)]
         parts += [(None, "", earlier, struck)] if earlier else []

@@ -14,6 +14,8 @@ from inspector.views.common.widgets import button, column, icon_button, label, r
 
 
 class Banners(QWidget):
+    """A stack of those notices whose keys `shows` accepts, and which matter on the page in view."""
+
     def __init__(self, notices: Notices, navigation: Navigation, shows: Callable[[str], bool]) -> None:
         super().__init__()
         self._notices = notices
@@ -39,6 +41,8 @@ class Banners(QWidget):
 
 
 class Banner(QFrame):
+    """One notice, with a button for each of its offers and one that closes it."""
+
     def __init__(self, notice: Notice, dismiss: Callable[[], object]) -> None:
         super().__init__()
         self.setObjectName("banner")

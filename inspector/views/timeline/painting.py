@@ -36,7 +36,8 @@ def paint_lane(
     painter: QPainter, lane: Lane, tier: Tier, scale: Scale, area: QRect, lit: range, selected: bool
 ) -> None:
     """`lit` are the rows that are selected, or that go with a selection in another lane."""
-    if lane.count_starting(scale.start, scale.end) * _NARROWEST_BOX * (1 + (lane.role == "marks")) > scale.width:
+    narrowest = 2 * _NARROWEST_BOX if lane.role == "marks" else _NARROWEST_BOX
+    if lane.count_starting(scale.start, scale.end) * narrowest > scale.width:
         edges = scale.pixel_edges()
         inset = area.height() // 4
         paint_strip(painter, lane.covered(edges), "outline", area.top() + inset, area.height() - 2 * inset)
@@ -72,7 +73,8 @@ def paint_lane(
     for bar in bars:
         painter.fillRect(bar, colour("warning"))
     painter.setPen(colour("muted" if lane.role == "original" else "text"))
-    left, right = np.maximum(left, GUTTER), np.minimum(right, scale.right)
+    left = np.maximum(left, GUTTER)
+    right = np.minimum(right, scale.right)
     for at in np.flatnonzero(right - left >= _NARROWEST_LABEL).tolist():
         text = tier.text(rows[at])
         if lane.role == "tokens" and right[at] - left[at] < 6 * _NARROWEST_LABEL:
@@ -90,7 +92,8 @@ def _paint_label(painter: QPainter, text: str, left: float, right: float, area: 
         if room < 3 * _NARROWEST_LABEL:
             label, width, height = _shaped(text, _condensed(font), None)
         if width > room - 2:
-            label, width, height = _shaped(text, font, int(room - 2 - _PADDING * (not centred)) // 4 * 4)
+            padding = 0 if centred else _PADDING
+            label, width, height = _shaped(text, font, int(room - 2 - padding) // 4 * 4)
         else:
             painter.setFont(_condensed(font))
     x = left + (room - width) / 2 if centred else left + min(_PADDING, room - width)

@@ -38,6 +38,8 @@ _STEPS_S = (
 
 
 class Scale(NamedTuple):
+    """A stretch of time, laid over a width in pixels."""
+
     start: int
     end: int
     width: int  # of the stretch right of the gutter

@@ -49,7 +49,8 @@ class SoundTrack(Track):
         if not (latest := self.picture.latest):
             return
         self._image = image = self._image or self.draw(latest)
-        start, end = max(latest.start, scale.start), min(latest.end, scale.end)
+        start = max(latest.start, scale.start)
+        end = min(latest.end, scale.end)
         if start < end:
             left = float(scale.x(start))
             right = float(scale.x(end))
@@ -111,6 +112,8 @@ class SoundTrack(Track):
 
 
 class WaveformTrack(SoundTrack):
+    """The strip that draws the waveform."""
+
     def __init__(self, review: ReviewState, sound: RecordingState, player: Player) -> None:
         super().__init__(review, sound, player, sound.waveform)
         self.setAccessibleName(self.tr("Waveform"))
@@ -120,7 +123,8 @@ class WaveformTrack(SoundTrack):
         ratio = self.devicePixelRatioF()
         height = max(round(self.area.height() * ratio), 2)
         gain = (height - ratio) / 2 / max(latest.high.max(), -latest.low.min(), _QUIETEST)
-        top, bottom = (height - ratio) / 2 - latest.high * gain, (height + ratio) / 2 - latest.low * gain
+        top = (height - ratio) / 2 - latest.high * gain
+        bottom = (height + ratio) / 2 - latest.low * gain
         rows = np.arange(height, dtype=np.float32)[:, None]
         cover = np.clip(np.minimum(rows + 1, bottom) - np.maximum(rows, top), 0, 1)
         return _shaded((cover * np.where(latest.rough, np.float32(100), np.float32(255))).astype(np.uint8), "muted")
@@ -130,6 +134,8 @@ class WaveformTrack(SoundTrack):
 
 
 class SpectrogramTrack(SoundTrack):
+    """The strip that draws the spectrogram."""
+
     def __init__(self, review: ReviewState, sound: RecordingState, player: Player) -> None:
         super().__init__(review, sound, player, sound.spectrogram)
         self.setAccessibleName(self.tr("Spectrogram"))

@@ -36,7 +36,8 @@ class WholeRecording(Track):
             self.paint_name(painter, self.tr("Overview"), 0, self.height())
             painter.fillRect(GUTTER, 6, scale.width, 17, colour("window"))
             self.paint_content(painter, scale)
-            left, right = float(scale.x(viewport.start)), float(scale.x(viewport.end))
+            left = float(scale.x(viewport.start))
+            right = float(scale.x(viewport.end))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(colour("accent"))
             painter.setBrush(colour("accent", 30))
@@ -50,6 +51,8 @@ class WholeRecording(Track):
 
 
 class Overview(WholeRecording):
+    """The whole transcript in one strip, with a frame round what is visible."""
+
     def __init__(self, review: ReviewState, findings: FindingsModel) -> None:
         tip = self.tr("The whole recording. Bars are text, marks above are findings, and ticks below are unsure words.")
         super().__init__(review, self.tr("Overview"), tip)
@@ -70,6 +73,8 @@ class Overview(WholeRecording):
 
 
 class Ruler(Track):
+    """The ticks and times of the visible stretch."""
+
     def __init__(self, review: ReviewState) -> None:
         super().__init__(review, self.tr("Ruler"))
         self.setFont(scaled_font(0.9))
