@@ -43,6 +43,7 @@ SAME = {
     "NOTE b\n\nnext\n3.0 --> 4.0\n12\n",
     "a.tsv": "start\tend\ttext\n1000\t2500\tɛ́ one\n3000\t4000\t12\n",
     "a.csv": 'Day one;;\n\nSTART;End ;Text\n1,0;2,5;"ɛ́ one"\n;;\n3;4;12\n',
+    "units.csv": "start_s,end_ms,text\n1,2500,ɛ́ one\n3,4000,12\n",
     "grouped.csv": 'start,end,text\n"1,000","2,500",ɛ́ one\n"3,000","4,000",12\n',
     "exponents.tsv": "start\tend\ttext\n1E+03\t2.5E+03\tɛ́ one\n3000\t4000.0\t12\n",
     "gaps.tsv": "start\tend\ttext\n-\tNA\t\n1000\t2500\tɛ́ one\n3000\t4000\t12\n",
@@ -151,6 +152,20 @@ def test_real_subtitles_agree_with_pysubs2():
 def test_a_quotation_mark_in_whispers_tsv_is_text(tmp_path):
     path = written(tmp_path, "a.tsv", 'start\tend\ttext\n0\t1000\t"Yes, she\n1000\t2000\tsaid."\n')
     assert texts(read(path)["segments"]) == ['"Yes, she', 'said."']
+
+
+@pytest.mark.parametrize(
+    ("rows", "said", "left_out"),
+    [
+        ("0.5,1.5,my good friend,friend,\n2.5,3.5,to you,you,\n", "my good friend to you", "column “word”"),
+        ("0.5,1.5,to you,to,PREP\n2.5,3.5,to you,you,PRON\n", "to you", "columns “text” and “gloss”"),
+    ],
+)
+def test_no_column_is_dropped_unmentioned(tmp_path, rows, said, left_out):
+    got = read(written(tmp_path, "a.csv", f"Day one,,,,\nstart,end,text,word,gloss\n{rows}"))
+    assert texts(got["words"]) == said.split()
+    assert "taken for a title" in got["warnings"][0]
+    assert got["warnings"][1] == f"Left out: the {left_out}."
 
 
 def test_a_token_table_survives_a_spreadsheet(tmp_path):

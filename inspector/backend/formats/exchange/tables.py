@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.formats.engines.whisper_cpp import join_pieces
+from inspector.backend.formats.line_shape import title_warnings
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.spreadsheets import unguarded
-from inspector.backend.text.wording import parse_clock, shortened
+from inspector.backend.text.wording import listed, parse_clock, shortened
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
 from inspector.backend.transcript.build.segments import segments_from
 from inspector.backend.transcript.model import Remark, Status
@@ -24,6 +25,9 @@ NOTES_PREFIX = "tier: "  # before the name of a tier of notes, in the header of 
 _TIME = re.compile(r"(start|end)(?:[ _]?time)?(?:[ _]?\(?(s|ms)\)?)?")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[,.' \u00a0\u202f]\d{3})+")
 _MISSING = ("", "NA", "N/A", "NULL", "NONE", "NAN", "-")
+_ALWAYS_READ = ("start", "end", "segment", "recording", "speaker", "confidence", "timing", STATUS)
+_OF_TOKENS = ("word_number", "id", "piece", "bytes", "kind")
+_NEARLY_ALL = 0.9
 # Characters a second. Outside these, the times cannot be in the unit that their figures suggest.
 _SLOWEST = 0.04
 _FASTEST = 200
@@ -33,7 +37,7 @@ class _Header(NamedTuple):
     line: int
     delimiter: str
     names: list[str]
-    unit: str | None
+    units: dict[str, str]  # "s" or "ms" under "start" and "end", where the header says
 
     def note_tiers(self) -> tuple[str, ...]:
         return tuple(name.removeprefix(NOTES_PREFIX) for name in self.names if name.startswith(NOTES_PREFIX))
@@ -56,10 +60,15 @@ def _header(source: SourceFile) -> _Header | None:
             cells = _header_cells(line, delimiter)
             names = list(map(_column_name, cells))
             if {"start", "end"} <= set(names) and {"text", "word"} & set(names):
-                times = (_TIME.fullmatch(cell.lower()) for cell in cells)
-                unit = next((time[2] for time in times if time and time[2]), None)
-                return _Header(number, delimiter, names, unit)
+                return _Header(number, delimiter, names, _units(cells))
     return None
+
+
+def _units(cells: list[str]) -> dict[str, str]:
+    """A unit that is named for one of the two times holds for both."""
+    times = (_TIME.fullmatch(cell.lower()) for cell in cells)
+    named = {time[1]: time[2] for time in times if time and time[2]}
+    return dict.fromkeys(("start", "end"), next(iter(named.values()))) | named if named else {}
 
 
 def _header_cells(line: str, delimiter: str) -> list[str]:
@@ -87,17 +96,44 @@ def read(source: SourceFile) -> Draft:
     if twice := [name for name in header.names if name and header.names.count(name) > 1]:
         raise source.line_error(header.line, f"there are two columns called {twice[0]}. Rename or remove one.")
     rows = list(_rows(source, header))
-    times = _Times(source, header, rows)
-    warnings = []
+    by_word = _is_by_word(header, rows)
+    times = _Times(source, header, rows, "word" if by_word else "text")
+    warnings = title_warnings([line for line in source.lines[: header.line] if _is_title(line, header)])
+    if unread := _unread_columns(header, rows, by_word):
+        warnings.append(f"Left out: the {'column' if len(unread) == 1 else 'columns'} {listed(unread, most=12)}.")
     if rows and not any(row.get("text") or row.get("word") or row.get("kind") for row in rows):
         warnings.append(f"The column “{'word' if 'word' in header.names else 'text'}” is empty in every row.")
-    by_word = "word" in header.names
     segments = _from_words(source, header, rows, times) if by_word else _from_segments(header, rows, times)
     if STATUS in header.names:
         _warn_about_marks(rows, warnings)
     return Draft.gather(
         "table", segments, times_some_words=not by_word, warnings=warnings, note_tiers=header.note_tiers()
     )
+
+
+def _is_title(line: str, header: _Header) -> bool:
+    """Excel's `sep=;` and an empty row are none."""
+    return bool(line.replace(header.delimiter, "").strip('" ')) and not line.lower().startswith("sep=")
+
+
+def _is_by_word(header: _Header, rows: list[_Row]) -> bool:
+    """With both columns, rows are words if they repeat their sentence. Otherwise `word` picks one out of `text`."""
+    if "word" not in header.names or "text" not in header.names:
+        return "word" in header.names
+    if "piece" in header.names:
+        return True
+    if not any(row.get("word") for row in rows):
+        return False
+    words = sum(len(row.get("word").split()) for row in rows)
+    in_texts = sum(len(text.split()) for text, _ in groupby(row.get("text") for row in rows))
+    return words >= _NEARLY_ALL * in_texts
+
+
+def _unread_columns(header: _Header, rows: list[_Row], by_word: bool) -> list[str]:
+    known = {*_ALWAYS_READ, "word" if by_word else "text", *(_OF_TOKENS if "piece" in header.names else ())}
+    others = (name for name in dict.fromkeys(header.names) if name not in known and not name.startswith(NOTES_PREFIX))
+    filled = (name for name in others if any(row.get(name) for row in rows))
+    return [f"“{shortened(name)}”" if name else "with no name" for name in filled]
 
 
 def _from_segments(header: _Header, rows: list[_Row], times: "_Times") -> Iterator[Segment]:
@@ -191,7 +227,7 @@ def _warn_about_marks(rows: list[_Row], warnings: list[str]) -> None:
 def _rows(source: SourceFile, header: _Header) -> Iterator[_Row]:
     """The rows under the header, less the empty ones and those that repeat it."""
     body = source.lines[header.line + 1 :]
-    ours = header.unit == "s"
+    ours = header.units.get("start") == "s"
     # Whisper's TSV quotes nothing, so a quotation mark there is text, unless a spreadsheet has saved it since.
     unquoted = (
         header.delimiter == "\t"
@@ -232,32 +268,32 @@ class _Times:
     Whisper writes whole milliseconds, and people write seconds. The header or the figures must say which.
     """
 
-    def __init__(self, source: SourceFile, header: _Header, rows: list[_Row]) -> None:
+    def __init__(self, source: SourceFile, header: _Header, rows: list[_Row], speech: str) -> None:
         self._source = source
         values = [
             value for row in rows for name in ("start", "end") if (value := row.get(name)).upper() not in _MISSING
         ]
         # 10,500 is the same time in both units, so only the plain figures beside it decide.
-        grouped = any(map(_GROUPED.fullmatch, values)) and all(
+        self._grouped = any(map(_GROUPED.fullmatch, values)) and all(
             _GROUPED.fullmatch(value) or re.fullmatch(r"-?\d{1,3}", value) for value in values
         )
-        self._in_ms = header.unit == "ms" or (header.unit is None and (grouped or all(map(_is_whole, values))))
-        self._grouped = self._in_ms and grouped
-        if header.unit is None and not any(":" in value for value in values):
-            self._check_pace(rows)
+        guessed = "ms" if self._grouped or all(map(_is_whole, values)) else "s"
+        self._units = header.units or {"start": guessed, "end": guessed}
+        if not header.units and not any(":" in value for value in values):
+            self._check_pace(rows, speech, in_ms=guessed == "ms")
 
-    def _check_pace(self, rows: list[_Row]) -> None:
+    def _check_pace(self, rows: list[_Row], speech: str, in_ms: bool) -> None:
         characters = 0
         seconds = 0.0
         for row in rows:
             start, end = self.span(row)
-            text = row.get("text") or row.get("word")
+            text = row.get(speech)
             if text and start is not None and end is not None:
                 characters += len(text)
                 seconds += abs(end - start)
-        if self._in_ms and characters > _FASTEST * seconds > 0:
+        if in_ms and characters > _FASTEST * seconds > 0:
             fault = "too short for its text as milliseconds, which is what Whisper writes"
-        elif not self._in_ms and characters < _SLOWEST * seconds:
+        elif not in_ms and characters < _SLOWEST * seconds:
             fault = "too long for its text as seconds, which is what their decimals suggest"
         else:
             return
@@ -273,9 +309,10 @@ class _Times:
         value = row.get(name)
         if ":" in value and (seconds := parse_clock(value)) is not None:
             return seconds
-        grouped = self._grouped and _GROUPED.fullmatch(value)
+        in_ms = self._units[name] == "ms"
+        grouped = in_ms and self._grouped and _GROUPED.fullmatch(value)
         found = float(re.sub(r"[^-\d]", "", value)) if grouped else self.number(row, name)
-        return found / 1000 if found is not None and self._in_ms else found
+        return found / 1000 if found is not None and in_ms else found
 
     def number(self, row: _Row, name: str) -> float | None:
         value = row.get(name).replace("−", "-")
