@@ -57,6 +57,8 @@ def test_noscribe_vtt_is_cut_where_another_breaks_in(tmp_path):
     )
     assert turns(got) == OVERLAP_TURNS
     assert (got["segments"][0]["start"], got["segments"][-1]["end"]) == (1, 9)
+    assert [each["end"] for each in got["segments"][:-1]] == starts(got)[1:]
+    assert {each["timing"] for each in got["segments"]} == {"estimated"}
 
 
 def test_noscribe_editors_cues_of_a_label_and_a_clock_are_no_speech(tmp_path):

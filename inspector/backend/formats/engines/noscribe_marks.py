@@ -1,6 +1,7 @@
 """What noScribe writes among the words: clocks, pauses, and `//S01: … //` around overlapping speech."""
 
 import re
+from itertools import accumulate, pairwise
 
 from inspector.backend.text.wording import counted, parse_clock
 from inspector.backend.transcript.build.draft import Segment
@@ -47,11 +48,18 @@ class Marks:
         if voice and voice.startswith("//") and text.find(f"{voice}:") > 0:
             speaker = None  # the cue is a whole paragraph, named after the last who broke into it
         segments = self.segments(text.removeprefix(":"), speaker)
-        if segments:
-            segments[0].start = start
-            segments[-1].end = end
+        _share_time(segments, start, end)
         return segments
 
     @property
     def warnings(self) -> list[str]:
         return [f"Left out, as no words: {counted(self._pauses, 'mark')} of a pause."] if self._pauses else []
+
+
+def _share_time(segments: list[Segment], start: float, end: float) -> None:
+    """Several speakers in one cue get its time by the length of their texts."""
+    lengths = list(accumulate((len(segment.text or "") for segment in segments), initial=0))
+    for segment, (before, through) in zip(segments, pairwise(lengths), strict=True):
+        segment.start = start + (end - start) * before / lengths[-1]
+        segment.end = end - (end - start) * (1 - through / lengths[-1])
+        segment.estimated = len(segments) > 1
