@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.backend.base.errors import InspectorError, TokenizerNeededError
+from inspector.backend.base.errors import InspectorError, SpeakerTurnsError, TokenizerNeededError
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.tasks import open_file
 from inspector.backend.tasks.open_file import Opened
@@ -21,7 +21,7 @@ from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
 
-_ABOUT_THE_FILE = ("demo", "warnings", "tokenizer")  # notices that go when it closes
+_ABOUT_THE_FILE = ("demo", "warnings", "tokenizer", "turns")  # notices that go when it closes
 
 
 class Opener(QObject):
@@ -29,6 +29,7 @@ class Opener(QObject):
 
     started = Signal()  # a transcript is being read
     demo_opened = Signal()
+    turns_found = Signal(object)  # the path of a file that holds speaker turns, while a transcript is open
 
     def __init__(
         self,
@@ -143,6 +144,9 @@ class Opener(QObject):
             self._notices.post("warnings", Notice("warning", tuple(warnings), page="review"))
 
     def _not_opened(self, request: OpenRequest, error: InspectorError) -> None:
+        if isinstance(error, SpeakerTurnsError) and self._review.file:
+            self.turns_found.emit(request.path)
+            return
         offers = self._messages.encoding_offers(error, lambda encoding: self.open(replace(request, encoding=encoding)))
         if isinstance(error, TokenizerNeededError):
             offers = self._tokenizer_offers(request)

@@ -68,6 +68,7 @@ class FileRouter(QObject):
                 transcripts.append(path)
 
         if transcripts:
+            transcripts.sort(key=lambda path: path.suffix.lower() == ".rttm")  # speaker turns need a transcript
             first = transcripts[0]
             page = self._navigation.page
             if os.path.isdir(first):  # noqa: PTH112 (Path.is_dir can raise)

@@ -23,6 +23,7 @@ from inspector.viewmodels.review.exporter import Exporter
 from inspector.viewmodels.review.letters import Letters
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.search_model import SearchModel
+from inspector.viewmodels.review.speaker_turns import SpeakerTurns
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.router import FileRouter
@@ -62,6 +63,9 @@ class Session(QObject):
         self.player = Player(self.review, self.sound, self.jobs, self.notices, preferences)
         self.editor = Editor(self.review, self.player)
         self.text_input = TextInput(self.review, self.editor, self.player)
+        self.speaker_turns = SpeakerTurns(
+            self.review, self.editor, self.text_input, self.jobs, self.notices, self.messages
+        )
         self.letters = Letters(preferences, self)
         self.save_status = SaveStatus(self.review, self.sound, self.notices, preferences)
         self.comparer = Comparer(self.review, self.player, self.jobs, self.notices, preferences)
@@ -144,6 +148,7 @@ class Session(QObject):
         self.comparer.encoding_wanted.connect(self.messages.encoding_wanted)
         self.opener.started.connect(self.findings.checker.prepare)
         self.opener.started.connect(self.sound.expect_transcript)
+        self.opener.turns_found.connect(self.speaker_turns.offer)
         self.opener.demo_opened.connect(self.links.offer_demo_texts)
         self.fitter.encode_wanted.connect(self.links.encode_with)
         self.jobs.failed.connect(self.messages.report)

@@ -47,6 +47,7 @@ class CommandId(StrEnum):
     DOUBTFUL = auto()
     SPEAKER = auto()
     RENAME_SPEAKER = auto()
+    APPLY_TURNS = auto()
     ADD_TIER = auto()
 
     # View

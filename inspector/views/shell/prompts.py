@@ -60,6 +60,12 @@ class Prompts(QObject):
         title = self.tr("Open a folder of transcripts")
         dialogs.ask_for_folder(self._window, title, lambda path: self._router.open_paths([path]))
 
+    def speaker_turns(self, answer: Callable[[Path], object]) -> None:
+        folder = str(self._review.transcript.path.parent)
+        filters = self.tr("Speaker turns (*.rttm);;All files (*)")
+        title = self.tr("Apply speaker turns")
+        dialogs.ask_for_files(self._window, title, folder, filters, lambda paths: answer(paths[0]))
+
     def save_elsewhere(self) -> None:
         save_status = self._save_status
         title = self.tr("Save the corrections")

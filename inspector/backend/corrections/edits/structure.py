@@ -1,6 +1,7 @@
 """Splitting, merging, inserting and deleting segments and words."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -50,6 +51,23 @@ def split_segment(transcript: Corrected, row: int, position: int) -> Change:
         entry, text=right, words=tuple(after), start_us=after[0].start_us, timing=_weakest(entry, after[0]), notes=()
     )
     return transcript.rewritten(range(row, row + 1), [first, second])
+
+
+def split_before_words(entry: Entry, cuts: Sequence[int]) -> list[Entry]:
+    """The parts of an entry that is cut before each of these words. The first keeps its notes."""
+    spans = spans_of(entry)
+    parts = []
+    for first, stop in pairwise([0, *cuts, len(entry.words)]):
+        words = entry.words[first:stop]
+        is_last = stop == len(entry.words)
+        text = entry.text[spans[first][0] if first else 0 : None if is_last else spans[stop][0]]
+        part = replace(entry, text=text.strip(), words=words)
+        if first:
+            part = replace(part, start_us=words[0].start_us, timing=_weakest(part, words[0]), notes=())
+        if not is_last:
+            part = replace(part, end_us=words[-1].end_us, timing=_weakest(part, words[-1]))
+        parts.append(part)
+    return parts
 
 
 def merge_segments(transcript: Corrected, first: int, last: int) -> Change:

@@ -1,6 +1,7 @@
 """RTTM, in which a diariser says who speaks when. It holds no transcript."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
@@ -16,6 +17,7 @@ _TURN = (
     rf"SPEAKER\s++(?P<recording>\S.{{0,255}}?)\s++\S++\s++(?P<start>{NUMBER})\s++(?P<length>{NUMBER})"
     rf"\s++(?!{NUMBER}\s)\S++\s++\S++\s++(?P<speaker>\S.{{0,100}}?)(?:\s++(?:<NA>|{NUMBER})(?:\s++\S++)?)?"
 )
+_ANY_SPEECH = "SPEECH"  # the voice type classifier writes it over the turns of KCHI, FEM and the rest
 _FIELDS_AFTER_SPEAKER = re.compile(r"(?i)\s<NA>")
 _SHAPE = LineShape(
     "RTTM",
@@ -43,7 +45,8 @@ def recognises(source: SourceFile) -> bool:
     return source.suffix == ".rttm" or (source.json.is_null and bool(_A_TURN.search(source.head[:20_000])))
 
 
-def read_turns(source: SourceFile) -> Turns:
+def read_turns(path: Path, encoding: str | None = None) -> Turns:
+    source = SourceFile(path, encoding)
     source.require_valid_text()
     rows, warnings = _SHAPE.rows(source)
     turns = [_turn(row, source.name) for row in rows if row["speaker"]]
@@ -51,7 +54,10 @@ def read_turns(source: SourceFile) -> Turns:
         raise InspectorError(f"{source.name} holds no speaker turns: none of its lines starts with SPEAKER.")
     if others := sum(1 for row in rows if not row["speaker"] and not row[0].upper().startswith("SPKR-INFO")):
         warnings.append(f"Left out: {counted(others, 'line')} of other types than SPEAKER.")
-    return Turns(source.name, turns, warnings)
+    by_speakers = [turn for turn in turns if turn.speaker != _ANY_SPEECH]
+    if 0 < len(by_speakers) < len(turns):
+        warnings.append(f"The turns of “{_ANY_SPEECH}” were left out, since that is no speaker.")
+    return Turns(source.name, by_speakers or turns, warnings)
 
 
 def _turn(row: re.Match[str], file: str) -> Turn:

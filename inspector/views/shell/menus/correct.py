@@ -139,6 +139,12 @@ CORRECT_MENU = Menu(
             enabled=conditions.has_segment,
         ),
         Command(
+            CommandId.APPLY_TURNS,
+            _("Apply speaker t&urns from a file…"),
+            run=lambda window: window.prompts.speaker_turns(window.session.speaker_turns.apply),
+            enabled=conditions.is_reviewing,
+        ),
+        Command(
             CommandId.ADD_TIER,
             _("&Add a tier…"),
             run=lambda window: window.review.correcting.ask_for_tier(),
