@@ -180,9 +180,22 @@ class TierLinks:
         if rows is None and speech is not None and name == tier.name:
             speech = None
             rows = self._rows_at_segments(tier, None, loosely=False)
+        if rows and self._is_earlier_speech(tier, rows):
+            return None
         if rows or (rows is not None and is_ours):  # someone else's empty tier could be meant for anything
             return NoteTier(place, name, speech, rows)
         return None
+
+    def _is_earlier_speech(self, tier: NamedTier, rows: dict[int, int]) -> bool:
+        """Whether an independent tier is the file's own speech, beside which an export has put the corrected speech."""
+        names = (tier_names.speech_name(self._tiers[place].name) for place in self.segments_in)
+        owners = [name.owner for name in names if name]
+        is_flat = self._parents == {None}  # as a TextGrid is. In an EAF, our notes depend on their speech.
+        if not owners or (is_flat and any(tier_names.role_in(tier.name, owner) for owner in owners)):
+            return False
+        segments = self._transcript.segments
+        repeated = [row for segment, row in rows.items() if tier.text(row).strip() == segments.text(segment)]
+        return len(repeated) >= len(rows) / 2
 
     def _name_and_speech(self, tier: NamedTier) -> tuple[str, int | None]:
         """An independent tier's name without its speaker, and the speech tier that it seems to be about."""
@@ -194,8 +207,16 @@ class TierLinks:
         if not len(tier) and tier_names.role_in(tier.name, "") is None:
             return tier.name, None  # that of a speaker who has no speech left
         if len(self.segments_in) == 1:
-            return tier.name, next(iter(self.segments_in))
+            speech = next(iter(self.segments_in))
+            return self._without_lost_speaker(tier.name, speech), speech
         return tier.name, self._by_label.get("")
+
+    def _without_lost_speaker(self, name: str, speech: int) -> str:
+        """`ft` for `Ana - ft`, where only `Ana - status` shows who speaks. A TextGrid has no place for participants."""
+        owner, _, role = name.rpartition(" - ")
+        is_anonymous = self._transcript.speaker(self.segments_in[speech][0]) is None
+        has_marks = tier_names.tier_name(owner, STATUS) in self._places
+        return role if is_anonymous and has_marks else name
 
     def _rows_at_segments(self, tier: NamedTier, speech: int | None, loosely: bool) -> dict[int, int] | None:
         """The tier's row for each segment, or None if it has a text that lies at none.

@@ -1,4 +1,4 @@
-"""Notes and marks that are read from a file's tiers, and corrections that are written back into them."""
+"""Corrections, notes and marks that are written back into the tiers of their source."""
 
 import json
 import tempfile
@@ -20,11 +20,10 @@ from inspector.backend.corrections.edits import boundaries, marks, structure
 from inspector.backend.corrections.edits.text import retype
 from inspector.backend.corrections.entries import Change, Corrections
 from inspector.backend.storage.review_file.original_columns import decode_original, encode_original
-from inspector.backend.transcript.model import Remark
 from inspector.backend.transcript.selection import SEGMENTS, Selection
-from inspector.backend.transcript.tiers import SECOND, TierInfo
+from inspector.backend.transcript.tiers import SECOND
 from tests.backend.export.test_export import elan_tiers, praat_tiers, transcript_of
-from tests.support import DATA, read, stand_in, texts, written
+from tests.support import read, stand_in, texts, written
 
 both_formats = pytest.mark.parametrize("suffix", ["eaf", "TextGrid"])
 _numbers = count()
@@ -132,35 +131,6 @@ def praat_grid(folder, **tiers):
     return folder / "story.TextGrid"
 
 
-def test_associated_tiers_are_notes_named_without_their_speaker(tmp_path):
-    story = toolbox_eaf(tmp_path, with_words=True)
-    assert story.source_note_tiers == ("ft", "nt")
-    assert lines(story) == [("ɓa ɗe", None, {"ft": "it rains", "nt": "unsure"}), ("ŋo ku", None, {})]
-    assert [each.get("notes") for each in story.to_dict()["segments"]] == [{"ft": "it rains", "nt": "unsure"}, None]
-    assert story.tiers[3].info == TierInfo("nt@A", "Ana", "ft@A", "associated")
-    assert story.tiers[4].info == TierInfo("wd@A", "Ana", "ref@A", "included")
-
-
-def test_notes_and_tiers_are_kept_in_a_review_files_original(tmp_path):
-    story = toolbox_eaf(tmp_path)
-    stored = json.loads(encode_original(story)) | {"later": 1}
-    stored["tiers"][0]["later"] = stored["remarks"][0]["later"] = stored["words"]["later"] = []
-    found = decode_original(msgspec.Raw(json.dumps(stored).encode()), story.path)
-    assert found.remarks == {0: Remark(None, (("ft", "it rains"), ("nt", "unsure")))}
-    assert found.source_note_tiers == ("ft", "nt")
-    for each in (found, as_version_1(story)):
-        assert [tier.info for tier in each.tiers] == [tier.info for tier in story.tiers]
-    stored["remarks"][0]["segment"] = 2
-    with pytest.raises(ValueError, match="not there"):
-        decode_original(msgspec.Raw(json.dumps(stored).encode()), story.path)
-
-
-def test_the_last_releases_review_of_an_eaf_knows_which_tier_depends_on_which():
-    tiers = open_transcript(DATA / "reviews/v1-eaf.review.json").tiers
-    assert any(tier.info.parent for tier in tiers)
-    assert all((tier.info.parent is None) == (tier.info.relation == "root") for tier in tiers)
-
-
 def test_an_edited_note_goes_into_the_sources_own_annotation(tmp_path):
     story = toolbox_eaf(tmp_path)
     changed = edited(story, (marks.set_note, 0, "ft", "it pours"), (marks.set_note, 1, "nt", "new"), (retype, 1, "ŋo"))
@@ -190,34 +160,10 @@ def test_after_a_split_the_notes_follow_the_new_speech_and_are_not_doubled(tmp_p
     assert lines(again) == lines(changed)
 
 
-def test_a_textgrid_tier_is_notes_only_if_all_its_intervals_are_segments(tmp_path):
-    path = praat_grid(
-        tmp_path,
-        Ana=[(1, 2, "a b"), (5, 6, "c")],
-        Ben=[(3, 4, "d")],
-        translation=[(1, 2, "x"), (3, 4, "y")],
-        phones=[(1, 1.5, "a"), (5, 6, "c")],
-        unused=[],
-    )
-    story = open_transcript(path, tier=["Ana", "Ben"])
-    assert story.source_note_tiers == ("translation",)
-    changed = edited(story, (marks.set_note, 2, "translation", "z"), (marks.set_note, 0, "translation", ""))
-    again, _ = exported(changed, "TextGrid")
-    assert tier_texts(again) == tier_texts(story) | {"translation": ["y", "z"]}
-
-
 def test_a_mark_never_becomes_a_textgrids_first_tier(tmp_path):
     story = open_transcript(praat_grid(tmp_path, tx=[(1, 2, "a b"), (5, 6, "c")]))
     again, _ = exported(edited(story, (marks.set_status, [1], "checked")), "TextGrid")
     assert lines(again) == [("a b", None, {}), ("c", "checked", {})]
-
-
-def test_marks_survive_a_boundary_that_was_dragged_on_one_tier_and_a_typo_is_named(tmp_path):
-    spoken = [(1, 2.2, "a b"), (5, 6, "c")]
-    story = open_transcript(praat_grid(tmp_path, utterances=spoken, status=[(1, 2, "Checked")]))
-    assert story.status(0) == "checked"
-    story = open_transcript(praat_grid(tmp_path, utterances=spoken, status=[(1, 2, "checked"), (5, 6, "chekced")]))
-    assert "“chekced” is neither" in story.warnings[0]
 
 
 @pytest.mark.parametrize(
