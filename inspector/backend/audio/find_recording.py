@@ -65,7 +65,9 @@ def _candidates(transcript: Transcript, recording: str | None, chosen: Path | No
 
 def _links(transcript: Transcript) -> list[MediaLink]:
     document = transcript.source_document
-    return media_links(document) if isinstance(document, Eaf) else []
+    if isinstance(document, Eaf):
+        return media_links(document)
+    return [MediaLink([path], 0) for path in transcript.named_media]
 
 
 def _resolved(folder: Path, named: str) -> Path | None:

@@ -17,8 +17,8 @@ from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file
 MAX_FILES = 200_000
 # Tokens, then word times, then segment times, then text alone.
 RICHEST_FIRST = (
-    ".json", ".jsonl", ".npy", ".eaf", ".textgrid", ".ctm", ".vtt", ".srt", ".sbv", ".tsv", ".csv", ".stm", ".aud",
-    ".trn", ".txt",
+    ".json", ".jsonl", ".npy", ".eaf", ".textgrid", ".cha", ".exb", ".trs", ".flextext", ".ctm", ".vtt", ".srt",
+    ".sbv", ".tsv", ".csv", ".stm", ".aud", ".trn", ".txt",
 )  # fmt: skip
 _ANY_SUFFIX = "|".join(map(re.escape, RICHEST_FIRST))
 _AUDIO_SUFFIX = "|".join(map(re.escape, SUFFIXES))

@@ -41,7 +41,8 @@ def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: l
     if isinstance(transcript.source_document, Eaf) and not options.chooses_tiers:
         return (_DECLARATION + _own_document(transcript.source_document, transcript, path, repairs)).encode()
     tiers = with_distinct_names(lay_out(transcript, options, MILLISECOND, repairs), repairs)
-    if any(((tier.start % MILLISECOND) | (tier.end % MILLISECOND)).any() for tier in transcript.tiers):
+    has_finer_times = any(((tier.start % MILLISECOND) | (tier.end % MILLISECOND)).any() for tier in transcript.tiers)
+    if has_finer_times and transcript.is_timed:
         repairs.append("EAF counts whole milliseconds, so finer times were rounded.")
     if any(tier.end[-1] > _LATEST_MS * MILLISECOND for tier in tiers if len(tier.end)):
         repairs.append("Some times lie past 1,193 hours, which is more than ELAN accepts.")

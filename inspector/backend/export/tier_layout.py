@@ -23,7 +23,7 @@ from inspector.backend.export.review_tiers import Additions, additions
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tier_links import TierLinks
-from inspector.backend.transcript.tier_names import STATUS, tier_name
+from inspector.backend.transcript.tier_names import STATUS, role_in, tier_name
 from inspector.backend.transcript.tiers import NO_ROW, NamedTier, TierInfo, Times, Timing
 
 
@@ -42,7 +42,7 @@ class OutTier(NamedTuple):
 
 def lay_out(transcript: Transcript, options: ExportOptions, resolution: int, repairs: list[str]) -> list[OutTier]:
     """The tiers of a file that is written afresh: all of the source's, or else the speech, notes and marks."""
-    if transcript.tiers and not options.chooses_tiers:
+    if transcript.tiers and not options.chooses_tiers and not _has_only_segments_to_time(transcript.original):
         return _converted(transcript, resolution, repairs)
     if transcript.tiers and (lost := _not_laid_out(transcript.original, options)):
         repairs.append(f"These tiers of the file were left out: {listed(lost, 12)}.")
@@ -61,6 +61,11 @@ def lay_out(transcript: Transcript, options: ExportOptions, resolution: int, rep
     return tiers
 
 
+def _has_only_segments_to_time(source: Transcript) -> bool:
+    """Whether a source is untimed and its segments carry its notes, so that its tiers would add nothing but clashes."""
+    return not source.is_timed and source.source_document is None
+
+
 def _converted(transcript: Transcript, resolution: int, repairs: list[str]) -> list[OutTier]:
     """All of a source's tiers with the corrections in them, for writing in another format than its own."""
     tiers: list[OutTier] = []
@@ -73,6 +78,9 @@ def _not_laid_out(source: Transcript, options: ExportOptions) -> list[str]:
     """The names of a source's tiers that are neither speech nor notes that will be written."""
     notes = [] if options.preset else TierLinks(source).note_tiers
     written = {note.place for note in notes if source.remarks}
+    if _has_only_segments_to_time(source) and not options.preset:
+        roles = [role_in(tier.name, tier.speaker or "") for tier in source.tiers]
+        written |= {place for place, role in enumerate(roles) if role in source.note_tiers}
     return [f"“{tier.name}”" for place, tier in enumerate(source.tiers) if not tier.is_speech and place not in written]
 
 

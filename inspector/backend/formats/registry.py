@@ -33,6 +33,7 @@ from inspector.backend.formats.exchange import (
     tables,
     textgrid,
 )
+from inspector.backend.formats.fieldwork import chat, elan_export, exmaralda, flex, mfa_csv, pangloss, transcriber
 from inspector.backend.formats.line_shape import LineShape, has_fraction
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.formats.timed_lines import first_timed_line
@@ -57,6 +58,11 @@ class Format(NamedTuple):
 _MARKED = (
     Format("textgrid", "Praat TextGrid", textgrid),
     Format("eaf", "ELAN EAF", eaf),
+    Format("chat", "CHAT", chat),
+    Format("transcriber", "Transcriber", transcriber),
+    Format("exmaralda", "EXMARaLDA", exmaralda),
+    Format("flextext", "FLEx interlinear text", flex),
+    Format("pangloss", "Pangloss XML", pangloss),
     Format("sherpa-onnx", "sherpa-onnx", sherpa),
     Format("token-inspector", "Token Inspector JSON", own_json),
     Format("nemo", "NeMo manifest", nemo),
@@ -76,7 +82,9 @@ _MARKED = (
     Format("whisper", "Whisper JSON and its relatives", whisper_json),
     Format("timed-json", "JSON list of timed text", timed_json),
     Format("noscribe", "noScribe HTML or text", noscribe),
+    Format("mfa-csv", "Montreal Forced Aligner CSV", mfa_csv),
     Format("table", "CSV or TSV table", tables),
+    Format("elan-tab", "ELAN tab-delimited text", elan_export),
     Format("subtitles", "SRT or WebVTT subtitles", subtitles),
     Format("sbv", "YouTube SBV", sbv),
     Format("whisper-console", "Whisper console output, LRC or scores", whisper_cpp_text),
@@ -101,7 +109,7 @@ FORMATS = {each.name: each for each in (*_MARKED, *_BARE_COLUMNS, _TEXT)}
 WHAT_WE_READ = (
     "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud "
     "services, "
-    "token ids, TextGrid, EAF, subtitles, CTM, STM, TRN, CSV and .txt"
+    "token ids, TextGrid, EAF, CHAT, Transcriber, EXMARaLDA, FLEx, Pangloss, subtitles, CTM, STM, TRN, CSV and .txt"
 )
 # whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
 _MAY_CUT_CHARACTERS: tuple[FormatReader, ...] = (subtitles, tables, whisper_cpp_text)
@@ -139,7 +147,8 @@ def read_draft(source: SourceFile, format: str | None = None) -> Draft:
 
 def _checked(format: Format, source: SourceFile) -> Format:
     """Readers of bare columns and of text need no check: they name the first line that does not fit."""
-    fits = format.reader.recognises(source) if format in _MARKED else not source.array_data
+    is_marked = format in _MARKED and format.reader is not elan_export  # ELAN's may be bare columns too
+    fits = format.reader.recognises(source) if is_marked else not source.array_data
     if not fits:
         raise InspectorError(f"{source.name} cannot be read as {format.title}: {_looks(source)}.")
     return format

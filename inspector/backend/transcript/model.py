@@ -90,6 +90,7 @@ class Transcript:
     source_document: object = None  # a TextGrid or EAF whole, or an STM's unscored stretches
     has_own_tokens: bool = True  # false where a tokenizer cut the text of a file that has none
     audio: Path | None = None  # the recording, where the user or a review file has named it
+    named_media: tuple[str, ...] = ()  # the paths or names that a source other than an EAF gives for its recording
     remarks: Mapping[int, Remark] = field(default_factory=dict)  # by `segments.row_id`, for those that have any
     source_note_tiers: tuple[str, ...] = ()  # the source's tiers of notes, such as translations, without speakers
 

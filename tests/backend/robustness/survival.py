@@ -32,6 +32,7 @@ from inspector.backend.storage.review_file.original_columns import decode_origin
 from inspector.backend.tokenizer import loading
 from inspector.backend.tokenizer.explain import inspection, vocabulary
 from inspector.backend.tokenizer.explain.summary import summarise
+from tests.backend.formats.fieldwork.samples import FIELDWORK
 from tests.backend.robustness.mutants import mutated
 from tests.backend.robustness.samples import SAMPLES, library_tokenizers
 from tests.support import DATA, RECORDINGS, stand_in, written
@@ -44,7 +45,7 @@ _NOT_TRANSCRIPTS = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".md", ".x
 def transcript_samples(folder):
     """Real files, and exports of one to every format."""
     found = [*sorted(RECORDINGS.glob("*/*")), *sorted(DATA.glob("reviews/*.review.*"))]
-    found += [written(folder, name, content) for name, content in SAMPLES.items()]
+    found += [written(folder, name, content) for name, content in (SAMPLES | FIELDWORK).items()]
     source = inspector.open_transcript(RECORDINGS / "jfk/whisper-timestamped.tiny.json")
     for name, level in [*((name, "segment") for name in FORMATS), ("csv", "word"), ("tsv", "token")]:
         found.append(folder / f"{level}{FORMATS[name].suffix}")

@@ -99,7 +99,17 @@ def _named_as_ours(tiers: list[SourceTier]) -> dict[str, Pair]:
     for tier in tiers:
         if (name := speech_name(tier.name)) and not tier.points and tier.items:
             pairs.setdefault(name.owner, {}).setdefault(name.role, tier)
+    for pair in pairs.values():
+        if "utterances" not in pair and _holds_phrases(pair["words"]):
+            pair["utterances"] = pair.pop("words")
     return pairs
+
+
+def _holds_phrases(tier: SourceTier) -> bool:
+    """Whether one label in four has several words, so that they are no single words whatever the tier is called."""
+    labels = [item.text.split() for item in tier.items if item.text.strip()]
+    phrases = [parts for parts in labels if len(parts) > 1 and all(map(str.isalpha, parts[:2]))]
+    return 4 * len(phrases) >= len(labels) > 0
 
 
 def _asked_for(source: SourceFile, tiers: list[SourceTier], name: str) -> SourceTier:

@@ -87,11 +87,11 @@ def media_links(eaf: Eaf) -> list[MediaLink]:
             origin = 0
             with suppress(ValueError, OverflowError):
                 origin = round(float(element.get("TIME_ORIGIN") or 0) * 1000)
-            links.append(MediaLink([path for url in urls for path in _paths_of(url)], origin))
+            links.append(MediaLink([path for url in urls for path in paths_of(url)], origin))
     return links
 
 
-def _paths_of(url: str) -> list[str]:
+def paths_of(url: str) -> list[str]:
     """What a link may mean: ELAN escapes nothing in its links, and other programs do."""
     path = re.sub(r"^file:(//(localhost)?(?=/))?(/(?=[A-Za-z]:))?", "", url)
     return list(dict.fromkeys([path, unquote(path)]))

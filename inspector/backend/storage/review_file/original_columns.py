@@ -142,6 +142,7 @@ class _Original(Struct):
     document: _Grid | _Eaf | None
     note_tiers: tuple[str, ...] = ()
     remarks: tuple[_Remark, ...] = ()
+    named_media: tuple[str, ...] = ()
 
 
 def original_digest(original: Transcript) -> str:
@@ -177,6 +178,7 @@ def encode_original(transcript: Transcript) -> bytes:
         "tiers": [
             _columns(each, "points", "is_speech", **each.info._asdict(), text=each.texts()) for each in transcript.tiers
         ],
+        "named_media": transcript.named_media,
         "note_tiers": transcript.source_note_tiers,
         "remarks": [_Remark(segment, each.status, each.notes) for segment, each in transcript.remarks.items()],
         "document": _stored_document(transcript.source_document),
@@ -255,6 +257,7 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
         source_document=document,
         has_own_tokens=found.own_tokens,
         remarks=_remarks(found),
+        named_media=found.named_media,
         source_note_tiers=found.note_tiers,
     )
 

@@ -65,10 +65,12 @@ def build(draft: Draft, path: Path) -> Transcript:
         tiers=draft.tiers,
         source_document=draft.source_document,
         has_own_tokens=draft.has_own_tokens,
+        named_media=draft.named_media,
         remarks=draft.remarks,
         source_note_tiers=draft.note_tiers,
     )
-    return with_remarks(transcript) if draft.tiers and draft.source_document else transcript
+    has_notes_in_tiers = draft.notes_in_tiers or draft.source_document
+    return with_remarks(transcript) if draft.tiers and has_notes_in_tiers else transcript
 
 
 def _segments(draft: Draft, texts: list[str]) -> Segments:

@@ -153,6 +153,8 @@ class Draft:
     has_own_tokens: bool = True
     remarks: dict[int, Remark] = field(default_factory=dict)  # by the row of a segment
     note_tiers: tuple[str, ...] = ()
+    notes_in_tiers: bool = False  # the remarks are still to be found in `tiers`, as they are with a `source_document`
+    named_media: tuple[str, ...] = ()
 
     @classmethod
     def gather(cls, format: str, segments: Iterable[Segment], **facts: Any) -> "Draft":

@@ -1,0 +1,1 @@
+"""The formats of linguists' own tools, other than ELAN's EAF and Praat's TextGrid."""
