@@ -56,7 +56,7 @@ class LineShape(NamedTuple):
         for at, line in self._content(source):
             if match := self.pattern.fullmatch(line):
                 rows.append(match)
-            elif rows or _has_two_numbers(line):
+            elif rows or _holds_a_time(line):
                 return rows, title, at
             elif len(title) == _MOST_TITLE_LINES:
                 break
@@ -71,9 +71,9 @@ class LineShape(NamedTuple):
                 yield at, line
 
 
-def _has_two_numbers(line: str) -> bool:
+def _holds_a_time(line: str) -> bool:
     """Such a line is a damaged row, and not a title."""
-    return sum(1 for field in line.split() if _NUMBER.fullmatch(field)) > 1 and has_fraction(line)
+    return any(_NUMBER.fullmatch(field) and has_fraction(field) for field in line.split())
 
 
 def title_warnings(lines: list[str]) -> list[str]:

@@ -11,9 +11,9 @@ from inspector.backend.transcript.build.draft import Segment
 # Nobody says these, so they are labels however few lines have one.
 _CERTAIN = re.compile(
     r"""(?ix) \s* (?: \(speaker\ (\d+|\?)\)                 # whisper.cpp
-                    | \[(speaker[ _]?\d+)\]:?               # WhisperX, Vibe
-                    | \[\[(speaker[ _]?\d+)\]\]              # WhisperX's labels for Audacity
-                    | (speaker[ _]?\d+)\ ?(?:[:：]|\s*$) )"""
+                    | \[(speaker[\s_]?\d+)\]:?               # WhisperX, Vibe
+                    | \[\[(speaker[\s_]?\d+)\]\]              # WhisperX's labels for Audacity
+                    | (speaker[\s_]?\d+)\s?(?:[:：]|\s*$) )"""
 )
 _POSSIBLE = re.compile(
     r"""(?x) \s* (?:>>\ ?|-\ )? (?: \[\[(?P<doubled>[^\[\]]{1,60})\]\]
@@ -54,7 +54,7 @@ class SpeakerLabels:
     def split(self, text: str) -> tuple[str | None, str]:
         """The speaker, if the text opens with one, and the rest."""
         if certain := _CERTAIN.match(text):
-            return certain[certain.lastindex or 1].strip("?") or None, text[certain.end() :]
+            return " ".join(certain[certain.lastindex or 1].strip("?").split()) or None, text[certain.end() :]
         label = _possible_label(text) if self._names else None
         if label and label.name in self._names:
             return label.name, text[label.end :]
@@ -82,7 +82,7 @@ def _possible_label(text: str) -> _Label | None:
     match = _POSSIBLE.match(text)
     if not match:
         return None
-    name = (match["doubled"] or match["bracketed"] or match["bare"]).strip()
+    name = " ".join((match["doubled"] or match["bracketed"] or match["bare"]).split())
     if not any(map(str.isalpha, name)) or len(name.split()) > _MOST_WORDS:
         return None
     if match["bare"]:

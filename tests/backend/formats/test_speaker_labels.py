@@ -54,6 +54,11 @@ def test_a_colon_or_a_bracket_in_speech_stays(tmp_path, name, cues):
     assert turns(tmp_path, name, cues) == [(None, cue) for cue in cues]
 
 
+def test_a_name_is_the_same_with_a_no_break_space(tmp_path):
+    cues = ["Ana\u00a0Moss: a", "Ana Moss: b", "[Speaker\u00a01] c"]
+    assert turns(tmp_path, "a.srt", cues) == [("Ana Moss", "a"), ("Ana Moss", "b"), ("Speaker 1", "c")]
+
+
 def test_an_unlabelled_cue_keeps_its_colon(tmp_path):
     cues = ["Ana: a", "Ben: b", "Ana: c", "the thing is: d"]
     assert turns(tmp_path, "a.srt", cues)[2:] == [("Ana", "c"), (None, "the thing is: d")]

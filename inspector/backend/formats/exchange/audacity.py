@@ -12,7 +12,7 @@ _FREQUENCIES = "\\"  # opens the line under a label that was made in the spectro
 shape = LineShape(
     "Audacity labels",
     "start, end and text, with a tab between them",
-    re.compile(rf"({NUMBER})\s++({NUMBER})(?:\s++([^\t]*))?"),
+    re.compile(rf'"?({NUMBER})"?\s++"?({NUMBER})"?(?:\s++([^\t]*))?'),
     comment=_FREQUENCIES,
 )
 
@@ -25,14 +25,21 @@ def recognises(source: SourceFile) -> bool:
 
 def read(source: SourceFile) -> Draft:
     rows, warnings = shape.rows(source)
-    if empty := sum(1 for row in rows if not row[3]):
+    if empty := sum(1 for row in rows if not _label(row)):
         warnings.append(f"Left out: {counted(empty, 'label')} with no text.")
     if ranges := sum(1 for line in source.lines if line.startswith(_FREQUENCIES)):
         warnings.append(f"Left out: the frequency range of {counted(ranges, 'label')}.")
-    segments = with_speakers([Segment(row[3], number(row[1]), number(row[2])) for row in rows if row[3]], warnings)
+    labels = [Segment(text, number(row[1]), number(row[2])) for row in rows if (text := _label(row))]
+    segments = with_speakers(labels, warnings)
     for segment in segments:
         if segment.start == segment.end:
             segment.end = None  # a point label marks where the text starts
         elif len(words := (segment.text or "").split()) == 1:
             segment.words = [Word(words[0], segment.start, segment.end)]
     return Draft.gather("audacity", segments, warnings=warnings, times_some_words=True)
+
+
+def _label(row: re.Match[str]) -> str:
+    """Audacity quotes nothing. A spreadsheet that quoted the times has quoted the text too."""
+    text = row[3] or ""
+    return text.removeprefix('"').removesuffix('"').replace('""', '"') if row[0].startswith('"') else text

@@ -270,12 +270,13 @@ class _Times:
 
     def __init__(self, source: SourceFile, header: _Header, rows: list[_Row], speech: str) -> None:
         self._source = source
-        values = [
-            value for row in rows for name in ("start", "end") if (value := row.get(name)).upper() not in _MISSING
-        ]
-        # 10,500 is the same time in both units, so only the plain figures beside it decide.
-        self._grouped = any(map(_GROUPED.fullmatch, values)) and all(
-            _GROUPED.fullmatch(value) or re.fullmatch(r"-?\d{1,3}", value) for value in values
+        columns = {
+            name: [value for row in rows if (value := row.get(name)).upper() not in _MISSING]
+            for name in ("start", "end")
+        }
+        values = [value for column in columns.values() for value in column]
+        self._grouped = _are_grouped(
+            [value for name, column in columns.items() if header.units.get(name) != "s" for value in column]
         )
         guessed = "ms" if self._grouped or all(map(_is_whole, values)) else "s"
         self._units = header.units or {"start": guessed, "end": guessed}
@@ -325,6 +326,13 @@ class _Times:
                 "line.",
             )
         return float(value.replace(",", "."))
+
+
+def _are_grouped(values: list[str]) -> bool:
+    """Whether thousands are set apart. 10,500 is the same time in both units, so only the plain figures decide."""
+    return any(map(_GROUPED.fullmatch, values)) and all(
+        _GROUPED.fullmatch(value) or re.fullmatch(r"-?\d{1,3}", value) for value in values
+    )
 
 
 def _is_whole(value: str) -> bool:
