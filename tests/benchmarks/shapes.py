@@ -126,6 +126,12 @@ SHAPES: dict[str, Callable[[Segments], Any]] = {
             each | {"words": [word | {"speaker": at // 5} for at, word in enumerate(each["words"])]} for each in s
         ]
     },
+    "audacity.txt": lambda s: _lines(f"{each['start']:.6f}\t{each['end']:.6f}\t{each['text']}" for each in s),
+    "allosaurus.txt": lambda s: _lines(f"{start:.3f} 0.045 {text.strip()}" for text, start, _ in _words(s)),
+    "noscribe.html": lambda s: _lines(
+        f'<p><a name="ts_{each["start"] * 1000:.0f}_{each["end"] * 1000:.0f}_S00">S00:{each["text"]}</a></p>'
+        for each in s
+    ),
     "nist.stm": lambda s: _lines(f"talk 1 A {each['start']} {each['end']}{each['text']}" for each in s),
     "nist.trn": lambda s: _lines(f"{each['text']} (talk_{each['id']})" for each in s),
 }

@@ -108,8 +108,8 @@ _TIMED_SHAPES = {
 FORMATS = {each.name: each for each in (*_MARKED, *_BARE_COLUMNS, _TEXT)}
 WHAT_WE_READ = (
     "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud "
-    "services, "
-    "token ids, TextGrid, EAF, CHAT, Transcriber, EXMARaLDA, FLEx, Pangloss, subtitles, CTM, STM, TRN, CSV and .txt"
+    "services, noScribe, aTrain, Allosaurus, token ids, TextGrid, EAF, CHAT, Transcriber, EXMARaLDA, FLEx, Pangloss, "
+    "Audacity labels, subtitles, CTM, STM, TRN, CSV and .txt"
 )
 # whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
 _MAY_CUT_CHARACTERS: tuple[FormatReader, ...] = (subtitles, tables, whisper_cpp_text)

@@ -49,7 +49,7 @@ def test_a_segment_is_split_where_the_speaker_changes_and_undone_in_one_step(tmp
     assert not any(word["corrected"] for word in after["words"])
     assert report == [
         "a.rttm gave 2 speakers to 1 segment, and split 1 where the speaker changes.",
-        "No turn reaches 1 segment, whose speaker stays as it was.",
+        "No turn reaches 1 segment, where nothing was changed.",
     ]
     document.undo()
     assert document.transcript.to_dict() == before

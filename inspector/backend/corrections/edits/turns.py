@@ -188,7 +188,7 @@ def _report(transcript: Corrected, file: str, parts: dict[int, list[Entry]]) -> 
     done = f"{file} gave {counted(len(speakers), 'speaker')} to {counted(len(parts), 'segment')}"
     lines = [f"{done}, and split {len(split):,} where the speaker changes." if split else f"{done}."]
     if unreached := len(transcript.segments) - len(parts):
-        lines.append(f"No turn reaches {counted(unreached, 'segment')}, whose speaker stays as it was.")
+        lines.append(f"No turn reaches {counted(unreached, 'segment')}, where nothing was changed.")
     if rough := sum(1 for entries in split if entries[1].words[0].timing == "estimated"):
         lines.append(f"In {counted(rough, 'segment')} the words' times are estimated, so check where the cut fell.")
     return lines
