@@ -6,8 +6,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.backend.corrections.edits.boundaries import Side
 from inspector.backend.transcript.build import missing_times
 from inspector.backend.transcript.build.draft import Rows
+from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, TOKENS, WORDS, Selection, TierKey, related
 from inspector.backend.transcript.tiers import (
@@ -26,7 +28,7 @@ Role = Literal["segments", "words", "original", "tokens", "marks", "tier"]
 
 @dataclass(frozen=True, eq=False)
 class Lane:
-    """Items in order of their start. A `place` is a position in that order, and `rows` gives its row in the tier."""
+    """One row of the timeline. A `place` is a position in order of start, and `rows` gives its row in the tier."""
 
     role: Role
     owner: str | None  # the speaker, or the name of a file's own tier
@@ -42,11 +44,13 @@ class Lane:
         return len(self.rows)
 
     def between(self, start: int, end: int) -> NDArray[np.intp]:
+        """The places of the items that touch a stretch of time."""
         first = self.reach.searchsorted(start)
         stop = self.start.searchsorted(end, side="right")
         return np.flatnonzero(self.end[first:stop] >= start) + first
 
     def count_starting(self, start: int, end: int) -> int:
+        """How many items start in a stretch of time."""
         return int(self.start.searchsorted(end, side="right") - self.start.searchsorted(start))
 
     def covered(self, edges: Times) -> Mask:
@@ -60,25 +64,34 @@ class Lane:
         places = self.between(time - slack, time + slack)
         if not len(places):
             return None
-        start, end = self.start[places], self.end[places]
-        distance = np.where(end - start <= slack, 0, np.maximum(np.maximum(start - time, time - end), 0))
-        return int(places[np.lexsort((end - start, distance))[0]])
+        start = self.start[places]
+        end = self.end[places]
+        length = end - start
+        distance = np.maximum(np.maximum(start - time, time - end), 0)
+        distance[length <= slack] = 0
+        return int(places[np.lexsort((length, distance))[0]])
 
     def place_near(self, time: int) -> int:
+        """The place of the item at a time, or of the nearest."""
         place = min(int(self.reach.searchsorted(time, side="right")), len(self) - 1)
-        nearer = place > 0 and time - self.end[place - 1] < self.start[place] - time
-        return place - bool(nearer)
+        if place > 0 and time - self.end[place - 1] < self.start[place] - time:
+            return place - 1
+        return place
 
-    def edge_near(self, time: int, slack: int, leftwards: bool) -> tuple[int, Literal["start", "end"]] | None:
+    def edge_near(self, time: int, slack: int, leftwards: bool) -> tuple[int, Side] | None:
         """The row and side of a boundary. Of two items that share one, it is that of the one that would grow."""
-        found: list[tuple[int, bool, int, Literal["start", "end"]]] = []
+        found: list[tuple[int, bool, int, Side]] = []  # its distance, whether the item would shrink, its row and side
         for place in self.between(time - slack, time + slack).tolist():
             if self.end[place] - self.start[place] > 3 * slack:  # a narrower item could not be clicked or panned by
                 found.append((abs(int(self.start[place]) - time), not leftwards, int(self.rows[place]), "start"))
                 found.append((abs(int(self.end[place]) - time), leftwards, int(self.rows[place]), "end"))
-        return min(found)[2:] if found and min(found)[0] <= slack else None
+        if not found:
+            return None
+        distance, _, row, side = min(found)
+        return (row, side) if distance <= slack else None
 
     def place_of(self, row: int) -> int | None:
+        """The place of a row of the tier, if it is in this lane."""
         if row < len(self) and self.rows[row] == row:  # as it is with one speaker and sound times
             return row
         places = np.flatnonzero(self.rows == row)
@@ -104,6 +117,7 @@ class Lanes:
         return None
 
     def span(self, selection: Selection) -> tuple[int, int] | None:
+        """When a selection starts and ends, if it is in these lanes."""
         found = [self.locate(selection.tier, row) for row in {selection.first, selection.last}]
         items = [(self.lanes[number], place) for number, place in filter(None, found)]
         if not items:
@@ -111,73 +125,102 @@ class Lanes:
         return int(min(lane.start[at] for lane, at in items)), int(max(lane.end[at] for lane, at in items))
 
     def word_at(self, time: int) -> int | None:
-        found = ((lane, lane.between(time, time)) for lane in self.lanes if lane.role == "words" and self.timed)
-        return next((int(lane.rows[places[-1]]) for lane, places in found if len(places)), None)
+        """The row of the word that is spoken at a time."""
+        if not self.timed:
+            return None
+        for lane in self.lanes:
+            if lane.role == "words" and len(places := lane.between(time, time)):
+                return int(lane.rows[places[-1]])
+        return None
 
     def beside(self, selection: Selection, step: int) -> Selection | None:
         """The next or previous item in the same lane."""
-        if not (found := self.locate(selection.tier, selection.last if step > 0 else selection.first)):
+        found = self.locate(selection.tier, selection.last if step > 0 else selection.first)
+        if not found:
             return None
-        lane = self.lanes[found[0]]
-        return Selection.of(lane.tier, lane.rows[min(max(found[1] + step, 0), len(lane) - 1)])
+        number, place = found
+        lane = self.lanes[number]
+        return Selection.of(lane.tier, lane.rows[min(max(place + step, 0), len(lane) - 1)])
 
     def above_or_below(self, transcript: Transcript, selection: Selection, step: int) -> Selection | None:
         """In the next lane up or down: the item that the selection belongs to or starts with, or else the nearest."""
-        if not (found := self.locate(selection.tier, selection.first)) or not 0 <= found[0] + step < len(self.lanes):
+        found = self.locate(selection.tier, selection.first)
+        if not found:
             return None
-        lane = self.lanes[found[0] + step]
-        for row in related(transcript, selection, lane.tier)[:3] if lane.tier != selection.tier else ():
-            if lane.place_of(row) is not None:
-                return Selection.of(lane.tier, row)
-        return Selection.of(lane.tier, lane.rows[lane.place_near(int(self.lanes[found[0]].start[found[1]]))])
+        number, place = found
+        if not 0 <= number + step < len(self.lanes):
+            return None
+        lane = self.lanes[number + step]
+        if lane.tier != selection.tier:
+            for row in related(transcript, selection, lane.tier)[:3]:
+                if lane.place_of(row) is not None:
+                    return Selection.of(lane.tier, row)
+        time = int(self.lanes[number].start[place])
+        return Selection.of(lane.tier, lane.rows[lane.place_near(time)])
 
 
 def build_lanes(transcript: Transcript, recording: int | None = None) -> Lanes:
+    """The lanes of one recording, by default the first. Empty lanes are left out."""
     segments = transcript.segments
-    words = transcript.words
-    tokens = transcript.tokens
     if recording is None:
         first = segments if len(segments) else transcript.original.segments
         recording = int(first.recording[0]) if len(first) else NO_ROW
     chosen = segments.recording == recording
     timed = not chosen.any() or bool((segments.timing[chosen] != Timing.NONE).any())
-    times = {key: (tier.start, tier.end) for key, tier in ((SEGMENTS, segments), (WORDS, words), (TOKENS, tokens))}
-    times = times if timed else _order_as_times(transcript, chosen)
-    control = tokens.of_kind(TokenKind.TIMESTAMP, TokenKind.SPECIAL)
-    odd = tokens.of_kind(TokenKind.UNKNOWN, TokenKind.OUT_OF_RANGE)
-    lanes = []
-    # Tokens stay with the recording that they came from, even where their segment was deleted.
-    original = transcript.original
-    heard = np.append(original.segments.recording == recording, True)[original.tokens.segment]
-    spoken = np.append(segments.speaker, NO_ROW)[tokens.segment]
-    for speaker in speakers_in(transcript, recording) or [NO_ROW]:
-        mine = chosen & (segments.speaker == speaker)
-        name = None if speaker == NO_ROW else transcript.speakers[speaker]
-        lanes += [
-            _lane("segments", name, SEGMENTS, mine, times[SEGMENTS]),
-            _lane("words", name, WORDS, mine[words.segment], times[WORDS], transcript.unsure),
-            _lane("tokens", name, TOKENS, heard & (spoken == speaker) & ~control, times[TOKENS], odd),
-        ]
-    lanes.append(replaced_lane(transcript, recording))
-    lanes.append(_lane("marks", None, TOKENS, heard & control, times[TOKENS]))
+    times = _own_times(transcript) if timed else _order_as_times(transcript, chosen)
+    lanes = _speech_lanes(transcript, recording, times)
     for number, tier in enumerate(transcript.tiers):
         if not tier.is_speech:  # those stand above already, as the segments and words
-            lanes.append(_lane("tier", tier.name, number, np.ones(len(tier), bool), (tier.start, tier.end)))
+            lanes.append(lane_of("tier", tier.name, number, np.arange(len(tier)), (tier.start, tier.end)))
     lanes = [lane for lane in lanes if len(lane)]
-    end = max([(transcript.duration_us or 0) * timed, *(int(lane.reach[-1]) for lane in lanes)]) or SECOND
+
+    duration = transcript.duration_us if timed else None
     start = min([0, *(int(lane.start[0]) for lane in lanes)])
-    used = original.segments.window[original.segments.recording == recording]
-    windows = transcript.windows.start[np.unique(used[used != NO_ROW])]
-    return Lanes(tuple(lanes), recording, timed, start, end, np.unique(windows[windows != NO_TIME]))
+    end = max([duration or 0, *(int(lane.reach[-1]) for lane in lanes)]) or SECOND
+    return Lanes(tuple(lanes), recording, timed, start, end, _window_starts(transcript, recording))
+
+
+def _speech_lanes(transcript: Transcript, recording: int, times: dict[str, tuple[Times, Times]]) -> list[Lane]:
+    """Each speaker's segments, words and tokens; then the replaced words, and the tokens that are not text."""
+    segments = transcript.segments
+    tokens = transcript.tokens
+    is_control = tokens.of_kind(TokenKind.TIMESTAMP, TokenKind.SPECIAL)
+    is_odd = tokens.of_kind(TokenKind.UNKNOWN, TokenKind.OUT_OF_RANGE)
+    # Tokens stay with the recording that they came from, even where their segment was deleted.
+    original = transcript.original
+    is_heard = values_at(original.segments.recording == recording, original.tokens.segment, default=True)
+    speaker_of_token = values_at(segments.speaker, tokens.segment, default=NO_ROW)
+    lanes = []
+    for speaker in speakers_in(transcript, recording) or [NO_ROW]:
+        name = None if speaker == NO_ROW else transcript.speakers[speaker]
+        their_segments = (segments.recording == recording) & (segments.speaker == speaker)
+        their_words = their_segments[transcript.words.segment]
+        their_tokens = is_heard & (speaker_of_token == speaker) & ~is_control
+        lanes += [
+            _lane("segments", name, SEGMENTS, their_segments, times[SEGMENTS]),
+            _lane("words", name, WORDS, their_words, times[WORDS], transcript.unsure),
+            _lane("tokens", name, TOKENS, their_tokens, times[TOKENS], is_odd),
+        ]
+    lanes.append(replaced_lane(transcript, recording))
+    lanes.append(_lane("marks", None, TOKENS, is_heard & is_control, times[TOKENS]))
+    return lanes
+
+
+def _window_starts(transcript: Transcript, recording: int) -> Times:
+    segments = transcript.original.segments
+    used = segments.window[segments.recording == recording]
+    starts = transcript.windows.start[np.unique(used[used != NO_ROW])]
+    return np.unique(starts[starts != NO_TIME])
 
 
 def speakers_in(transcript: Transcript, recording: int) -> list[int]:
-    """In the order in which they first speak."""
+    """The speakers of a recording, in the order in which they first speak."""
     speakers = transcript.segments.speaker[transcript.segments.recording == recording]
     return list(dict.fromkeys(speakers[np.diff(speakers, prepend=NO_ROW - 1) != 0].tolist()))
 
 
 def replaced_lane(transcript: Transcript, recording: int) -> Lane:
+    """The lane of the recogniser's words that the user has replaced or deleted."""
     original = transcript.original
     rows = np.flatnonzero(transcript.replaced)
     rows = rows[original.segments.recording[original.words.segment[rows]] == recording]
@@ -198,18 +241,25 @@ def lane_of(
     times: tuple[Times, Times],
     flags: Mask | None = None,
 ) -> Lane:
-    rows = rows[times[0][rows] != NO_TIME].astype(np.int32)
-    start = np.minimum(times[0][rows], times[1][rows])
+    """The lane of those of these rows that have times. `times` and `flags` are columns of the whole tier."""
+    starts, ends = times
+    rows = rows[starts[rows] != NO_TIME].astype(np.int32)
+    start = np.minimum(starts[rows], ends[rows])  # an engine may write the two the wrong way round
     order = np.argsort(start, kind="stable")
     rows = rows[order]
     start = start[order]
-    end = np.maximum(times[0][rows], times[1][rows])
+    end = np.maximum(starts[rows], ends[rows])
     flagged = np.zeros(len(rows), bool) if flags is None else flags[rows]
     return Lane(role, owner, tier, rows, start, end, np.maximum.accumulate(end), flagged, start[flagged])
 
 
+def _own_times(transcript: Transcript) -> dict[str, tuple[Times, Times]]:
+    tiers = {SEGMENTS: transcript.segments, WORDS: transcript.words, TOKENS: transcript.tokens}
+    return {key: (tier.start, tier.end) for key, tier in tiers.items()}
+
+
 def _order_as_times(transcript: Transcript, chosen: Mask) -> dict[str, tuple[Times, Times]]:
-    """A file with no times is laid out by order, with one unit for each word."""
+    """Stand-in times for a file that has none: it is laid out by order, with one unit for each word."""
     words = transcript.words
     tokens = transcript.tokens
     word_end = np.cumsum(chosen[words.segment]).astype(float)

@@ -1,6 +1,7 @@
 """What there is to say about a selection."""
 
 import math
+from itertools import product
 
 from inspector.backend.text.characters import hex_bytes, is_right_to_left, is_whole, shared_characters, visible
 from inspector.backend.text.facts import Fact, character_facts
@@ -31,12 +32,18 @@ _WINDOW_SCORES = (
 
 
 def noun_of(selection: Selection) -> str:
-    noun = "item" if isinstance(selection.tier, int) else selection.tier.removesuffix("s")
-    noun = "recogniser's word" if selection.tier == ORIGINAL else noun
+    """What is selected, such as `Word` or `3 segments`."""
+    if isinstance(selection.tier, int):
+        noun = "item"
+    elif selection.tier == ORIGINAL:
+        noun = "recogniser's word"
+    else:
+        noun = selection.tier.removesuffix("s")
     return noun.capitalize() if len(selection.rows) == 1 else counted(len(selection.rows), noun)
 
 
 def heading(transcript: Transcript, selection: Selection) -> str:
+    """The start of a selection's text, with every character made visible."""
     shown = selection._replace(last=min(selection.last, selection.first + 30))
     if selection.tier == TOKENS:
         return shortened(" ".join(map(transcript.tokens.text, shown.rows)), 120)
@@ -44,60 +51,77 @@ def heading(transcript: Transcript, selection: Selection) -> str:
 
 
 def time_text(tier: Tier, first: int, last: int) -> str:
+    """When some rows of a tier start and end, and where those times come from."""
     if Timing.NONE in (tier.timing[first], tier.timing[last]):
         return "none in the file"
-    start, end = int(tier.start[first]), int(tier.end[last])
+    start = int(tier.start[first])
+    end = int(tier.end[last])
     origin = _ORIGINS[Timing(max(tier.timing[first], tier.timing[last]))]
     return f"{clock(start / SECOND, 3) if start == end else stretch_line(start, end)}, {origin}"
 
 
 def one_line(transcript: Transcript, selection: Selection) -> str:
-    """For a tooltip or the status bar. The isolates keep right-to-left text from rearranging the rest."""
+    """A selection in a line, for a tooltip or the status bar. Isolates keep right-to-left text in its place."""
     times = time_text(tier_of(transcript, selection.tier), selection.first, selection.last)
     return f"{noun_of(selection)} \u2068{shortened(heading(transcript, selection), 60)}\u2069 · time {times}"
 
 
 def stretch_line(start: int, end: int) -> str:
+    """Such as `0:01.000 – 0:02.500 (1.50 s)`."""
     return f"{clock(start / SECOND, 3)} – {clock(end / SECOND, 3)} ({(end - start) / SECOND:.2f} s)"
 
 
 def facts(transcript: Transcript, selection: Selection) -> list[Fact]:
+    """The sections of the Details pane. The first is always about the selection itself."""
     if selection.tier == ORIGINAL:
         first, *rest = facts(transcript.original, selection._replace(tier=WORDS))
         return [first._replace(label=noun_of(selection)), *rest]
-    single = len(selection.rows) == 1
-    tier = tier_of(transcript, selection.tier)
-    about = _token_facts(transcript, selection.first) if single and selection.tier == TOKENS else []
-    about.append(Fact("Time", time_text(tier, selection.first, selection.last)))
-    if single and (confidence := _confidence(transcript, selection)):
-        about.append(Fact("Confidence", confidence, "The recogniser's own probability, from 0 to 1."))
-    segments = segments_of(transcript, selection)
-    for label, find in (("Speaker", transcript.speaker), ("Recording", transcript.recording)) if segments else ():
-        if name := find(segments[0]):
-            about.append(Fact(label, name))
-    if isinstance(selection.tier, int):
-        about.append(Fact("Tier", transcript.tiers[selection.tier].name))
-    sections = [Fact(noun_of(selection), parts=tuple(about))]
-    word = words_of(transcript, selection)
-    whole = Selection.of(WORDS, word[0]) if selection.tier == TOKENS and len(word) == 1 else selection
-    if tokens := tokens_of(transcript, whole):
-        shown = tokens[:MOST_TOKENS]
-        shares = shared_characters([transcript.tokens.type(row).data or b"" for row in shown])
-        rows = tuple(_token_row(transcript, row, share) for row, share in zip(shown, shares, strict=True))
-        title = "Tokens" if whole is selection else "Tokens of its word"
-        title += "" if transcript.has_own_tokens else " (not the recogniser's)"
-        sections += (
-            [Fact(title, parts=rows)] if whole is not selection or selection.tier != TOKENS or not single else []
-        )
-    if (
-        selection.tier != SEGMENTS
-        and len(selection.rows) <= MOST_TOKENS
-        and (text := _characters(transcript, selection))
-    ):
+    sections = [_about(transcript, selection), *_tokens_section(transcript, selection)]
+    is_short = selection.tier != SEGMENTS and len(selection.rows) <= MOST_TOKENS
+    if is_short and (text := _characters(transcript, selection)):
         sections.append(character_facts(text))
+    segments = segments_of(transcript, selection)
     if segments and (window := int(transcript.segments.window[segments[0]])) != NO_ROW:
         sections += _window_facts(transcript, window)
     return sections
+
+
+def _about(transcript: Transcript, selection: Selection) -> Fact:
+    is_single = len(selection.rows) == 1
+    about = []
+    if is_single and selection.tier == TOKENS:
+        about += _token_facts(transcript, selection.first)
+    about.append(Fact("Time", time_text(tier_of(transcript, selection.tier), selection.first, selection.last)))
+    if is_single and (confidence := _confidence(transcript, selection)):
+        about.append(Fact("Confidence", confidence, "The recogniser's own probability, from 0 to 1."))
+    if segments := segments_of(transcript, selection):
+        if speaker := transcript.speaker(segments[0]):
+            about.append(Fact("Speaker", speaker))
+        if recording := transcript.recording(segments[0]):
+            about.append(Fact("Recording", recording))
+    if isinstance(selection.tier, int):
+        about.append(Fact("Tier", transcript.tiers[selection.tier].name))
+    return Fact(noun_of(selection), parts=tuple(about))
+
+
+def _tokens_section(transcript: Transcript, selection: Selection) -> list[Fact]:
+    """The tokens of a selection or, for tokens of one word, all of that word's."""
+    title = "Tokens"
+    if selection.tier == TOKENS:
+        words = words_of(transcript, selection)
+        if len(words) == 1:
+            selection = Selection.of(WORDS, words[0])
+            title = "Tokens of its word"
+        elif len(selection.rows) == 1:
+            return []  # the first section has said it all
+    shown = tokens_of(transcript, selection)[:MOST_TOKENS]
+    if not shown:
+        return []
+    if not transcript.has_own_tokens:
+        title += " (not the recogniser's)"
+    shares = shared_characters([transcript.tokens.type(row).data or b"" for row in shown])
+    rows = tuple(_token_row(transcript, row, share) for row, share in zip(shown, shares, strict=True))
+    return [Fact(title, parts=rows)]
 
 
 def _token_facts(transcript: Transcript, row: int) -> list[Fact]:
@@ -110,33 +134,41 @@ def _token_facts(transcript: Transcript, row: int) -> list[Fact]:
     found = [
         Fact("Id", "none in the file" if token.id is None else str(token.id), "The number that the recogniser wrote."),
         Fact("Piece", visible(token.piece or "needs the tokenizer", False), "The token as its vocabulary spells it."),
-        Fact("Kind", kind),
     ]
     if token.data and token.kind is TokenKind.TEXT:
-        found.insert(
-            2, Fact("Bytes", hex_bytes(token.data), "Its text in UTF-8, where a character takes 1 to 4 bytes.")
-        )
+        found.append(Fact("Bytes", hex_bytes(token.data), "Its text in UTF-8, where a character takes 1 to 4 bytes."))
+    found.append(Fact("Kind", kind))
     return found
 
 
 def _token_row(transcript: Transcript, row: int, share: str) -> Fact:
+    """One token in a list. `share` names the character that it writes a part of, if any."""
     token = transcript.tokens.type(row)
     confidence = float(transcript.tokens.confidence[row])
-    parts = [share] * bool(share) + ([] if math.isnan(confidence) else [f"{confidence:.0%} sure"])
-    parts += [] if token.id is None else [f"id {token.id}"]
+    parts = []
+    if transcript.tokens.word[row] == NO_ROW and transcript.original.tokens.word[row] != NO_ROW:
+        parts.append("corrected")
+    if share:
+        parts.append(share)
+    if not math.isnan(confidence):
+        parts.append(f"{confidence:.0%} sure")
+    if token.id is not None:
+        parts.append(f"id {token.id}")
     if token.kind is TokenKind.TEXT:
-        parts += [f"bytes {hex_bytes(token.data)}"] if token.data else []
-        parts += [f"listed as \u2068{visible(token.piece)}\u2069"] if token.piece else []
+        if token.data:
+            parts.append(f"bytes {hex_bytes(token.data)}")
+        if token.piece:
+            parts.append(f"listed as \u2068{visible(token.piece)}\u2069")
     else:
         parts.append(token.kind.value.replace("_", " "))
-    if transcript.tokens.word[row] == NO_ROW != transcript.original.tokens.word[row]:
-        parts.insert(0, "corrected")
     text = transcript.tokens.text(row)
-    text = text.replace("␣", "␣ ") if is_right_to_left(text) else text  # or it looks like one more joined letter
+    if is_right_to_left(text):
+        text = text.replace("␣", "␣ ")  # or it looks like one more joined letter
     return Fact(text, " · ".join(parts), link=Selection.of(TOKENS, row), is_glyph=True)
 
 
 def _confidence(transcript: Transcript, selection: Selection) -> str:
+    """One item's confidence and what it was taken from, or nothing if it has none."""
     row = selection.first
     own = float(tier_of(transcript, selection.tier).confidence[row])
     if selection.tier != WORDS:
@@ -144,18 +176,22 @@ def _confidence(transcript: Transcript, selection: Selection) -> str:
     heard = transcript.words.row_id[row]  # the recogniser's column is not made again after each edit
     if heard == NO_ROW or math.isnan(certainty := float(transcript.original.certainty[heard])):
         return ""
-    origin = (
-        " (its weakest token)" if math.isnan(own) else " (its weakest piece)" if transcript.words.pieced[row] else ""
-    )
-    return f"{certainty:.2f}{origin}" + (", unsure" if transcript.unsure[row] else "")
+    text = f"{certainty:.2f}"
+    if math.isnan(own):
+        text += " (its weakest token)"
+    elif transcript.words.pieced[row]:
+        text += " (its weakest piece)"
+    if transcript.unsure[row]:
+        text += ", unsure"
+    return text
 
 
 def _characters(transcript: Transcript, selection: Selection) -> str:
-    """A token that is part of a character brings in its neighbours, so that the character can be named."""
+    """A selection's text. A token that is part of a character brings in its neighbours, so that it can be named."""
     if selection.tier != TOKENS:
         return text_of(transcript, selection)
     tokens = transcript.tokens
-    for before, after in sorted(((a, b) for a in range(4) for b in range(4)), key=sum):
+    for before, after in sorted(product(range(4), repeat=2), key=sum):  # a character has up to four bytes
         rows = range(max(selection.first - before, 0), min(selection.last + after + 1, len(tokens)))
         if is_whole(data := b"".join(tokens.type(row).data or b"" for row in rows)):
             return data.decode()
@@ -168,6 +204,7 @@ def _window_facts(transcript: Transcript, window: int) -> list[Fact]:
     if seconds := windows.seconds(window):
         rows.append(Fact("Starts", f"{clock(seconds[0], 3)}, {_ORIGINS[Timing(windows.timing[window])]}"))
     for (label, explanation), score in zip(_WINDOW_SCORES, windows.scores_of(window), strict=True):
-        rows += [] if score is None else [Fact(label, f"{score:.3g}", explanation)]
+        if score is not None:
+            rows.append(Fact(label, f"{score:.3g}", explanation))
     explanation = "Whisper hears up to 30 seconds at a time. These scores belong to that whole stretch."
     return [Fact("Whisper's window", help=explanation, parts=tuple(rows))] if rows else []

@@ -8,7 +8,7 @@ from inspector.backend.transcript.tiers import SECOND
 
 
 def contents(transcript: Transcript, end_us: int | None = None) -> str:
-    """Such as `openai-whisper · en · 0:49 · 7 segments · 75 words · 111 tokens`."""
+    """What a transcript holds, such as `openai-whisper · en · 0:49 · 7 segments · 75 words · 111 tokens`."""
     parts = [transcript.format, transcript.language]
     if not len(transcript.segments):
         parts.append("no text")
@@ -27,6 +27,7 @@ def contents(transcript: Transcript, end_us: int | None = None) -> str:
 
 
 def tokenizer_line(transcript: Transcript) -> str:
+    """A sentence on which tokenizer the tokens are read with, and why."""
     choice = transcript.choice
     if choice is None:
         return "The file names no tokenizer." if len(transcript.tokens) else "The file holds no tokens."
