@@ -2,6 +2,8 @@
 
 import pytest
 
+from inspector.backend.base import bundled
+from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.edits import marks, structure
 from inspector.backend.corrections.edits.text import retype
 from inspector.backend.corrections.entries import Change, Conflict, Entry
@@ -80,3 +82,13 @@ def test_typing_leaves_no_labels_behind(document):
     document.undo()
     assert document.transcript.words.labels == source.words.labels
     assert document.transcript.segments.labels == source.segments.labels
+
+
+def test_a_transcript_for_export_can_be_edited_further(document_of):
+    document = document_of("talk.json", bundled.OFFLINE_DEMO.read_text("utf-8"))
+    edit(document, retype, 0, "other words")
+    for_export = document.transcript.without_replaced_tokens()
+    assert len(for_export.tokens) < len(document.transcript.tokens)
+    result, _ = applied(for_export, structure.merge_segments(for_export, 1, 2))
+    edit(document, structure.merge_segments, 1, 2)
+    assert result.to_dict() == document.transcript.to_dict()

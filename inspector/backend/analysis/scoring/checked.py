@@ -7,6 +7,7 @@ import numpy as np
 from inspector.backend.analysis.scoring.pairing import Kept
 from inspector.backend.analysis.words import checked_segments
 from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.slots import segment_of, segment_up_to
 from inspector.backend.transcript.tiers import NO_ROW, Timing
 
 
@@ -45,7 +46,7 @@ def _heirs(transcript: Corrected) -> dict[int, list[int]]:
     """For each of the recogniser's segments, those that stand in its place after splitting and merging."""
     heirs = defaultdict[int, list[int]](list)
     for row, (slot, entry) in enumerate(zip(transcript.segments.slot.tolist(), transcript.segments.entry, strict=True)):
-        last = (slot - 1) // 2 if entry is None or entry.through is None else entry.through
-        for segment in range(slot // 2, last + 1):
+        last = segment_up_to(slot) if entry is None or entry.through is None else entry.through
+        for segment in range(segment_of(slot), last + 1):
             heirs[segment].append(row)
     return heirs

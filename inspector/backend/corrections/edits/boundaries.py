@@ -18,46 +18,64 @@ _MOST_PUSHED = 50
 
 
 def move_edge(transcript: Corrected, item: Selection, side: Side, time: int) -> Change:
-    """Times are mirrored for a start, so that everything below is about an end."""
+    """Move the start or end of a word or segment to a time, or as near to it as its neighbours allow."""
     at = item.first if side == "start" else item.last
     row = int(transcript.words.segment[at]) if item.tier == WORDS else at
     entry = transcript.full_entry(row)
-    other_row = neighbour(transcript, row, -1 if side == "start" else 1)
     if entry.timing == "none":
         raise InspectorError("This file has no times, so there is no boundary to move.")
-    other = None if other_row is None else transcript.full_entry(other_row)
-    place = at - transcript.words_of(row).start
+    word = at - transcript.words_of(row).start if item.tier == WORDS else None
     time = min(max(time, 0), MAX_SECONDS * SECOND)
-    if side == "start":
-        entry, other, place, time = _mirrored(entry), other and _mirrored(other), len(entry.words) - 1 - place, -time
-    if other and other.start_us < entry.end_us:
-        other = None  # they overlap already, and are left to
-    if other:
-        time = min(time, max(-_earliest_end(_mirrored(other)), other.start_us))
-    entry = _with_word_end(entry, place, time) if item.tier == WORDS else _with_end(entry, time)
-    entries = {row: entry}
-    if other and other_row is not None and entry.end_us > other.start_us:
-        entries[other_row] = _mirrored(_with_end(_mirrored(other), -entry.end_us))
-    return transcript.revised({row: _mirrored(each) if side == "start" else each for row, each in entries.items()})
+    other_row = neighbour(transcript, row, -1 if side == "start" else 1)
+    other = None if other_row is None else transcript.full_entry(other_row)
+
+    if side == "end":
+        entry, pushed = _end_moved(entry, word, time, other)
+    else:  # a start is an end, with time running backwards
+        word = None if word is None else len(entry.words) - 1 - word
+        entry, pushed = _end_moved(_mirrored(entry), word, -time, other and _mirrored(other))
+        entry = _mirrored(entry)
+        pushed = pushed and _mirrored(pushed)
+
+    entries: dict[int, Entry | None] = {row: entry}
+    if pushed and other_row is not None:
+        entries[other_row] = pushed
+    return transcript.revised(entries)
+
+
+def _end_moved(entry: Entry, word: int | None, time: int, following: Entry | None) -> tuple[Entry, Entry | None]:
+    """The entry with its end, or one word's, moved; and the following segment, if that has to give way."""
+    if following and following.start_us < entry.end_us:
+        following = None  # they overlap already, and are left to
+    if following:
+        latest_start = -_earliest_end(_mirrored(following))
+        time = min(time, max(latest_start, following.start_us))
+    entry = _with_end(entry, time) if word is None else _with_word_end(entry, word, time)
+    if following and entry.end_us > following.start_us:
+        return entry, _mirrored(_with_end(_mirrored(following), -entry.end_us))
+    return entry, None
 
 
 def _mirrored(item: T) -> T:
+    """The segment or word with time running backwards."""
     item = replace(item, start_us=-item.end_us, end_us=-item.start_us)
     return replace(item, words=tuple(map(_mirrored, item.words[::-1]))) if isinstance(item, Entry) else item
 
 
 def _is_spread(entry: Entry) -> bool:
-    """Its words' times are only shares of its own."""
+    """Whether a segment's word times are only shares of its own."""
     return entry.end_us > entry.start_us and all(word.timing == "estimated" for word in entry.words)
 
 
 def _earliest_end(entry: Entry) -> int:
+    """How far a segment's end can be pulled in."""
     if _is_spread(entry):
         return entry.start_us + SHORTEST * len(entry.words)
     return max(entry.start_us, entry.words[-1].start_us) + SHORTEST
 
 
 def _with_end(entry: Entry, time: int) -> Entry:
+    """The segment with its end moved. Estimated words are scaled to fit; otherwise only the last is cut short."""
     time = max(time, min(_earliest_end(entry), entry.end_us))
     last = entry.words[-1]
     if time == entry.end_us:
@@ -77,6 +95,7 @@ def _with_end(entry: Entry, time: int) -> Entry:
 
 
 def _with_word_end(entry: Entry, place: int, time: int) -> Entry:
+    """The segment with one word's end moved, and the words after it pushed back."""
     words = list(entry.words)
     word = words[place]
     later = words[place + 1 : place + _MOST_PUSHED]

@@ -17,25 +17,22 @@ _LOOK_BACK = 2000  # rows; an earlier segment reaches this far only if a merged 
 
 
 def revert(transcript: Corrected, selection: Selection) -> Change:
-    source = transcript.source
-    words = transcript.words
+    """Put back what the recogniser wrote at a selection, be it of segments, words, replaced words or tokens."""
     if selection.tier == TOKENS:
-        own = source.tokens.word[selection.first : selection.last + 1]
+        own = transcript.source.tokens.word[selection.first : selection.last + 1]
         own = own[own != NO_ROW]
-        return revert(transcript, Selection(ORIGINAL, int(own[0]), int(own[-1]))) if len(own) else Change()
+        return _bring_back(transcript, int(own[0]), int(own[-1])) if len(own) else Change()
     if selection.tier == ORIGINAL:
-        return _bring_back(transcript, selection)
+        return _bring_back(transcript, selection.first, selection.last)
     if selection.tier == WORDS:
-        row = int(words.segment[selection.first])
-        last = int(words.segment[selection.last])
-        if row == last:
-            return _revert_words(transcript, row, selection.rows)
-        selection = Selection(SEGMENTS, row, last)
-    if selection.tier != SEGMENTS:
-        return Change()
-    if selection.first == selection.last and _is_insertion(transcript, selection.first):
-        return transcript.revised({selection.first: None})
-    return _revert_slots(transcript, transcript.slot(selection.first), transcript.slot(selection.last))
+        first = int(transcript.words.segment[selection.first])
+        last = int(transcript.words.segment[selection.last])
+        if first == last:
+            return _revert_words(transcript, first, selection.rows)
+        return _revert_segments(transcript, first, last)
+    if selection.tier == SEGMENTS:
+        return _revert_segments(transcript, selection.first, selection.last)
+    return Change()
 
 
 def replaced_at(transcript: Corrected, words: range) -> range:
@@ -45,13 +42,22 @@ def replaced_at(transcript: Corrected, words: range) -> range:
         return range(0)
     low, high = _tied(transcript, transcript.slot(row), transcript.slot(row))
     own = _original_words_in(transcript.source, low, high)
+    around = _words_in(transcript, low, high)
+    before = transcript.words.row_id[around.start : words.start]
+    after = transcript.words.row_id[words.stop : around.stop]
+    start = max([own.start, *(before[before != NO_ROW] + 1).tolist()])
+    stop = min([own.stop, *after[after != NO_ROW].tolist()])
+    return range(start, stop)
+
+
+def _words_in(transcript: Corrected, low: int, high: int) -> range:
+    """The words that stand in the slots `low` to `high`."""
     rows = rows_under(transcript.segments.slot, low, high)
-    around = rows_under(transcript.words.segment, rows[0], rows[-1])
-    before, after = (transcript.words.row_id[a:b] for a, b in ((around.start, words.start), (words.stop, around.stop)))
-    return range(max([own.start, *(before + 1).tolist()]), min([own.stop, *after[after != NO_ROW].tolist()]))
+    return rows_under(transcript.words.segment, rows.start, rows.stop - 1)
 
 
 def _original_words_in(source: Transcript, low: int, high: int) -> range:
+    """The recogniser's words that the slots `low` to `high` began with."""
     return rows_under(source.words.segment, segment_of(low), segment_up_to(high))
 
 
@@ -60,7 +66,7 @@ def _is_insertion(transcript: Corrected, row: int) -> bool:
 
 
 def _tied(transcript: Corrected, low: int, high: int) -> tuple[int, int]:
-    """The slots that merging has tied to these."""
+    """The first and last slot that merging has tied to the slots `low` to `high`."""
     slots = transcript.segments.slot
     rows = rows_under(slots, low, high)
     for row in range(rows.start - 1, max(rows.start - _LOOK_BACK, 0) - 1, -1):
@@ -71,8 +77,14 @@ def _tied(transcript: Corrected, low: int, high: int) -> tuple[int, int]:
     row = rows_under(slots, low, high).start
     while row < len(slots) and slots[row] <= high:
         high = max(high, reach(transcript.slot(row), transcript.stored_entry(row)))
-        row = row + 1
+        row += 1
     return low, high
+
+
+def _revert_segments(transcript: Corrected, first: int, last: int) -> Change:
+    if first == last and _is_insertion(transcript, first):
+        return transcript.revised({first: None})
+    return _revert_slots(transcript, transcript.slot(first), transcript.slot(last))
 
 
 def _revert_slots(transcript: Corrected, low: int, high: int) -> Change:
@@ -111,6 +123,7 @@ def _surviving_marks(source: Transcript, slot: int, entries: list[Entry]) -> Ent
 
 
 def _revert_words(transcript: Corrected, row: int, words: range) -> Change:
+    """Revert some words of one segment, and the typed ones that touch them."""
     own = transcript.words_of(row)
     originals = transcript.words.row_id
     first = words.start
@@ -124,36 +137,47 @@ def _revert_words(transcript: Corrected, row: int, words: range) -> Change:
 
 
 def _restore(transcript: Corrected, row: int, first: int, stop: int, originals: range) -> Change:
+    """Put some of the recogniser's words in the place of the words from `first` up to `stop` of a segment."""
     offset = transcript.words_of(row).start
     restored = original_words(transcript.source, originals)
     entry = with_words(transcript.full_entry(row), first - offset, stop - offset, restored)
     slot = transcript.slot(row)
     source = transcript.source
-    alone = not is_gap(slot) and len(transcript.rows_in(slot)) == 1 and _tied(transcript, slot, slot) == (slot, slot)
-    if alone and entry.timing != "edited" and entry.words == original_words(source, source.words_of(segment_of(slot))):
+    is_alone = not is_gap(slot) and len(transcript.rows_in(slot)) == 1 and _tied(transcript, slot, slot) == (slot, slot)
+    may_be_whole = is_alone and entry.timing != "edited"
+    if may_be_whole and entry.words == original_words(source, source.words_of(segment_of(slot))):
         return _revert_slots(transcript, slot, slot)  # which also brings back its spacing and its times
     return transcript.revised({row: holding(entry, restored) if entry.words else None})
 
 
-def _bring_back(transcript: Corrected, selection: Selection) -> Change:
-    """Beside the nearest word before it that still stands, or else the nearest after, or else with its segment."""
-    first, last = (slot_of(int(transcript.source.words.segment[row])) for row in (selection.first, selection.last))
-    low, high = _tied(transcript, first, last)
-    rows = rows_under(transcript.segments.slot, low, high)
-    around = rows_under(transcript.words.segment, rows.start, rows.stop - 1)
-    originals = transcript.words.row_id[around.start : around.stop]
-    before = np.flatnonzero((originals != NO_ROW) & (originals < selection.first)) + around.start
-    after = np.flatnonzero(originals > selection.last) + around.start
-    start, stop = int(before[-1]) + 1 if len(before) else around.start, int(after[0]) if len(after) else around.stop
-    if first != last or not (len(before) or len(after)):
+def _bring_back(transcript: Corrected, first: int, last: int) -> Change:
+    """Restore the recogniser's words `first` to `last`.
+
+    They go beside the nearest word before them that still stands, or else the nearest after. With neither, or where
+    they reach over several segments, those segments come back whole.
+    """
+    source = transcript.source
+    words = transcript.words
+    first_slot = slot_of(int(source.words.segment[first]))
+    last_slot = slot_of(int(source.words.segment[last]))
+    low, high = _tied(transcript, first_slot, last_slot)
+    around = _words_in(transcript, low, high)
+    originals = words.row_id[around.start : around.stop]
+    before = np.flatnonzero((originals != NO_ROW) & (originals < first)) + around.start
+    after = np.flatnonzero(originals > last) + around.start
+    if first_slot != last_slot or not (len(before) or len(after)):
         return _revert_slots(transcript, low, high)
-    segments = {int(transcript.words.segment[word]) for word in range(start, stop)}
-    row = min(segments, default=int(transcript.words.segment[start - 1 if len(before) else stop]))
+
+    # The words between those two neighbours give way.
+    start = int(before[-1]) + 1 if len(before) else around.start
+    stop = int(after[0]) if len(after) else around.stop
+    segments = set(words.segment[start:stop].tolist())
+    neighbour = before[-1] if len(before) else after[0]
+    row = min(segments, default=int(words.segment[neighbour]))
     if len(segments) > 1 or _is_insertion(transcript, row):
         return _revert_slots(transcript, low, high)
-    own = _original_words_in(transcript.source, low, high)
-    edges = transcript.words.row_id
-    wanted = range(
-        int(edges[start - 1]) + 1 if len(before) else own.start, int(edges[stop]) if len(after) else own.stop
-    )
-    return _restore(transcript, row, start, stop, wanted)
+
+    own = _original_words_in(source, low, high)
+    wanted_start = int(words.row_id[before[-1]]) + 1 if len(before) else own.start
+    wanted_stop = int(words.row_id[after[0]]) if len(after) else own.stop
+    return _restore(transcript, row, start, stop, range(wanted_start, wanted_stop))

@@ -9,20 +9,22 @@ from msgspec.structs import replace
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.text import spread, storable
-from inspector.backend.corrections.entries import Change, Entry, EntryWord, TimingName
+from inspector.backend.corrections.entries import Change, Entry, EntryWord, Status, TimingName
 from inspector.backend.corrections.notes import joined_notes
 from inspector.backend.corrections.slots import gap_before, is_gap, segment_of, segment_up_to, slot_of
-from inspector.backend.text.characters import spans_in
+from inspector.backend.text.characters import Span, spans_in
 from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Timing
 
 PLACEHOLDER = "…"  # a segment cannot be empty, so this stands in a new one until something is typed
+# The length of a new segment.
 _SHORTEST = SECOND // 5
 _USUAL = 3 * SECOND
 _LONGEST = 15 * SECOND
 
 
-def spans_of(entry: Entry) -> list[tuple[int, int]]:
+def spans_of(entry: Entry) -> list[Span]:
+    """Where each of an entry's words stands in its text."""
     return spans_in(entry.text, [word.text for word in entry.words])
 
 
@@ -32,18 +34,23 @@ def reach(slot: int, entry: Entry) -> int:
 
 
 def split_segment(transcript: Corrected, row: int, position: int) -> Change:
-    """At a position in its text. A word that the position is in is cut too."""
+    """Split a segment at a position in its text. A word that the position is in is cut too."""
     entry = transcript.full_entry(row)
-    left, right = entry.text[:position].strip(), entry.text[position:].strip()
+    left = entry.text[:position].strip()
+    right = entry.text[position:].strip()
     if not left or not right:
         raise InspectorError("There must be text on both sides of the place where a segment is split.")
-    before, after = list[EntryWord](), list[EntryWord]()
+    before: list[EntryWord] = []
+    after: list[EntryWord] = []
     for word, (start, end) in zip(entry.words, spans_of(entry), strict=True):
         if start < position < end:
-            halves = _cut(word, [entry.text[start:position].strip(), entry.text[position:end].strip()])
-            before, after = [*before, halves[0]], [halves[1]]
+            head, tail = _cut(word, [entry.text[start:position].strip(), entry.text[position:end].strip()])
+            before.append(head)
+            after.append(tail)
+        elif end <= position:
+            before.append(word)
         else:
-            (before if end <= position else after).append(word)
+            after.append(word)
     if not before or not after:
         raise InspectorError("There must be a word on both sides of the place where a segment is split.")
     first = replace(entry, text=left, words=tuple(before), end_us=before[-1].end_us, timing=_weakest(entry, before[-1]))
@@ -71,6 +78,7 @@ def split_before_words(entry: Entry, cuts: Sequence[int]) -> list[Entry]:
 
 
 def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
+    """Make one segment of the rows `first` to `last`."""
     if first < 0 or last >= len(transcript.segments):
         raise InspectorError("There is no segment on that side to merge with.")
     rows = range(first, last + 1)
@@ -80,7 +88,6 @@ def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
         raise InspectorError("These segments are in different recordings, so they cannot be merged.")
     home = next((slot for slot in slots if not is_gap(slot)), slots[0])
     through = segment_up_to(max(map(reach, slots, entries)))
-    statuses = {entry.status for entry in entries}
     merged = replace(
         entries[0],
         text=join_words(entry.text for entry in entries),
@@ -88,7 +95,7 @@ def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
         end_us=max(entry.end_us for entry in entries),
         timing=_weakest(*entries),
         speaker=next((entry.speaker for entry in entries if entry.speaker), None),
-        status="doubtful" if "doubtful" in statuses else "checked" if statuses == {"checked"} else None,
+        status=_merged_status(entries),
         notes=joined_notes(entry.notes for entry in entries),
         through=through if slot_of(through) > home else None,
         words=tuple(word for entry in entries for word in entry.words),
@@ -96,35 +103,47 @@ def merge_segments(transcript: Corrected, first: int, last: int) -> Change:
     return transcript.rewritten(rows, [merged], home)
 
 
+def _merged_status(entries: Sequence[Entry]) -> Status | None:
+    """Doubtful if any part is, and checked only if all are."""
+    statuses = {entry.status for entry in entries}
+    if "doubtful" in statuses:
+        return "doubtful"
+    return "checked" if statuses == {"checked"} else None
+
+
 def row_for(transcript: Corrected, start: int, recording: int) -> int:
     """The row that a segment starting at this time would get."""
     segments = transcript.segments
     mine = np.flatnonzero(segments.recording == recording)
     earlier = mine[(segments.timing[mine] != Timing.NONE) & (segments.start[mine] <= start)]
-    return int(earlier[-1]) + 1 if len(earlier) else int(mine[0]) if len(mine) else len(segments)
+    if len(earlier):
+        return int(earlier[-1]) + 1
+    return int(mine[0]) if len(mine) else len(segments)
 
 
 def insert_segment(
     transcript: Corrected, row: int, span: tuple[int, int] | None, recording: int = NO_ROW, text: str = PLACEHOLDER
 ) -> Change:
-    """Before a row, with the speaker of the segment beside it. Without a span it is untimed."""
+    """Add a segment before a row, with the speaker of the one beside it. Without a span it is untimed."""
     texts = storable(text).split()
     beside = min(max(row - 1, 0), len(transcript.segments) - 1)
     if not texts:
         return Change()
+    start, end = span or (0, 0)
     entry = Entry(
-        storable(text).strip(),
-        *(span or (0, 0)),
+        text=storable(text).strip(),
+        start_us=start,
+        end_us=end,
         timing="edited" if span else "none",
         speaker=transcript.speaker(beside) if beside >= 0 else None,
         recording=None if recording == NO_ROW else transcript.recordings[recording],
-        words=tuple(spread(texts, *span) if span else map(EntryWord, texts)),
+        words=tuple(spread(texts, start, end) if span else map(EntryWord, texts)),
     )
-    return transcript.rewritten(range(row, row), [entry], _slot_before(transcript, row, entry.start_us))
+    return transcript.rewritten(range(row, row), [entry], _slot_before(transcript, row, start))
 
 
 def _slot_before(transcript: Corrected, row: int, start: int) -> int:
-    """A gap where there is one. Among deleted segments it goes by time, in case they are brought back."""
+    """The slot for a new segment: a gap if there is one. Among deleted segments it goes by time, as they may return."""
     source = transcript.source.segments
     low = reach(transcript.slot(row - 1), transcript.stored_entry(row - 1)) if row else 0
     high = transcript.slot(row) if row < len(transcript.segments) else gap_before(len(source))
@@ -137,11 +156,12 @@ def _slot_before(transcript: Corrected, row: int, start: int) -> int:
 
 
 def delete_segments(transcript: Corrected, rows: Sequence[int]) -> Change:
+    """Delete segments, with their notes."""
     return transcript.revised(dict.fromkeys(rows))
 
 
 def delete_words(transcript: Corrected, words: range) -> Change:
-    """A segment that loses all its words goes too."""
+    """Delete a run of words. A segment that loses all its words goes too."""
     entries: dict[int, Entry | None] = {}
     for row in range(transcript.words.segment[words[0]], transcript.words.segment[words[-1]] + 1):
         own = transcript.words_of(row)
@@ -152,6 +172,7 @@ def delete_words(transcript: Corrected, words: range) -> Change:
 
 
 def merge_words(transcript: Corrected, words: range) -> Change:
+    """Make one word of neighbouring ones."""
     row = int(transcript.words.segment[words[0]])
     own = transcript.words_of(row)
     if len(words) < 2 or words.stop > own.stop:
@@ -178,13 +199,18 @@ def _cut(word: EntryWord, texts: list[str]) -> list[EntryWord]:
 
 
 def _weakest(*items: Entry | EntryWord) -> TimingName:
+    """The least certain of the items' timings."""
     timings: list[TimingName] = ["none", "estimated", "edited", "source"]
     return min((item.timing for item in items), key=timings.index)
 
 
 def room_for_segment(transcript: Corrected, start: int, recording: int) -> tuple[int, int]:
-    """From a time up to the next segment. With no pause there it overlaps, and can be adjusted."""
+    """The span for a new segment, from a time up to the next one. With no pause there it overlaps that one."""
     segments = transcript.segments
     later = segments.start[(segments.recording == recording) & (segments.start >= start)]
     room = int(later.min()) - start if len(later) else _USUAL
-    return start, start + (_USUAL if room > _LONGEST else room if room >= _SHORTEST else SECOND)
+    if room > _LONGEST:
+        return start, start + _USUAL
+    if room < _SHORTEST:
+        return start, start + SECOND
+    return start, start + room

@@ -18,6 +18,8 @@ from inspector.backend.transcript.build.words import letters
 from inspector.backend.transcript.tiers import SECOND, Timing
 
 MAX_SEGMENT_CHARACTERS = 50_000
+_NEIGHBOUR_REACH = 200  # rows
+_MILLISECOND = SECOND // 1000
 # What is compared: a word or, in a script without spaces, a grapheme.
 _UNIT = regex.compile(rf"(?={UNSPACED.pattern})\X|(?:(?!{UNSPACED.pattern})\S)+")
 _SPACES_AND_SURROGATES = regex.compile(r"[\x1c-\x1f\ud800-\udfff]")  # Python and regex disagree on the first four
@@ -31,11 +33,12 @@ class Room(NamedTuple):
 
 
 def retype(transcript: Corrected, row: int, text: str) -> Change:
-    """A segment with no text left is deleted."""
+    """Give a segment a new text. One with no text left is deleted."""
     return transcript.revised({row: with_text(transcript, row, text)})
 
 
 def with_text(transcript: Corrected, row: int, text: str) -> Entry | None:
+    """A segment's entry with a new text and the words for it, or None if the text is empty."""
     entry = transcript.full_entry(row)
     if len(text) > max(MAX_SEGMENT_CHARACTERS, 2 * len(entry.text)):
         raise InspectorError(f"A segment holds at most {MAX_SEGMENT_CHARACTERS:,} characters. Paste the text in parts.")
@@ -49,7 +52,7 @@ def with_text(transcript: Corrected, row: int, text: str) -> Entry | None:
 
 
 def storable(text: str) -> str:
-    """Half a surrogate pair, which a clipboard can hold, cannot be saved."""
+    """The text without what cannot be saved, such as half a surrogate pair from a clipboard."""
     return _SPACES_AND_SURROGATES.sub(lambda match: " " if match[0] < " " else "\ufffd", text)
 
 
@@ -68,18 +71,19 @@ def holding(entry: Entry, words: Sequence[EntryWord]) -> Entry:
 def neighbour(transcript: Corrected, row: int, step: int) -> int | None:
     """The same speaker's next or previous timed segment in the same recording."""
     segments = transcript.segments
-    reach = 200
-    rows = np.arange(row + step, min(max(row + step * reach, -1), len(segments)), step)
+    rows = np.arange(row + step, min(max(row + step * _NEIGHBOUR_REACH, -1), len(segments)), step)
     alike = (segments.speaker[rows] == segments.speaker[row]) & (segments.recording[rows] == segments.recording[row])
     found = rows[alike & (segments.timing[rows] != Timing.NONE)]
     return int(found[0]) if len(found) else None
 
 
 def room_around(transcript: Corrected, row: int) -> Room:
+    """The room that a segment has to grow in."""
     segments = transcript.segments
     before = neighbour(transcript, row, -1)
     after = neighbour(transcript, row, 1)
-    start, end = int(segments.start[row]), int(segments.end[row])
+    start = int(segments.start[row])
+    end = int(segments.end[row])
     latest = transcript.duration_us or end + 10 * SECOND
     return Room(
         min(start, 0 if before is None else int(segments.end[before])),
@@ -89,7 +93,8 @@ def room_around(transcript: Corrected, row: int) -> Room:
 
 def _survivors(entry: Entry, text: str) -> dict[int, Span]:
     """The old words that stand unchanged in the new text, with their places in it."""
-    old, new = (list(_UNIT.finditer(each)) for each in (entry.text, text))
+    old = list(_UNIT.finditer(entry.text))
+    new = list(_UNIT.finditer(text))
     shift = np.full(len(entry.text) + 1, np.nan)  # how far each unchanged character has moved
     for block in Indel.opcodes([unit[0] for unit in old], [unit[0] for unit in new]).as_matching_blocks():
         for before, after in zip(old[block.a : block.a + block.size], new[block.b : block.b + block.size], strict=True):
@@ -104,18 +109,21 @@ def _survivors(entry: Entry, text: str) -> dict[int, Span]:
 
 
 def _without_newly_punctuated(found: dict[int, Span], text: str) -> dict[int, Span]:
-    """Without spaces, a full stop typed after a word would stand alone. It belongs to that word."""
+    """The survivors, less those that a full stop or the like was typed after: without spaces it would stand alone."""
     starts = [*(start for start, _ in found.values()), len(text)][1:]
     kept = {}
     for (at, (start, end)), following in zip(found.items(), starts, strict=True):
         tail = text[end:following]
-        if not tail[:1].strip() or letters(tail.split()[0]):
+        is_punctuated = tail[:1].strip() and not letters(tail.split()[0])
+        if not is_punctuated:
             kept[at] = start, end
     return kept
 
 
 def _with_times(entry: Entry, text: str, survivors: dict[int, Span], room: Room) -> tuple[EntryWord, ...]:
+    """The words of the new text: the survivors as they were, and the others with times from around them."""
     words: list[EntryWord] = []
+    # Each survivor's number and place, between two that stand for the ends of the text.
     anchors = [(-1, (0, 0)), *survivors.items(), (len(entry.words), (len(text), len(text)))]
     for (before, (_, start)), (after, (end, _)) in pairwise(anchors):
         texts = text[start:end].split()
@@ -127,11 +135,13 @@ def _with_times(entry: Entry, text: str, survivors: dict[int, Span], room: Room)
             words += _in_place_of(gone, texts)
         elif texts:
             _insert(words, texts, following, entry, room)
-        words += [following] if following else []
+        if following:
+            words.append(following)
     return tuple(words)
 
 
 def _in_place_of(gone: Sequence[EntryWord], texts: list[str]) -> Iterator[EntryWord]:
+    """New words in the time of those that they replace: one for one if there are as many."""
     if len(gone) != len(texts):
         yield from spread(texts, gone[0].start_us, gone[-1].end_us)
         return
@@ -141,19 +151,20 @@ def _in_place_of(gone: Sequence[EntryWord], texts: list[str]) -> Iterator[EntryW
 
 
 def _insert(words: list[EntryWord], texts: list[str], following: EntryWord | None, entry: Entry, room: Room) -> None:
-    """Into the pause where there is one. Words that were only just typed make room; the recogniser's never move."""
+    """Append new words, in the pause if there is one. Words just typed make room; the recogniser's never move."""
     needed = round(spoken_seconds(" ".join(texts)) * SECOND)
-    if not words and following:
-        words += spread(
-            texts, min(max(following.start_us - needed, room.start), following.start_us), following.start_us
-        )
+    if following and not words:  # before the first word, where the segment can grow backwards
+        start = max(following.start_us - needed, room.start)
+        words += spread(texts, min(start, following.start_us), following.start_us)
         return
     start = words[-1].end_us if words else entry.start_us
-    if not following and words and _is_guess(words[-1]):
-        limit = max(entry.end_us, start)
+    if following:
+        wanted = start + 2 * needed
+        limit = following.start_us
     else:
-        limit = max(following.start_us if following else room.end, start)
-    end = min(limit, start + 2 * needed if following else max(start + needed, min(entry.end_us, start + 2 * needed)))
+        wanted = max(start + needed, min(entry.end_us, start + 2 * needed))
+        limit = entry.end_us if words and _is_guess(words[-1]) else room.end
+    end = min(wanted, max(limit, start))
     if end - start < needed // 2:
         while words and _is_guess(words[-1]):
             start = words[-1].start_us
@@ -169,5 +180,7 @@ def spread(texts: Sequence[str], start: int, end: int) -> list[EntryWord]:
     """Share a stretch among words by their lengths, in whole milliseconds from its start."""
     places = list(accumulate(map(len, texts), initial=0))
     length = max(end - start, 0)
-    edges = [*(start + length * place // places[-1] // 1000 * 1000 for place in places[:-1]), start + length]
+    offsets = (length * place // places[-1] for place in places[:-1])
+    edges = [start + offset - offset % _MILLISECOND for offset in offsets]
+    edges.append(start + length)
     return [EntryWord(text, *span, "estimated") for text, span in zip(texts, pairwise(edges), strict=True)]
