@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from inspector.backend.analysis.scoring.score import Score, score_transcript
     from inspector.backend.export.registry import export_transcript
     from inspector.backend.fit.report import FitReport, fit_tokenizers
+    from inspector.backend.scripting.review import Review, open_review
     from inspector.backend.storage.open_transcript import open_transcript
     from inspector.backend.tokenizer.base import Encoding, Tokenizer
     from inspector.backend.tokenizer.loading import load_tokenizer
@@ -23,6 +24,7 @@ __all__ = [
     "Finding",
     "FitReport",
     "InspectorError",
+    "Review",
     "Score",
     "Tokenizer",
     "Transcript",
@@ -30,6 +32,7 @@ __all__ = [
     "export_transcript",
     "fit_tokenizers",
     "load_tokenizer",
+    "open_review",
     "open_transcript",
     "score_transcript",
 ]
@@ -47,6 +50,8 @@ _HOMES = {
     "Tokenizer": "tokenizer.base",
     "Transcript": "transcript.model",
     "load_tokenizer": "tokenizer.loading",
+    "Review": "scripting.review",
+    "open_review": "scripting.review",
     "open_transcript": "storage.open_transcript",
 }
 

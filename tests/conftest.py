@@ -23,6 +23,12 @@ def own_cache(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
+def own_store(tmp_path, monkeypatch):
+    """Nor do they see the user's corrections, or each other's."""
+    monkeypatch.setenv("TOKEN_INSPECTOR_DATA", f"{tmp_path}-data")
+
+
+@pytest.fixture(autouse=True)
 def no_refusals(monkeypatch):
     """A batch remembers a failed download for as long as its process lives."""
     monkeypatch.setattr(cache, "_refusals", None)

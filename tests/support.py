@@ -42,6 +42,7 @@ def written(folder, name, content):
         if isinstance(content, bytes)
         else (content if isinstance(content, str) else json.dumps(content)).encode()
     )
+    folder.mkdir(exist_ok=True)
     (folder / name).write_bytes(data)
     return folder / name
 

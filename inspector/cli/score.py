@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from inspector.backend.analysis.scoring.alignment_layout import Columns
     from inspector.backend.analysis.scoring.batch import Batch
     from inspector.backend.analysis.scoring.rates import Rates
+    from inspector.backend.corpus.inputs import Inputs
 
 _MOST_RECORDINGS = 20
 _LINE = 72  # letters
@@ -52,6 +53,7 @@ def score(
       token-inspector score references/ output/
     """
     from inspector.backend.analysis.scoring.batch import Pair, Scorer, pair_files
+    from inspector.backend.corpus.inputs import Inputs
     from inspector.backend.text.wording import counted, listed
 
     folders = [os.path.isdir(each) for each in (reference, hypothesis)]  # noqa: PTH112 (Path.is_dir can raise)
@@ -63,20 +65,23 @@ def score(
         raise typer.BadParameter("--disagreements takes two recognisers, so it does not go with --checked.")
     loaded = inspector.load_tokenizer(tokenizer) if tokenizer else None
 
-    def read(path: Path, tier: str | None = None) -> "inspector.Transcript":
-        transcript = inspector.open_transcript(path, loaded, encoding, tier)
+    references = Inputs([reference])
+    hypotheses = Inputs([hypothesis])
+
+    def read(inputs: Inputs, path: Path, tier: str | None = None) -> "inspector.Transcript":
+        transcript = inputs.read(path, loaded, encoding, tier)
         warn(f"{path.name}: {warning}" for warning in transcript.warnings)
         return transcript
 
     pairs = [Pair(hypothesis.name, reference, hypothesis)]
     unpaired: list[Path] = []
     if all(folders):
-        pairs, unpaired = pair_files(_transcripts_in(reference), _transcripts_in(hypothesis, quietly=checked))
+        pairs, unpaired = pair_files(references.by_name, hypotheses.by_name)
     if unpaired:
         warn([f"Left out {counted(len(unpaired), 'file')} with no partner of the same name: {listed(unpaired)}."])
     scorer = Scorer(
-        partial(read, tier=tier),
-        partial(read, tier=tier if checked else None),
+        partial(read, references, tier=tier),
+        partial(read, hypotheses, tier=tier if checked else None),
         keep_punctuation,
         checked,
         loaded,
@@ -84,6 +89,9 @@ def score(
         disagreements=disagreements,
     )
     batch = scorer.score(pairs, unpaired)
+    _note_corrections(reference, references)
+    if not checked:
+        _note_corrections(hypothesis, hypotheses)
     for pair, report, problem, *_ in batch.files:
         if report:
             warn(f"{pair.name}: {warning}" for warning in report.warnings)
@@ -98,14 +106,11 @@ def score(
     raise typer.Exit(int(any(each.problem for each in batch.files)))
 
 
-def _transcripts_in(folder: Path, quietly: bool = False) -> dict[str, Path]:
-    from inspector.backend.corpus.listing import list_folder
+def _note_corrections(folder: Path, inputs: "Inputs") -> None:
     from inspector.backend.text.wording import listed
 
-    groups = list_folder(folder)
-    if corrected := [group.path.name for group in groups if group.path != group.source and not quietly]:
-        complain(f"In {folder} the corrected text is used, from {listed(corrected)}.", "note")
-    return {group.name: group.path for group in groups}
+    if reviews := [path.name for path in inputs.corrections_used.values()]:
+        complain(f"In {folder} the corrected text is used, from {listed(reviews)}.", "note")
 
 
 def _say_rates(batch: "Batch", by_file: bool) -> None:

@@ -76,13 +76,15 @@ def export(
       token-inspector export talk.json -o talk.eaf
       token-inspector export day1/*.json -o grids --to textgrid
     """
-    from inspector.backend.corpus.listing import transcripts_in
+    from inspector.backend.corpus.inputs import Inputs
     from inspector.backend.export import registry
     from inspector.backend.export.options import ExportOptions
     from inspector.backend.text.characters import visible
 
     out = Path(output)
-    files, given = transcripts_in(files), files
+    given = files
+    inputs = Inputs(given)
+    files = inputs.files
     to_folder = (
         files != given or len(files) > 1 or out.is_dir() or output.endswith(("/", "\\")) or bool(to and not out.suffix)
     )
@@ -99,7 +101,9 @@ def export(
     loaded = inspector.load_tokenizer(tokenizer) if tokenizer else None
 
     def read(path: Path) -> "inspector.Transcript":
-        transcript = inspector.open_transcript(path, loaded, encoding, tier)
+        transcript = inputs.read(path, loaded, encoding, tier)
+        if review := inputs.corrections_used.get(path):
+            complain(f"The corrected text is used, from {review}.", "note")
         warn(f"{path.name}: {warning}" for warning in transcript.warnings)
         return registry.naming_recording(transcript, audio)
 
@@ -110,7 +114,7 @@ def export(
             [registry.Exported(files[0], out, registry.export(read(files[0]), out, format, options, overwrite))]
         )
     report = []
-    for source, path, repairs, problem in results:
+    for source, path, repairs, problem, _ in results:
         report.append({"source": str(source), "output": path and str(path), "repairs": repairs, "error": problem})
         if problem:
             complain(problem)

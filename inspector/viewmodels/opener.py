@@ -67,7 +67,7 @@ class Opener(QObject):
             return
         self._notices.dismiss("error", "done")
         self._navigation.show("review")
-        request = self._save_status.placed(request)
+        request = replace(request, store=self._preferences.store)
         self._jobs.submit(
             Queue.BATCH,
             "open",
@@ -83,7 +83,7 @@ class Opener(QObject):
         """List a folder's transcripts on the Corpus page."""
         self._notices.dismiss("error", "done")
         self._preferences.remember("recent", str(request.path))
-        self._corpus.table.open(replace(request, spare=self._preferences.spare))
+        self._corpus.table.open(replace(request, store=self._preferences.store))
         self._navigation.show("corpus")
 
     def open_demo(self) -> None:
@@ -95,7 +95,7 @@ class Opener(QObject):
             Queue.BATCH,
             "open",
             open_file.open_demo,
-            self._preferences.spare,
+            self._preferences.store,
             done=self._opened,
             activity=self.tr("Opening the demo"),
         )

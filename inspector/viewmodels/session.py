@@ -24,6 +24,7 @@ from inspector.viewmodels.review.letters import Letters
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.search_model import SearchModel
 from inspector.viewmodels.review.speaker_turns import SpeakerTurns
+from inspector.viewmodels.review.standing_notices import StandingNotices
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.router import FileRouter
@@ -67,7 +68,8 @@ class Session(QObject):
             self.review, self.editor, self.text_input, self.jobs, self.notices, self.messages
         )
         self.letters = Letters(preferences, self)
-        self.save_status = SaveStatus(self.review, self.sound, self.notices, preferences)
+        self.save_status = SaveStatus(self.review, self.sound, self.notices)
+        self.standing_notices = StandingNotices(self.review, self.jobs, self.notices)
         self.comparer = Comparer(self.review, self.player, self.jobs, self.notices, preferences)
         self.findings = FindingsModel(
             self.review,
@@ -139,12 +141,12 @@ class Session(QObject):
 
     def _connect(self) -> None:
         folders = self.comparer.folders
-        for asker in (self.save_status, self.corpus, self.tokenizer_choice, folders):
+        for asker in (self.save_status, self.standing_notices, self.corpus, self.tokenizer_choice, folders):
             asker.open_wanted.connect(self.opener.open)
         for page_state in (self.comparer, self.corpus):
             page_state.review_wanted.connect(partial(self.navigation.show, "review"))
         folders.page_wanted.connect(partial(self.navigation.show, "compare"))
-        folders.about_to_read.connect(self.save_status.settle)
+        folders.about_to_read.connect(self.save_status.flush)
         self.comparer.encoding_wanted.connect(self.messages.encoding_wanted)
         self.opener.started.connect(self.findings.checker.prepare)
         self.opener.started.connect(self.sound.expect_transcript)
@@ -161,7 +163,7 @@ class Session(QObject):
             self.loaded_tokenizers.ensure_one()
         if page == "corpus":
             self.text_input.finish()
-            self.save_status.settle()  # the corpus is read from the disk
+            self.save_status.flush()  # the corpus is read from the disk
         states: dict[Page, _PageState] = {
             "corpus": self.corpus,
             "compare": self.comparer,

@@ -3,19 +3,17 @@ import shutil
 import pytest
 
 from inspector.backend.base import bundled
-from inspector.backend.corrections.document import Document
 from inspector.backend.corrections.edits.text import retype
-from inspector.backend.storage.autosave import Autosave
-from inspector.backend.storage.open_review import OpenRequest, resume
+from inspector.backend.storage.open_review import OpenRequest, open_review
 
 
 class Desk:
     """What one window does with a file, without the window."""
 
-    def __init__(self, path, spare, **options):
-        self.work = resume(OpenRequest(path, spare=spare, **options))
-        self.document = Document(self.work.transcript, self.work.saved.corrections)
-        self.autosave = Autosave(self.work.saved, self.transcript.original, self.work.shape, spare)
+    def __init__(self, path, **options):
+        self.review = open_review(OpenRequest(path, **options))
+        self.document = self.review.document
+        self.autosave = self.review.save_as_you_go()
 
     @property
     def transcript(self):
@@ -26,7 +24,7 @@ class Desk:
         return self.transcript.segments.texts()
 
     def edit(self, function, *arguments):
-        self.autosave.record(self.document.edit("step", lambda found: function(found, *arguments)).change)
+        assert self.document.edit("step", lambda found: function(found, *arguments))
         return self
 
     def type(self, row, text):
@@ -44,11 +42,11 @@ def talk(tmp_path):
 
 
 @pytest.fixture
-def opened(tmp_path):
+def opened():
     desks = []
 
     def opened(path, **options):
-        desks.append(Desk(path, tmp_path / "spare", **options))
+        desks.append(Desk(path, **options))
         return desks[-1]
 
     yield opened

@@ -76,14 +76,16 @@ def test_a_runaway_regular_expression_gives_way_to_the_next_search(user, tmp_pat
 
 
 def test_when_the_drive_goes_the_work_is_kept_elsewhere(user, corrected):
-    user.session.save_status.settle()
+    user.session.save_status.flush()
     user.qtbot.waitUntil(lambda: user.session.save_status.state.phase == "saved", timeout=30_000)
     shutil.rmtree(corrected.parent)
     user.click_item(1, "two")
     user.press("Del", "Ctrl+S")
     user.qtbot.waitUntil(lambda: any("Your corrections are in" in each for each in user.banners()), timeout=30_000)
     user.window.close()
-    assert open_transcript(user.session.preferences.spare / "mi charla.review.json").segments.texts() == ["uno"]
+    assert open_transcript(
+        user.session.preferences.store.fallback_folder / "mi charla.review.json"
+    ).segments.texts() == ["uno"]
 
 
 @pytest.mark.parametrize("damage", ["bytes", "values"])

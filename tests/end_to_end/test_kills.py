@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import inspector
-from inspector.backend.storage.open_review import OpenRequest, resume
+from inspector.backend.storage.open_review import OpenRequest, open_review
 from tests.end_to_end.types_until_killed import KEYS
 from tests.support import written
 
@@ -23,9 +23,10 @@ def test_the_file_opens_whole_after_a_kill_at_any_moment(tmp_path):
             time.sleep(chance.uniform(0, 0.3))
             program.kill()
             saved = max([before + 1, *map(int, program.stdout.read().split())])
-        work = resume(OpenRequest(source, spare=tmp_path / "corrections"))
-        text, *rest = work.transcript.segments.texts()
-        assert (work.problems, work.others, work.transcript.warnings, rest) == ((), (), [], ["word"] * 199)
+        review = open_review(OpenRequest(source))
+        text, *rest = review.transcript.segments.texts()
+        assert review.warnings() == []
+        assert rest == ["word"] * 199
         assert text == (KEYS * len(text))[: len(text)]
         assert len(text) >= saved
         assert inspector.open_transcript(tmp_path / "talk.review.json").segments.text(0) == text

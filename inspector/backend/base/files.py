@@ -1,15 +1,19 @@
 """Reading and writing files, with failures turned into messages."""
 
 import codecs
+import hashlib
 import io
 import os
 import re
 import stat
+import sys
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import webencodings
 
@@ -43,6 +47,25 @@ _WEB_LABELS = {re.sub("[_-]", "", label): label for label in webencodings.LABELS
 }
 # Python also has codecs that are no character sets, such as rot-13 and zlib.
 _HOLDS_FILES = re.compile(r"cp\d|mac-|iso8859|koi8|euc_|shift_jis|gb|big5|tis-|utf-(8|16|32)")
+_DRAFT_PREFIX = ".token-inspector-"
+_DRAFT_LIFE_S = 600
+
+
+class Fingerprint(NamedTuple):
+    """What changes when a file is written or replaced."""
+
+    size: int
+    modified_ns: int
+    inode: int
+
+
+def fingerprint(path: Path) -> Fingerprint | None:
+    """None if there is no such file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return Fingerprint(status.st_size, status.st_mtime_ns, status.st_ino)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -124,20 +147,58 @@ def sync_folder(folder: Path) -> None:
 
 
 def write_atomically(path: Path, data: bytes, last_check: Callable[[], object] = lambda: None) -> None:
-    """Leave either the old file or the whole new one, whatever happens on the way."""
-    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
-    try:
-        with writing_to(path):
+    """Leave either the old file or the whole new one, whatever happens on the way.
+
+    A file that is replaced keeps its permissions, and a link stays a link to it.
+    """
+    with writing_to(path):
+        target = Path(os.path.realpath(path))
+        mark = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:8]
+        _remove_leftover_drafts(target.parent, mark)
+        draft = target.with_name(f"{_DRAFT_PREFIX}{mark}-{uuid.uuid4().hex[:12]}.tmp")
+        try:
             with draft.open("xb") as out:
+                _take_permissions(target, draft)
                 out.write(data)
                 out.flush()
                 os.fsync(out.fileno())
             last_check()
-            draft.replace(path)
-        sync_folder(path.parent)
-    finally:
-        with suppress(OSError, ValueError):
-            draft.unlink()
+            draft.replace(target)
+            sync_folder(target.parent)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _take_permissions(old: Path, new: Path) -> None:
+    try:
+        status = old.stat()
+    except FileNotFoundError:
+        return
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError("it is a folder" if stat.S_ISDIR(status.st_mode) else "it is not an ordinary file")
+    if sys.platform != "win32":  # there the mode only says read-only, and such a file cannot be replaced
+        with suppress(OSError):  # only root may give a file away, and some drives have no permissions
+            os.chown(new, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+        with suppress(OSError):
+            new.chmod(stat.S_IMODE(status.st_mode))
+
+
+def _remove_leftover_drafts(folder: Path, mark: str) -> None:
+    """A killed program leaves its draft. A recent one of another file may still be being written."""
+    for draft in _drafts_in(folder):
+        with suppress(OSError):
+            if draft.name.startswith(_DRAFT_PREFIX + mark) or time.time() - draft.stat().st_mtime > _DRAFT_LIFE_S:
+                draft.unlink()
+
+
+@lru_cache(maxsize=64)
+def _drafts_in(folder: Path) -> list[Path]:
+    """Listed once, since it is earlier runs that leave them, and a batch writes a thousand files into one folder."""
+    try:
+        return list(folder.glob(f"{_DRAFT_PREFIX}*.tmp"))
+    except OSError:
+        return []
 
 
 def make_folder(path: Path) -> None:

@@ -17,7 +17,12 @@ NOWHERE = Path(os.devnull, "no-home-folder")
 
 
 def data_folder() -> Path:
-    """For what cannot be made again, such as corrections that could not be saved beside their source."""
+    """For what cannot be made again, such as corrections that could not be saved beside their source.
+
+    `TOKEN_INSPECTOR_DATA` names another place.
+    """
+    if named := os.environ.get("TOKEN_INSPECTOR_DATA"):
+        return Path(named)
     return _folder(lambda system: system.user_data_path)
 
 

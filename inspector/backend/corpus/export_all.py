@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inspector.backend.base import progress
-from inspector.backend.corpus.members import Corpus, Member, read
+from inspector.backend.corpus.members import Corpus, Member, finder_for, open_member
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import Exported, Format, export_files
 from inspector.backend.transcript.model import Transcript
@@ -19,20 +19,21 @@ def exported(
         members.setdefault(member.request.path.parent, {})[member.request.path] = member
     places = {member.request.path: at for at, member in enumerate(corpus.members)}
     tell = progress.reporter()
+    finder = finder_for(corpus.members)
+    warnings: dict[Path, list[str]] = {}
 
     def reading(path: Path) -> Transcript:
         tell("Exporting the corpus", places[path] / len(places))
-        return read(members[path.parent][path])
+        review = open_member(members[path.parent][path], finder)
+        warnings[path] = review.warnings()
+        return review.transcript
 
     for parent, own in members.items():
         kept = [path for member in own.values() for path in member.group.files]
+        target = folder / parent.relative_to(corpus.folder)
         with progress.listening(lambda *_: None):
-            done = list(
-                export_files(
-                    list(own), reading, folder / parent.relative_to(corpus.folder), format, options, overwrite, kept
-                )
-            )
-        yield from done
+            done = list(export_files(list(own), reading, target, format, options, overwrite, kept))
+        yield from (each._replace(warnings=tuple(warnings.get(each.source, ()))) for each in done)
 
 
 def export_corpus(corpus: Corpus, folder: Path, format: Format, options: ExportOptions) -> list[Exported]:

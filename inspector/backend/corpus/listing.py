@@ -1,17 +1,18 @@
-"""The recordings in a folder, going by names alone so that a thousand files are listed at once."""
+"""The recordings in a folder, going by names and the starts of review files, so that a thousand are listed at once."""
 
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.audio.find_recording import SUFFIXES
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import cause_of
-from inspector.backend.storage.review_file.load import fingerprints
-from inspector.backend.storage.review_file.schema import SUFFIX
+from inspector.backend.storage.catalogue import Copy, absolute
+from inspector.backend.storage.review_file.names import number_of_name, stem_of_copy
+from inspector.backend.storage.store import Finder, Found
 from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file
 
 MAX_FILES = 200_000
@@ -22,37 +23,37 @@ RICHEST_FIRST = (
 )  # fmt: skip
 _ANY_SUFFIX = "|".join(map(re.escape, RICHEST_FIRST))
 _AUDIO_SUFFIX = "|".join(map(re.escape, SUFFIXES))
-# whisper.cpp writes `talk.wav.json`, and a second review file is `talk.srt.review.json`.
-_NAME = re.compile(
-    rf"(?ais)(?P<name>.+?)(?:(?:{_AUDIO_SUFFIX})?"
-    rf"(?:(?P<review>(?:(?:{_ANY_SUFFIX})(?:\.\d+)?)?{re.escape(SUFFIX)})|(?P<text>{_ANY_SUFFIX}))"
-    rf"|(?P<audio>{_AUDIO_SUFFIX}))"
-)
+# whisper.cpp writes `talk.wav.json`.
+_NAME = re.compile(rf"(?ais)(?P<name>.+?)(?:(?:{_AUDIO_SUFFIX})?(?P<text>{_ANY_SUFFIX})|(?P<audio>{_AUDIO_SUFFIX}))")
+# The stem of a second review file is `talk.srt` or `talk.srt.2`.
+_REVIEW_STEM = re.compile(rf"(?ais)(?P<name>.+?)(?:{_AUDIO_SUFFIX})?(?:(?:{_ANY_SUFFIX})(?:\.\d+)?)?")
 
 
 class Group(NamedTuple):
     """The files of one recording, which share a folder and a name."""
 
     name: str  # from the corpus's folder, with no suffix
+    path: Path  # what to open: the richest source with corrections, or a review whose source is gone, or the richest
     sources: tuple[Path, ...]  # the richest first
-    reviews: tuple[Path, ...] = ()  # the latest first
+    reviews: tuple[Path, ...] = ()  # all the review files and journals of `path`, wherever they are
     recordings: tuple[Path, ...] = ()  # those of its name or, failing that, the only one in its folder
-
-    @property
-    def source(self) -> Path | None:
-        return self.sources[0] if self.sources else None
-
-    @property
-    def path(self) -> Path:
-        """What to open."""
-        return (self.reviews or self.sources)[0]
+    unused_reviews: tuple[Path, ...] = ()  # the corrections to its other sources
+    places: tuple[Path | None, ...] = ()  # what the store remembers of it, which also decides what is opened
 
     @property
     def files(self) -> tuple[Path, ...]:
-        return *self.reviews, *self.sources, *self.recordings
+        return *self.reviews, *self.unused_reviews, *self.sources, *self.recordings
+
+    @property
+    def shown_path(self) -> Path:
+        """The file that a command names in its output: the review file, where that is simply the one beside it."""
+        files = [each for each in self.reviews if each.suffix.lower() == ".json"]
+        if len(files) == 1 and files[0].parent == self.path.parent and number_of_name(files[0], self.path) is not None:
+            return files[0]
+        return self.path
 
 
-def list_folder(folder: Path) -> list[Group]:
+def list_folder(folder: Path, finder: Finder) -> list[Group]:
     """With its subfolders, in the order in which a person would sort the names."""
     try:
         os.scandir(folder).close()
@@ -64,14 +65,8 @@ def list_folder(folder: Path) -> list[Group]:
         folders[:] = [name for name in folders if not name.startswith(".")]
         if (seen := seen + len(names) + len(folders)) > MAX_FILES:
             raise InspectorError(f"{folder} holds more than the limit of {MAX_FILES:,} files. Choose a folder in it.")
-        groups += _groups(Path(parent), names, Path(parent).relative_to(folder))
+        groups += _groups(Path(parent), names, Path(parent).relative_to(folder), finder)
     return sorted(groups, key=lambda group: natural_order(group.name))
-
-
-def transcripts_in(paths: Iterable[Path]) -> list[Path]:
-    """A file is itself. A folder gives each recording's review file, or else its richest transcript."""
-    found = ([group.path for group in list_folder(path)] if os.path.isdir(path) else [path] for path in paths)  # noqa: PTH112 (Path.is_dir can raise)
-    return list(dict.fromkeys(path for each in found for path in each))
 
 
 def natural_order(name: str) -> list[str | int]:
@@ -79,23 +74,71 @@ def natural_order(name: str) -> list[str | int]:
     return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"([0-9]{1,18})", name.casefold()))]
 
 
-def _groups(parent: Path, names: list[str], inside: Path) -> Iterator[Group]:
-    found: dict[str, list[re.Match[str]]] = {}
-    for name in sorted(names):
+def _groups(parent: Path, names: list[str], inside: Path, finder: Finder) -> Iterator[Group]:
+    copies = finder.catalogue(parent, names).copies
+    matches: dict[str, list[re.Match[str]]] = {}
+    for name in sorted(set(names) - {copy.path.name for copy in copies}):
         if not name.startswith(".") and not is_tokenizer_file(name) and (match := _NAME.fullmatch(name)):
-            found.setdefault(unicodedata.normalize("NFC", match["name"]).casefold(), []).append(match)
+            matches.setdefault(_key(match["name"]), []).append(match)
+    sources = {key: _ranked(parent, own, "text", RICHEST_FIRST) for key, own in matches.items()}
+    recordings = {key: found for key, own in matches.items() if (found := _ranked(parent, own, "audio", SUFFIXES))}
+    only_recording = next(iter(recordings.values())) if len(recordings) == 1 else ()
+    corrections = {source: finder.find(source) for own in sources.values() for source in own}
+    orphans = _orphans(copies, corrections)
+    for key in dict.fromkeys([*(key for key, own in sources.items() if own), *orphans]):
+        name = matches[key][0]["name"] if key in matches else _recording_name(orphans[key][0])
+        own_corrections = {source: corrections[source] for source in sources.get(key, ())}
+        group = _with_corrections((inside / name).as_posix(), parent, own_corrections, orphans.get(key, []), finder)
+        yield group._replace(recordings=recordings.get(key, only_recording))
 
-    def paths(matches: list[re.Match[str]], kind: str, order: tuple[str, ...]) -> tuple[Path, ...]:
-        ranked = sorted((order.index(each[kind].lower()), each[0]) for each in matches if each[kind])
-        return tuple(parent / name for _, name in ranked)
 
-    recordings = {key: own for key, matches in found.items() if (own := paths(matches, "audio", SUFFIXES))}
-    only = next(iter(recordings.values())) if len(recordings) == 1 else ()
-    for key, matches in found.items():
-        reviews = sorted((parent / each[0] for each in matches if each["review"]), key=_touched, reverse=True)
-        if (sources := paths(matches, "text", RICHEST_FIRST)) or reviews:
-            yield Group((inside / matches[0]["name"]).as_posix(), sources, tuple(reviews), recordings.get(key, only))
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
-def _touched(review: Path) -> int:
-    return max((each[1] for each in fingerprints(review) if each), default=0)
+def _ranked(parent: Path, matches: list[re.Match[str]], kind: str, order: tuple[str, ...]) -> tuple[Path, ...]:
+    ranked = sorted((order.index(each[kind].lower()), each[0]) for each in matches if each[kind])
+    return tuple(parent / name for _, name in ranked)
+
+
+def _orphans(copies: list[Copy], corrections: dict[Path, Found]) -> dict[str, list[Copy]]:
+    """The review files whose source is not in the folder, by recording, and the plainest name first."""
+    claimed = {copy for found in corrections.values() for copy in found.copies}
+    keys: dict[Path, str] = {}  # so that the copies of one source stay together, whatever they are named
+    orphans: dict[str, list[Copy]] = {}
+    for copy in sorted(copies, key=lambda each: len(each.path.name)):
+        if copy not in claimed and not copy.is_journal and not copy.path.name.startswith("."):
+            key = keys.setdefault(copy.source_path or copy.path, _key(_recording_name(copy)))
+            orphans.setdefault(key, []).append(copy)
+    return orphans
+
+
+def _recording_name(review: Copy) -> str:
+    match = _REVIEW_STEM.fullmatch(stem_of_copy(review.path.name) or "")
+    return match["name"] if match else review.path.name
+
+
+def _with_corrections(name: str, parent: Path, found: dict[Path, Found], orphans: list[Copy], finder: Finder) -> Group:
+    def as_listed(copy: Copy) -> Path:
+        return parent / copy.path.name if copy.path.parent == absolute(parent) else copy.path
+
+    # A damaged review file does not say which of the sources is its own, so one that does say comes first.
+    surely = [source for source, own in found.items() if own.unreachable or any(copy.origin for copy in own.copies)]
+    if orphans and not surely:
+        path = as_listed(orphans[0])
+        chosen = finder.find(orphans[0].source_path or path)
+        used = list(dict.fromkeys([orphans[0], *chosen.copies]))
+    else:
+        path = (surely or [source for source, own in found.items() if own.copies] or list(found))[0]
+        chosen = found[path]
+        used = list(chosen.copies)
+    every = dict.fromkeys([*(copy for own in found.values() for copy in own.copies), *orphans])
+    unused = [copy for copy in every if copy not in used and not copy.is_journal]
+    return Group(
+        name,
+        path,
+        tuple(found),
+        reviews=tuple(map(as_listed, used)),
+        unused_reviews=tuple(map(as_listed, unused)),
+        places=(chosen.current, *chosen.unreachable),
+    )

@@ -1,18 +1,19 @@
 """Reading a corpus's transcripts as the window would, corrections included."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import fingerprint
 from inspector.backend.corpus.listing import Group, list_folder
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.storage.open_review import OpenRequest, resume
-from inspector.backend.storage.review_file.load import fingerprint
-from inspector.backend.storage.review_file.schema import SUFFIX, journal_of
+from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.review import OpenReview
+from inspector.backend.storage.store import Finder
+from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.hub import cache
 
 _MOST_ROWS_KEPT = 8_000_000  # words and tokens: about 300 hours, and 400 MB
@@ -20,6 +21,8 @@ _KEPT_PER_REPORT = 50  # these pass so quickly that a report for each would floo
 
 
 class Member(NamedTuple):
+    """One recording of a corpus."""
+
     group: Group
     request: OpenRequest
     stamp: str  # changes with anything that its transcript or findings depend on
@@ -36,25 +39,32 @@ _kept: dict[Path, tuple[str, Corrected]] = {}
 
 def open_corpus(request: OpenRequest) -> Corpus:
     """The request's path is the folder, and its other fields hold for every file."""
-    spare: list[Path] = []
-    with suppress(OSError):
-        spare = sorted(request.spare.iterdir())
 
     def member(group: Group) -> Member:
-        name = group.name.rpartition("/")[2]
-        journals = map(journal_of, group.reviews or [group.path.with_suffix(SUFFIX)])
-        files = [*group.files, *journals, *(path for path in spare if path.name.startswith(name))]
-        stamp = [request.tokenizer, request.encoding, *((path.name, fingerprint(path)) for path in files)]
-        return Member(group, replace(request, path=group.path), ascii(stamp))
+        files = [(path.name, found[:2]) for path in group.files if (found := fingerprint(path))]
+        stamp = ascii([request.tokenizer, request.encoding, request.tier, group.places, files])
+        return Member(group, replace(request, path=group.path), stamp)
 
-    return Corpus(request.path, list(map(member, list_folder(request.path))))
+    return Corpus(request.path, list(map(member, list_folder(request.path, request.store.finder()))))
 
 
-def read(member: Member) -> Corrected:
+def open_member(member: Member, finder: Finder | None = None) -> OpenReview:
     """Quietly, as progress is told for the corpus and not for each file."""
     cache.ask_only_once()
     with progress.listening(lambda *_: None):
-        return resume(member.request).transcript
+        review = open_review(member.request, finder)
+    problems = review.standing.problems
+    if problems and not review.is_saved:
+        raise InspectorError(" ".join(problems))  # the recogniser's text must not pass for the corrected one
+    if unused := [path.name for path in member.group.unused_reviews]:
+        problem = f"The corrections in {listed(unused)} are to another transcript of this recording, and are not used."
+        review.standing = replace(review.standing, problems=(*problems, problem))
+    return review
+
+
+def finder_for(members: Sequence[Member]) -> Finder | None:
+    """One for a batch, so that a folder is not listed again for each file."""
+    return members[0].request.store.finder() if members else None
 
 
 def read_all(corpus: Corpus, activity: str, unread: list[str]) -> Iterator[tuple[int, Corrected]]:
@@ -63,6 +73,7 @@ def read_all(corpus: Corpus, activity: str, unread: list[str]) -> Iterator[tuple
     for path in [path for path, (stamp, _) in _kept.items() if wanted.get(path) != stamp]:
         del _kept[path]
     room = _MOST_ROWS_KEPT - sum(len(each.words) + len(each.tokens) for _, each in _kept.values())
+    finder = finder_for(corpus.members)
     for place, member in enumerate(corpus.members):
         found = _kept.get(member.request.path)
         if not found or place % _KEPT_PER_REPORT == 0:
@@ -71,7 +82,7 @@ def read_all(corpus: Corpus, activity: str, unread: list[str]) -> Iterator[tuple
             yield place, found[1]
             continue
         try:
-            transcript = read(member)
+            transcript = open_member(member, finder).transcript
         except InspectorError:
             unread.append(member.group.name)
             continue

@@ -17,7 +17,7 @@ from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.base.version import VERSION
-from inspector.backend.corpus.members import Corpus, Member, open_corpus, read
+from inspector.backend.corpus.members import Corpus, Member, finder_for, open_corpus, open_member
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.transcript.tiers import SECOND
@@ -35,6 +35,7 @@ class Summary(msgspec.Struct, frozen=True):
     has_audio: bool = False
     listened: bool = False  # its findings are final
     note: str = ""  # why it cannot be read, or what its findings lack
+    has_warnings: bool = False  # the note begins with something about its corrections
 
     @property
     def findings_per_hour(self) -> float | None:
@@ -58,11 +59,13 @@ def list_corpus(
 def survey(members: Sequence[Member], settings: CheckSettings, listen: bool) -> list[Summary]:
     """Listening takes a hundred times as long as reading, so a corpus is gone through once without it."""
     summaries = []
+    finder = finder_for(members)
     basis = _basis(settings)
     for member in members:
         try:
             with progress.listening(lambda *_: None):
-                summary = _summarise(read(member), settings, listen)
+                review = open_member(member, finder)
+                summary = _summarise(review.transcript, settings, listen, review.warnings())
         except InspectorError as error:
             summary = Summary(listened=True, note=str(error))
         except Exception as error:  # one file must not stop the others
@@ -74,7 +77,7 @@ def survey(members: Sequence[Member], settings: CheckSettings, listen: bool) -> 
     return summaries
 
 
-def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool) -> Summary:
+def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool, warnings: list[str]) -> Summary:
     transcript = with_recording(transcript)
     note = ""
     # An empty transcript has no times either, but all of its speech is missing.
@@ -86,6 +89,8 @@ def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool) -> 
     except InspectorError as error:
         speech = {}
         note = f"Checked without sound. {error}"
+    if not note and transcript.choice:
+        note = transcript.choice.problem
     severities = [finding.severity for finding in findings_in(transcript, speech, settings)]
     return Summary(
         transcript.format,
@@ -98,7 +103,8 @@ def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool) -> 
         severities.count("medium"),
         has_audio=bool(audio),
         listened=listen or not audio,
-        note=note or (transcript.choice.problem if transcript.choice else ""),
+        note=" ".join([*warnings, note]).strip(),
+        has_warnings=bool(warnings),
     )
 
 

@@ -43,6 +43,7 @@ class Document:
         self.transcript = transcript
         self.corrections = corrections.copy()
         self.author = author
+        self.on_change: Callable[[Change], object] | None = None  # whoever saves the corrections
         self.undone: list[UndoStep] = []
         self.done: list[UndoStep] = []
         self._run: Hashable = None
@@ -112,4 +113,7 @@ class Document:
 
     def _apply(self, change: Change) -> tuple[Outcome, Change]:
         self.transcript, splice = applied(self.transcript, change)
-        return Outcome(change, splice), self.corrections.update(change)
+        reverse = self.corrections.update(change)
+        if self.on_change:
+            self.on_change(change)
+        return Outcome(change, splice), reverse

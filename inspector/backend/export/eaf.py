@@ -18,7 +18,7 @@ from inspector.backend.export.repair import MILLISECOND
 from inspector.backend.export.safe_text import NOT_IN_XML, pictured
 from inspector.backend.export.tier_layout import OutTier, lay_out, with_distinct_names
 from inspector.backend.formats.exchange.eaf import Eaf
-from inspector.backend.storage.review_file.schema import link_to
+from inspector.backend.storage.review_file.names import link_to
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import TierInfo
 

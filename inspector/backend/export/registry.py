@@ -14,7 +14,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike, make_folder, write_atomically
 from inspector.backend.export import eaf, tables, textgrid, timed_text
 from inspector.backend.export.options import ExportOptions, Level
-from inspector.backend.storage.review_file.schema import SUFFIX, is_review_name
+from inspector.backend.storage.review_file.names import SUFFIX, is_review_name
 from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
 
@@ -51,6 +51,7 @@ class Exported(NamedTuple):
     path: Path | None
     repairs: list[str]
     error: str | None = None
+    warnings: tuple[str, ...] = ()  # about corrections that the export leaves out
 
 
 def find_format(name: str) -> Format:
@@ -100,7 +101,7 @@ def naming_recording(transcript: Transcript, audio: PathLike | None) -> Transcri
 
 def export(transcript: Transcript, path: Path, format: Format, options: ExportOptions, overwrite: bool) -> list[str]:
     """Write a transcript, unless that would replace what must stay. Returns a sentence for each repair."""
-    if is_review_name(path):
+    if is_review_name(path) or is_review_name(Path(os.path.realpath(path))):
         raise InspectorError(f"{path} is named as a review file, which an export never replaces. Choose another name.")
     if any(_same_file(path, each.path) for each in (transcript, transcript.original)):
         raise InspectorError(f"{path} is the file that was opened, and is never replaced. Choose another name.")

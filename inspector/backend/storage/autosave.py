@@ -1,60 +1,41 @@
-"""Saving corrections as they are made, on a thread of its own."""
+"""Saving corrections as they are made, on a thread of its own. It only decides when; the `Writer` decides how."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
-from inspector.backend.base.files import make_folder
-from inspector.backend.base.worker import Worker
 from inspector.backend.corrections.entries import Change
-from inspector.backend.storage.review_file import save
-from inspector.backend.storage.review_file.load import Saved, fingerprints
-from inspector.backend.storage.review_file.locations import free_place
-from inspector.backend.storage.review_file.original_columns import encode_original
-from inspector.backend.storage.review_file.schema import journal_of
-from inspector.backend.transcript.model import Transcript
+from inspector.backend.storage.writer import SaveState, Writer
 
 GATHER_S = 0.2  # key presses that come this close share a line of the journal
-IDLE_S = 3.0  # with a second more for each 4 MB, after which the journal is folded in
-RETRY_S = 3.0
-_MOST_WORDS_ON_A_THREAD = 20_000  # encoding more would hold the GIL for long enough to feel
-
-
-class SaveState(NamedTuple):
-    phase: Literal["unchanged", "saving", "saved", "failed"]
-    path: Path
-    problem: str = ""  # why saving failed, or why the work is not where it was meant to go
+IDLE_S = 3.0  # with a second more for each 4 MB, after which the journal is compacted
+WATCH_S = 2.0  # how often the files are looked at while nothing is typed, and a failed save is tried again
+_BYTES_A_SECOND = 4e6
+_SOON_S = 0.05
 
 
 class Autosave:
-    """Work that cannot go to its place goes beside it after a conflict, and otherwise to the spare folder."""
+    """Takes changes on the interface thread, and hands them to a writer on its own."""
 
-    def __init__(
-        self, saved: Saved, original: Transcript, shape: str, spare: Path, changed: Callable[[], object] = lambda: None
-    ) -> None:
-        self.state = SaveState("saved" if saved.has_file else "unchanged", saved.path)
-        self._saved = saved
-        self._original = original
-        self._shape = shape
-        self._spare = spare
+    def __init__(self, writer: Writer, changed: Callable[[], object] = lambda: None) -> None:
+        """`changed` is called, on either thread, when `state` has changed."""
+        self.state = writer.state
+        self._writer = writer
         self._changed = changed
-        self._corrections = saved.corrections.copy()
-        self._audio = saved.audio
         self._wake = threading.Condition()
         self._waiting = Change()
-        self._unwritten = Change()
-        self._destination: list[Path] = []
+        self._audio: Path | None = None
+        self._destination: Path | None = None
         self._hurry = False
         self._closing = False
-        self._writing = False
-        self._encoded: Future[bytes] | None = None
-        self._problem = ""
+        self._flushes_asked = 0
+        self._flushes_done = 0
+        self._is_safe = True  # all that the writer has been given is on a disk
         self._last_change = time.monotonic()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -63,31 +44,38 @@ class Autosave:
         with self._wake:
             self._waiting = self._waiting.then(change)
             self._last_change = time.monotonic()
-            self.state = self.state if self.state.phase == "failed" else self.state._replace(phase="saving")
+            if self.state.phase != "failed":
+                self.state = self.state._replace(phase="saving")
             self._wake.notify_all()
         self._changed()
 
     def link(self, audio: Path | None) -> None:
-        """The recording is noted with the next correction: finding it is no reason to write anything."""
+        """Name the recording, which is written with the next correction."""
         self._audio = audio or self._audio
 
     def save_now(self, destination: Path | None = None) -> None:
+        """Write the whole review file without waiting for a pause, at another place if one is given."""
         with self._wake:
-            self._destination = [destination] if destination else self._destination
+            self._destination = destination or self._destination
             self._hurry = True
             self._wake.notify_all()
 
-    def settle(self) -> bool:
+    def flush(self) -> bool:
         """Wait until each correction has been tried, which takes one small write. True if all are on a disk."""
         with self._wake:
             self._hurry = True
             self._wake.notify_all()
-            self._wake.wait_for(lambda: not (self._waiting or self._writing) or not self._thread.is_alive())
-            return not (self._waiting or self._unwritten)
+            if self._is_safe and not self._waiting:
+                return True
+            self._flushes_asked += 1
+            asked = self._flushes_asked
+            self._wake.wait_for(lambda: self._flushes_done >= asked or self._closing)
+            return self._is_safe and not self._waiting
 
     def close(self, wait: bool = True) -> None:
         with self._wake:
-            self._closing = self._hurry = True
+            self._closing = True
+            self._hurry = True
             self._wake.notify_all()
         if wait:
             self._thread.join()
@@ -104,120 +92,63 @@ class Autosave:
                 if self._waiting:
                     self._wake.wait_for(lambda: self._hurry, GATHER_S)
                 change = self._waiting
-                self._waiting = Change()
-                closing = self._closing
-                hurry, self._hurry, self._writing = self._hurry, False, bool(change or self._unwritten)
                 destination = self._destination
-                self._destination = []
-            self._corrections.update(change)
-            self._unwritten = self._unwritten.then(change)
-            try:
-                self._save(destination[0] if destination else None, hurry, closing)
-                failure = ""
-            except Exception as error:  # this thread must outlive anything, or later work would go unsaved unnoticed
-                failure = str(error if isinstance(error, InspectorError) else UnexpectedError.of(error))
-            self._tell(failure)
+                flushes = self._flushes_asked
+                closing = self._closing
+                if self._hurry:
+                    self._last_change = -math.inf  # as if the pause had long begun
+                self._is_safe = self._is_safe and not change
+                self._waiting = Change()
+                self._destination = None
+                self._hurry = False
+            failure = self._attempt(partial(self._save, change, destination))
+            self._tell(failure, flushes)
+            if not failure and self._should_compact(closing):
+                self._tell(self._attempt(lambda: self._writer.save(compact=True)), flushes)
 
-    def _tell(self, failure: str) -> None:
-        with self._wake:
-            saved = self._saved
-            self._writing = False
-            if failure:
-                self.state = SaveState("failed", saved.path, failure)
-            elif self._waiting or (saved.journal and not saved.has_file):
-                self.state = SaveState("saving", saved.path, self._problem)
-            else:
-                self.state = SaveState("saved" if saved.has_file else "unchanged", saved.path, self._problem)
-            self._wake.notify_all()
-        self._changed()
-
-    def _next_timeout(self) -> float | None:
-        if self.state.phase == "failed":
-            return RETRY_S
-        if not self._saved.journal:
-            return None
-        return max(self._fold_time() - time.monotonic(), 0.05)
-
-    def _fold_time(self) -> float:
-        size = self._saved.seen[0]
-        return self._last_change + IDLE_S + size[0] / 4e6 if size else 0
-
-    def _save(self, destination: Path | None, hurry: bool, closing: bool) -> None:
+    def _save(self, change: Change, destination: Path | None) -> None:
+        if change:
+            self._writer.record(change)
+        self._writer.link(self._audio)
         if destination:
-            self._move_to(destination)
+            self._writer.move_to(destination)
+        self._writer.save()
+
+    def _should_compact(self, closing: bool) -> bool:
+        if not self._writer.is_uncompacted:
+            return False
+        return closing or (time.monotonic() >= self._compact_time() and self._writer.prepare_to_compact())
+
+    def _compact_time(self) -> float:
+        """The first file is written at once, so that there is one to see."""
+        size = self._writer.file_size
+        return 0 if size is None else self._last_change + IDLE_S + size / _BYTES_A_SECOND
+
+    def _next_timeout(self) -> float:
+        if self.state.phase == "failed" or not self._writer.is_uncompacted:
+            return WATCH_S
+        return min(max(self._compact_time() - time.monotonic(), _SOON_S), WATCH_S)
+
+    @staticmethod
+    def _attempt(work: Callable[[], object]) -> str:
+        """Why the work failed, if it did. This thread must outlive anything, or later work would go unsaved."""
         try:
-            try:
-                self._write(hurry, closing)
-            except save.ChangedOnDiskError as error:
-                gone = not any(fingerprints(self._saved.path))
-                self._start_afresh(self._saved.path if gone else None, self._saved.path.parent)
-                self._problem = self._problem if gone else f"{error} Both are kept."
-                self._write(hurry, closing)
-        except InspectorError as error:
-            if self._saved.path.parent == self._spare:
-                raise
-            self._problem = str(error).removesuffix(" Choose another place.")
-            self._start_afresh(None, self._spare)
-            self._write(hurry, closing)
+            work()
+        except Exception as error:
+            return str(error if isinstance(error, InspectorError) else UnexpectedError.of(error))
+        return ""
 
-    def _write(self, hurry: bool, closing: bool) -> None:
-        saved = self._saved
-        if self._unwritten:
-            if saved.path.parent == self._spare:
-                make_folder(self._spare)
-            save.append(saved, self._unwritten)
-            with self._wake:
-                self._unwritten = Change()
-                self._writing = False
-                self._wake.notify_all()
-        if saved.journal and (hurry or time.monotonic() >= self._fold_time()):
-            original = self._encode()
-            if closing or original.done():
-                save.fold(saved, self._result(original), self._audio)
-            else:
-                self._last_change = 0  # so that it is folded in as soon as it can be
-
-    def _start_afresh(self, path: Path | None, folder: Path) -> None:
-        self._saved = save.moved(self._saved, path or free_place(self._saved.source_path, folder), self._shape)
-        self._unwritten = self._corrections.as_change()
-
-    def _move_to(self, path: Path) -> None:
-        """A copy in the spare folder was only a stopgap, and would be found again in place of this one."""
-        old, new = self._saved, save.moved(self._saved, path, self._shape)
-        if path == old.path:
-            new.journal = old.journal
-        try:
-            save.replace_whole(new, self._corrections, self._result(self._encode()), self._audio)
-        except InspectorError as error:
-            self._problem = str(error)
-            return
-        self._saved = new
-        self._unwritten = Change()
-        self._problem = ""
-        if old.path.parent == self._spare and old.path != path and fingerprints(old.path) == old.seen:
-            with suppress(OSError):
-                old.path.unlink(missing_ok=True)
-                journal_of(old.path).unlink(missing_ok=True)
-
-    def _encode(self) -> Future[bytes]:
-        """Once, as the original never changes, and apart, so that the journal does not wait for it."""
-        if self._encoded is None:
-            pool = ThreadPoolExecutor(1)
-            self._encoded = pool.submit(_encoded, self._original)
-            pool.shutdown(wait=False)
-        return self._encoded
-
-    def _result(self, original: Future[bytes]) -> bytes:
-        if original.exception():
-            self._encoded = None  # to be tried again
-        return original.result()
-
-
-def _encoded(original: Transcript) -> bytes:
-    if len(original.words) <= _MOST_WORDS_ON_A_THREAD:
-        return encode_original(original)
-    worker = Worker()
-    try:
-        return bytes(worker.call(encode_original, (original,), lambda *_: None))
-    finally:
-        worker.close()
+    def _tell(self, failure: str, flushes: int) -> None:
+        with self._wake:
+            before = self.state
+            self.state = self._writer.state
+            if failure:
+                self.state = SaveState("failed", self.state.path, failure)
+            elif self._waiting:
+                self.state = self.state._replace(phase="saving")
+            self._is_safe = not self._writer.has_unwritten
+            self._flushes_done = flushes
+            self._wake.notify_all()
+            has_changed = self.state != before
+        if has_changed:
+            self._changed()

@@ -17,7 +17,8 @@ from inspector.backend.analysis.scoring.rates import Report, commonest
 from inspector.backend.base import progress
 from inspector.backend.base.errors import TokenizerNeededError
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.storage.open_review import OpenRequest, resume
+from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.store import Store
 from inspector.backend.tokenizer.loading import TokenizerSpec
 
 Mode = Literal["reference", "recogniser", "corrections", "checked"]
@@ -25,7 +26,7 @@ Mode = Literal["reference", "recogniser", "corrections", "checked"]
 
 class Other(NamedTuple):
     path: Path
-    spare: Path
+    store: Store
     encoding: str | None = None
     reading: int = 0  # changes whenever the user picks the file, which is then read afresh
 
@@ -37,6 +38,7 @@ class Request(NamedTuple):
     keep_punctuation: bool = False
     tokenizer: TokenizerSpec | None = None
     whole: bool = True  # if not, only the findings are wanted
+    warnings: tuple[str, ...] = ()  # about the open transcript's corrections
 
 
 class Beside(NamedTuple):
@@ -68,6 +70,8 @@ def set_beside(request: Request) -> Answer:
     findings = disagreements(comparison, columns, mine) if mode == "recogniser" else []
     loose = tuple(replace(each, words=range(0)) for each in findings if each.start_us is not None)
     beside = _in_full(comparison, columns, other) if request.whole else None
+    if beside:
+        beside.report.warnings += request.warnings
     return Answer(mode, bool(other and other.is_touched), beside, tuple(findings), loose)
 
 
@@ -78,14 +82,14 @@ def _read(other: Other, tokenizer: TokenizerSpec | None) -> Corrected:
     """Kept, since every edit asks again. Bare ids are tried with the open transcript's tokenizer."""
     if other not in _last:
         _last.clear()
-        request = OpenRequest(other.path, encoding=other.encoding, spare=other.spare)
+        request = OpenRequest(other.path, encoding=other.encoding, store=other.store)
         try:
-            work = resume(request)
+            review = open_review(request)
         except TokenizerNeededError:
             if not tokenizer:
                 raise
-            work = resume(replace(request, tokenizer=tokenizer))
-        _last[other] = replace(work.transcript, warnings=[*work.problems, *work.transcript.warnings])
+            review = open_review(replace(request, tokenizer=tokenizer))
+        _last[other] = review.transcript_with_warnings()
     return _last[other]
 
 

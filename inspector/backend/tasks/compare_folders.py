@@ -6,9 +6,8 @@ from typing import NamedTuple
 from inspector.backend.analysis.scoring.batch import Batch, Examples, Pair, Scorer, pair_files
 from inspector.backend.analysis.scoring.examples import Confusions, Example, Tables
 from inspector.backend.analysis.scoring.rates import Confusion, Rates, Report, commonest
-from inspector.backend.corpus.listing import list_folder
-from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.storage.open_review import OpenRequest, resume
+from inspector.backend.corpus.inputs import Inputs
+from inspector.backend.storage.store import Store
 from inspector.backend.text.wording import counted, listed
 
 _MOST_CONFUSIONS = 500
@@ -18,7 +17,7 @@ _MOST_EXAMPLES = 20
 class FolderRequest(NamedTuple):
     references: Path
     hypotheses: Path
-    spare: Path
+    store: Store
     keep_punctuation: bool = False
 
     @property
@@ -42,22 +41,21 @@ class FolderScores(NamedTuple):
 
 
 def score_folders(request: FolderRequest) -> FolderScores:
-    corrected: set[Path] = set()
-
-    def read(path: Path) -> Corrected:
-        transcript = resume(OpenRequest(path, spare=request.spare)).transcript
-        if transcript.is_touched and not request.checked:
-            corrected.add(path)
-        return transcript
-
-    named = ({group.name: group.path for group in list_folder(each)} for each in request[:2])
-    scorer = Scorer(read, read, request.keep_punctuation, request.checked, examples=_MOST_EXAMPLES)
-    batch = scorer.score(*pair_files(*named))
+    references = Inputs([request.references], request.store)
+    hypotheses = Inputs([request.hypotheses], request.store)
+    scorer = Scorer(
+        references.read, hypotheses.read, request.keep_punctuation, request.checked, examples=_MOST_EXAMPLES
+    )
+    batch = scorer.score(*pair_files(references.by_name, hypotheses.by_name))
     files: list[FileRates] = []
     for pair, report, problem, *_ in batch.files:
-        used = [f"The corrected text of {path.name} is used." for path in pair[1:] if path in corrected]
-        note = problem or " ".join([*used, *(report.warnings if report else ())])
-        files.append(FileRates(pair, report.total if report else None, note))
+        notes = []
+        for inputs, path in ((references, pair.reference), (hypotheses, pair.hypothesis)):
+            if path in inputs.corrections_used and not request.checked:
+                notes.append(f"The corrected text of {path.name} is used.")
+            notes += inputs.warnings.get(path, ())
+        notes += report.warnings if report else ()
+        files.append(FileRates(pair, report.total if report else None, problem or " ".join(dict.fromkeys(notes))))
     tables, examples = _tables(batch)
     total = batch.total
     report = Report(total.total, total.speakers, byte_cuts=total.byte_cuts, warnings=_warnings(batch))

@@ -1,15 +1,16 @@
 """What the window asks a worker for when the user opens something."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from inspector.backend.base import bundled
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.display.lanes import Lanes, build_lanes
-from inspector.backend.storage.open_review import OpenRequest, Work, resume
-from inspector.backend.storage.review_file.locations import taken_places
+from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.review import OpenReview
+from inspector.backend.storage.store import Store
 from inspector.backend.tokenizer.explain.summary import TokenizerSummary, summarise
 from inspector.backend.tokenizer.hub.cache import cached_folder
 from inspector.backend.tokenizer.loading import TokenizerSpec
@@ -20,16 +21,14 @@ from inspector.backend.transcript.model import Transcript
 
 @dataclass(frozen=True)
 class Opened:
+    """A transcript with all that the Review page needs to show it at once."""
+
     request: OpenRequest
-    work: Work
+    review: OpenReview
+    transcript: Corrected  # as it was when it was opened
     lanes: Lanes
     tokenizer: TokenizerSummary | None
     continued_in: Path | None = None  # a later export, in which the work may have gone on
-
-    @property
-    def transcript(self) -> Corrected:
-        """As it was when it was opened."""
-        return self.work.transcript
 
     @property
     def is_demo(self) -> bool:
@@ -37,17 +36,20 @@ class Opened:
 
 
 def open_for_review(request: OpenRequest) -> Opened:
-    work = resume(request)
-    return Opened(request, work, build_lanes(work.transcript), _tokenizer_of(work.transcript), _later_export(work))
+    review = open_review(request)
+    transcript = review.transcript
+    return Opened(
+        request, review, transcript, build_lanes(transcript), _tokenizer_of(transcript), _later_export(review)
+    )
 
 
-def _later_export(work: Work) -> Path | None:
-    if not work.saved.has_file:  # before any correction, such a file is more likely a reference
+def _later_export(review: OpenReview) -> Path | None:
+    if not review.saved.has_file:  # before any correction, such a file is more likely a reference
         return None
-    source = work.transcript.original.path
+    source = review.source
     exports = (source.with_name(source.stem + end) for end in (".eaf", ".TextGrid", ".exported" + source.suffix))
     with suppress(OSError, ValueError):
-        last = max(each.stat().st_mtime_ns for each in (source, work.saved.path) if each.exists())
+        last = max(each.stat().st_mtime_ns for each in (source, review.saved.path) if each.exists())
         return next((each for each in exports if each.exists() and each.stat().st_mtime_ns > last), None)
     return None
 
@@ -64,15 +66,16 @@ def _tokenizer_of(transcript: Transcript) -> TokenizerSummary | None:
     return None
 
 
-def open_demo(spare: Path) -> Opened:
+def open_demo(store: Store) -> Opened:
     """Corrections that were made to the offline demo are not left behind when the network comes."""
-    offline = OpenRequest(bundled.OFFLINE_DEMO, spare=spare)
-    if not any(taken_places(offline.path, spare)) or any(taken_places(bundled.DEMO, spare)):
-        opened = open_for_review(OpenRequest(bundled.DEMO, spare=spare))
-        if opened.transcript.tokenizer or opened.work.saved.has_file:
+    finder = store.finder()
+    if finder.find(bundled.DEMO).copies or not finder.find(bundled.OFFLINE_DEMO).copies:
+        opened = open_for_review(OpenRequest(bundled.DEMO, store=store))
+        if opened.transcript.tokenizer or opened.review.saved.has_file:
             return opened
-    opened = open_for_review(offline)
-    return replace(opened, work=replace(opened.work, transcript=replace(opened.transcript, warnings=[])))
+    opened = open_for_review(OpenRequest(bundled.OFFLINE_DEMO, store=store))
+    opened.transcript.warnings.clear()  # the demo's own banner says why there are no tokens
+    return opened
 
 
 def demo_note(demo: Opened) -> str:

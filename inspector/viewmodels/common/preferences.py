@@ -1,24 +1,29 @@
 """What is remembered between runs."""
 
+from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
 from PySide6.QtCore import QByteArray, QSettings
 
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import log_path
-from inspector.backend.storage.review_file.locations import spare_folder
+from inspector.backend.base.folders import settings_folder
+from inspector.backend.storage.store import Store
 
 MOST_RECENT = 10
+_OLD_PLACES = "kept at/"
 
 
 class Preferences:
-    """A damaged value reads as its default."""
+    """The settings file. A damaged value reads as its default."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.spare = path.parent / "corrections" if path else spare_folder()
+        """A path to a settings file keeps everything else beside it too."""
+        self.store = Store(path.parent) if path else Store()
         self.log = path.with_name("faults.log") if path else log_path()
-        path = path or platformdirs.user_config_path("token-inspector", appauthor=False) / "settings.ini"
+        path = path or settings_folder() / "settings.ini"
         self._settings = QSettings(str(path), QSettings.Format.IniFormat)
+        self._hand_over_places()
 
     def text(self, key: str, default: str = "") -> str:
         value = self._settings.value(key)
@@ -40,3 +45,11 @@ class Preferences:
 
     def flush(self) -> None:
         self._settings.sync()
+
+    def _hand_over_places(self) -> None:
+        """Earlier releases noted here where corrections were saved elsewhere, but settings may be deleted."""
+        keys = [key for key in self._settings.allKeys() if key.startswith(_OLD_PLACES)]
+        if places := {key.removeprefix(_OLD_PLACES): self.text(key) for key in keys if self.text(key)}:
+            with suppress(InspectorError):  # they stay here, and are tried again at the next start
+                self.store.adopt(places)
+                self._settings.remove(_OLD_PLACES)

@@ -106,7 +106,7 @@ class FolderComparer(QObject):
     def compare(self, references: Path, hypotheses: Path) -> None:
         self._notices.dismiss(_KEY)
         self.about_to_read.emit()
-        request = FolderRequest(references, hypotheses, self._preferences.spare, self._keep_punctuation)
+        request = FolderRequest(references, hypotheses, self._preferences.store, self._keep_punctuation)
         self.is_busy = False
         self._jobs.submit(
             Queue.COMPARING,

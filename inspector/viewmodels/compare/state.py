@@ -98,11 +98,11 @@ class Comparer(QObject):
         """Without a mode, as for a file dropped on the page, one with tokens or scores is another recogniser's."""
         if not (file := self.review.file):
             return
-        own = {file.request.path, file.work.saved.path, self.review.transcript.original.path}
+        own = {file.request.path, file.review.saved.path, self.review.transcript.original.path}
         if path.resolve() in map(Path.resolve, own):
             self.use("corrections")
         else:
-            self._choose((mode, Other(path, self._preferences.spare, encoding, next(self._readings))))
+            self._choose((mode, Other(path, self._preferences.store, encoding, next(self._readings))))
 
     def use(self, mode: Mode) -> None:
         """The user's corrections, or the same file in another role."""
@@ -151,7 +151,8 @@ class Comparer(QObject):
             return
         self._pause.stop()
         tokenizer = file.tokenizer.spec if file.tokenizer else None
-        request = Request(self.review.transcript, mode, other, self.keep_punctuation, tokenizer, self.active)
+        warnings = tuple(file.review.warnings())
+        request = Request(self.review.transcript, mode, other, self.keep_punctuation, tokenizer, self.active, warnings)
         self.is_busy = False
         self._jobs.submit(
             Queue.COMPARING,

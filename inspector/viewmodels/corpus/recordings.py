@@ -21,7 +21,7 @@ from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.table import Column, TableModel, Tone
 
 NAME, LENGTH, ENGINE, LANGUAGE, WORDS, SERIOUS, RATE, PROGRESS, NOTE = range(9)
-_LANES = min(os.cpu_count() or 1, 16)
+_WORKERS = min(os.cpu_count() or 1, 16)
 _FILES_AT_ONCE = 8
 _FIGURES: dict[int, Callable[[Summary], Any]] = {
     LENGTH: lambda each: each.duration_us or None,
@@ -80,11 +80,11 @@ class CorpusTable(TableModel):
 
     def carry_on(self) -> None:
         """Files are only put off, never dropped, so this is also how the work starts."""
-        for worker_number in range(_LANES):
+        for worker_number in range(_WORKERS):
             self._jobs.cancel(_key(worker_number), at_once=False)
         self._to_read = deque(at for at, each in enumerate(self._summaries) if not each)
         self._to_hear = deque(at for at, each in enumerate(self._summaries) if each and not each.listened)
-        for worker_number in range(_LANES):
+        for worker_number in range(_WORKERS):
             self._feed(worker_number)
 
     def status(self) -> str:
@@ -96,8 +96,11 @@ class CorpusTable(TableModel):
             counted(sum(each.words for each in known), "word"),
             counted(sum(each.high for each in known), "serious finding"),
         ]
-        parts += [self.tr("{} cannot be read").format(unread)] * bool(unread)
-        return " · ".join(parts + [self.tr("{} to go").format(self._unfinished)] * bool(self._unfinished))
+        if unread:
+            parts.append(self.tr("{} cannot be read").format(unread))
+        if self._unfinished:
+            parts.append(self.tr("{} to go").format(self._unfinished))
+        return " · ".join(parts)
 
     def member(self, row: int) -> Member:
         assert self.corpus, "a table with no corpus has no rows"
@@ -119,12 +122,13 @@ class CorpusTable(TableModel):
         if column == PROGRESS:
             return self.tr("done") if value == 1 else f"{int(value * 100)}%"
         summary = self._summaries[self._order[row]]
-        return f"{value:,.0f}" + "…" * bool(column != WORDS and summary and not summary.listened)
+        is_final = column == WORDS or not summary or summary.listened
+        return f"{value:,.0f}" if is_final else f"{value:,.0f}…"
 
     def tone(self, row: int, column: int) -> Tone:
         summary = self._summaries[self._order[row]]
         if column == NOTE:
-            return "muted" if summary and summary.format else "alert"
+            return "muted" if summary and summary.format and not summary.has_warnings else "alert"
         if column in (SERIOUS, RATE, PROGRESS) and not self._value(self._order[row], column):
             return "muted"
         return "alert" if column == SERIOUS else None
@@ -137,7 +141,9 @@ class CorpusTable(TableModel):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         """Rows with no figure come last either way."""
         self.layoutAboutToBeChanged.emit()
-        self._sorting, before, held = (column, order), self._order, self.persistentIndexList()
+        self._sorting = column, order
+        before = self._order
+        held = self.persistentIndexList()
         values = [self._value(at, max(column, NAME)) for at in range(len(self._summaries))]
         keys = {
             at: natural_order(each) if isinstance(each, str) else each
@@ -152,7 +158,7 @@ class CorpusTable(TableModel):
 
     @property
     def _is_working(self) -> bool:
-        return any(self._jobs.is_pending(_key(worker_number)) for worker_number in range(_LANES))
+        return any(self._jobs.is_pending(_key(worker_number)) for worker_number in range(_WORKERS))
 
     def _on_jobs(self) -> None:
         """The status walks every row, so it is not worked out for each step of some other job's progress."""
@@ -176,7 +182,8 @@ class CorpusTable(TableModel):
         if found[0] == self.corpus and found[1] == self._summaries:
             return
         with self.resetting():
-            self._request, (self.corpus, self._summaries) = request, found
+            self._request = request
+            self.corpus, self._summaries = found
             self._order = list(range(len(self._summaries)))
         self.sort(*self._sorting)
         self.listed.emit()
@@ -187,7 +194,7 @@ class CorpusTable(TableModel):
         listen = not self._to_read
         waiting = self._to_hear if listen else self._to_read
         count = len(self._summaries)
-        share = 1 if listen else min(_FILES_AT_ONCE, -(-len(waiting) // _LANES))
+        share = 1 if listen else min(_FILES_AT_ONCE, -(-len(waiting) // _WORKERS))
         if self.corpus and waiting:
             places = [waiting.popleft() for _ in range(share)]
             self._jobs.submit(
@@ -207,10 +214,11 @@ class CorpusTable(TableModel):
     def _surveyed(self, worker_number: int, places: list[int], summaries: list[Summary]) -> None:
         for at, summary in zip(places, summaries, strict=True):
             self._summaries[at] = summary
-            self._to_hear += [at] * (not summary.listened)
+            if not summary.listened:
+                self._to_hear.append(at)
             row = self._order.index(at)  # row by row, so that those out of sight cost no painting
             self.dataChanged.emit(self.index(row, 0), self.index(row, NOTE))
-        for each in range(_LANES):
+        for each in range(_WORKERS):
             if each == worker_number or not self._jobs.is_pending(_key(each)):
                 self._feed(each)
         if not self._unfinished:

@@ -79,10 +79,16 @@ class CorpusState(QObject):
         def done(results: list[Exported]) -> None:
             errors = [each.error for each in results if each.error]
             told = self.tr("{} exported to {}.").format(counted(len(results) - len(errors), "file"), folder)
-            told += " " + self.tr("{} could not be.").format(len(errors)) if errors else ""
+            if errors:
+                told += " " + self.tr("{} could not be.").format(len(errors))
             repairs = [f"{each.path.name}: {line}" for each in results if each.path for line in each.repairs]
-            level: Level = "warning" if errors else "info"
-            self._notices.post("done", Notice(level, (told, *errors, *repairs), more=self.tr("Details…")))
+            warnings = list(dict.fromkeys(line for each in results for line in each.warnings))
+            if count := len({each.source for each in results if each.warnings}):
+                told += " " + self.tr("For {}, there may be corrections that are left out.").format(
+                    counted(count, "recording")
+                )
+            level: Level = "warning" if errors or warnings else "info"
+            self._notices.post("done", Notice(level, (told, *errors, *warnings, *repairs), more=self.tr("Details…")))
 
         assert self.table.corpus, "only offered while a corpus is open"
         work = partial(export_all.export_corpus, self.table.corpus, folder, format, options)

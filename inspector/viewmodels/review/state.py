@@ -32,7 +32,6 @@ class ReviewState(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.file: Opened | None = None
-        self._document: Document | None = None
         self.lanes = Lanes()
         self.selection: Selection | None = None
         self.span: tuple[int, int] | None = None  # of the selection, on the timeline's axis
@@ -46,8 +45,8 @@ class ReviewState(QObject):
 
     @property
     def document(self) -> Document:
-        assert self._document, "only asked for while a file is open"
-        return self._document
+        assert self.file, "only asked for while a file is open"
+        return self.file.review.document
 
     @property
     def transcript(self) -> Corrected:
@@ -58,7 +57,6 @@ class ReviewState(QObject):
         self.select(None)
         self.about_to_open.emit()
         self.file = file
-        self._document = Document(file.transcript, file.work.saved.corrections) if file else None
         if not same:
             self.cursor = self._audio_length = 0
         self._set_lanes(file.lanes if file else Lanes(), keep_view=same)

@@ -11,12 +11,14 @@ from inspector.backend.corpus import listing
 from inspector.backend.corpus.concordance import concordance, save_concordance, still_joined
 from inspector.backend.corpus.export_all import export_corpus
 from inspector.backend.corpus.frequencies import frequencies
+from inspector.backend.corpus.inputs import Inputs
 from inspector.backend.corpus.members import open_corpus
 from inspector.backend.corpus.survey import list_corpus, survey
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import FORMATS
 from inspector.backend.storage import open_review
 from inspector.backend.storage.open_review import OpenRequest
+from inspector.backend.storage.store import Store
 from inspector.backend.transcript.search import TextQuery
 from tests.backend.conftest import Desk
 from tests.support import read, texts, written
@@ -29,8 +31,8 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def request_for(tmp_path):
-    return lambda folder: OpenRequest(folder, spare=tmp_path / "spare")
+def request_for():
+    return OpenRequest
 
 
 def touch(folder, names):
@@ -39,17 +41,19 @@ def touch(folder, names):
 
 
 def test_the_files_of_one_recording_are_one_row(folder):
-    touch(folder, "talk.SRT Talk.json talk.wav talk.srt.review.json tape10.txt tape9.wav.vtt tape9.mp3 lone.flac")
+    touch(folder, "talk.srt Talk.JSON talk.wav talk.srt.review.json tape10.txt tape9.wav.vtt tape9.mp3 lone.flac")
     touch(folder, "notes.pdf .hidden.json tokenizer.json talk.review.journal")
     touch(folder / "day 2", "a.eaf b.review.json audio.m4a")
-    assert {each.name: [path.name for path in each.files] for each in listing.list_folder(folder)} == {
+    assert {
+        each.name: [path.name for path in each.files] for each in listing.list_folder(folder, Store().finder())
+    } == {
         "day 2/a": ["a.eaf", "audio.m4a"],
         "day 2/b": ["b.review.json", "audio.m4a"],
-        "Talk": ["talk.srt.review.json", "Talk.json", "talk.SRT", "talk.wav"],
+        "Talk": ["talk.review.journal", "talk.srt.review.json", "Talk.JSON", "talk.srt", "talk.wav"],
         "tape9": ["tape9.wav.vtt", "tape9.mp3"],
         "tape10": ["tape10.txt"],
     }
-    assert [path.name for path in listing.transcripts_in([folder])][2:] == [
+    assert [path.name for path in Inputs([folder]).files][2:] == [
         "talk.srt.review.json",
         "tape9.wav.vtt",
         "tape10.txt",
@@ -58,11 +62,11 @@ def test_the_files_of_one_recording_are_one_row(folder):
 
 def test_a_missing_or_huge_folder_is_refused(folder, monkeypatch):
     with pytest.raises(InspectorError, match="gone cannot be read"):
-        listing.list_folder(folder / "gone")
+        listing.list_folder(folder / "gone", Store().finder())
     touch(folder, "a.txt b.txt c.txt")
     monkeypatch.setattr(listing, "MAX_FILES", 3)
     with pytest.raises(InspectorError, match="limit of 3 files"):
-        listing.list_folder(folder)
+        listing.list_folder(folder, Store().finder())
 
 
 def test_summaries_are_cached_until_a_file_or_a_setting_changes(folder, request_for, tmp_path):
@@ -83,7 +87,7 @@ def test_summaries_are_cached_until_a_file_or_a_setting_changes(folder, request_
     shutil.copyfile(bundled.resource("demo", "audio.flac"), folder / "talk.flac")
     assert known()[1] is False
     assert surveyed()[1].duration_us == 49_810_625
-    Desk(talk, tmp_path / "spare").type(0, "one").close()
+    Desk(talk).type(0, "one").close()
     assert known()[1] is False
     assert surveyed()[1].words < good.words
     for path in cache.folder().with_name("corpus").iterdir():
@@ -101,14 +105,14 @@ def test_an_empty_output_is_listened_to_and_a_text_with_no_times_says_why_it_is_
 
 
 def test_corrections_that_are_saved_while_the_file_is_read_are_not_lost(folder, request_for, tmp_path, monkeypatch):
-    desk, plain = Desk(written(folder, "talk.txt", "one"), tmp_path / "spare"), open_review.open_transcript
+    desk, plain = Desk(written(folder, "talk.txt", "one")), open_review.read_source
 
     def saving_meanwhile(*arguments):
         desk.type(0, "one two").close()
         return plain(*arguments)
 
     corpus = open_corpus(request_for(folder))
-    monkeypatch.setattr(open_review, "open_transcript", saving_meanwhile)
+    monkeypatch.setattr(open_review, "read_source", saving_meanwhile)
     assert survey(corpus.members, CheckSettings(), listen=False)[0].words == 2
 
 
@@ -155,7 +159,7 @@ def test_tokens_are_found_by_text_or_id_unless_their_word_was_corrected(folder, 
         return [line.match for line in concordance(open_corpus(request_for(folder)), TextQuery(text), "token").lines]
 
     assert found("ize") == found(f"#{id}") == ["maize", "maize."]
-    Desk(talk, tmp_path / "spare").type(1, "corn").close()
+    Desk(talk).type(1, "corn").close()
     assert found("ize") == ["maize."]
 
 

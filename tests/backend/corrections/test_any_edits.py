@@ -21,9 +21,8 @@ from inspector.backend.corrections.edits.text import retype
 from inspector.backend.corrections.entries import Corrections
 from inspector.backend.display.lane_updates import updated_lanes
 from inspector.backend.display.lanes import build_lanes
-from inspector.backend.storage.open_review import OpenRequest, resume
-from inspector.backend.storage.review_file import save
-from inspector.backend.storage.review_file.original_columns import encode_original
+from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.store import Store
 from inspector.backend.transcript.model import Remark
 from inspector.backend.transcript.selection import Selection, tier_of
 from inspector.backend.transcript.tiers import NO_ROW
@@ -68,9 +67,11 @@ class Correcting(RuleBasedStateMachine):
     def open(self, name):
         self.scratch = tempfile.TemporaryDirectory()
         folder = Path(self.scratch.name)
-        self.request = OpenRequest(written(folder, name, SOURCES[name]), spare=folder / "spare")
-        self.work = resume(self.request)
-        self.document = Document(self.work.transcript, self.work.saved.corrections)
+        self.request = OpenRequest(written(folder, name, SOURCES[name]), store=Store(folder / "data"))
+        review = open_review(self.request)
+        self.document = review.document
+        self.untouched = review.transcript
+        self.writer = review.writer()
         self.lanes = build_lanes(self.transcript)
 
     @property
@@ -79,7 +80,7 @@ class Correcting(RuleBasedStateMachine):
 
     def follow(self, outcome):
         if outcome:
-            save.append(self.work.saved, outcome.change)
+            self.writer.save()
             self.lanes = updated_lanes(self.lanes, self.transcript, outcome.splice)
 
     def edit(self, function, *arguments, run=None):
@@ -172,15 +173,14 @@ class Correcting(RuleBasedStateMachine):
     def step(self, back):
         self.follow(self.document.undo() if back else self.document.redo())
 
-    @rule(folded=st.booleans())
-    def reopen(self, folded):
-        if folded:
-            save.fold(self.work.saved, encode_original(self.transcript.original), None)
-        assert columns(resume(self.request).transcript) == columns(self.transcript)
-        if self.work.saved.has_file:
-            reopened = inspector.open_transcript(self.work.saved.path)
+    @rule(compacted=st.booleans())
+    def reopen(self, compacted):
+        self.writer.save(compacted)
+        assert columns(open_review(self.request).transcript) == columns(self.transcript)
+        if self.writer.state.path.exists():
+            reopened = inspector.open_transcript(self.writer.state.path)
             assert reopened.to_dict() == self.transcript.without_replaced_tokens().to_dict()
-            assert reopened.original.to_dict() == self.work.transcript.original.to_dict()
+            assert reopened.original.to_dict() == self.untouched.original.to_dict()
 
     @invariant()
     def tiers_are_consistent(self):
@@ -218,7 +218,7 @@ class Correcting(RuleBasedStateMachine):
                 assert exported == len(self.transcript.words)
                 while self.document.undo():
                     pass
-                assert columns(self.transcript) == columns(self.work.transcript)
+                assert columns(self.transcript) == columns(self.untouched)
                 assert not self.document.corrections.slots
 
 

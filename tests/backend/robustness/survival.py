@@ -26,8 +26,8 @@ from inspector import InspectorError
 from inspector.backend.audio.samples import AudioReader
 from inspector.backend.display.lanes import build_lanes
 from inspector.backend.export.registry import FORMATS
-from inspector.backend.storage.open_review import OpenRequest, resume
-from inspector.backend.storage.open_transcript import is_review
+from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.review_file.names import is_review
 from inspector.backend.storage.review_file.original_columns import decode_original, encode_original
 from inspector.backend.tokenizer import loading
 from inspector.backend.tokenizer.explain import inspection, vocabulary
@@ -68,7 +68,7 @@ def try_transcript(sample, folder, random):
     else:
         use_transcript(transcript, folder)
         # The window lays out a review file with the tokens of replaced words still there.
-        build_lanes(resume(OpenRequest(path, spare=folder)).transcript if is_review(path) else transcript)
+        build_lanes(open_review(OpenRequest(path)).transcript if is_review(path) else transcript)
         return True
     assert path.stem in message
     return False

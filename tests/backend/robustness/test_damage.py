@@ -148,7 +148,7 @@ def test_a_damaged_corpus_summary_is_made_again(tmp_path, monkeypatch, damage):
     monkeypatch.setenv("TOKEN_INSPECTOR_CACHE", str(tmp_path / "cache"))
     (folder := tmp_path / "corpus").mkdir()
     written(folder, "a.ctm", "day 1 0 1 ha\n")
-    request, settings = OpenRequest(folder, spare=tmp_path / "spare"), CheckSettings()
+    request, settings = OpenRequest(folder), CheckSettings()
     members = survey.list_corpus(request, settings)[0].members
     summaries = survey.survey(members, settings, listen=False)
     next(tmp_path.glob("cache/corpus/*")).write_bytes(damage)

@@ -1,201 +1,90 @@
 """Reading a review file, with its journal replayed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
 
-from inspector.backend.base.errors import EncodingNeededError, InspectorError
-from inspector.backend.base.files import read_bytes, read_text
+from inspector.backend.base.files import read_text
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.document import corrected
-from inspector.backend.corrections.entries import Corrections
+from inspector.backend.storage.review_file.decoding import refusing_damage, version_of
+from inspector.backend.storage.review_file.fit_check import check_fit
+from inspector.backend.storage.review_file.history import History, stamp_of
+from inspector.backend.storage.review_file.journal import Journal, read_journal
+from inspector.backend.storage.review_file.names import followed, journal_of
 from inspector.backend.storage.review_file.original_columns import decode_original
-from inspector.backend.storage.review_file.schema import (
-    FORMAT,
-    VERSION,
-    Contents,
-    JournalHead,
-    Origin,
-    Update,
-    Version,
-    followed,
-    journal_of,
-)
+from inspector.backend.storage.review_file.saved import Fingerprints, SavedReview
+from inspector.backend.storage.review_file.schema import Contents, JournalHeadV1, Update
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.tiers import NO_ROW
-
-V = TypeVar("V", bound=Version)
-Fingerprint = tuple[int, int] | None  # a file's size and time, or None if there is none
 
 
-class Journal(NamedTuple):
-    stamp: str
-    length: int  # of its whole lines; a kill may have left half of one more
-
-
-@dataclass
-class Saved:
-    """What is on disk at one place, as far as a writer needs to know."""
-
-    path: Path
-    stamp: str
-    source: Origin
-    corrections: Corrections = field(default_factory=Corrections)
-    audio: Path | None = None
-    journal: Journal | None = None
-    seen: tuple[Fingerprint, Fingerprint] = (None, None)  # the review file and the journal
-    warnings: list[str] = field(default_factory=list)
-
-    @property
-    def source_path(self) -> Path:
-        return followed(self.source.path, self.path.parent)
-
-    @property
-    def has_file(self) -> bool:
-        return self.seen[0] is not None
-
-
-def fingerprint(path: Path) -> Fingerprint:
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_size, status.st_mtime_ns
-
-
-def fingerprints(review: Path) -> tuple[Fingerprint, Fingerprint]:
-    return fingerprint(review), fingerprint(journal_of(review))
-
-
-def read_review(path: Path) -> Corrected:
-    saved, original = read_saved(path)
-    transcript = with_corrections(read_original(saved, original), saved)
-    return replace(transcript, path=path).without_replaced_tokens()
-
-
-def read_saved(path: Path) -> tuple[Saved, msgspec.Raw]:
-    """The corrections, and the original not yet decoded."""
-    seen = fingerprints(path)
-    journal = _journal_bytes(path)  # first, or a window that folds it in meanwhile would hide it from us
-    with _refusing(path):
-        contents = _versioned(read_text(path), Contents, path)
-        saved = Saved(path, contents.stamp, contents.source, seen=seen)
-        saved.audio = followed(contents.audio, path.parent) if contents.audio else None
-        saved.corrections.update(
-            Update(corrections=contents.corrections, tiers=contents.tiers, dismissed=contents.dismissed).change()
-        )
-    _replay(journal, saved)
-    return saved, contents.original
-
-
-def read_first_journal(path: Path, source: Origin, shape: str) -> Saved:
-    """Where there is no review file yet, a kill may still have left the first corrections in its journal."""
-    saved = Saved(path, shape, source, seen=fingerprints(path))
-    _replay(_journal_bytes(path), saved)
+def read_saved(path: Path) -> SavedReview:
+    """The corrections in a review file and its journal. The original is not decoded yet."""
+    seen = Fingerprints.of(path)
+    journal = read_journal(journal_of(path))  # first, or a window that compacts it meanwhile would hide it from us
+    with refusing_damage(path):
+        text = read_text(path)
+        version_of(text, path)
+        contents = msgspec.json.decode(text, type=Contents)
+        saved = _from_contents(path, contents, msgspec.json.decode(text, type=dict[str, msgspec.Raw]))
+    # Version 1 gave a file the same stamp at several writings, so only a journal that was begun on it is surely newer.
+    if journal and isinstance(journal.head, JournalHeadV1) and journal.head.extends == contents.stamp:
+        journal.replay(saved)
+        journal = None
+    if contents.version == 1 or contents.stamp != stamp_of(saved.corrections):
+        saved.history.record_unknown(saved.corrections)
+    if journal:
+        _bring_in(journal, saved)
+    saved.disk.seen = seen
+    saved.disk.ancestry = saved.history.ancestry
     return saved
 
 
-def read_original(saved: Saved, original: msgspec.Raw) -> Transcript:
-    with _refusing(saved.path):
-        return decode_original(original, saved.source_path)
+def read_original(saved: SavedReview) -> Transcript:
+    """The recogniser's output as the review file holds it."""
+    assert saved.original is not None, "only asked of what was read from a review file"
+    with refusing_damage(saved.path):
+        return decode_original(msgspec.Raw(saved.original.data), saved.source_path)
 
 
-def with_corrections(original: Transcript, saved: Saved) -> Corrected:
-    with _refusing(saved.path):
-        _check(original, saved.corrections)
-    transcript = corrected(original, saved.corrections)
-    return replace(transcript, audio=saved.audio, warnings=[*original.warnings, *saved.warnings])
+def with_corrections(original: Transcript, saved: SavedReview) -> Corrected:
+    with refusing_damage(saved.path):
+        check_fit(original, saved.corrections)
+    return replace(corrected(original, saved.corrections), audio=saved.audio)
 
 
-@contextmanager
-def _refusing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, msgspec.DecodeError, RecursionError, EncodingNeededError) as error:
-        cause = "it is not UTF-8" if isinstance(error, EncodingNeededError) else str(error)
-        cause = cause.replace("`", "").replace(" - at $.", ", at ")
-        raise InspectorError(
-            f"{path.name} is damaged or cut off ({cause[:1].lower()}{cause[1:200]}), and was left as it is. "
-            "Restore it from a backup, or mend it in a text editor."
-        ) from None
+def _from_contents(path: Path, contents: Contents, members: dict[str, msgspec.Raw]) -> SavedReview:
+    saved = SavedReview(
+        path,
+        contents.source,
+        history=History.of(contents.history),
+        audio=followed(contents.audio, path.parent) if contents.audio else None,
+        exports=contents.exports,
+        alternatives=contents.alternatives,
+        model_scores=contents.model_scores,
+        original=np.frombuffer(contents.original, np.uint8),
+    )
+    whole = Update(
+        corrections=contents.corrections,
+        tiers=contents.tiers,
+        dismissed=contents.dismissed,
+        conflicts=contents.conflicts,
+    )
+    saved.corrections.update(whole.change())
+    for name, stored in members.items():
+        if name not in Contents.__struct_fields__:
+            saved.unknown.top_level[name] = bytes(stored)
+        elif name != "original":
+            saved.unknown.note(name, stored, getattr(contents, name))
+    return saved
 
 
-def _versioned(data: str | bytes, shape: type[V], path: Path) -> V:
-    found = msgspec.json.decode(data, type=Version)
-    if found.format != FORMAT or found.version < 1:
-        raise ValueError("it does not start as a review file does")
-    if found.version > VERSION:
-        raise InspectorError(
-            f"{path.name} was saved by a newer Token Inspector, in version {found.version} of the format, and was left "
-            f"as it is. This one reads up to version {VERSION}: update it."
-        )
-    return msgspec.json.decode(data, type=shape)
-
-
-def _journal_bytes(review: Path) -> bytes:
-    try:
-        return read_bytes(journal_of(review))
-    except InspectorError:
-        if fingerprint(journal_of(review)):
-            raise
-        return b""
-
-
-def _replay(data: bytes, saved: Saved) -> None:
-    whole = data[: data.rfind(b"\n") + 1]
-    path = journal_of(saved.path)
-    if not whole:
-        return
-    first, *lines = whole.splitlines()
-    with _refusing(path):
-        head = _versioned(first, JournalHead, path)
-        if saved.stamp not in (head.extends, head.stamp):
-            saved.warnings.append(
-                f"{path.name} holds corrections to another version of {saved.path.name}, perhaps one that a sync "
-                "program replaced. They are not shown here, and the journal is kept."
-            )
-            return
-        # A power cut can leave zeros where the last line should be.
-        if lines and b"\0" in lines[-1]:
-            whole = whole[: whole.rfind(lines.pop())]
-        for line in filter(None, lines):
-            saved.corrections.update(msgspec.json.decode(line, type=Update).change())
-    saved.journal = Journal(head.stamp, len(whole))
-
-
-def _check(original: Transcript, corrections: Corrections) -> None:
-    """That the corrections suit the original, so that a damaged number cannot put a word in the wrong place."""
-    last = NO_ROW
-    recordings = {None, *original.recordings}
-    count = len(original.segments)
-    edges = original.words.segment.searchsorted(np.arange(count + 2, dtype=np.int32)).tolist()
-    for slot, entries in sorted(corrections.slots.items()):
-        if slot > 2 * count:
-            raise ValueError(f"it corrects segment {slot // 2}, and has only {count}")
-        for entry in entries:
-            if not entry.text:
-                if entry.words or len(entries) > 1 or not slot % 2 or last >= edges[slot // 2]:
-                    raise ValueError(f"a correction at segment {slot // 2} has no text")
-                continue
-            if not entry.words:
-                raise ValueError(f"“{entry.text[:40]}” has no words")
-            if "".join(entry.text.split()) != "".join(part for word in entry.words for part in word.text.split()):
-                raise ValueError(f"the words of “{entry.text[:40]}” do not spell it")
-            if entry.recording not in recordings or (entry.through or 0) > max(count - 1, 0):
-                raise ValueError(f"“{entry.text[:40]}” refers to a recording or segment that is not there")
-            for word in entry.words:
-                if word.original is None:
-                    continue
-                if not last < word.original < len(original.words) or original.words.text(word.original) != word.text:
-                    raise ValueError(f"“{word.text[:40]}” is not the recogniser's word {word.original}")
-                home = 2 * int(original.words.segment[word.original]) + 1
-                if home != slot and not all(
-                    each in corrections.slots for each in range(min(home, slot) | 1, max(home, slot) + 1, 2)
-                ):
-                    raise ValueError(f"the recogniser's word {word.original} is used twice")
-                last = word.original
+def _bring_in(journal: Journal, saved: SavedReview) -> None:
+    """A journal is replayed only from the very state that the file is in. A backup may have left any other."""
+    done = journal.lines_in(saved.history.ancestry)
+    if done is None:
+        saved.disk.journal_is_foreign = journal.adds_to(saved)
+    else:
+        journal.replay(saved, done)

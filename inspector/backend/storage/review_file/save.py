@@ -1,112 +1,110 @@
-"""Writing a review file and its journal, and never over what someone else has written there."""
+"""Writing a review file and its journal. The caller has made sure that the place is ours."""
 
 import os
+import shutil
+import stat
 import uuid
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
-from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import sync_folder, write_atomically, writing_to
-from inspector.backend.corrections.entries import Change, Corrections
-from inspector.backend.storage.review_file.load import Journal, Saved, fingerprint, fingerprints, read_saved
-from inspector.backend.storage.review_file.schema import (
-    FORMAT,
-    VERSION,
-    JournalHead,
-    Update,
-    journal_of,
-    link_to,
-    review_bytes,
-)
+from inspector.backend.base.files import fingerprint, sync_folder, write_atomically, writing_to
+from inspector.backend.storage.review_file.history import stamp_of
+from inspector.backend.storage.review_file.names import JOURNAL_SUFFIX, journal_of, link_to
+from inspector.backend.storage.review_file.saved import DiskState, Fingerprints, SavedReview
+from inspector.backend.storage.review_file.schema import FORMAT, VERSION, JournalHead, JournalLine, Update
+
+_LISTED_BY_LINES = {"conflicts", "corrections", "history", "exports", "alternatives", "model_scores"}
 
 
-class ChangedOnDiskError(InspectorError):
-    """Another window or a sync program has written other corrections to the same place."""
-
-
-def moved(saved: Saved, path: Path, shape: str) -> Saved:
-    """An empty place for the same source."""
-    return Saved(path, shape, replace(saved.source, path=link_to(saved.source_path, path.parent)))
-
-
-def append(saved: Saved, change: Change) -> None:
-    """Quick at any size, and on the disk when it returns."""
-    _verify(saved)
+def append(saved: SavedReview, line: JournalLine, original_digest: str) -> None:
+    """Add a change to the journal. It is quick at any size, and on the disk when it returns."""
+    disk = saved.disk
     path = journal_of(saved.path)
-    journal = saved.journal
-    line = msgspec.json.encode(Update.of(change)) + b"\n"
+    data = msgspec.json.encode(line) + b"\n"
+    is_new = not disk.journal_length
     with writing_to(path):
-        if journal is None:
-            _set_aside(saved)
-            journal = Journal(uuid.uuid4().hex, 0)
-            line = msgspec.json.encode(JournalHead(FORMAT, VERSION, saved.stamp, journal.stamp)) + b"\n" + line
         try:
-            with path.open("r+b" if saved.journal else "xb") as out:
-                out.seek(journal.length)
+            if is_new:
+                _clear_journal(saved)
+                head = JournalHead(FORMAT, VERSION, saved.source, original_digest, disk.ancestry)
+                data = msgspec.json.encode(head) + b"\n" + data
+            with path.open("xb" if is_new else "r+b") as out:
+                if is_new:
+                    _share_permissions(saved.path, path)
+                out.seek(disk.journal_length)
                 out.truncate()
-                out.write(line)
+                out.write(data)
                 out.flush()
                 os.fsync(out.fileno())
         finally:
-            saved.seen = saved.seen[0], fingerprint(path)
-        if not saved.journal:
+            disk.seen = disk.seen._replace(journal=fingerprint(path))
+        if is_new:
             sync_folder(path.parent)
-    saved.journal = Journal(journal.stamp, journal.length + len(line))
-    saved.corrections.update(change)
+    disk.journal_length += len(data)
+    disk.ancestry = disk.ancestry | {line.revision: line.count}
 
 
-def fold(saved: Saved, original: bytes, audio: Path | None) -> None:
-    """Write the whole file, with what the journal held."""
-    _verify(saved)
-    _write(saved, saved.corrections, original, audio, check=True)
+def compact(saved: SavedReview, last_check: Callable[[], object] = lambda: None) -> None:
+    """Write the whole review file, after which it needs no journal."""
+    write_atomically(saved.path, _file_bytes(saved), last_check)
+    journal = saved.disk.seen.journal
+    was_foreign = saved.disk.journal_is_foreign
+    saved.disk = DiskState(Fingerprints(fingerprint(saved.path), journal), saved.history.ancestry)
+    saved.disk.journal_is_foreign = was_foreign
+    if fingerprint(journal_of(saved.path)) == journal:  # or another computer has just added to it
+        with writing_to(journal_of(saved.path)):
+            _clear_journal(saved)
 
 
-def replace_whole(saved: Saved, corrections: Corrections, original: bytes, audio: Path | None) -> None:
-    """At a place that the user has chosen, and has agreed to replace if it was taken."""
-    saved.seen = fingerprints(saved.path)
-    _write(saved, corrections.copy(), original, audio, check=False)
+def _file_bytes(saved: SavedReview) -> bytes:
+    assert saved.original is not None, "the writer encodes it first"
+    corrections = saved.corrections
+    members = {
+        "format": FORMAT,
+        "version": VERSION,
+        "stamp": stamp_of(corrections),
+        "source": saved.source,
+        "audio": link_to(saved.audio, saved.path.parent) if saved.audio else None,
+        "tiers": corrections.tiers,
+        "dismissed": corrections.dismissed,
+        "conflicts": corrections.conflicts,
+        "corrections": Update.of(corrections.as_change()).corrections,
+        "history": tuple(saved.history.revisions),
+        "exports": saved.exports,
+        "alternatives": saved.alternatives,
+        "model_scores": saved.model_scores,
+    }
+    encoded = {name: _encoded(name, saved.unknown.restored(name, value)) for name, value in members.items()}
+    encoded |= saved.unknown.top_level
+    lines = b"".join(b"\n " + msgspec.json.encode(name) + b": " + value + b"," for name, value in encoded.items())
+    return b"".join([b"{", lines, b'\n "original": ', saved.original.data, b"\n}\n"])
 
 
-def _write(saved: Saved, corrections: Corrections, original: bytes, audio: Path | None, check: bool) -> None:
-    stamp = saved.journal.stamp if saved.journal else uuid.uuid4().hex
-    data = review_bytes(
-        stamp, saved.source, link_to(audio, saved.path.parent) if audio else None, corrections, original
-    )
-    write_atomically(saved.path, data, last_check=lambda: _verify(saved) if check else None)
-    saved.stamp = stamp
-    saved.corrections = corrections
-    saved.audio = audio
-    saved.seen = fingerprint(saved.path), saved.seen[1]
-    with writing_to(journal_of(saved.path)):
-        if not saved.journal:
-            _set_aside(saved)
-        elif fingerprint(journal_of(saved.path)) == saved.seen[1]:
-            journal_of(saved.path).unlink(missing_ok=True)
-    saved.journal = None
-    saved.seen = (saved.seen[0], None)
+def _encoded(name: str, value: Any) -> bytes:
+    """An item to a line, so that people and version control can read the file."""
+    if name not in _LISTED_BY_LINES or not value:
+        return msgspec.json.encode(value)
+    return b"[" + b",".join(b"\n  " + msgspec.json.encode(item) for item in value) + b"\n ]"
 
 
-def _set_aside(saved: Saved) -> None:
-    """A journal that is not ours belongs to another version of the file. It is never deleted."""
+def _clear_journal(saved: SavedReview) -> None:
+    """Free the journal's name. One with corrections that we lack is renamed, and never deleted."""
     path = journal_of(saved.path)
-    if (found := fingerprint(path)) and found[0]:
-        path.rename(path.with_suffix(f".{uuid.uuid4().hex[:8]}.journal"))
-    elif found:
-        path.unlink()
+    if saved.disk.journal_is_foreign:
+        with suppress(FileNotFoundError):
+            path.rename(path.with_suffix(f".{uuid.uuid4().int % 10**8:08}{JOURNAL_SUFFIX}"))
+    else:
+        path.unlink(missing_ok=True)
+    saved.disk.journal_is_foreign = False
+    saved.disk.seen = saved.disk.seen._replace(journal=None)
 
 
-def _verify(saved: Saved) -> None:
-    """Files that were only touched, or folded by another window, are still ours."""
-    if fingerprints(saved.path) == saved.seen:
-        return
-    try:
-        found = read_saved(saved.path)[0]
-    except InspectorError:
-        found = None
-    if not found or found.corrections != saved.corrections or found.source.sha256 != saved.source.sha256:
-        raise ChangedOnDiskError(f"{saved.path.name} was changed or removed by another window or program.")
-    saved.stamp = found.stamp
-    saved.journal = found.journal
-    saved.seen = found.seen
+def _share_permissions(review: Path, journal: Path) -> None:
+    """A journal is as private, or as open to colleagues, as its review file."""
+    with suppress(OSError):
+        shutil.copymode(review, journal)
+        journal.chmod(journal.stat().st_mode | stat.S_IWUSR)

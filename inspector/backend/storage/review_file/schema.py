@@ -1,118 +1,195 @@
-"""What a review file and its journal hold. docs/review-file.md describes both."""
+"""What a review file and its journal hold. docs/review-file.md describes both.
 
-import os
-from pathlib import Path
+Users' files hold these types, so a field may be added, with a default, but never renamed or removed.
+"""
+
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from inspector.backend.corrections.entries import Change, Corrections, Dismissal, Entries, Record, Row, Text, slot_of
-from inspector.backend.storage.review_file.original_columns import by_lines
+from inspector.backend.corrections.entries import (
+    Change,
+    Conflict,
+    Dismissal,
+    Entries,
+    Microseconds,
+    Record,
+    Row,
+    Text,
+)
+from inspector.backend.corrections.slots import gap_before, is_gap, segment_of, slot_of
 
 FORMAT = "token-inspector-review"
-VERSION = 1
-SUFFIX = ".review.json"
+VERSION = 2
+
+Count = Annotated[int, Meta(ge=0, lt=1 << 53)]
+Probability = Annotated[float, Meta(ge=0, le=1)]
+# For each revision that a copy of the corrections has in it, how many of that revision's changes.
+Ancestry = dict[str, Count]
 
 
 class Version(Struct):
-    """Read first, since a later version may lay the rest out differently."""
+    """The start of both files. It is read first, since a later version may lay the rest out differently."""
 
     format: str
     version: int
 
 
-class Origin(Struct, frozen=True, omit_defaults=True):
-    """The recogniser's file."""
+class Origin(Record, frozen=True):
+    """The recogniser's file, and how it was read."""
 
     path: str  # from the review file's folder
     sha256: str
     tier: str | tuple[str, ...] | None = None  # of a TextGrid or EAF, where the user chose
     encoding: str | None = None
+    size: Count | None = None  # in bytes, which finds a renamed source without reading every file
 
 
 class Correction(Record, frozen=True, kw_only=True):
+    """What stands in one slot."""
+
     segment: Row | None = None  # the recogniser's segment that is replaced,
     before: Row | None = None  # or the one before which something is inserted
-    becomes: Entries | None  # null, in a journal, takes a correction back
+    becomes: Entries | None  # null takes a correction back
 
     def __post_init__(self) -> None:
         if (self.segment is None) == (self.before is None):
             raise ValueError("a correction needs either `segment` or `before`")
 
+    @classmethod
+    def of(cls, slot: int, entries: Entries | None) -> "Correction":
+        if is_gap(slot):
+            return cls(before=segment_of(slot), becomes=entries)
+        return cls(segment=segment_of(slot), becomes=entries)
+
+    @property
+    def slot(self) -> int:
+        return gap_before(self.before or 0) if self.segment is None else slot_of(self.segment)
+
 
 class Update(Record, frozen=True, kw_only=True):
-    """A line of the journal."""
+    """A `Change` as it is stored."""
 
-    corrections: list[Correction] = msgspec.field(default_factory=list)
+    corrections: tuple[Correction, ...] = ()
     tiers: tuple[Text, ...] | None = None
     dismissed: tuple[Dismissal, ...] | None = None
+    conflicts: tuple[Conflict, ...] | None = None
 
     @classmethod
     def of(cls, change: Change) -> "Update":
-        corrections = [
-            Correction(segment=slot // 2, becomes=entries)
-            if slot % 2
-            else Correction(before=slot // 2, becomes=entries)
-            for slot, entries in sorted(change.slots.items())
-        ]
-        return cls(corrections=corrections, tiers=change.tiers, dismissed=change.dismissed)
+        corrections = tuple(Correction.of(slot, change.slots[slot]) for slot in sorted(change.slots))
+        return cls(corrections=corrections, tiers=change.tiers, dismissed=change.dismissed, conflicts=change.conflicts)
 
     def change(self) -> Change:
-        slots = {
-            2 * (each.before or 0) if each.segment is None else slot_of(each.segment): each.becomes
-            for each in self.corrections
-        }
-        return Change(slots, self.tiers, self.dismissed)
+        slots = {each.slot: each.becomes for each in self.corrections}
+        return Change(slots, self.tiers, self.dismissed, self.conflicts)
 
 
-class Contents(Version):
-    stamp: str  # new at each writing
+class Merged(Record, frozen=True):
+    """Another copy of the corrections, as it was when a revision took it in."""
+
+    ancestry: Ancestry
+    theirs: Update  # turns the corrections, as that revision left them, into the other copy's
+
+
+class Revision(Record, frozen=True):
+    """The changes that one window or script made between opening a file and closing it."""
+
+    id: Text
+    count: Count  # of its changes so far, which tells apart copies that were taken while it went on
+    author: str | None = None
+    saved: str | None = None  # when it last changed, in ISO 8601
+    undo: Update | None = None  # leads back to the revision before; null where that is not known
+    merged: Merged | None = None
+
+
+class ExportedSegment(Record, frozen=True):
+    """A segment as an export held it, after the format's repairs."""
+
+    text: str
+    start_us: Microseconds | None = None
+    end_us: Microseconds | None = None
+    tier: str | None = None
+    annotation_id: str | None = None
+
+
+class Export(Record, frozen=True):
+    """A file that was exported, so that changes made to it elsewhere can be told from ours."""
+
+    path: str  # from the review file's folder
+    format: str
+    sha256: str
+    revision: str | None = None  # the one that had just ended; null for the recogniser's text
+    saved: str | None = None
+    options: dict[str, Any] = msgspec.field(default_factory=dict)
+    segments: tuple[ExportedSegment, ...] = ()
+
+
+class Alternative(Record, frozen=True):
+    """Another reading of a stretch. Those that the source itself gives are a part of the original."""
+
+    start_us: Microseconds
+    end_us: Microseconds
+    text: str
+    probability: Probability | None = None
+    recording: str | None = None
+    came_from: str | None = None  # a model's or a file's name
+
+
+class ModelScores(Record, frozen=True):
+    """How likely a local model found words, in columns. A score holds while its word has that text and those times."""
+
+    model: str
+    text: tuple[str, ...]
+    start_us: tuple[Microseconds, ...]
+    end_us: tuple[Microseconds, ...]
+    probability: tuple[Probability | None, ...]
+    language: str | None = None
+    recording: str | None = None
+
+
+class Head(Version):
+    """As much of a review file or a journal as says which source it belongs to."""
+
+    source: Origin | None = None  # a journal of version 1 does not say
+
+
+class Contents(Version, kw_only=True):
+    """A review file. Version 1 has the members that have no default."""
+
+    stamp: str  # a digest of the corrections, which shows whether another program changed them; random in version 1
     source: Origin
     audio: str | None
     tiers: tuple[Text, ...]
     dismissed: tuple[Dismissal, ...]
-    corrections: list[Correction]
+    conflicts: tuple[Conflict, ...] = ()
+    corrections: tuple[Correction, ...]
+    history: tuple[Revision, ...] = ()
+    exports: tuple[Export, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    model_scores: tuple[ModelScores, ...] = ()
     original: msgspec.Raw
 
 
 class JournalHead(Version):
-    extends: str  # the stamp of the review file or, before there is one, the shape of the original
-    stamp: str  # what the review file will have once this journal is folded into it
+    """The first line of a journal."""
+
+    source: Origin
+    original_digest: str
+    extends: Ancestry  # of the review file that it was begun on; empty before there is one
 
 
-def review_bytes(stamp: str, source: Origin, audio: str | None, corrections: Corrections, original: bytes) -> bytes:
-    lines = (b"\n  " + msgspec.json.encode(each) for each in Update.of(corrections.as_change()).corrections)
-    members = {
-        "format": FORMAT,
-        "version": VERSION,
-        "stamp": stamp,
-        "source": source,
-        "audio": audio,
-        "tiers": corrections.tiers,
-        "dismissed": corrections.dismissed,
-        "corrections": msgspec.Raw(b"[" + b",".join(lines) + b"\n ]"),
-    }
-    return b"".join([bytes(by_lines(members, 0)).removesuffix(b"\n}"), b',\n "original": ', original, b"\n}\n"])
+class JournalHeadV1(Version):
+    """The first line of a journal of version 1."""
+
+    extends: str  # the stamp of the review file or, before there is one, the digest of the original
 
 
-def is_review_name(path: Path) -> bool:
-    return path.name.lower().endswith(SUFFIX)
+class JournalLine(Update, frozen=True, kw_only=True):
+    """One more change. Version 1 does not say whose."""
 
-
-def journal_of(review: Path) -> Path:
-    return review.with_suffix(".journal")
-
-
-def link_to(target: Path, folder: Path) -> str:
-    """Relative, so that a folder can be moved or sent to a colleague."""
-    try:
-        link = Path(os.path.relpath(target, folder)).as_posix()
-    except ValueError:  # on another drive
-        link = target.absolute().as_posix()
-    return link.encode(errors="replace").decode()
-
-
-def followed(link: str, folder: Path) -> Path:
-    """A stranger's file must not make us contact another computer, as a UNC path would."""
-    link = link.replace("\\", "/") if os.name == "nt" else link
-    return Path(os.path.normpath(folder / (link.rpartition("/")[2] if link.startswith("//") else link)))
+    revision: str = ""
+    count: Count = 0
+    author: str | None = None
+    saved: str | None = None

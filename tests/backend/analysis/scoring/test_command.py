@@ -45,7 +45,7 @@ def test_disagreements_are_listed_with_their_times(score, pair):
 
 def test_a_review_file_scores_the_output_that_it_corrects(score, pair, tmp_path):
     talk = written(tmp_path, "talk2.stm", "a 1 Ana 0 2 she soes\na 1 Ana 3 5 we eat\n")
-    Desk(talk, tmp_path / "spare").type(0, "she sows").edit(marks.set_status, range(1), "checked").close()
+    Desk(talk).type(0, "she sows").edit(marks.set_status, range(1), "checked").close()
     review = talk.with_suffix(".review.json")
     assert score(review, talk, "--json")[0]["words"]["error_rate"] == 0.25
     assert score(review, talk, "--json", "--checked")[0]["words"]["error_rate"] == 0.5

@@ -7,6 +7,7 @@ from inspector.backend.analysis.scoring.byte_cuts import ByteCuts
 from inspector.backend.analysis.scoring.examples import Example
 from inspector.backend.analysis.scoring.rates import commonest
 from inspector.backend.corrections.edits import marks, structure
+from inspector.backend.storage.store import Store
 from inspector.backend.tasks.compare_file import Other, Request, set_beside
 from inspector.backend.tasks.compare_folders import FolderRequest, score_folders
 from tests.backend.analysis.scoring.made import compared, counts, ctm
@@ -17,14 +18,14 @@ from tests.support import stand_in, written
 @pytest.fixture
 def desk(tmp_path):
     lines = "a 1 Ana 0 3 we eat bred\na 1 Ana 4 7 she soes maize\na 1 Ana 8 10 thank you\n"
-    opened = Desk(written(tmp_path, "talk.stm", lines), tmp_path / "spare")
+    opened = Desk(written(tmp_path, "talk.stm", lines))
     yield opened
     opened.close()
 
 
 def beside(desk, mode, text=None):
     folder = desk.transcript.path.parent
-    other = text and Other(written(folder, "other.ctm", text), folder / "spare")
+    other = text and Other(written(folder, "other.ctm", text), Store())
     return set_beside(Request(desk.transcript, mode, other))
 
 
@@ -76,9 +77,9 @@ def test_a_segment_that_was_deleted_whole_counts_against_the_recogniser(desk):
 
 
 def test_a_folder_against_itself_scores_its_checked_segments(desk, tmp_path):
-    desk.type(0, "we eat bread").edit(marks.set_status, range(1), "checked").autosave.settle()
+    desk.type(0, "we eat bread").edit(marks.set_status, range(1), "checked").autosave.flush()
     written(tmp_path, "untouched.txt", "nobody has checked this")
-    scores = score_folders(FolderRequest(tmp_path, tmp_path, tmp_path / "spare"))
+    scores = score_folders(FolderRequest(tmp_path, tmp_path, Store()))
     assert counts(scores.report.total.words) == (2, 1, 0, 0)
     assert scores.files[1].note.startswith("No segment is marked as checked")
 

@@ -1,0 +1,231 @@
+"""Correcting a transcript from a script."""
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import Self
+
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import PathLike
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.edits import marks, structure
+from inspector.backend.corrections.edits.replace import replace_text
+from inspector.backend.corrections.edits.segment_times import set_times
+from inspector.backend.corrections.edits.text import retype, storable
+from inspector.backend.corrections.entries import Change, Status
+from inspector.backend.storage import open_review as opening
+from inspector.backend.storage.review import OpenReview
+from inspector.backend.text.wording import counted, listed
+from inspector.backend.tokenizer.base import Tokenizer
+from inspector.backend.tokenizer.loading import load_tokenizer
+from inspector.backend.transcript.tiers import MAX_SECONDS, NO_ROW, SECOND
+
+
+def open_review(
+    path: PathLike,
+    author: str | None = None,
+    *,
+    tokenizer: Tokenizer | PathLike | None = None,
+    encoding: str | None = None,
+    tier: str | Sequence[str] | None = None,
+) -> "Review":
+    """Open a source, or one of its review files, for correcting. Saved corrections are found as the window finds them.
+
+        with inspector.open_review("talk.json", author="Ana") as review:
+            review.set_text(0, "Allinllachu")
+            review.mark(0, "checked")
+
+    `author` is kept with each correction. The other arguments are those of `open_transcript`.
+    """
+    if tokenizer is not None and not isinstance(tokenizer, Tokenizer):
+        tokenizer = load_tokenizer(tokenizer)
+    tiers = tier if tier is None or isinstance(tier, str) else tuple(tier)
+    name = None if author is None else storable(_text(author, "author")).strip() or None
+    return Review(
+        opening.open_review(opening.OpenRequest(Path(path).absolute(), tokenizer, encoding, tiers, author=name))
+    )
+
+
+class Review:
+    """A transcript that is open for correcting. Leaving a `with` block saves it; with no edit nothing is written.
+
+    Segments are numbered from 0 as in `transcript.to_dict()`, so splitting, joining, inserting and deleting renumber
+    the later ones. Times are seconds. Each call is one step of undo. The source file is never changed.
+    """
+
+    def __init__(self, review: OpenReview) -> None:
+        self._review = review
+        self._document = review.document
+        self._writer = review.writer()
+        self._shown: tuple[Corrected, Corrected] | None = None  # the document's transcript, and the one we gave out
+        self._is_closed = False
+
+    def __repr__(self) -> str:
+        return f"<Review of {self._review.source.name}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def transcript(self) -> Corrected:
+        """The transcript as corrected so far. It does not change with later edits, so ask again after them."""
+        if not self._shown or self._shown[0] is not self._document.transcript:
+            self._shown = self._document.transcript, self._review.transcript_with_warnings().without_replaced_tokens()
+        return self._shown[1]
+
+    @property
+    def path(self) -> Path:
+        """The review file in which the corrections are, or will be, saved."""
+        return self._writer.state.path
+
+    @property
+    def warnings(self) -> list[str]:
+        """Other corrections to the same source, files that could not be used, and why `path` has changed, if it has."""
+        problem = self._writer.state.problem
+        return [*self._review.warnings(), *([f"{problem} The corrections are in {self.path}."] if problem else [])]
+
+    def set_text(self, segment: int, text: str) -> None:
+        """Retype a segment. Words that stay keep their times and tokens, and empty text deletes the segment."""
+        self._edit(retype, self._row(segment), _text(text, "text"))
+
+    def set_times(self, segment: int, start: float, end: float) -> None:
+        """Move a segment's edges. Its neighbours stay where they are."""
+        self._edit(set_times, self._row(segment), *_span(start, end))
+
+    def set_speaker(self, segment: int, name: str | None) -> None:
+        """Name a segment's speaker, or with None take the name away."""
+        self._edit(marks.set_speaker, [self._row(segment)], None if name is None else _text(name, "speaker"))
+
+    def set_note(self, segment: int, tier: str, text: str) -> None:
+        """Write a note on the source's own tier if it has one, and else on the user's, which is made if new."""
+        row = self._row(segment)
+        name = " ".join(storable(_text(tier, "tier")).split())
+        text = _text(text, "note")
+
+        def note(transcript: Corrected) -> Change:
+            made = Change() if name in transcript.note_tiers else marks.add_tier(transcript, name)
+            return made.then(marks.set_note(transcript, row, name, text))
+
+        self._edit(note)
+
+    def mark(self, segment: int, status: Status | None) -> None:
+        """Mark a segment as "checked" or "doubtful", or with None take its mark away."""
+        if status not in ("checked", "doubtful", None):
+            raise InspectorError(f'{status!r} is not a mark. Give "checked", "doubtful" or None.')
+        self._edit(marks.set_status, [self._row(segment)], status)
+
+    def split(self, segment: int, before_word: int) -> None:
+        """Cut a segment in two. `before_word` counts the segment's own words from 0, and begins the second part."""
+        row = self._row(segment)
+        spans = self._document.transcript.word_spans(row)
+        word = _whole_number(before_word, "word")
+        if not 0 < word < len(spans):
+            raise InspectorError(
+                f"Segment {row} of {self._review.source.name} has {counted(len(spans), 'word')}, counted from 0, and "
+                f"cannot be split before word {word}. There must be a word on both sides."
+            )
+        self._edit(structure.split_segment, row, spans[word][0])
+
+    def join(self, segment: int) -> None:
+        """Join a segment with the next."""
+        row = self._row(segment)
+        self._edit(structure.merge_segments, row, row + 1)
+
+    def insert(self, start: float, end: float, text: str, recording: str | None = None) -> int:
+        """Add a segment at its place in time, and return its number. A file of several recordings needs one named."""
+        span = _span(start, end)
+        if not _text(text, "text").strip():
+            raise InspectorError("A new segment needs some text.")
+        number = self._recording(recording)
+        row = structure.row_for(self._document.transcript, span[0], number)
+        self._edit(structure.insert_segment, row, span, number, text)
+        return row
+
+    def delete(self, segment: int) -> None:
+        """Delete a segment. The recogniser's words stay in `transcript.original`."""
+        self._edit(structure.delete_segments, [self._row(segment)])
+
+    def replace(self, old: str, new: str, whole_words: bool = True) -> int:
+        """Replace text in all segments, and return how many times. Case and marks count; NFC equals NFD."""
+        if not _text(old, "text to replace"):
+            raise InspectorError("The text to replace is empty.")
+        change, count = replace_text(self._document.transcript, old, _text(new, "replacement"), whole_words)
+        self._edit(lambda _: change)
+        return count
+
+    def undo(self) -> bool:
+        """Take back the last step since the file was opened. False if there is none."""
+        self._check_open()
+        return self._document.undo() is not None
+
+    def redo(self) -> bool:
+        """Make again the step that was last taken back. False if there is none."""
+        self._check_open()
+        return self._document.redo() is not None
+
+    def save(self) -> None:
+        """Write the corrections now. If their file was changed meanwhile they go to another; see `warnings`."""
+        if self._writer.is_edited:
+            self._writer.save(compact=True)
+
+    def close(self) -> None:
+        """Save, and take no more edits. `transcript` can still be read."""
+        if not self._is_closed:
+            self.save()
+        self._is_closed = True
+
+    def _edit(self, edit: Callable[..., Change], *arguments: object) -> None:
+        self._check_open()
+        self._document.edit("edit", lambda transcript: edit(transcript, *arguments))
+
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise InspectorError(f"The review of {self._review.source.name} is closed. Open it again to change it.")
+
+    def _row(self, segment: int) -> int:
+        row = _whole_number(segment, "segment")
+        count = len(self._document.transcript.segments)
+        if not 0 <= row < count:
+            raise InspectorError(
+                f"{self._review.source.name} has no segment {row}. It has {counted(count, 'segment')}, counted from 0."
+            )
+        return row
+
+    def _recording(self, name: str | None) -> int:
+        names = self._document.transcript.recordings
+        if name is None and len(names) < 2:
+            return 0 if names else NO_ROW
+        if name not in names:
+            raise InspectorError(
+                f"Name the recording of the new segment. {self._review.source.name} has "
+                f"{listed(names) or 'one, with no name'}."
+            )
+        return names.index(name)
+
+
+def _text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise InspectorError(f"The {what} must be a string, and not {value!r}.")
+    return value
+
+
+def _whole_number(value: int, what: str) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise InspectorError(f"A {what} is given by its number, and not by {value!r}.") from None
+
+
+def _span(start: float, end: float) -> tuple[int, int]:
+    """Seconds as microseconds."""
+    are_numbers = all(isinstance(each, Real) and math.isfinite(each) for each in (start, end))
+    if not are_numbers or not 0 <= start < end <= MAX_SECONDS:
+        raise InspectorError(
+            f"A segment cannot run from {start!r} to {end!r}. Give seconds from 0 to {MAX_SECONDS:,}, the start first."
+        )
+    return round(start * SECOND), round(end * SECOND)

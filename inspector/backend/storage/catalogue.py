@@ -1,0 +1,137 @@
+"""The review files and journals in a folder, each with the source that it belongs to."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import filterfalse
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import Fingerprint, fingerprint, read_bytes, read_text
+from inspector.backend.storage.review_file import names
+from inspector.backend.storage.review_file.schema import Head, Origin
+
+_HEAD_BYTES = 16_384
+_SOURCE_LINE = re.compile(rb'\n "source": (\{.*\}),\r?\n')
+
+
+class Copy(NamedTuple):
+    """A file of corrections, of which only the start has been read."""
+
+    path: Path
+    origin: Origin | None = None  # None if it does not say: it is damaged, or a journal of version 1
+    source_path: Path | None = None
+
+    @property
+    def is_journal(self) -> bool:
+        return names.is_journal_name(self.path)
+
+
+@dataclass(frozen=True)
+class SourceId:
+    """A recogniser's file, known by its path and, when that is not enough, by its content."""
+
+    path: Path  # absolute
+
+    @classmethod
+    def of(cls, path: Path) -> "SourceId":
+        return cls(absolute(path))
+
+    @cached_property
+    def size(self) -> int | None:
+        found = fingerprint(self.path)
+        return found.size if found else None
+
+    @cached_property
+    def sha256(self) -> str | None:
+        """None if the file cannot be read."""
+        if not os.path.isfile(self.path):  # noqa: PTH113 (a pipe can be read only once, and Path.is_file can raise)
+            return None
+        try:
+            return hashlib.sha256(read_bytes(self.path)).hexdigest()
+        except InspectorError:
+            return None
+
+    def has_content_of(self, origin: Origin) -> bool:
+        return origin.size in (None, self.size) and origin.sha256 == self.sha256
+
+
+class Catalogue:
+    """Copies, indexed so that a corpus can ask for each of a thousand sources."""
+
+    def __init__(self, copies: Iterable[Copy]) -> None:
+        self.copies = list(copies)
+        self._by_source: dict[Path, list[Copy]] = {}
+        self._by_stem: dict[str, list[Copy]] = {}
+        for copy in self.copies:
+            if copy.source_path:
+                self._by_source.setdefault(copy.source_path, []).append(copy)
+            stem = names.stem_of_copy(copy.path.name) or ""
+            for each in {stem, re.sub(r"\.[0-9]+$", "", stem)}:  # also without the number of `talk.json.2`
+                self._by_stem.setdefault(each, []).append(copy)
+        self._orphans_by_size: dict[int | None, list[Copy]] = {}
+        for source in filterfalse(fingerprint, self._by_source):
+            for copy in self._by_source[source]:
+                self._orphans_by_size.setdefault(copy.origin.size if copy.origin else None, []).append(copy)
+
+    @classmethod
+    def of_folder(cls, folder: Path, file_names: Iterable[str] | None = None) -> "Catalogue":
+        """A folder that cannot be read has none."""
+        folder = absolute(folder)
+        if file_names is None:
+            file_names = []
+            with suppress(OSError, ValueError):
+                file_names = os.listdir(folder)  # noqa: PTH208 (a Path for each of 100,000 files is slow)
+        paths = [folder / name for name in sorted(file_names) if names.stem_of_copy(name) and not name.startswith("._")]
+        return cls(filter(None, map(copy_at, paths)))
+
+    def copies_of(self, source: SourceId) -> list[Copy]:
+        """Those that name the source, those that are named after it, and those whose source was renamed to it."""
+        found = list(self._by_source.get(source.path, ()))
+        for stem in dict.fromkeys((source.path.stem, source.path.name)):
+            named = (copy for copy in self._by_stem.get(stem, ()) if copy.source_path != source.path)
+            found += (copy for copy in named if not copy.origin or source.has_content_of(copy.origin))
+        if self._orphans_by_size:
+            orphans = (copy for size in (source.size, None) for copy in self._orphans_by_size.get(size, ()))
+            found += (copy for copy in orphans if copy.origin and source.has_content_of(copy.origin))
+        return list(dict.fromkeys(found))
+
+
+def absolute(path: Path) -> Path:
+    """Without `..`, and with its links left as they are."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def copy_at(path: Path) -> Copy | None:
+    """None if the file is not there, or is something else with a similar name."""
+    found = fingerprint(path)
+    return _read_head(path, found) if found else None
+
+
+@lru_cache(maxsize=20_000)
+def _read_head(path: Path, found: Fingerprint) -> Copy | None:
+    is_journal = names.is_journal_name(path)
+    if not (names.is_review(path) or path.name.lower().endswith(".review" + names.JOURNAL_SUFFIX)):
+        return None
+    try:
+        origin = _origin_in(path, is_journal)
+    except (InspectorError, OSError, ValueError, msgspec.DecodeError, RecursionError):
+        origin = None
+    return Copy(path, origin, names.followed(origin.path, path.parent) if origin else None)
+
+
+def _origin_in(path: Path, is_journal: bool) -> Origin | None:
+    with path.open("rb") as file:
+        start = file.read(_HEAD_BYTES)
+    if is_journal:
+        return msgspec.json.decode(start.partition(b"\n")[0], type=Head).source
+    if line := _SOURCE_LINE.search(start):
+        return msgspec.json.decode(line[1], type=Origin)
+    return msgspec.json.decode(read_text(path), type=Head).source  # another program has laid it out anew

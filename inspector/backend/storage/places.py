@@ -1,0 +1,63 @@
+"""Where this computer keeps the corrections of those sources whose review file is not simply the one beside them."""
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from inspector.backend.base.files import fingerprint, make_folder, write_atomically
+from inspector.backend.storage.catalogue import SourceId
+
+
+class Places(msgspec.Struct, frozen=True):
+    """The record of one source. Paths are absolute."""
+
+    source: str = ""
+    size: int | None = None
+    sha256: str | None = None  # by which the record is found when the source is moved or renamed
+    current: str | None = None  # the review file that was last saved to, or chosen
+    elsewhere: tuple[str, ...] = ()  # those that were saved in other folders
+
+
+@dataclass(frozen=True)
+class PlaceIndex:
+    """A folder with a small file for each record, so that two windows never write the same one. It is read once."""
+
+    folder: Path
+
+    def of(self, source: SourceId) -> Places:
+        if own := self._records.get(key_of(source.path)):
+            return own
+        moved = (each for each in self._of_gone_sources if each.size == source.size and each.sha256 == source.sha256)
+        return next(moved, Places())
+
+    def put(self, key: str, places: Places) -> None:
+        make_folder(self.folder)
+        # Python's own JSON, which can hold a file name that is not valid Unicode.
+        write_atomically(self.folder / f"{key}.json", json.dumps(msgspec.structs.asdict(places), indent=1).encode())
+
+    def has(self, key: str) -> bool:
+        return key in self._records
+
+    @cached_property
+    def _records(self) -> dict[str, Places]:
+        records = {}
+        with suppress(OSError):
+            for path in sorted(self.folder.glob("*.json")):
+                with suppress(OSError, ValueError, RecursionError):
+                    records[path.stem] = msgspec.convert(json.loads(path.read_bytes()), Places)
+        return records
+
+    @cached_property
+    def _of_gone_sources(self) -> list[Places]:
+        with_places = (each for each in self._records.values() if each.sha256 and each.elsewhere)
+        return [each for each in with_places if not fingerprint(Path(each.source))]
+
+
+def key_of(source: Path) -> str:
+    return hashlib.sha256(os.fsencode(source)).hexdigest()[:24]
