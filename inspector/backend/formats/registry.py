@@ -186,7 +186,7 @@ def _fits_no_timed_format(source: SourceFile, timed: int) -> FormatNeededError:
     as_text = "As plain text, its times would become words."
     if readable := [name for name, shape in _TIMED_SHAPES.items() if _fits_with_seconds(shape, source)]:
         titles = listed((FORMATS[name].title for name in readable), last="or")
-        message = f"{source.name} may be {titles}, but neither its name nor its times settle that."
+        message = f"{source.name} may be {titles}, but neither its name nor its columns settle that."
         return FormatNeededError(f"{message} {as_text} Choose its format.", (*readable, _TEXT.name))
     misses = [(at, shape) for shape in _TIMED_SHAPES.values() if (at := shape.near_miss(source)) is not None]
     if misses:

@@ -11,7 +11,7 @@ _TIMED = re.compile(
             | \s\s\d{{1,2}}:\d\d$                                 # a name, and the minute at which a turn starts
             | (?<![\d.,])\d{{1,9}}\.\d{{1,17}} (?:[\s,;|>s"–-]{{1,8}}|\W{{1,3}}end\W{{1,3}}) \d{{1,9}}\.\d
             | {_FRACTION} [\t;] \d{{1,9}}[.,]\d
-            | (?:^|\t) \d{{1,12}}\t\d{{3,12}}\t
+            | ^\d{{1,12}}\t\d{{1,12}}\t | \t\d{{1,12}}\t\d{{3,12}}\t
             | ^\d{{1,12}}\ \d{{4,12}}\ \S+$                       # samples, as in TIMIT and HTK
     """
 )

@@ -275,6 +275,7 @@ def test_a_real_eaf_agrees_with_pympi():
         ("words.csv", "start,end,text\n0,soon,a\n", "line 2: end is “soon”"),
         ("broken.srt", SRT.replace("00:00:04,000", "later"), "line 6"),
         ("labels.txt", "NA\t2.5\ta\n3.5\t4.5\tb\n5.5\t6.5\tc\n", "line 1"),
+        ("no-arrow.srt", SRT.replace("03,000 -->", "03,000"), "line 6"),
         ("short.ctm", "r 1 0 1 a\nr 1 1 1 b\nr 1 2\n", "line 3"),
         ("cut.TextGrid", GRID[:-20], "is cut off"),
         ("count.TextGrid", GRID.replace("\n4\n4\n", "\n4\n1000\n"), "A count may be wrong"),

@@ -69,6 +69,7 @@ def test_no_field_of_a_ctm_vanishes(tmp_path):
     got = read(written(tmp_path, "a.ctm", "a 1 0.5 0.4 so NA lex Ana\na 1 1.0 0.4 uh 0.5 fp Ana\n"))
     assert got["segments"][0]["speaker"] == "Ana"
     assert "Left out: 1 field after the confidence, such as “fp”." in got["warnings"]
+    assert "“Route 66”" in read(written(tmp_path, "a.ctm", "a 1 0.5 0.4 Route 66\n"))["warnings"][0]
 
 
 @pytest.mark.parametrize(
@@ -103,6 +104,8 @@ def test_what_is_no_character_set_is_refused(name):
         ("0.5\t1.5\ta\n2.5\t3.5\tb\n4.5\tc\n5.5\t6.5\td\n", ", line 3: .* not a line of Audacity labels", ("text",)),
         ("Ana Moss  0:03\nso it was\n\nBen Moss  0:09\nwas it\n", ", line 1: .* holds times", ("text",)),
         ("Word: so, start: 0.0, end: 0.8\nWord: it, start: 0.8, end: 1.1\n", ", line 1: .* holds times", ("text",)),
+        ("he paid 1.50 2.50 then\nshe paid 3.50 4.50 more\n", " may be NIST CTM", ("ctm", "text")),
+        ("1\t2\thello there\n3\t4\tyou\n", ", line 1: .* holds times", ("text",)),
         ("3050 5723 she\n5723 10337 had\n", ", line 1: .* holds times", ("text",)),
     ],
 )

@@ -17,8 +17,10 @@ from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND
 
 _LABELS = re.compile(r"^<(?:[^<>\s]*,[^<>\s]*|[A-Z0-9]*|o|_)>\s*")
+_CHANNEL = re.compile(r"[A-Za-z]|\S*\d")
 _NO_VALUE = ("na", "<na>", "n/a", "nan", "none", "null", "unknown", "-", "*")
 _WORD_KINDS = ("lex", "frag", "fp", "un-lex", "for-lex", "non-lex", "misc", "noscore")
+_MOST_CONFIDENCE = 1.01  # Kaldi's sums run a little over 1
 _CONFIDENCE = rf"{NUMBER}|-?inf|{'|'.join(map(re.escape, _NO_VALUE))}"
 
 
@@ -46,7 +48,9 @@ class _Ctm:
 
     def recognises(self, source: SourceFile) -> bool:
         rows = self.shape.fitting_rows(source)
-        return rows is not None and (source.suffix == ".ctm" or any(has_fraction(row[3], row[4]) for row in rows))
+        if rows is None or source.suffix == ".ctm":
+            return rows is not None
+        return any(has_fraction(row[3], row[4]) for row in rows) and all(_CHANNEL.fullmatch(row[2]) for row in rows)
 
     def read(self, source: SourceFile) -> Draft:
         rows, warnings = self.shape.rows(source)
@@ -131,6 +135,11 @@ def _ctm(rows: list[re.Match[str]], warnings: list[str]) -> list[Segment]:
             end = None if start is None or length is None else start + length
             speaker = _named_speaker(row) or (row[2] if channels[row[1]] > 1 else None)
             words.append((row[1], Word(row[5], start, end, number(row[6] or ""), speaker)))
+    if odd := next((row for row in rows if (number(row[6] or "") or 0) > _MOST_CONFIDENCE), None):
+        warnings.append(
+            f"In “{shortened(f'{odd[5]} {odd[6]}')}”, the number was read as a confidence, though it is over 1. "
+            "A word of a CTM cannot hold a space."
+        )
     if unread := [field for row in rows for field in _unread_fields(row)]:
         warnings.append(
             f"Left out: {counted(len(unread), 'field')} after the confidence, such as “{shortened(unread[0])}”."

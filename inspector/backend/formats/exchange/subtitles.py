@@ -19,7 +19,10 @@ _TIMING = re.compile(r"\s*(\d[\d:.,]*)\s*-->\s*(\d[\d:.,]*)(?:\s.*)?")
 _FULL_CLOCK = r"(\d+:\d\d:\d\d[.,]\d{3})"
 # A word processor turns the arrow into a dash.
 _RETYPED_TIMING = re.compile(rf"\s*{_FULL_CLOCK}\s*(?:[-–—]{{1,3}} ?(?:>|&gt;)?|[→⟶])\s*{_FULL_CLOCK}\s*")
-_BROKEN_TIMING = re.compile(r"\s*-?\d+:\d\S*\s*[-–—]+>|\s*\S*\s*-->\s*-?\d+:\d")
+_BROKEN_TIMING = re.compile(
+    rf"\s*-?\d+:\d\S*\s*[-–—]+>|\s*\S*\s*-->\s*-?\d+:\d|\s*{_FULL_CLOCK}\D{{0,8}}{_FULL_CLOCK}\s*$"
+)
+_NOSCRIBE_VOICE = re.compile(r"<v //|<v (S\d\d)>\1 ?:")
 _MARKUP = re.compile(r"(?i)</?(?:[bius]|font(?:\s[^<>]*)?|(?:c|v|lang|ruby|rt)(?:[.\s][^<>]*)?)>")
 _OVERRIDE = re.compile(r"\{\\[^{}]*\}")  # such as {\an8}: markup in SRT, and text in WebVTT
 MARKUP_OPENING = re.compile(r"(?i)(?<=<)(?=/?(?:[biuscv]|font|lang|ruby|rt)[\s.>]|\d+:)|(?<=\{)(?=\\)|(?<=-)(?=>)")
@@ -53,7 +56,7 @@ def read(source: SourceFile) -> Draft:
     warnings: list[str] = []
     cues = list(_cues(source, vtt, warnings))
     header = source.head[:2000].partition("-->")[0] if vtt else ""
-    if CREDIT.search(header) or (vtt and "<v //" in source.text):
+    if CREDIT.search(header) or (vtt and _NOSCRIBE_VOICE.search(source.text)):
         return _from_noscribe(cues, warnings)
     draft = draft_from_cues("webvtt" if vtt else "srt", cues, warnings)
     if language := re.search(r"(?m)^Language: *(\S+)", header):
@@ -66,7 +69,8 @@ def draft_from_cues(format: str, cues: list[Cue], warnings: list[str]) -> Draft:
     texts = [[" ".join(plain(line).split()) for line in cue.lines] for cue in cues]
     if empty := sum(1 for lines in texts if not any(lines)):
         warnings.append(f"Left out: {counted(empty, 'cue')} with no text.")
-    labels = SpeakerLabels(" ".join(lines) for lines in texts)
+    without_voice = (lines for cue, lines in zip(cues, texts, strict=True) if not any(map(_VOICE.search, cue.lines)))
+    labels = SpeakerLabels(map(" ".join, without_voice))
     warnings += labels.warnings
     if _is_highlighted(cues, texts):
         segments = list(_highlighted(cues, plain, labels))
