@@ -1,6 +1,7 @@
 """Exporting the open transcript."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -105,23 +106,30 @@ class Exporter(QObject):
         )
 
     def export(self, path: Path, format: Format, options: ExportOptions) -> None:
-        """The save dialog has already asked about replacing a file."""
-
-        def done(repairs: list[str]) -> None:
-            told = self.tr("Exported to {}.").format(path)
-            if len(repairs) > 1:
-                needed = self.tr("The format needed {}.").format(counted(len(repairs), "adjustment"))
-                lines = f"{told} {needed}", *repairs
-            else:
-                lines = (" ".join([told, *repairs]),)
-            self._notices.post("done", Notice("info", lines, more=self.tr("List them…")))
-
+        """Write the open transcript to a file. The save dialog has already asked about replacing one."""
+        file = self._review.file
+        assert file, "only asked for while a file is open"
         self.options = options
         self._preferences.put("export format", next(key for key, each in FORMATS.items() if each is format))
         self._notices.dismiss("error", "done")
         transcript = self._review.transcript
-        transcript = replace(
-            transcript, audio=self._sound.path, duration_us=self._sound.duration_us or transcript.duration_us
+        duration_us = self._sound.duration_us or transcript.duration_us
+        transcript = replace(transcript, audio=self._sound.path, duration_us=duration_us)
+        options = replace(options, recording=self.recording_for(format))
+        self._jobs.submit(
+            Queue.WRITES,
+            "export",
+            partial(registry.export, transcript, path, format, options, overwrite=True),
+            done=partial(self._exported, path, file.review.warnings()),
+            activity=self.tr("Exporting"),
         )
-        arguments = transcript, path, format, replace(options, recording=self.recording_for(format)), True
-        self._jobs.submit(Queue.WRITES, "export", registry.export, *arguments, done=done, activity=self.tr("Exporting"))
+
+    def _exported(self, path: Path, warnings: list[str], repairs: list[str]) -> None:
+        """Say where it went. The warnings are never folded away, since the export may lack some corrections."""
+        told = [self.tr("Exported to {}.").format(path), *warnings]
+        if len(repairs) > 1:
+            told.append(self.tr("The format needed {}.").format(counted(len(repairs), "adjustment")))
+            lines = (" ".join(told), *repairs)
+        else:
+            lines = (" ".join([*told, *repairs]),)
+        self._notices.post("done", Notice("warning" if warnings else "info", lines, more=self.tr("List them…")))

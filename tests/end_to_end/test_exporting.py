@@ -1,0 +1,40 @@
+import inspector
+from inspector.views.shell.export_dialog import ExportDialog
+from tests.support import written
+
+
+def corrected(source, text):
+    with inspector.open_review(source) as review:
+        review.set_text(0, text)
+    return review.path
+
+
+def export_as_text(user, path):
+    """Returns the notice that follows."""
+    user.press("Ctrl+Shift+E")
+    dialog = user.window.findChild(ExportDialog)
+    dialog.format.setCurrentIndex(next(at for at in range(99) if "(.txt)" in dialog.format.itemText(at)))
+    user.click(dialog.go)
+    user.answer(path)
+    return user.session.notices.by_key["done"]
+
+
+def test_an_export_of_the_only_corrections_says_where_it_went(user, tmp_path):
+    source = written(tmp_path, "talk.txt", "one\ntwo\n")
+    corrected(source, "mine")
+    user.drop(source)
+    notice = export_as_text(user, tmp_path / "out.txt")
+    assert notice.level == "info"
+    assert notice.lines == (f"Exported to {tmp_path / 'out.txt'}.",)
+
+
+def test_an_export_names_the_corrections_that_it_lacks(user, tmp_path):
+    source = written(tmp_path, "talk.txt", "one\ntwo\n")
+    theirs = corrected(written(tmp_path / "laptop", "talk.txt", "one\ntwo\n"), "theirs")
+    corrected(source, "mine")
+    theirs.rename(tmp_path / "talk.review (conflicted copy).json")
+    user.drop(source)
+    notice = export_as_text(user, tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text("utf-8").split() == ["mine", "two"]
+    assert notice.level == "warning"
+    assert "talk.txt has other corrections in talk.review (conflicted copy).json" in notice.lines[0]
