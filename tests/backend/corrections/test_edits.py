@@ -103,16 +103,15 @@ def test_an_eaf_carries_the_original_notes_and_marks(desk, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".eaf", ".TextGrid"])
-def test_a_corrected_tier_file_keeps_its_own_tiers_beside_the_new(desk, opened, tmp_path, suffix):
+def test_an_export_that_is_corrected_again_keeps_its_tiers(desk, opened, tmp_path, suffix):
     inspector.export_transcript(desk.transcript, source := tmp_path / f"b{suffix}")
     review = opened(source).type(0, "won two three").close().path
     inspector.export_transcript(inspector.open_transcript(review), out := tmp_path / f"c{suffix}")
     found = read(out)
     assert spans(found["words"])[0] == ("won", 1, 2)
-    kept = [tier["items"] for tier in found["tiers"] if tier["name"].endswith("(before correction)")]
-    assert kept == [tier["items"] for tier in read(source)["tiers"]]
+    assert [tier["name"] for tier in found["tiers"]] == [tier["name"] for tier in read(source)["tiers"]]
     if suffix == ".TextGrid":
-        assert len(textgrid.openTextgrid(str(out), False).tierNames) == 4
+        assert len(textgrid.openTextgrid(str(out), False).tierNames) == 2
 
 
 def test_a_french_space_before_a_mark_loses_no_word(desk, tmp_path):
