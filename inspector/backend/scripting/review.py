@@ -10,11 +10,12 @@ from typing import Self
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.corrections.edits import marks, structure
+from inspector.backend.corrections.edits import marks, structure, turns
 from inspector.backend.corrections.edits.replace import replace_text
 from inspector.backend.corrections.edits.segment_times import set_times
 from inspector.backend.corrections.edits.text import retype, storable
 from inspector.backend.corrections.entries import Change, Status
+from inspector.backend.formats.exchange.rttm import read_turns
 from inspector.backend.storage import open_review as opening
 from inspector.backend.storage.review import OpenReview
 from inspector.backend.text.wording import counted, listed
@@ -157,6 +158,13 @@ class Review:
         change, count = replace_text(self._document.transcript, old, _text(new, "replacement"), whole_words)
         self._edit(lambda _: change)
         return count
+
+    def apply_turns(self, path: PathLike, encoding: str | None = None) -> list[str]:
+        """Take the speakers from an RTTM file, splitting segments where the speaker changes. Returns what was done."""
+        self._check_open()
+        change, report = turns.apply_turns(self._document.transcript, read_turns(Path(path), encoding))
+        self._edit(lambda _: change)
+        return report
 
     def undo(self) -> bool:
         """Take back the last step since the file was opened. False if there is none."""

@@ -33,6 +33,14 @@ def test_each_edit_is_saved_on_leaving_the_block_and_the_source_is_untouched(sou
     assert source.read_text() == CTM
 
 
+def test_speaker_turns_are_one_step_and_are_saved(source, tmp_path):
+    turns = "SPEAKER a 1 1 2 <NA> <NA> Ana <NA> <NA>\nSPEAKER a 1 3 20 <NA> <NA> Bo <NA> <NA>\n"
+    with inspector.open_review(source) as review:
+        assert "split 1" in review.apply_turns(str(written(tmp_path, "a.rttm", turns)))[0]
+        assert [review.undo(), review.undo(), review.redo()] == [True, False, True]
+    assert rows(source, "speaker", "text") == [("Ana", "one two"), ("Bo", "three"), ("Bo", "four"), ("Bo", "five")]
+
+
 def test_without_an_edit_nothing_is_written(source):
     with inspector.open_review(source) as review:
         review.set_text(1, "four")
