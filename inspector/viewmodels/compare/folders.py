@@ -30,6 +30,8 @@ class Visit(NamedTuple):
 
 
 class FilesModel(TableModel):
+    """The scored files, one to a row, with their rates."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__((), parent)
         self.columns = [
@@ -49,8 +51,9 @@ class FilesModel(TableModel):
         self.sort(*self._sorting)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        """Files with no rate come last either way."""
-        self._sorting, rows = (column, order), list(self._files)
+        """Order the files by a column. Those with no rate come last either way."""
+        self._sorting = column, order
+        rows = list(self._files)
         if column == NOTE:
             rows.sort(key=lambda each: each.note)
         elif column > NAME:
@@ -82,6 +85,8 @@ def _figures(file: FileRates) -> tuple[float, ...]:
 
 
 class FolderComparer(QObject):
+    """Scores the two folders in the background, and opens the file that an example is from."""
+
     changed = Signal()
     about_to_read = Signal()  # corrections that are waiting should be written now
     open_wanted = Signal(object)
@@ -95,7 +100,9 @@ class FolderComparer(QObject):
         self._notices = notices
         self._preferences = preferences
         self.scores: FolderScores | None = None
-        self.in_view = self.is_busy = self._keep_punctuation = False
+        self.in_view = False
+        self.is_busy = False
+        self._keep_punctuation = False
         self.files = FilesModel(self)
         self.breakdown = Breakdown(self)
         self._visit: Visit | None = None

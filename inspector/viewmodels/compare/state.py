@@ -31,6 +31,8 @@ _NOTHING: Choice = None, None
 
 
 class Comparer(QObject):
+    """The Compare page's state: the other text, their alignment, and the user's place in it."""
+
     changed = Signal()
     moved = Signal()  # to another column
     findings_changed = Signal()
@@ -51,7 +53,9 @@ class Comparer(QObject):
         self.findings: list[Finding] = []  # where another recogniser disagrees with the open transcript
         self.mode: Mode | None = None
         self.other: Other | None = None
-        self.other_is_corrected = self.keep_punctuation = self.is_busy = False
+        self.other_is_corrected = False
+        self.keep_punctuation = False
+        self.is_busy = False
         self.beside: Beside | None = None
         self.column: int | None = None
         self.lines = LinesModel(self)
@@ -66,7 +70,8 @@ class Comparer(QObject):
         self._wanted = _NOTHING
         self._lanes: dict[int, list[Lane]] = {}
         self._loose: tuple[Finding, ...] | None = None  # to stand in for findings whose rows an edit has moved
-        self._findings_are_stale = self._page_is_stale = False
+        self._findings_are_stale = False
+        self._page_is_stale = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.refresh)
         review.about_to_open.connect(self.close)
@@ -169,7 +174,8 @@ class Comparer(QObject):
     def _on_edit(self, outcome: Outcome) -> None:
         if self._wanted == _NOTHING or not outcome.change.slots:
             return
-        self._findings_are_stale = self._page_is_stale = True
+        self._findings_are_stale = True
+        self._page_is_stale = True
         if self.is_busy:
             self.is_busy = False
             self._jobs.cancel(_KEY, at_once=False)
@@ -203,7 +209,8 @@ class Comparer(QObject):
                 self._follow_selection()
 
     def _on_failure(self, error: InspectorError) -> None:
-        (mode, other), offers = self._wanted, []
+        mode, other = self._wanted
+        offers = []
         self._give_up()
         if isinstance(error, UnexpectedError):
             self._jobs.failed.emit(error)
@@ -225,7 +232,11 @@ class Comparer(QObject):
         self._lanes = {}
         self.lines.show(beside and beside.columns, self.titles)
         if beside:
-            where = self.tr("Time") if beside.columns.timed else self.tr("Recording") * bool(beside.report.recordings)
+            where = ""
+            if beside.columns.timed:
+                where = self.tr("Time")
+            elif beside.report.recordings:
+                where = self.tr("Recording")
             self.breakdown.show(beside.report, beside.tables, partial(Example.at, beside.columns), self.titles, where)
         else:
             self.breakdown.clear()

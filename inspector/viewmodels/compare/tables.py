@@ -130,6 +130,8 @@ class LinesModel(TableModel):
 
 
 class ConfusionsModel(TableModel):
+    """The commonest confusions, with their counts."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__((), parent)
         self.show(None, ("", ""))
@@ -163,6 +165,8 @@ class ConfusionsModel(TableModel):
 
 
 class ExamplesModel(TableModel):
+    """The places where the chosen confusion occurs."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__((), parent)
         self.show(None, ("", ""))
@@ -197,6 +201,8 @@ def rate_cells(rates: Rates) -> tuple[str, str, str, str]:
 
 
 class RatesModel(TableModel):
+    """Error rates by speaker or by recording."""
+
     def __init__(self, title: str, parent: QObject) -> None:
         columns = [
             Column(title),

@@ -177,7 +177,8 @@ class Checker(QObject):
 
     def _on_edited(self, outcome: Outcome) -> None:
         if outcome.change.slots:
-            self.rows_hold = self._compared_rows_hold = False
+            self.rows_hold = False
+            self._compared_rows_hold = False
         self._soon()
 
     def _on_compared(self) -> None:

@@ -58,7 +58,8 @@ class ReviewState(QObject):
         self.about_to_open.emit()
         self.file = file
         if not same:
-            self.cursor = self._audio_length = 0
+            self.cursor = 0
+            self._audio_length = 0
         self._set_lanes(file.lanes if file else Lanes(), keep_view=same)
         self.opened.emit()
 

@@ -69,7 +69,8 @@ class Encoder(QObject):
 
     def put(self, content: str | list[int]) -> None:
         """Text or ids sent from another page, to be seen alone."""
-        self.has_pair = self.template = False
+        self.has_pair = False
+        self.template = False
         self.started_afresh.emit()
         self.from_ids = not isinstance(content, str)
         (self.ids if self.from_ids else self.text).replace(
