@@ -1,1 +1,1 @@
-"""What only QtMultimedia can do. Imported on first use, since it may be unable to load."""
+"""What needs QtMultimedia or its FFmpeg. Imported on first use, since it may be unable to load."""

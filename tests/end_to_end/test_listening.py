@@ -247,6 +247,24 @@ def test_video_sound_is_decoded(user, hear, tmp_path):
     assert user.session.sound.path.name == "video.mp4"
 
 
+def test_the_second_of_two_joined_mp3s_is_played(user, hear, tmp_path):
+    first = recorded(tmp_path / "1.mp3", tone(300, 3)).path
+    second = recorded(tmp_path / "2.mp3", tone(500, 3, 48_000), 48_000).path
+    joined = written(tmp_path, "joined.mp3", first.read_bytes() + second.read_bytes())
+    user.drop(transcript_of(tmp_path / "a.json", [("low", 1, 2), ("high", 4, 5)]), joined)
+    for word, hertz in (("high", 500), ("low", 300)):
+        user.click_item(WORDS, word)
+        user.press("F6")
+        assert pitch(hear()) == pytest.approx(hertz, abs=1)
+    assert not user.banners()
+
+
+def test_a_cut_off_recording_gets_a_banner(user, tmp_path):
+    whole = recorded(tmp_path / "whole.wav", noise(20)).path.read_bytes()
+    user.drop(transcript_of(tmp_path / "a.json", *TEXT), written(tmp_path, "cut.wav", whole[: -5 * 2 * RATE]))
+    assert "cut.wav is cut off, and lacks its last 0:05" in user.banners()[0]
+
+
 def test_without_qtmultimedia_only_the_sound_is_missing(user, monkeypatch, tmp_path):
     monkeypatch.setattr(output, "OutputDevice", OutputDevice)
     monkeypatch.setitem(sys.modules, "PySide6.QtMultimedia", None)

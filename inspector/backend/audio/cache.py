@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from inspector.backend.audio.samples import AudioReader, decoded_folder
+from inspector.backend.audio.samples import decoded_folder, probe
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder
 
 CAP_BYTES = 4 << 30
+_READING = 2  # another number once the same file would give other sound, so that nothing older is used
 _ABANDONED_S = 600  # a draft that nobody has written to for this long was left by a cancelled job
 
 
@@ -22,20 +23,19 @@ def folder() -> Path:
 
 
 def place_for(source: Path) -> Path:
-    """Another place once the source changes."""
+    """Where a recording's copy belongs. It is another place once the recording changes."""
     status = source.stat()
-    identity = os.fsencode(source.resolve()) + f"\0{status.st_size}\0{status.st_mtime_ns}".encode()
+    identity = os.fsencode(source.resolve()) + f"\0{status.st_size}\0{status.st_mtime_ns}\0{_READING}".encode()
     return folder() / f"{hashlib.sha256(identity).hexdigest()[:32]}.flac"
 
 
 def copy_of(source: Path) -> Path | None:
+    """A recording's decoded copy, if there is a whole one."""
     try:
         os.utime(place := place_for(source))  # the copy that was used longest ago goes first
-        with AudioReader(place) as reader:  # a damaged copy is made again, and a cut shows only at its end
-            reader.read(reader.info.frames - 1, reader.info.frames)
+        return None if probe(place).missing_us else place  # a copy that is cut off is made again
     except (OSError, InspectorError):
         return None
-    return place
 
 
 @contextmanager

@@ -1,15 +1,19 @@
 """A recording's samples, a stretch at a time."""
 
-import os
+import math
 import stat
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.backend.audio.containers.decoders import FAILURES, Decoder, decoder_for
+from inspector.backend.audio.containers.layout import Layout, Part, layout_of
 from inspector.backend.audio.find_recording import is_recording
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import cause_of
@@ -20,19 +24,21 @@ from inspector.backend.transcript.tiers import SECOND
 
 Samples = NDArray[np.float32]
 BLOCK = 1 << 16  # frames
-_UNKNOWN_LENGTH = 1 << 62  # libsndfile gives the largest number that it has
-_RUN_UP = 8192  # frames: an MP3 frame borrows bits from those before it, so the first few after a seek are wrong
+_FILTER_REACH = 512  # frames on each side that resampling looks at
 
 
 class DecodingNeededError(InspectorError):
-    """A recording is in a format that only QtMultimedia can decode: see `inspector.media.decoding`."""
+    """A recording is in a format that only FFmpeg can decode: see `inspector.media.decoding`."""
 
 
 class AudioInfo(NamedTuple):
+    """A recording's format and true length. One whose format changes has its highest rate and its most channels."""
+
     rate: int
     channels: int
     frames: int
     duration_us: int
+    missing_us: int = 0  # what a cut-off file's header promises beyond that
 
 
 class Recording(NamedTuple):
@@ -63,12 +69,18 @@ class AudioReader:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._file = _open(path)
-        self._at = 0
-        rate = self._file.samplerate
-        frames = self._file.frames
-        self.info = AudioInfo(rate, self._file.channels, frames, round(frames * SECOND / rate))
-        self.subtype: str = self._file.subtype
+        layout = _checked_layout(path)
+        self._parts = layout.parts
+        rate = max(part.rate for part in self._parts)
+        channels = max(part.channels for part in self._parts)
+        ends = accumulate(part.frames * rate / part.rate for part in self._parts)
+        self._edges = [0, *map(round, ends)]  # the frame at which each part starts and, last, the length
+        frames = self._edges[-1]
+        missing_us = round(layout.missing_seconds * SECOND)
+        self.info = AudioInfo(rate, channels, frames, round(frames * SECOND / rate), missing_us)
+        formats = {(part.rate, part.channels, part.subtype) for part in self._parts}
+        self.subtype = self._parts[0].subtype if len(formats) == 1 else "MIXED"
+        self._open: tuple[Part, Decoder] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -77,20 +89,22 @@ class AudioReader:
         self.close()
 
     def close(self) -> None:
-        self._file.close()
+        if self._open:
+            self._open[1].close()
+            self._open = None
 
     def read(self, first: int, stop: int, dtype: str = "float32") -> NDArray[Any]:
         """Frames by channels, with silence for whatever lies outside the recording."""
         frames = np.zeros((max(stop - first, 0), self.info.channels), dtype)
-        low, high = max(first, 0), min(stop, self.info.frames)
-        if low < high:
+        at = max(first, 0)
+        while at < min(stop, self.info.frames):
+            number = bisect_right(self._edges, at) - 1
+            end = min(stop, self._edges[number + 1])
             try:
-                self._seek(low)
-                self._at += len(self._file.read(out=frames[low - first : high - first]))
-            except RuntimeError:
+                self._read_part(self._parts[number], at - self._edges[number], frames[at - first : end - first])
+            except FAILURES:
                 raise self._damage() from None
-        if self.subtype in ("FLOAT", "DOUBLE"):
-            np.nan_to_num(frames, copy=False, posinf=1, neginf=-1)
+            at = end
         return frames
 
     def stream(self, first: int, stop: int, size: int = BLOCK) -> Iterator[Samples]:
@@ -101,28 +115,46 @@ class AudioReader:
         parts = [one_channel(block, channel) for block in self.stream(first, stop)]
         return np.concatenate(parts) if parts else np.zeros(0, np.float32)
 
-    def _seek(self, frame: int) -> None:
-        if frame != self._at:
-            run_up = min(frame, _RUN_UP) if self._file.format in ("MP3", "OGG") else 0
-            if self.subtype == "VORBIS":
-                self._file.seek(0)  # libsndfile 1.2 misses by up to 256 frames on a short step forward
-            self._file.seek(frame - run_up)
-            self._file.read(run_up, "float32")
-            self._at = frame
+    def _read_part(self, part: Part, first: int, out: NDArray[Any]) -> None:
+        if part.rate != self.info.rate:
+            frames = self._at_our_rate(part, first, len(out))
+            out[: len(frames)] = with_channels(frames, self.info.channels)
+        elif part.channels != self.info.channels:
+            out[:] = with_channels(self._as_stored(part, first, first + len(out)), self.info.channels)
+        else:
+            self._decoder(part).read(first, out)
+
+    def _as_stored(self, part: Part, first: int, stop: int) -> Samples:
+        frames = np.zeros((stop - first, part.channels), np.float32)
+        self._decoder(part).read(first, frames[: part.frames - first])
+        return frames
+
+    def _at_our_rate(self, part: Part, first: int, count: int) -> Samples:
+        """Resampled from a moment at which both rates have a frame, so that separate reads fit together."""
+        import soxr
+
+        common = math.gcd(part.rate, self.info.rate)
+        theirs = part.rate // common  # frames from one such moment to the next
+        ours = self.info.rate // common
+        moment = max(first * theirs // ours - _FILTER_REACH, 0) // theirs
+        stop = (first + count) * theirs // ours + _FILTER_REACH
+        frames: Samples = soxr.resample(self._as_stored(part, moment * theirs, stop), part.rate, self.info.rate)
+        return frames[first - moment * ours :][:count]
+
+    def _decoder(self, part: Part) -> Decoder:
+        if not self._open or self._open[0] is not part:
+            self.close()
+            self._open = (part, decoder_for(self.path, part.source))
+        return self._open[1]
 
     def _damage(self) -> InspectorError:
+        self.close()  # after an error libsndfile refuses the sound parts of the file too
         if self.path.parent == decoded_folder():
-            self._file.close()
             with suppress(OSError):
                 self.path.unlink()
             return InspectorError("The decoded copy of the recording was damaged. Open it again to make a new one.")
-        fresh = _open(self.path)  # after an error libsndfile refuses the sound parts of the file too
-        self._file.close()
-        self._file = fresh
-        self._at = 0
-        return InspectorError(
-            f"{self.path.name} is damaged or cut off, and part of it cannot be read. Use another copy."
-        )
+        check_present(self.path)
+        return InspectorError(f"{self.path.name} is damaged, and part of it cannot be read. Use another copy.")
 
 
 class AudioSource:
@@ -139,6 +171,7 @@ class AudioSource:
 
 
 def probe(path: Path) -> AudioInfo:
+    """A recording's format and length."""
     with AudioReader(path) as reader:
         return reader.info
 
@@ -153,13 +186,24 @@ def blocks(path: Path, rate: int, channel: int | None = None) -> Iterator[Sample
 
 
 def one_channel(frames: Samples, channel: int | None) -> Samples:
+    """One channel of some frames or, for None, the mix of all."""
     count = frames.shape[1]
     if channel is None and count > 1:
         return frames @ np.full(count, 1 / count, np.float32)  # far quicker than `mean` along a short axis
     return np.ascontiguousarray(frames[:, channel or 0])
 
 
+def with_channels(frames: Samples, count: int) -> Samples:
+    """Frames with this many channels. Too few are repeated, and too many are mixed, so that no voice is lost."""
+    if frames.shape[1] == count:
+        return frames
+    if frames.shape[1] > count:
+        frames = one_channel(frames, None)[:, None]
+    return frames[:, np.arange(count) % frames.shape[1]]
+
+
 def resampled(source: Iterable[Samples], rate: int, to_rate: int) -> Iterator[Samples]:
+    """Consecutive blocks of sound at another rate."""
     if rate == to_rate:
         yield from source
         return
@@ -175,6 +219,7 @@ def resampled(source: Iterable[Samples], rate: int, to_rate: int) -> Iterator[Sa
 
 
 def check_present(path: Path) -> None:
+    """Refuse a path that is no readable file, and say why."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -188,30 +233,33 @@ def check_present(path: Path) -> None:
         raise InspectorError(f"{path} cannot be read: {cause_of(error)}.") from None
 
 
-def _open(path: Path) -> Any:
-    import soundfile  # on first use, so that it does not delay the window
-
+def _checked_layout(path: Path) -> Layout:
+    """The parts that hold sound, if all can be read directly and are within the limits."""
     check_present(path)
     try:
-        file = soundfile.SoundFile(path if os.name == "nt" else os.fsencode(path))  # a name need not be UTF-8
-    except (soundfile.SoundFileError, TypeError):
+        layout = layout_of(path)
+    except OSError as error:
+        raise InspectorError(f"{path} cannot be read: {cause_of(error)}.") from None
+    except (RuntimeError, TypeError):  # soundfile wants more arguments for a name that ends in .raw
         if is_recording(path):
             raise DecodingNeededError(
                 f"{path.name} is damaged, or in a format that must be decoded first. Convert it to WAV or FLAC."
             ) from None
         raise InspectorError(f"{path.name} is not a recording in a known format. Convert it to WAV or FLAC.") from None
-    if not file.frames:
-        file.close()
+    parts = [part for part in layout.parts if part.frames]
+    if not parts:
         raise InspectorError(f"{path.name} holds no sound. Choose another recording.")
-    if not MIN_RATE <= file.samplerate <= MAX_RATE or file.channels > MAX_CHANNELS:
-        file.close()
+    for part in parts:
+        check_format(path, part.rate, part.channels)
+        if not part.can_seek:
+            raise DecodingNeededError(f"{path.name} can only be read from its start. Convert it to WAV or FLAC.")
+    return layout._replace(parts=parts)
+
+
+def check_format(path: Path, rate: int, channels: int) -> None:
+    """Refuse a rate or a number of channels that is past the limits."""
+    if not MIN_RATE <= rate <= MAX_RATE or channels > MAX_CHANNELS:
         raise InspectorError(
-            f"{path.name} claims {counted(file.channels, 'channel')} at {file.samplerate:,} Hz, past the limit of "
+            f"{path.name} claims {counted(channels, 'channel')} at {rate:,} Hz, past the limit of "
             f"{MAX_CHANNELS} channels at {MIN_RATE:,} to {MAX_RATE:,} Hz. Use another copy, or convert it."
         )
-    if file.frames >= _UNKNOWN_LENGTH or not file.seekable():
-        file.close()
-        raise DecodingNeededError(f"{path.name} can only be read from its start. Convert it to WAV or FLAC.")
-    # soundfile seeks after every read of a seekable file, which is slow in FLAC and garbles MP3.
-    file.seekable = lambda: False
-    return file

@@ -14,7 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inspector.backend.audio import cache
-from inspector.backend.audio.samples import AudioReader, DecodingNeededError, Samples, one_channel, probe, resampled
+from inspector.backend.audio.samples import (
+    AudioInfo,
+    AudioReader,
+    DecodingNeededError,
+    Samples,
+    one_channel,
+    probe,
+    resampled,
+)
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder, write_atomically
@@ -93,42 +101,45 @@ class Speech:
 
     stretches: Stretches
     end_us: int  # of the recording
+    missing_us: int = 0  # that is cut off from the recording's end
 
 
 def find_speech(path: Path, origin_us: int = 0) -> Speech:
     """`path` is the user's own file. One that needs decoding must have its copy in the cache."""
-    (readable, length), place = _readable(path), _place(path)
+    readable, info = _readable(path)
+    place = _place(path)
     if (edges := _remembered(place)) is None:
         edges = _edges(_chances(readable, f"Listening for speech in {path.name}"))
         with suppress(InspectorError):  # where nothing can be written, it is only slower next time
             make_folder(place.parent)
             write_atomically(place, _sealed(edges.T.astype("<i8").tobytes()))
-    return _speech(edges, length, origin_us)
+    return _speech(edges, info, origin_us)
 
 
 def remembered_speech(path: Path, origin_us: int = 0) -> Speech | None:
     """From the cache alone, which is quick enough for a thread."""
-    _, length = _readable(path)
-    return None if (edges := _remembered(_place(path))) is None else _speech(edges, length, origin_us)
+    _, info = _readable(path)
+    return None if (edges := _remembered(_place(path))) is None else _speech(edges, info, origin_us)
 
 
-def _readable(path: Path) -> tuple[Path, int]:
+def _readable(path: Path) -> tuple[Path, AudioInfo]:
     """The file or its decoded copy, and its length."""
     try:
-        return path, probe(path).duration_us
+        return path, probe(path)
     except DecodingNeededError:
         if not (copy := cache.copy_of(path)):
             raise
-        return copy, probe(copy).duration_us
+        return copy, probe(copy)
 
 
 def _place(path: Path) -> Path:
     return cache_folder() / "speech" / cache.place_for(path).with_suffix(_SUFFIX).name
 
 
-def _speech(edges: Times, length: int, origin_us: int) -> Speech:
+def _speech(edges: Times, info: AudioInfo, origin_us: int) -> Speech:
+    length = info.duration_us
     start, end = np.clip(edges, 0, length) - origin_us
-    return Speech(Stretches(np.maximum(start[end > 0], 0), end[end > 0]), max(length - origin_us, 0))
+    return Speech(Stretches(np.maximum(start[end > 0], 0), end[end > 0]), max(length - origin_us, 0), info.missing_us)
 
 
 def _sealed(data: bytes) -> bytes:

@@ -7,6 +7,14 @@ from inspector.backend.transcript.tiers import SECOND
 _SLACK = 2 * SECOND
 _SHARE_BEYOND = 0.2  # Whisper often invents a few words after the end
 _LONG_TAIL = 120 * SECOND
+_WORTH_TELLING = SECOND
+
+
+def cut_off(name: str, missing_us: int) -> str | None:
+    """A warning for a recording that holds less than its header promises."""
+    if missing_us < _WORTH_TELLING:
+        return None
+    return f"{name} is cut off, and lacks its last {clock(missing_us / SECOND, 0)}. Use another copy if you have one."
 
 
 def mismatch(lanes: Lanes, stated_us: int | None, length_us: int) -> str | None:

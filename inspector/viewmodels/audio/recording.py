@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.audio import clips
 from inspector.backend.audio.samples import AudioSource, Recording
-from inspector.backend.audio.wrong_recording import mismatch
+from inspector.backend.audio.wrong_recording import cut_off, mismatch
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.tasks import open_recording
@@ -210,7 +210,9 @@ class RecordingState(QObject):
         self._use(path, recording)
         transcript = self._review.transcript
         stated = transcript.duration_us if len(transcript.recordings) <= 1 else None
-        if evidence := mismatch(self._review.lanes, stated, recording.end_us):
+        if warning := cut_off(path.name, recording.info.missing_us):
+            self._offer("warning", warning)
+        elif evidence := mismatch(self._review.lanes, stated, recording.end_us):
             self._offer("warning", self.tr("{} may be the wrong recording: {}.").format(path.name, evidence))
 
     def _tell_of_replacing(self, path: Path) -> None:

@@ -33,7 +33,7 @@ def test_any_stretch_reads_as_it_does_in_the_whole(tmp_path, name):
 def test_blocks_give_one_channel_of_a_24_bit_file_at_another_rate(tmp_path):
     channels = np.stack([tone(hertz, 2, 96_000) for hertz in (200, 300, 500)], axis=1)
     path = recorded(tmp_path / "a.wav", channels, 96_000, subtype="PCM_24").path
-    assert probe(path) == (96_000, 3, 192_000, 2_000_000)
+    assert probe(path) == (96_000, 3, 192_000, 2_000_000, 0)
     second = np.concatenate(list(blocks(path, 16_000, 1)))
     assert (len(second), second.dtype, pitch(second)) == (32_000, np.float32, 300)
     with pytest.raises(InspectorError, match="no channel 4"):
@@ -56,10 +56,15 @@ def test_what_cannot_be_read_is_explained(tmp_path):
         probe(DATA / "audio" / "tones.m4a")
 
 
-def test_the_start_of_a_cut_off_file_can_still_be_read(tmp_path):
-    with AudioReader(written(tmp_path, "cut.flac", SPEECH.read_bytes()[:200_000])) as reader:
-        with pytest.raises(InspectorError, match="damaged or cut off"):
-            reader.read(40 * RATE, 41 * RATE)
+def damaged_in_the_middle(folder):
+    data = SPEECH.read_bytes()
+    return written(folder, "damaged.flac", data[:200_000] + bytes(30_000) + data[230_000:])
+
+
+def test_the_rest_of_a_damaged_file_can_still_be_read(tmp_path):
+    with AudioReader(damaged_in_the_middle(tmp_path)) as reader:
+        with pytest.raises(InspectorError, match="is damaged"):
+            reader.read(0, reader.info.frames)
         assert np.array_equal(reader.mono(RATE, 2 * RATE, None), soundfile.read(SPEECH, 2 * RATE)[0][RATE:])
 
 
@@ -118,14 +123,14 @@ def test_a_clip_has_the_very_samples(tmp_path, subtype):
 def test_a_clip_never_harms_what_is_there(tmp_path):
     recording, old = recorded(tmp_path / "a.wav", noise(1)), written(tmp_path, "old.wav", "old")
     os.link(recording.path, tmp_path / "same.wav")
-    cut = recording._replace(path=written(tmp_path, "cut.flac", SPEECH.read_bytes()[:200_000]), info=probe(SPEECH))
+    damaged = recording._replace(path=damaged_in_the_middle(tmp_path), info=probe(SPEECH))
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     for source, start, path, words in (
         (recording, 0, tmp_path / "same.wav", "never replaced"),
         (recording, 0, SPEECH.with_name("clip.wav"), "part of the program"),
         (recording, 0, tmp_path / "no" / "clip.wav", "cannot be written"),
         (recording, 2_000_000, old, "none of the recording"),
-        (cut, 0, old, "cut off"),
+        (damaged, 0, old, "is damaged"),
     ):
         with pytest.raises(InspectorError, match=words):
             save_clip(source, start, 45_000_000, None, path)

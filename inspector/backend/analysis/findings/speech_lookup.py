@@ -7,7 +7,7 @@ from inspector.backend.analysis.findings.run import speech_for
 from inspector.backend.audio.find_recording import find_recording, origin_us
 from inspector.backend.audio.samples import DecodingNeededError
 from inspector.backend.audio.speech import Speech, find_speech
-from inspector.backend.audio.wrong_recording import mismatch
+from inspector.backend.audio.wrong_recording import cut_off, mismatch
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.display.lanes import build_lanes
 from inspector.backend.transcript.model import Transcript
@@ -28,10 +28,12 @@ def listen(transcript: Transcript, audio: Path | None) -> Heard:
     A recording that was only found, and cannot be read, gives a warning and no error: some checks need no sound.
     """
     heard = Heard(speech_for(transcript, audio), [audio], []) if audio else _found(transcript)
-    if len(transcript.recordings) <= 1:
-        for speech in heard.speech.values():
-            if evidence := mismatch(build_lanes(transcript), transcript.duration_us, speech.end_us):
-                heard.warnings.append(f"{heard.paths[0].name} may be the wrong recording: {evidence}.")
+    is_one = len(transcript.recordings) <= 1
+    for path, speech in zip(heard.paths, heard.speech.values(), strict=False):
+        if warning := cut_off(path.name, speech.missing_us):
+            heard.warnings.append(warning)
+        elif is_one and (evidence := mismatch(build_lanes(transcript), transcript.duration_us, speech.end_us)):
+            heard.warnings.append(f"{path.name} may be the wrong recording: {evidence}.")
     return heard
 
 
