@@ -15,6 +15,7 @@ T = TypeVar("T")
 _LEVEL = msgspec.json.Decoder(dict[str, msgspec.Raw] | list[msgspec.Raw] | str | float | bool | None)
 # Python's writers emit NaN and Infinity, and whisper.cpp raw control characters. Only this parser takes them.
 _LENIENT = json.JSONDecoder(strict=False)
+_UNFINISHED = (msgspec.Raw, list)
 _SPACE = re.compile(r"\s*")
 
 
@@ -25,6 +26,9 @@ class Json:
         self._node = node
         self._file = file
         self._place = place
+        self._members: dict[str, Json] | None = None if place else {}
+        if not isinstance(node, _UNFINISHED):
+            self._level = node  # nothing is left to parse or count
 
     @classmethod
     def parse(cls, text: str, file: str) -> "Json":
@@ -92,7 +96,13 @@ class Json:
         if isinstance(key, int):
             present = self.is_list and -len(self._level) <= key < len(self._level)
             return Json(self._level[key] if present else None, self._file, f"{self._place}[{key}]")
-        return Json(self._level[key] if self.has(key) else None, self._file, f"{self._place}.{key}")
+        if self._members and key in self._members:
+            return self._members[key]
+        level = self._level
+        member = Json(level.get(key) if isinstance(level, dict) else None, self._file, f"{self._place}.{key}")
+        if self._members is not None:  # many readers probe the top, and each would scan its long lists again
+            self._members[key] = member
+        return member
 
     def __len__(self) -> int:
         return len(self._level) if self.is_list else 0

@@ -289,3 +289,16 @@ def test_only_words_that_kept_their_spaces_are_joined(opened, holder, pieces):
     words = timed(*((each, at, at + 1) for at, each in enumerate(pieces)), key="word")
     got = opened(holder({"text": " l'eau vive", "start": 0, "end": 3, "words": words}))
     assert texts(got["words"]) == ["l'eau", "vive"]
+
+
+@pytest.mark.parametrize("start", [math.nan, math.inf, None])
+def test_one_missing_time_does_not_change_the_unit(opened, start):
+    got = opened(
+        [
+            {"text": "the river rose", "start": start, "stop": 250, "speaker": 1.0},
+            {"text": "which year", "start": 360, "stop": 440},
+        ]
+    )
+    assert [(each["end"], each["speaker"]) for each in got["segments"]] == [(2.5, "1"), (4.4, None)]
+    got = opened({"key": "a", "text": "河水涨了", "timestamp": [[start, "600"], *PAIRS[1:]]})
+    assert [each["end"] for each in got["words"]] == [0.6, 0.8, 1, 1.2]

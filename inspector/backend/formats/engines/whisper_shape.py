@@ -22,7 +22,7 @@ def is_segment(item: Json) -> bool:
 
 def find_segments(root: Json) -> Json | None:
     """Under `segments`, or the file itself, or a list of objects with timed words under any other key."""
-    if (listed := root["segments"]).is_list:  # looked up once, since each lookup scans the list again
+    if (listed := root["segments"]).is_list:
         return listed if not len(listed) or listed[0].has("text") or is_segment(listed[0]) else None
     if root.has("text", "language", "duration") and (len(root["words"]) or not holds_speech(root, must_be_timed=True)):
         return listed

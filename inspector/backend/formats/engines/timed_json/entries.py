@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from inspector.backend.formats.engines.speakers import Turn
 from inspector.backend.formats.engines.timed_json import keys
-from inspector.backend.formats.engines.timed_json.fields import Fields, Stretch, instant
+from inspector.backend.formats.engines.timed_json.fields import Fields, Stretch, both_ends, instant
 from inspector.backend.formats.engines.timed_json.left_out import left_out
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.text.characters import UNSPACED
@@ -229,11 +229,13 @@ class EntryReader:
         """Words from a list of `[start, end]`, which goes with the text, or of `[word, start, end]`."""
         if isinstance(listed.value, str):
             listed = Json.parse(listed.value, self._file)
-        if isinstance(listed[0][0].value, str):
+        if len(listed[0]) == 3:
             rows = listed.each(tuple[str, float, float])
             entry.words = [Entry(text, Stretch(start, end, bare=True)) for text, start, end in rows]
             return
-        spans = [Stretch(start, end, bare=True) for start, end in listed.each(tuple[float, float])]
+        if any(len(each) != 2 for each in listed):
+            raise listed.refusal("expected a start and an end in each item")
+        spans = list(map(both_ends, listed))
         text = without_markers(entry.text or "")
         cuts = [[unit for unit in _TIMED_UNIT.findall(text) if letters(unit)], text.split()]
         if isinstance(fields.node["words"][0].value, str):

@@ -34,7 +34,9 @@ class Fields:
 
     def named(self, names: tuple[str, ...]) -> list[str]:
         """The object's keys that have one of the names, the best first."""
-        return (_among if len(self._keys) < _MOST_CACHED_KEYS else keys.among)(self._keys, names)
+        if len(self._keys) > _MOST_CACHED_KEYS:
+            return keys.among(self._keys, names)
+        return _among(self._keys, names)
 
     def take(self, names: tuple[str, ...], *types: type) -> Any:
         """The value of the best field that has one of the names and one of the types, or None."""
@@ -49,6 +51,8 @@ class Fields:
         for key in self.named(keys.SPEAKER):
             field = self.node[key]
             for name in (field.value, field["name"].value, field["id"].value):
+                if type(name) is float and name.is_integer():  # as pandas writes a column with gaps
+                    name = int(name)
                 if type(name) in (str, int) and name != "":
                     self.taken.update(self.named(keys.SPEAKER))
                     return name  # type: ignore[no-any-return]
@@ -64,7 +68,8 @@ class Fields:
     def error(self) -> str | None:
         """What a failed result says of its failure."""
         for key in self.named(keys.ERROR):
-            if (field := self.node[key]).value:
+            field = self.node[key]
+            if field.value and isinstance(field.value, str | dict):
                 self.taken.add(key)
                 return error_message(field)
         return None
@@ -84,7 +89,7 @@ class Fields:
         start_key = self._time_key(keys.START)
         if start_key is None and (key := self._span_key()):
             self.taken.add(key)
-            return _both_ends(self.node[key], key)
+            return both_ends(self.node[key], key)
         start = self._time(start_key)
         end = self._time(self._time_key(keys.END))
         if start.start is not None and (length_key := self._time_key(keys.LENGTH)):
@@ -126,6 +131,8 @@ def instant(field: Json, key: str = "") -> Stretch:
             return Stretch(number)
     else:
         number = value if type(value) is float else field.read(float)
+    if not math.isfinite(number):
+        return Stretch()
     unit = keys.stated_unit(key)
     return Stretch(number / (unit or 1), bare=unit is None)
 
@@ -146,7 +153,8 @@ def _is_span(field: Json) -> bool:
     return field.has("start", "end") or field.has("from", "to")
 
 
-def _both_ends(field: Json, key: str) -> Stretch:
+def both_ends(field: Json, key: str = "") -> Stretch:
+    """A start and an end that one field holds: as a pair, an object or a range in quotes."""
     if isinstance(field.value, str) and (match := _RANGE.fullmatch(field.value)):
         return Stretch(parse_clock(match[1]), parse_clock(match[2]), ":" not in field.value)
     if not field.is_list:
