@@ -11,7 +11,6 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from inspector.backend.corrections.slots import slot_of as slot_of
 from inspector.backend.transcript.model import Status as Status
 from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND
 
