@@ -9,6 +9,7 @@ import soundfile
 
 import inspector
 from inspector.backend.analysis.findings.speech_lookup import listen
+from inspector.backend.audio.containers import mpeg
 from inspector.backend.audio.peaks import Peaks
 from inspector.backend.audio.samples import AudioReader, AudioSource, Recording, blocks, probe
 from inspector.backend.base import bundled
@@ -78,6 +79,15 @@ def test_joined_mp3s_have_the_sound_of_both(tmp_path, between):
     second_starts = (stated_packets(first) + 1) * PACKET
     assert probe(path).frames == second_starts + stated_packets(second) * PACKET - DELAY
     assert place_of(SPEECH, whole(path)[:, 0]) == second_starts
+    assert_seeks_rightly(path)
+
+
+@pytest.mark.parametrize("between", [id3(encoded(noise(1), "mp3")), bytes(5000)], ids=["a tag", "zeros"])
+def test_what_lies_between_the_packets_of_one_mp3_takes_no_time(tmp_path, between):
+    mp3 = encoded(SPEECH, "mp3")
+    middle = mpeg.scan(io.BytesIO(mp3), 0, len(mp3)).runs[0].starts[50]
+    path = written(tmp_path, "a.mp3", mp3[:middle] + between + mp3[middle:])
+    assert np.allclose(whole(path)[: len(SPEECH), 0], soundfile.read(io.BytesIO(mp3))[0], atol=1e-5)
     assert_seeks_rightly(path)
 
 

@@ -70,11 +70,12 @@ class Stream(NamedTuple):
 
     runs: list[Run]
     stated_packets: int | None  # by a Xing header
+    is_unbroken: bool  # one run, with nothing before or between its packets
 
     @property
     def is_as_stated(self) -> bool:
         """Whether the header is right, so that libsndfile can read the file as it is."""
-        return len(self.runs) == 1 and len(self.runs[0].starts) == self.stated_packets
+        return self.is_unbroken and len(self.runs[0].starts) == self.stated_packets
 
 
 @lru_cache(maxsize=4096)
@@ -103,8 +104,11 @@ def scan(file: BinaryIO, start: int, stop: int) -> Stream | None:
     runs: list[Run] = []
     start = after_id3(file, start)
     found = _next_packet(file, start, min(start + _FIRST_WITHIN, stop), stop)
+    is_unbroken = True
     while found:
         at, header = found
+        if at != start:
+            is_unbroken = False
         if not runs or runs[-1].format != header.format:
             runs.append(Run(header.format, array("q")))
         at = _follow(file, at, stop, runs[-1])
@@ -115,7 +119,7 @@ def scan(file: BinaryIO, start: int, stop: int) -> Stream | None:
     if xing := _xing(_packet_at(file, runs[0].starts[0]), runs[0].format):
         stated, delay = xing
         runs[0] = Run(runs[0].format, runs[0].starts[1:], delay)
-    return Stream(runs, stated)
+    return Stream(runs, stated, is_unbroken)
 
 
 def _next_packet(file: BinaryIO, at: int, before: int, stop: int) -> tuple[int, Header] | None:
