@@ -1,14 +1,12 @@
 """A stretch of a recording as a WAV file."""
 
-import os
-import uuid
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from inspector.backend.audio.samples import BLOCK, AudioReader, Recording
 from inspector.backend.base import bundled
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import replacing
 from inspector.backend.base.folders import documents_folder
 from inspector.backend.transcript.tiers import SECOND
 
@@ -35,9 +33,8 @@ def save_clip(
     stop = min(recording.frame(end), recording.info.frames)
     if stop <= first:
         raise InspectorError("The selection holds none of the recording. Select a stretch of the waveform.")
-    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
     try:
-        with AudioReader(recording.path) as reader, draft.open("xb") as file:
+        with AudioReader(recording.path) as reader, replacing(path) as file:
             subtype = reader.subtype if reader.subtype in _KEPT else "PCM_16"
             channels = slice(None) if channel is None else slice(channel, channel + 1)
             count = len(range(reader.info.channels)[channels])
@@ -48,14 +45,8 @@ def save_clip(
             ) as out:
                 for at in range(first, stop, BLOCK):
                     out.write(reader.read(at, min(at + BLOCK, stop), _KEPT.get(reader.subtype, "float32"))[:, channels])
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except (OSError, ValueError, RuntimeError, AssertionError) as error:  # soundfile asserts that all was written
-        cause = str(getattr(error, "strerror", None) or "the disk may be full").lower()
-        raise InspectorError(f"{path} cannot be written: {cause}. Choose another place.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    except (RuntimeError, AssertionError):  # soundfile asserts that all was written
+        raise InspectorError(f"{path} cannot be written: the disk may be full. Choose another place.") from None
 
 
 def _is_same(path: Path, other: Path) -> bool:

@@ -147,7 +147,14 @@ def sync_folder(folder: Path) -> None:
 
 
 def write_atomically(path: Path, data: bytes, last_check: Callable[[], object] = lambda: None) -> None:
-    """Leave either the old file or the whole new one, whatever happens on the way.
+    """Write a file through `replacing`."""
+    with replacing(path, last_check) as out:
+        out.write(data)
+
+
+@contextmanager
+def replacing(path: Path, last_check: Callable[[], object] = lambda: None) -> Iterator[BinaryIO]:
+    """A file to write, which leaves either the old one or the whole new one, whatever happens on the way.
 
     A file that is replaced keeps its permissions, and a link stays a link to it.
     """
@@ -159,7 +166,7 @@ def write_atomically(path: Path, data: bytes, last_check: Callable[[], object] =
         try:
             with draft.open("xb") as out:
                 _take_permissions(target, draft)
-                out.write(data)
+                yield out
                 out.flush()
                 os.fsync(out.fileno())
             last_check()
