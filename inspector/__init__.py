@@ -9,6 +9,8 @@ from inspector.backend.base.version import VERSION
 if TYPE_CHECKING:
     from inspector.backend.analysis.findings.model import Finding
     from inspector.backend.analysis.findings.run import check_transcript
+    from inspector.backend.analysis.plan.build import listening_plan
+    from inspector.backend.analysis.plan.model import Stretch
     from inspector.backend.analysis.scoring.score import Score, score_transcript
     from inspector.backend.export.registry import export_transcript
     from inspector.backend.fit.report import FitReport, fit_tokenizers
@@ -26,11 +28,13 @@ __all__ = [
     "InspectorError",
     "Review",
     "Score",
+    "Stretch",
     "Tokenizer",
     "Transcript",
     "check_transcript",
     "export_transcript",
     "fit_tokenizers",
+    "listening_plan",
     "load_tokenizer",
     "open_review",
     "open_transcript",
@@ -41,6 +45,8 @@ __all__ = [
 _HOMES = {
     "check_transcript": "analysis.findings.run",
     "Finding": "analysis.findings.model",
+    "listening_plan": "analysis.plan.build",
+    "Stretch": "analysis.plan.model",
     "Score": "analysis.scoring.score",
     "score_transcript": "analysis.scoring.score",
     "Encoding": "tokenizer.base",

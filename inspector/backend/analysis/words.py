@@ -3,7 +3,7 @@
 import numpy as np
 
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.tiers import Mask, Times
+from inspector.backend.transcript.tiers import Floats, Mask, Times, WindowScores
 
 
 def checked_segments(transcript: Transcript) -> Mask:
@@ -20,3 +20,8 @@ def places_in_recording(transcript: Transcript) -> Times:
     places = np.zeros(len(recording), np.int64)
     places[order] = np.arange(len(order)) - first_of_recording
     return places
+
+
+def window_score(transcript: Transcript, name: str) -> Floats:
+    """One of Whisper's scores for each window, such as "avg_logprob". NaN where the file lacks it."""
+    return transcript.windows.scores.reshape(-1, len(WindowScores._fields))[:, WindowScores._fields.index(name)]

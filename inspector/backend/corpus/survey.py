@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from inspector.backend.analysis.findings.run import findings_in, speech_for
+from inspector.backend.analysis.findings.run import RULES, findings_in, speech_for
 from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.audio import cache
 from inspector.backend.audio.link_recording import with_recording
@@ -126,7 +126,7 @@ def _place(member: Member, folder: Path) -> Path:
 
 def _basis(settings: CheckSettings) -> str:
     """What every summary depends on, beside its own files."""
-    return hashlib.sha256(ascii([VERSION, sorted(settings.skip), *settings[1:]]).encode()).hexdigest()
+    return hashlib.sha256(ascii([VERSION, RULES, sorted(settings.skip), *settings[1:]]).encode()).hexdigest()
 
 
 def _cached(member: Member, folder: Path, basis: str) -> Summary | None:

@@ -1,6 +1,6 @@
 """A transcript and its sound, measured once for all the checks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from inspector.backend.analysis.findings.model import Finding, Fix, Severity
 from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.analysis.words import checked_segments
 from inspector.backend.audio.speech import Speech, Stretches
+from inspector.backend.corrections.entries import Dismissal
 from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Mask, Tier, Times, Timing
@@ -251,6 +252,24 @@ class Evidence:
     def _recording_at(self, time: int) -> int:
         number = int(self.offsets.searchsorted(time, "right")) - 1
         return NO_ROW if number == len(self.offsets) - 1 else number
+
+    def recordings_at(self, times: Times) -> Times:
+        """The number of the recording that each time of the common clock falls in, or NO_ROW."""
+        numbers = self.offsets.searchsorted(times, "right") - 1
+        return np.where(numbers == len(self.offsets) - 1, NO_ROW, numbers)
+
+    def times_of(self, places: Sequence[Finding | Dismissal]) -> Stretches:
+        """The time that some findings cover, on the common clock."""
+        unnamed = 0 if len(self._numbers) == 1 else NO_ROW
+        timed = [each for each in places if each.start_us is not None]
+        offsets = self.offsets[[self._numbers.get(each.recording or "", unnamed) for each in timed]]
+        start = np.array([each.start_us for each in timed], np.int64)
+        end = np.array([each.end_us for each in timed], np.int64)
+        return Stretches.of(np.maximum(start, 0) + offsets, np.maximum(end, 0) + offsets)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.transcript.recordings)}
 
     def finding(
         self,

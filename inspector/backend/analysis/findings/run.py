@@ -4,7 +4,16 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from inspector.backend.analysis.findings.checks import invented, loops, missing, stock_phrases, times, tokens, words
+from inspector.backend.analysis.findings.checks import (
+    failed,
+    invented,
+    loops,
+    missing,
+    stock_phrases,
+    times,
+    tokens,
+    words,
+)
 from inspector.backend.analysis.findings.dismissals import not_dismissed
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
@@ -16,6 +25,8 @@ from inspector.backend.base.files import PathLike
 from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW
+
+RULES = 2  # another number once the same files would give other findings, so that no cached count is used
 
 # The order matters. One fault often meets several checks: a loop over silence is also text over no speech, is too fast,
 # and is full of unsure words. So a check that knows the cause calls `Evidence.explain` on its words, and later checks
@@ -29,6 +40,7 @@ CHECKS: dict[str, Callable[[Evidence], Iterable[Finding]]] = {
     "stock_phrase": stock_phrases.stock_phrases,
     "too_fast": invented.impossible_rates,
     "no_text": missing.speech_with_no_text,
+    "failed_decoding": failed.failed_decodings,
     "gap": missing.long_gaps,
     "mistimed": times.timed_over_silence,
     "bad_time": times.impossible_times,
@@ -74,13 +86,19 @@ def findings_in(
 
     `speech` is by the number of the recording. `others` were found elsewhere, such as by comparing two transcripts.
     """
-    evidence = Evidence(transcript, speech, settings)
+    return findings_from(Evidence(transcript, speech, settings), others)
+
+
+def findings_from(evidence: Evidence, others: Iterable[Finding] = ()) -> list[Finding]:
+    """As `findings_in`, from evidence that no check has seen yet."""
+    settings = evidence.settings
     found: list[Finding] = []
     for kind, check in CHECKS.items():
         if kind not in settings.skip:
             found += check(evidence)
     found += (each for each in others if each.kind not in settings.skip)
-    return sorted(not_dismissed(transcript, found), key=rank)
+    found = failed.without_symptoms(evidence, found)
+    return sorted(not_dismissed(evidence.transcript, found), key=rank)
 
 
 def rank(finding: Finding) -> tuple[int, float, str, int, int, str]:

@@ -22,6 +22,7 @@ KINDS = {
     "loop": Kind("Loop", "The same words over and over."),
     "stock_phrase": Kind("Stock phrase", "Subtitle credits and the like, when other evidence agrees."),
     "too_fast": Kind("Impossible rate", "More text than anybody could say in its time."),
+    "failed_decoding": Kind("Failed decoding", "A stretch that the recogniser only guessed at, by its own scores."),
     "mistimed": Kind("Timed over silence", "A word or segment whose time reaches into a pause."),
     "bad_time": Kind("Impossible time", "Times that run backwards or past the end of the recording."),
     "gap": Kind("Long gap", "A long time with no text, when there is no recording to listen to."),

@@ -1,0 +1,1 @@
+"""The listening plan: where a limited time for listening reaches the most errors."""
