@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.edits.turns import apply_turns
-from inspector.backend.formats.exchange.rttm import Turns, read_turns
+from inspector.backend.formats.exchange.rttm import read_turns
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.turns import Turns
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.messages import Messages
 from inspector.viewmodels.common.notices import Notice, Notices

@@ -15,9 +15,9 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.structure import split_before_words
 from inspector.backend.corrections.edits.text import storable
 from inspector.backend.corrections.entries import Change, Entries, Entry
-from inspector.backend.formats.exchange.rttm import Turn, Turns
 from inspector.backend.text.wording import clock, counted, listed
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Indexes, Timing
+from inspector.backend.transcript.turns import Turn, Turns
 
 _NOBODY = -1
 _SHORTEST_WORD = SECOND // 50  # so that a word with no length falls in a turn too

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import check_time
@@ -10,6 +9,7 @@ from inspector.backend.formats.line_shape import NUMBER, LineShape, number
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.tiers import SECOND
+from inspector.backend.transcript.turns import Turn, Turns
 
 _OTHER_TYPES = "SPKR-INFO|SEGMENT|NOSCORE|NO_RT_METADATA|LEXEME|NON-LEX|NON-SPEECH|FILLER|EDIT|IP|SU|CB|A/P"
 # pyannote leaves the spaces in a recording's name, and people type them in a speaker's.
@@ -26,19 +26,6 @@ _SHAPE = LineShape(
     comment=";;",
 )
 _A_TURN = re.compile(rf"(?im)^[ \t]*+SPEAKER[ \t].{{1,300}}?[ \t]{NUMBER}[ \t]++{NUMBER}[ \t]++<NA>")
-
-
-class Turn(NamedTuple):
-    recording: str
-    start_us: int
-    end_us: int
-    speaker: str
-
-
-class Turns(NamedTuple):
-    file: str
-    turns: list[Turn]
-    warnings: list[str]
 
 
 def recognises(source: SourceFile) -> bool:
