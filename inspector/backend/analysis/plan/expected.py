@@ -1,7 +1,7 @@
 """How many errors to expect in each word, and in speech that has no words."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +43,8 @@ class Expected(NamedTuple):
 
     def joined(self, other: "Expected") -> "Expected":
         """These, and then the others."""
-        return Expected(*map(np.append, self, other))
+        columns: list[Any] = [np.append(self[at], other[at]) for at in range(len(self))]
+        return Expected(*columns)
 
 
 def word_scores(evidence: Evidence) -> Floats:
