@@ -16,7 +16,7 @@ NTSC = 30  # frames in a second of its time code, which drops some to keep up wi
 # In the order in which ELAN writes them.
 _NOTATIONS = {
     "clock": re.compile(r"(?:\d{1,4}:)?\d{1,2}:\d\d(?:[.,]\d{1,6})?", re.ASCII),
-    "seconds": re.compile(r"\d{1,9}(?:[.,]\d{1,20})?", re.ASCII),
+    "seconds": re.compile(r"\d{1,9}(?:[.,]\d{1,20})?(?:[eE][-+]?\d\d?)?", re.ASCII),
     "milliseconds": re.compile(r"\d{1,12}", re.ASCII),
     "frames": re.compile(r"\d{1,4}:\d\d:\d\d[:;]\d\d", re.ASCII),
 }
@@ -58,7 +58,9 @@ class Columns(NamedTuple):
     def _seconds(self, cell: str, notation: str) -> float:
         if notation == "milliseconds":
             return int(cell) / 1000
-        if notation != "frames":
+        if notation == "seconds":
+            return float(cell.replace(",", "."))
+        if notation == "clock":
             return parse_clock(cell) or 0
         hours, minutes, seconds, frames = map(int, re.split("[:;]", cell))
         minutes += 60 * hours
@@ -74,7 +76,7 @@ def is_time(cell: str) -> bool:
 
 
 def find_columns(rows: Sequence[Row], names: Sequence[int] = (0, 1, 2), width: int | None = None) -> Columns | None:
-    """The layout with the most time columns that nearly all these rows fit. `width` is their number, if known."""
+    """The layout with the most time columns that most of these rows fit. `width` is their number, if known."""
     for columns in sorted(_layouts(names), key=lambda each: each.names - each.first_text):
         if width in (None, columns.first_text - columns.names) and _fits(columns, rows):
             return columns
@@ -92,11 +94,11 @@ def _layouts(names: Sequence[int]) -> Iterator[Columns]:
 
 
 def _fits(columns: Columns, rows: Sequence[Row]) -> bool:
-    """One row in five may be faulty: reading then names it, where another format would misread them all."""
+    """Half of the rows may be faulty: reading then names one, where a shorter layout would take times for text."""
     faulty = 0
     for row in rows:
         if columns.read(row) is None:
             faulty += 1
-            if 5 * faulty > len(rows):
+            if 2 * faulty > len(rows):
                 return False
     return bool(rows)

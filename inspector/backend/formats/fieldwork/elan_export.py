@@ -39,6 +39,8 @@ def read(source: SourceFile) -> Draft:
     layout = _layout(source)
     if layout is None:
         raise InspectorError(f"{source.name} lacks the columns of times and text that ELAN exports.")
+    if layout.header:
+        _check_header(source, layout, layout.header)
     warnings: list[str] = []
     rows = _body(all_rows(source, layout.delimiter), layout)
     if layout.columns.notations == ("frames",):
@@ -70,13 +72,32 @@ def _layout(source: SourceFile) -> _Layout | None:
         if len(above) > _MOST_ABOVE:
             continue
         body = [row for row in rows[len(above) :] if not above or row.cells != above[-1].cells]
-        headings = above[-1].cells if above else []
-        if times := [at for at, cell in enumerate(headings) if _TIME_HEADING.fullmatch(cell)]:
-            if columns := find_columns(body, [times[0]], len(times)):
-                return _Layout(delimiter, columns, above, above[-1])
-        elif columns := find_columns(body):
+        if header := next(filter(_time_headings, above), None):
+            times = _time_headings(header)
+            # Where no layout fits, any will do for naming the first row as faulty.
+            columns = find_columns(body, [times[0]], len(times)) or Columns(times[0], ("clock",) * len(times), 1)
+            return _Layout(delimiter, columns, above, header)
+        if columns := find_columns(body):
             return _Layout(delimiter, columns, above, None)
     return None
+
+
+def _time_headings(row: Row) -> list[int]:
+    """The columns that a row heads as ELAN heads its times, in any language."""
+    return [column for column, cell in enumerate(row.cells) if _TIME_HEADING.fullmatch(cell) and len(row.cells) > 1]
+
+
+def _check_header(source: SourceFile, layout: _Layout, header: Row) -> None:
+    """Refuse columns that were moved about, since their order says which time is which."""
+    times = _time_headings(header)
+    first = header.cells[times[0]].lower()
+    last = header.cells[times[-1]].lower()
+    lacks_begin = first.startswith("dur") or (first.startswith("end") and not last.startswith("dur"))
+    if lacks_begin or times[-1] >= layout.columns.first_text or times[-1] == len(header.cells) - 1:
+        raise source.line_error(
+            header.line,
+            "the columns are not Begin Time, End Time or Duration, and then the tiers, as ELAN exports them.",
+        )
 
 
 def _body(rows: list[Row], layout: _Layout) -> list[Row]:
@@ -87,13 +108,16 @@ def _body(rows: list[Row], layout: _Layout) -> list[Row]:
 def _is_unmistakable(source: SourceFile, layout: _Layout) -> bool:
     """Whether a table with no header is ELAN's, and not Audacity's labels, CTM or any list with numbers."""
     columns = layout.columns
-    rows = [row for row in _body(first_rows(source, layout.delimiter), layout) if columns.read(row)]
+    body = _body(first_rows(source, layout.delimiter), layout)
+    rows = [row for row in body if columns.read(row)]
     texts = [row.cell(columns.first_text) for row in rows]
     headings = [row.cells for row in layout.above if len(row.cells) > 2 and not _MEDIA.match(row.cells[0])]
     if not any(texts) or any("tier" not in " ".join(cells).lower() for cells in headings):
         return False
     if columns.first_text - columns.names >= 3 or any(_MEDIA.match(row.cells[0]) for row in layout.above):
         return True
+    if 5 * len(rows) < 4 * len(body):
+        return False
     has_clock = all(_FULL_CLOCK.match(row.cell(columns.names)) for row in rows)
     if columns.names and len({row.cell(0) for row in rows}) > max(3, len(rows) // 2):
         return False
@@ -145,13 +169,11 @@ def _spans(
         if (found := columns.read(row)) is None:
             cells = shortened(" ".join(row.cells[columns.names : columns.first_text]) or row.cells[0], 60)
             raise source.line_error(
-                row.line, f"“{cells}” is not times that agree, as the other rows of this ELAN export have there."
+                row.line, f"“{cells}” is not times that agree, as ELAN exports them. Mend or remove the line."
             )
         times.append(found)
     heading = layout.header.cell(columns.names).lower() if layout.header else ""
     if columns.times == 1:
-        if heading.startswith(("end", "dur")):
-            raise InspectorError(f"{source.name} has no begin times. Export it again from ELAN with Begin Time ticked.")
         warnings.append("The file has one time for each annotation. It is read as the start, and the end is estimated.")
         return [(each[0], None) for each in times]
     last_heading = layout.header.cell(columns.first_text - 1).lower() if layout.header else ""

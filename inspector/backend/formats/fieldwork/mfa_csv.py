@@ -8,7 +8,7 @@ from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier
 from inspector.backend.formats.fieldwork.delimited import DELIMITERS, Row, all_rows, first_rows
 from inspector.backend.formats.fieldwork.utterances import unread
 from inspector.backend.formats.source_file import SourceFile
-from inspector.backend.text.wording import shortened
+from inspector.backend.text.wording import listed, shortened
 from inspector.backend.transcript.build.draft import Draft
 from inspector.backend.transcript.tier_names import tier_name
 from inspector.backend.transcript.tiers import TierInfo
@@ -51,6 +51,8 @@ def read(source: SourceFile) -> Draft:
     draft = draft_from_tiers(source, "mfa-csv", _tiers(items), None)
     draft.notes_in_tiers = True
     draft.warnings += unread(f"the column {name}" for name in header.names if name not in ("", "speaker", *_NEEDED))
+    if others := [f"“{shortened(kind)}”" for kind in dict.fromkeys(kind for _, kind in items) if kind not in _LEVELS]:
+        draft.warn(f"The aligner writes no rows of the type {listed(others, last='or')}. They are tiers of their own.")
     return draft
 
 

@@ -133,3 +133,22 @@ def test_naming_the_format_settles_an_export_that_looks_like_ctm(tmp_path):
     path = written(tmp_path, "a.txt", "tx\tAna\t10.5\t0.4\tha\ntx\tAna\t11.0\t0.5\ttʰa\n")
     transcript = build(read_draft(SourceFile(path), "elan-tab"), path)
     assert spans(transcript.to_dict()["segments"]) == [("ha", 10.5, 10.9), ("tʰa", 11, 11.5)]
+
+
+@pytest.mark.parametrize("cell", ["", "n/a", "#DIV/0!"])
+def test_a_spoilt_time_does_not_turn_the_other_times_into_text(tmp_path, cell):
+    with pytest.raises(InspectorError, match=r"line 3: .* is not times that agree"):
+        read(written(tmp_path, "a.txt", FIELDWORK["elan.txt"].replace("\t0.5\t", f"\t{cell}\t", 1)))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("tx\tBegin Time - msec\tEnd Time - msec\nha\t500\t900\n", "line 1: the columns are not"),
+        ("End Time - msec\tBegin Time - msec\ttx\n900\t500\tha\n", "line 1: the columns are not"),
+        ("Begin Time - msec\tEnd Time - msec\ttx\nsoon\t900\tha\n", "line 2: “soon 900” is not times"),
+    ],
+)
+def test_what_does_not_fit_elans_header_is_named(tmp_path, content, message):
+    with pytest.raises(InspectorError, match=message):
+        read(written(tmp_path, "a.txt", content))
