@@ -102,7 +102,9 @@ def decode_text(data: bytes, name: str, encoding: str | None = None, errors: str
     try:
         return str(webencodings.decode(data, _encoding_named(encoding or "utf-8"), errors)[0])
     except LookupError:
-        raise InspectorError(f"{encoding!r} is not a known encoding. Try a name such as windows-1252.") from None
+        raise InspectorError(
+            f"{name} cannot be read: {encoding!r} is not a known encoding. Try a name such as windows-1252."
+        ) from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise EncodingNeededError(

@@ -14,6 +14,7 @@ from inspector.backend.formats.fieldwork.elan_tiers import Owner, described, wit
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import counted, listed, shortened
 from inspector.backend.transcript.build.draft import Draft
+from inspector.backend.transcript.build.words import letters
 
 _TIME_HEADING = re.compile(r"(?i).{1,40} - (?:hh:mm:ss\.ms|ss\.msec|msec|PAL\S{0,9}|NTSC.{0,20}|hh:mm:ss:ff.{0,20})")
 _MEDIA = re.compile(r'"?#(.{1,1000}?) -- offset: (\d{1,12})')
@@ -53,8 +54,11 @@ def read(source: SourceFile) -> Draft:
             "its own recording. Open those files, or export them one by one."
         )
     items: dict[Owner, list[Item]] = {}
+    spellings: dict[str, str] = {}  # a participant is typed anew for each tier, as Ana here and ANA there
     for row, (start, end) in zip(rows, spans, strict=True):
         for owner, text in _annotations(row, layout):
+            if name := owner.participant:
+                owner = Owner(owner.tier, spellings.setdefault(letters(name) or name, name))
             items.setdefault(owner, []).append(Item(text, start, end))
     if layout.header and not layout.columns.names:
         items = without_repeats(_in_column_order(items, layout.header), warnings)

@@ -22,7 +22,7 @@ from inspector.backend.transcript.tier_names import STATUS
 # What the conventions HIAT and GAT put among the words.
 _NO_SPEECH = re.compile(
     r"\(\([^()]*\)\)"  # an event
-    r"|\((?:[.-]+|\d+[.,]?\d*\s?s?)\)|[•·]"  # a pause
+    r"|\((?:[.-]+|\d+(?:[.,]\d*)?\s?s?)\)|[•·]"  # a pause
     r"|<<[^<>]*>"  # how the next words are spoken
     r"|°h+|(?<!\w)h+°"  # a breath
 )

@@ -6,7 +6,7 @@ import pytest
 import inspector
 from inspector import InspectorError
 from inspector.backend.audio.find_recording import find_recording
-from inspector.backend.corpus.listing import transcripts_in
+from inspector.backend.corpus.listing import list_folder
 from inspector.backend.storage.review_file.original_columns import decode_original, encode_original
 from tests.backend.formats.fieldwork.samples import FIELDWORK, SAID, chat, pangloss, trs
 from tests.support import read, spans, texts, written
@@ -70,7 +70,7 @@ def test_the_named_recording_is_found_also_from_a_review_file(tmp_path, name):
 
 def test_a_folder_lists_them(tmp_path):
     paths = [written(tmp_path, f"{at}{suffix}", "") for at, suffix in enumerate((".cha", ".trs", ".exb", ".flextext"))]
-    assert transcripts_in([tmp_path]) == paths
+    assert [group.source for group in list_folder(tmp_path)] == paths
 
 
 def test_an_untimed_file_keeps_its_order_and_notes_through_an_export(tmp_path):
@@ -102,6 +102,11 @@ def test_xml_that_is_cut_off_is_refused(tmp_path, name):
 def test_the_declared_encoding_is_used(tmp_path, encoding):
     content = trs('<Turn startTime="0" endTime="1">été</Turn>', encoding).encode(encoding)
     assert texts(read(written(tmp_path, "a.trs", content))["words"]) == ["été"]
+
+
+def test_an_unknown_declared_encoding_names_the_file(tmp_path):
+    with pytest.raises(InspectorError, match=r"a\.trs cannot be read: 'ISO-9' is not a known encoding"):
+        read(written(tmp_path, "a.trs", trs("", "ISO-9")))
 
 
 def test_entities_are_never_expanded(tmp_path):

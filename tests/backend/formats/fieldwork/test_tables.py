@@ -152,3 +152,8 @@ def test_a_spoilt_time_does_not_turn_the_other_times_into_text(tmp_path, cell):
 def test_what_does_not_fit_elans_header_is_named(tmp_path, content, message):
     with pytest.raises(InspectorError, match=message):
         read(written(tmp_path, "a.txt", content))
+
+
+def test_a_participant_in_another_letter_case_is_the_same_speaker(tmp_path):
+    found = read(written(tmp_path, "a.txt", FIELDWORK["elan.txt"].replace("ft@Ana\tAna", "ft@Ana\tANA")))
+    assert [each.get("notes") for each in found["segments"]] == [{"ft": "the river"}, None]
