@@ -108,7 +108,8 @@ class Json:
         return len(self._level) if self.is_list else 0
 
     def __iter__(self) -> Iterator["Json"]:
-        return (self[index] for index in range(len(self)))
+        items = self._level if self.is_list else ()
+        return (Json(item, self._file, f"{self._place}[{index}]") for index, item in enumerate(items))
 
     def items(self) -> Iterator["Json"]:
         """Unlike plain iteration, this refuses what is neither a list nor absent."""
@@ -183,6 +184,9 @@ class _OneLine(Json):
 
     def __getitem__(self, key: str | int) -> Json:
         return Json(self._node[0] if key in (0, -1) else None, self._file, self._place)
+
+    def __iter__(self) -> Iterator[Json]:
+        return iter([self[0]])
 
 
 def _plain_keys(node: Any) -> Any:

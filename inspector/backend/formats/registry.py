@@ -109,7 +109,7 @@ FORMATS = {each.name: each for each in (*_MARKED, *_BARE_COLUMNS, _TEXT)}
 WHAT_WE_READ = (
     "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud "
     "services, noScribe, aTrain, Allosaurus, token ids, TextGrid, EAF, CHAT, Transcriber, EXMARaLDA, FLEx, Pangloss, "
-    "Audacity labels, subtitles, CTM, STM, TRN, CSV and .txt"
+    "Audacity labels, JSON lists of timed text, subtitles, CTM, STM, TRN, CSV and .txt"
 )
 # whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
 _MAY_CUT_CHARACTERS: tuple[FormatReader, ...] = (subtitles, tables, whisper_cpp_text)
