@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
-from inspector.backend.audio.find_recording import is_recording
+from inspector.backend.base.media_files import is_recording
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.tasks import open_file
 from inspector.backend.tokenizer.loading import TokenizerSpec

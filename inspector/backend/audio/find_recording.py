@@ -6,20 +6,9 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from inspector.backend.formats.exchange.eaf import Eaf, MediaLink, media_links
+from inspector.backend.base.media_files import is_recording, rank
+from inspector.backend.formats.exchange.eaf import Eaf, MediaLink, clock_origin_us, media_links
 from inspector.backend.transcript.model import Transcript
-
-# Best first: of one recording in several formats, the lossless one is used.
-SUFFIXES = (
-    ".wav", ".flac", ".aiff", ".aif", ".w64", ".rf64", ".bwf", ".caf", ".au", ".sph",
-    ".opus", ".ogg", ".oga", ".mp3",
-    ".m4a", ".aac", ".wma", ".amr", ".3gp", ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".mts",
-)  # fmt: skip
-
-
-def is_recording(path: Path) -> bool:
-    """Going by its name alone."""
-    return path.suffix.lower() in SUFFIXES
 
 
 def find_recording(transcript: Transcript, recording: str | None = None, chosen: Path | None = None) -> Path | None:
@@ -30,11 +19,13 @@ def find_recording(transcript: Transcript, recording: str | None = None, chosen:
 def origin_us(transcript: Transcript, path: Path) -> int:
     """The time in this recording at which the transcript's clock starts.
 
-    An EAF's times are read on the clock of its first medium, so only another medium can differ."""
-    links = _links(transcript)
-    for link in links:
+    An EAF's times are read on the clock of one of its media, so only another can differ."""
+    document = transcript.source_document
+    if not isinstance(document, Eaf):
+        return 0
+    for link in media_links(document):
         if _folded(path.name) in (_folded(_last_part(each)) for each in link.paths):
-            return link.origin_us - links[0].origin_us
+            return link.origin_us - clock_origin_us(document)
     return 0
 
 
@@ -48,7 +39,7 @@ def _candidates(transcript: Transcript, recording: str | None, chosen: Path | No
     yield chosen
     links = _links(transcript)
     # Sound before video, which has to be decoded first.
-    for link in sorted(links, key=lambda each: min((_rank(Path(path)) for path in each.paths), default=0)):
+    for link in sorted(links, key=lambda each: each.rank):
         yield from (_resolved(folder, path) for path in link.paths)
     beside = _recordings_in(folder)
     yield from (_named(beside, _last_part(path)) for link in links for path in link.paths)
@@ -88,7 +79,7 @@ def _recordings_in(folder: Path) -> list[Path]:
         found = [path for path in folder.iterdir() if is_recording(path) and not path.name.startswith(".")]
     except OSError:
         return []
-    return sorted(found, key=lambda path: (_rank(path), path.name))
+    return sorted(found, key=lambda path: (rank(path), path.name))
 
 
 def _exists(path: Path) -> bool:
@@ -96,10 +87,6 @@ def _exists(path: Path) -> bool:
         return path.is_file()
     except OSError:
         return False
-
-
-def _rank(path: Path) -> int:
-    return SUFFIXES.index(path.suffix.lower()) if is_recording(path) else len(SUFFIXES)
 
 
 def _last_part(path: str) -> str:

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from inspector.backend.audio.containers.decoders import FAILURES, Decoder, decoder_for
 from inspector.backend.audio.containers.layout import Layout, Part, layout_of
-from inspector.backend.audio.find_recording import is_recording
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import cause_of
 from inspector.backend.base.folders import cache_folder
 from inspector.backend.base.limits import MAX_CHANNELS, MAX_RATE, MIN_RATE
+from inspector.backend.base.media_files import is_recording
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.tiers import SECOND
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from inspector.backend.audio.find_recording import SUFFIXES
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import cause_of
+from inspector.backend.base.media_files import SUFFIXES
 from inspector.backend.storage.catalogue import Copy, absolute
 from inspector.backend.storage.review_file.names import number_of_name, stem_of_copy
 from inspector.backend.storage.store import Finder, Found

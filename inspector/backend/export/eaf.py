@@ -1,23 +1,23 @@
 """ELAN's EAF 3.0."""
 
 import html
-import mimetypes
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
+from inspector.backend.base.media_files import is_video
 from inspector.backend.export.in_place.corrections import planned_tiers
 from inspector.backend.export.in_place.eaf_xml import rewritten
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.repair import MILLISECOND
 from inspector.backend.export.safe_text import NOT_IN_XML, pictured
 from inspector.backend.export.tier_layout import OutTier, lay_out, with_distinct_names
-from inspector.backend.formats.exchange.eaf import Eaf
+from inspector.backend.formats.exchange.eaf import Eaf, clock_origin_us
 from inspector.backend.storage.review_file.names import link_to
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import TierInfo
@@ -33,6 +33,14 @@ _TYPES = """\
     <CONSTRAINT DESCRIPTION="Timed annotations inside their parent, with gaps allowed" STEREOTYPE="Included_In"/>
     <CONSTRAINT DESCRIPTION="One annotation for each of the parent's" STEREOTYPE="Symbolic_Association"/>
 """
+# ELAN knows only these, `audio/*` and `video/*`. It takes any other type, such as audio/flac, for video.
+_MEDIA_TYPES = {
+    ".wav": "audio/x-wav",
+    ".mp4": "video/mp4",
+    ".mov": "video/quicktime",
+    ".mpg": "video/mpeg",
+    ".mpeg": "video/mpeg",
+}
 _LATEST_MS = 2**32 - 1  # the schema's times are unsigned 32-bit numbers
 
 
@@ -55,7 +63,7 @@ def _own_document(source: Eaf, transcript: Transcript, path: Path, repairs: list
     lacks_media = transcript.audio and "<MEDIA_DESCRIPTOR" not in xml
     if lacks_media or any(tier.is_changed for tier in tiers):
         blank = pictured(_document([], _media(transcript.audio, path)), NOT_IN_XML, repairs)
-        xml = pictured(rewritten(xml, tiers, blank), NOT_IN_XML, repairs)
+        xml = pictured(rewritten(xml, tiers, blank, clock_origin_us(source)), NOT_IN_XML, repairs)
     return xml
 
 
@@ -78,12 +86,18 @@ def _relative_url(target: Path, folder: Path) -> str:
     return link if link.startswith("..") or Path(link).is_absolute() else f"./{link}"
 
 
+def media_url(audio: PurePath) -> str:
+    """An absolute path as ELAN links it: with nothing escaped, and with a network path's server as the host."""
+    path = audio.as_posix().encode(errors="replace").decode()
+    return f"file:{path}" if path.startswith("//") else "file:///" + path.lstrip("/")
+
+
 def _media(audio: Path | None, path: Path) -> str:
-    """The element that links a recording. ELAN draws a waveform only for audio/x-wav, and escapes no link."""
+    """The element that links a recording."""
     if audio is None:
         return ""
-    kind = "audio/x-wav" if audio.suffix.lower() == ".wav" else mimetypes.guess_type(audio)[0] or "audio/*"
-    url = "file:///" + audio.absolute().as_posix().lstrip("/").encode(errors="replace").decode()
+    kind = _MEDIA_TYPES.get(audio.suffix.lower(), "video/*" if is_video(audio) else "audio/*")
+    url = media_url(audio.absolute())
     return (
         f"        <MEDIA_DESCRIPTOR MEDIA_URL={quoteattr(url)} MIME_TYPE={quoteattr(kind)}\n"
         f"            RELATIVE_MEDIA_URL={quoteattr(_relative_url(audio, path.parent))}/>\n"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from inspector.backend.audio.find_recording import find_recording, origin_us
 from inspector.backend.audio.link_recording import with_recording
 from inspector.backend.audio.samples import check_present
 from inspector.backend.base import progress
@@ -14,9 +15,11 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike, make_folder, write_atomically
 from inspector.backend.export import eaf, tables, textgrid, timed_text
 from inspector.backend.export.options import ExportOptions, Level
+from inspector.backend.formats.exchange.eaf import Eaf
 from inspector.backend.storage.review_file.names import SUFFIX, is_review_name
 from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import SECOND
 
 
 class Format(NamedTuple):
@@ -124,6 +127,9 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
     if format.has_tiers:
         transcript = with_recording(transcript, options.recording)
     repairs: list[str] = []
+    keeps_offsets = format is FORMATS["eaf"] and not options.chooses_tiers
+    if isinstance(transcript.source_document, Eaf) and not keeps_offsets and format is not FORMATS["txt"]:
+        repairs += _other_clock(transcript)
     if transcript.tiers and not format.has_tiers and format is not FORMATS["json"]:
         if format.has_levels and transcript.remarks:
             repairs.append(f"{format.title} holds only the speech with its notes and marks, and no other tiers.")
@@ -131,6 +137,16 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
             repairs.append(f"{format.title} holds only the speech, and not the file's tiers.")
     write_atomically(path, format.write(transcript, path, options, repairs))
     return repairs
+
+
+def _other_clock(transcript: Transcript) -> list[str]:
+    """A sentence, if the recording is one of an EAF's media that has another offset than the times have."""
+    path = find_recording(transcript)
+    offset = origin_us(transcript, path) / SECOND if path else 0
+    if not path or not offset:
+        return []
+    when = f"{abs(offset):g} s {'later' if offset > 0 else 'earlier'}"
+    return [f"The times are those of another of the file's recordings. In {path.name}, everything is {when}."]
 
 
 def export_files(

@@ -1,5 +1,6 @@
 """Praat's TextGrid, in its long form."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
@@ -11,6 +12,7 @@ from inspector.backend.export.safe_text import NOT_IN_PRAAT, pictured
 from inspector.backend.export.tier_layout import OutTier, lay_out, own_tier
 from inspector.backend.formats.exchange.eaf import Eaf
 from inspector.backend.formats.exchange.textgrid import Grid, GridTier
+from inspector.backend.formats.exchange.trigraphs import as_label, from_trigraphs
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND
@@ -21,11 +23,12 @@ _RESOLUTION = 1  # microseconds; Praat can hold any time
 def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
     """A TextGrid: the source's own with the corrections in it if there is one, or else a new one."""
     source = transcript.source_document
+    label = str if _holds_trigraphs(transcript.original) else as_label
     if isinstance(source, Grid) and not options.chooses_tiers:
-        grid = _own_grid(source, transcript, repairs)
+        grid = _own_grid(source, transcript, label, repairs)
     else:
         tiers = lay_out(transcript, options, _RESOLUTION, repairs)
-        grid = _new_grid(tiers, transcript.duration_us or 0)
+        grid = _new_grid(tiers, transcript.duration_us or 0, label)
         if isinstance(source, Eaf) and source.extras:
             repairs.append(f"A TextGrid cannot hold {listed(source.extras, 10)}.")
         if blank := sum(not text.strip() for tier in transcript.tiers for text in tier.texts()):
@@ -33,17 +36,26 @@ def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: l
     return pictured(_text(grid), NOT_IN_PRAAT, repairs).encode()
 
 
-def _own_grid(source: Grid, transcript: Transcript, repairs: list[str]) -> Grid:
+def _holds_trigraphs(source: Transcript) -> bool:
+    """Whether a transcript has its TextGrid's trigraphs as they were typed, as older review files do."""
+    if not isinstance(source.source_document, Grid):
+        return False
+    labels = {text for tier in source.source_document.tiers for _, _, text in tier.items}
+    converted = set(map(from_trigraphs, labels))
+    return any(text in labels and text not in converted for tier in source.tiers for text in tier.labels)
+
+
+def _own_grid(source: Grid, transcript: Transcript, label: Callable[[str], str], repairs: list[str]) -> Grid:
     """The source with the corrections in it. A tier that a script left faulty is mended, or Praat would drop words."""
     planned = planned_tiers(transcript, _RESOLUTION, repairs)
-    grid = in_place.rewritten(source, planned)
+    grid = in_place.rewritten(source, planned, label)
     tiers = []
     for tier, plan in zip(grid.tiers, planned, strict=True):
         if _is_sound(tier):
             tiers.append(tier)
         else:
             mended = own_tier(plan.as_named_tier(), _RESOLUTION, repairs)
-            tiers += (_with_gaps(each, min(tier.start, 0), tier.end) for each in mended)
+            tiers += (_with_gaps(each, min(tier.start, 0), tier.end, label) for each in mended)
     return grid._replace(tiers=tiers)
 
 
@@ -53,14 +65,14 @@ def _is_sound(tier: GridTier) -> bool:
     return tier.points or (have_length and follow_on)
 
 
-def _new_grid(tiers: list[OutTier], duration_us: int) -> Grid:
+def _new_grid(tiers: list[OutTier], duration_us: int, label: Callable[[str], str]) -> Grid:
     latest = max([duration_us, *(int(tier.end[-1]) for tier in tiers if len(tier.end))])
     end = (latest or SECOND) / SECOND  # Praat refuses a grid of no length
-    return Grid(0, end, [_with_gaps(tier, 0, end) for tier in tiers])
+    return Grid(0, end, [_with_gaps(tier, 0, end, label) for tier in tiers])
 
 
-def _with_gaps(tier: OutTier, first: float, last: float) -> GridTier:
-    intervals = zip((tier.start / SECOND).tolist(), (tier.end / SECOND).tolist(), tier.texts, strict=True)
+def _with_gaps(tier: OutTier, first: float, last: float, label: Callable[[str], str]) -> GridTier:
+    intervals = zip((tier.start / SECOND).tolist(), (tier.end / SECOND).tolist(), map(label, tier.texts), strict=True)
     return in_place.with_gaps(tier.name, intervals, first, last)
 
 

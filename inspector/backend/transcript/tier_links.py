@@ -4,6 +4,7 @@ Reading takes the notes and marks from these links, and exporting writes them ba
 """
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, get_args
@@ -46,18 +47,33 @@ class TierLinks:
         self._places = {tier.name: place for place, tier in enumerate(self._tiers)}
         self._parents = {tier.info.parent for tier in self._tiers}
         self._speaker_suffixes = {tier.name.partition("@")[2] for tier in self._tiers if tier.info.relation == "root"}
+        self._suffix_uses = Counter(tier.name.partition("@")[2] for tier in self._tiers)
         self.warnings: list[str] = []
+        self.word_tiers = self._find_word_tiers()  # the speech tiers whose items are words, and not segments
         self.homes = self._find_homes()  # a segment that was cut from a tier of words has none
         self.segments_in = self._segments_by_tier()  # for each speech tier
         self._by_label = self._speech_by_label()
-        self._by_anchor = {self._lineage(place)[-1]: place for place in reversed(self.segments_in)}
+        self._by_anchor = {self._anchor(place): place for place in reversed(self.segments_in)}
         self._timetables: dict[int | None, list[tuple[Span, int]]] = {}
         self.note_tiers = self._find_note_tiers()
+
+    def _find_word_tiers(self) -> set[int]:
+        """They are told by their times, since a review file may hold a tier `word` that was read as segments."""
+        speech = {place: tier for place, tier in enumerate(self._tiers) if tier.is_speech}
+        found = {place for place, tier in speech.items() if tier_names.is_words(tier.name)}
+        if unnamed := [place for place, tier in speech.items() if not tier_names.speech_name(tier.name)]:
+            at_segments = set(self._spans)
+            at_words = set(self._transcript.words.spans())
+            for place in unnamed:
+                spans = set(speech[place].spans())
+                if len(spans & at_words) > len(spans & at_segments):
+                    found.add(place)
+        return found
 
     def _find_homes(self) -> dict[int, Home]:
         free: dict[Span, list[Home]] = {}
         for place, tier in enumerate(self._tiers):
-            if tier.is_speech and not tier_names.is_words(tier.name):
+            if tier.is_speech and place not in self.word_tiers:
                 for row, span in enumerate(tier.spans()):
                     if tier.text(row).strip():
                         free.setdefault(span, []).append(Home(place, row))
@@ -84,11 +100,7 @@ class TierLinks:
         return best
 
     def _segments_by_tier(self) -> dict[int, list[int]]:
-        words_by_speaker = {
-            tier.speaker or tier_names.split_owner(_labels(tier)[0])[0]: place
-            for place, tier in enumerate(self._tiers)
-            if tier.is_speech and tier_names.is_words(tier.name)
-        }
+        words_by_speaker = self.words_by_speaker()
         found: dict[int, list[int]] = {}
         for segment, home in self.homes.items():
             found.setdefault(home.place, []).append(segment)
@@ -97,6 +109,17 @@ class TierLinks:
                 place = words_by_speaker.get(self._transcript.speaker(segment))
                 if place is not None:
                     found.setdefault(place, []).append(segment)
+        return found
+
+    def words_by_speaker(self) -> dict[str | None, int]:
+        """The tier of words for each name that its speaker may have been given."""
+        found: dict[str | None, int] = {}
+        for place in sorted(self.word_tiers):
+            tier = self._tiers[place]
+            for label in [tier.speaker, *_labels(tier)]:
+                found.setdefault(tier_names.split_owner(label or "")[0], place)
+        if len(self.word_tiers) == 1:
+            found |= dict.fromkeys(self._transcript.speakers, min(self.word_tiers))
         return found
 
     def _speech_by_label(self) -> dict[str, int]:
@@ -118,6 +141,23 @@ class TierLinks:
                 break
             found.append(parent)
         return found
+
+    def _anchor(self, speech: int) -> int:
+        """The tier whose annotations give a speech tier's segments their times. For words, that is one above."""
+        anchor = self._lineage(speech)[-1]
+        parent = self._places.get(self._tiers[anchor].info.parent or "")
+        if speech in self.word_tiers and parent is not None and not self._tiers[parent].is_speech:
+            return self._lineage(parent)[-1]
+        return anchor
+
+    def _frame_of(self, speech: int) -> NamedTier | None:
+        """The tier that a tier of words cuts up, if its segments are that tier's annotations."""
+        anchor = self._anchor(speech)
+        if speech not in self.word_tiers or anchor in self._lineage(speech):
+            return None
+        frame = self._tiers[anchor]
+        spans = {self._spans[segment] for segment in self.segments_in.get(speech, ())}
+        return frame if spans <= set(frame.spans()) and has_distinct_times(frame) else None
 
     def _find_note_tiers(self) -> list[NoteTier]:
         found = []
@@ -152,9 +192,9 @@ class TierLinks:
         """A tier that ELAN ties one to one to a speech tier, or to the tier of ids that the speech hangs under."""
         tier = self._tiers[place]
         speech = self._by_anchor.get(self._lineage(place)[-1])
-        if speech is None or place in self._lineage(speech) or tier_names.is_words(self._tiers[speech].name):
+        if speech is None or place in self._lineage(speech) or not has_distinct_times(self._tiers[speech]):
             return None
-        if not has_distinct_times(self._tiers[speech]):
+        if speech in self.word_tiers and self._frame_of(speech) is None:
             return None
         segments = dict(self._timetable(speech))
         rows = {segments[span]: row for row, span in enumerate(tier.spans()) if span in segments}
@@ -191,11 +231,20 @@ class TierLinks:
         names = (tier_names.speech_name(self._tiers[place].name) for place in self.segments_in)
         owners = [name.owner for name in names if name]
         is_flat = self._parents == {None}  # as a TextGrid is. In an EAF, our notes depend on their speech.
-        if not owners or (is_flat and any(tier_names.role_in(tier.name, owner) for owner in owners)):
+        if not owners or (is_flat and any(tier_names.role_in(tier.name, owner) for owner in owners if owner)):
             return False
-        segments = self._transcript.segments
-        repeated = [row for segment, row in rows.items() if tier.text(row).strip() == segments.text(segment)]
-        return len(repeated) >= len(rows) / 2
+        # With no speaker, our notes have no mark in their name. But they lie just at the segments.
+        spans = tier.spans()
+        is_in_step = all(_same(spans[row], self._spans[segment]) for segment, row in rows.items())
+        is_whole = len(rows) == len(self._spans) or tier.name == "original"
+        if is_flat and "" in owners and is_in_step and is_whole:
+            return False
+        return self._count_repeats(tier, rows) >= len(rows) / 2
+
+    def _count_repeats(self, tier: NamedTier, rows: dict[int, int]) -> int:
+        """How many of a tier's texts are those of their segments."""
+        text = self._transcript.segments.text
+        return sum(tier.text(row).strip() == text(segment) for segment, row in rows.items())
 
     def _name_and_speech(self, tier: NamedTier) -> tuple[str, int | None]:
         """An independent tier's name without its speaker, and the speech tier that it seems to be about."""
@@ -204,12 +253,21 @@ class TierLinks:
                 return rest, self._by_label[label]
         if tier.speaker in self._by_label:
             return tier.name, self._by_label[tier.speaker]
+        role, _, suffix = tier.name.partition("@")
+        if role and suffix and self._suffix_uses[suffix] > 1 and (speech := self._speech_at(tier)) is not None:
+            return role, speech  # a speaker's code, which the corrected speech no longer has in its name
         if not len(tier) and tier_names.role_in(tier.name, "") is None:
             return tier.name, None  # that of a speaker who has no speech left
         if len(self.segments_in) == 1:
             speech = next(iter(self.segments_in))
             return self._without_lost_speaker(tier.name, speech), speech
         return tier.name, self._by_label.get("")
+
+    def _speech_at(self, tier: NamedTier) -> int | None:
+        """The one speech tier at whose segments all of a tier's texts lie."""
+        rows = self._rows_at_segments(tier, None, loosely=True) or {}
+        places = {self.homes[segment].place for segment in rows if segment in self.homes}
+        return places.pop() if len(places) == 1 else None
 
     def _without_lost_speaker(self, name: str, speech: int) -> str:
         """`ft` for `Ana - ft`, where only `Ana - status` shows who speaks. A TextGrid has no place for participants."""

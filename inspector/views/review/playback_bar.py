@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from inspector.backend.audio.find_recording import SUFFIXES
+from inspector.backend.base.media_files import SUFFIXES
 from inspector.backend.text.wording import clock
 from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.audio.player import SPEEDS, Player

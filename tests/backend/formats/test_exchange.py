@@ -227,7 +227,7 @@ def test_eaf_times_its_unaligned_and_symbolic_annotations(tmp_path):
 
 
 def test_another_tier_can_hold_the_speech(tmp_path):
-    assert texts(read(written(tmp_path, "a.eaf", EAF), tier="wd")["segments"]) == ["ɛ́", "one"]
+    assert texts(read(written(tmp_path, "a.eaf", EAF), tier="wd")["words"]) == ["ɛ́", "one"]
     with pytest.raises(InspectorError, match=r"no tier “ft”\. It has “tx”, “wd” and “mb”"):
         read(tmp_path / "a.eaf", tier="ft")
 

@@ -14,8 +14,9 @@ from inspector.backend.export.repair import SpeakerTrack, overlap_messages, repa
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.build.byte_alignment import without_markers
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.pause_labels import is_pause
 from inspector.backend.transcript.tier_links import TierLinks, has_distinct_times
-from inspector.backend.transcript.tier_names import is_words, speech_name
+from inspector.backend.transcript.tier_names import speech_name
 from inspector.backend.transcript.tiers import Timing
 
 
@@ -37,14 +38,15 @@ def _retyped(transcript: Transcript, links: TierLinks) -> Plan | None:
     source = transcript.original
     if not _keeps_segments(transcript) or _has_drifted(source, links):
         return None
-    has_words = any(tier.is_speech and is_words(tier.name) for tier in source.tiers)
-    if has_words and transcript.segments.texts() != source.segments.texts():
-        return None
-    is_only_words = has_words and not links.homes
+    is_only_words = bool(links.word_tiers) and not links.homes
     if len(links.homes) < len(source.segments) and not is_only_words:
+        return None
+    if links.word_tiers and _is_our_export(source) and transcript.segments.texts() != source.segments.texts():
         return None
     plan = Plan(source.tiers)
     speeches = SpeechPlanner(plan, transcript, links).retype()
+    if speeches is None:
+        return None
     NotePlanner(plan, transcript, links, speeches).write(segments_moved=False)
     # A new note finds its annotation by its times.
     if plan.new_notes and not all(has_distinct_times(source.tiers[place]) for place in links.segments_in):
@@ -104,7 +106,8 @@ def _has_drifted(source: Transcript, links: TierLinks) -> bool:
     if not links.homes:
         written = [text for tier in source.tiers if tier.is_speech for text in tier.texts()]
         return _parts(written) != _parts(source.words.texts())
-    written = [text for tier in source.tiers if tier.is_speech and not is_words(tier.name) for text in tier.texts()]
+    utterances = [tier for place, tier in enumerate(source.tiers) if tier.is_speech and place not in links.word_tiers]
+    written = [text for tier in utterances for text in tier.texts()]
     at_home = all(
         source.tiers[place].text(row).split() == source.segments.text(segment).split()
         for segment, (place, row) in links.homes.items()
@@ -113,7 +116,7 @@ def _has_drifted(source: Transcript, links: TierLinks) -> bool:
 
 
 def _parts(texts: list[str]) -> list[str]:
-    return sorted(without_markers(" ".join(texts)).split())
+    return sorted(without_markers(" ".join(text for text in texts if not is_pause(text))).split())
 
 
 def _is_our_export(source: Transcript) -> bool:

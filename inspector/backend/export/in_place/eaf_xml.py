@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.export.in_place.plan import Annotation, PlannedTier
 from inspector.backend.export.repair import MILLISECOND
-from inspector.backend.formats.exchange.eaf import origin_ms, read_tiers
+from inspector.backend.formats.exchange.eaf import read_tiers
 from inspector.backend.transcript.tier_links import Span
 
 _ORDER = ("LICENSE", "HEADER", "TIME_ORDER", "TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE", "CONSTRAINT")
@@ -18,25 +18,25 @@ _SLOT_REFS = ("TIME_SLOT_REF1", "TIME_SLOT_REF2")
 _SYMBOLIC = ("associated", "symbolic_subdivision")
 
 
-def rewritten(xml: str, tiers: list[PlannedTier], blank_xml: str) -> str:
+def rewritten(xml: str, tiers: list[PlannedTier], blank_xml: str, origin_us: int) -> str:
     """An EAF with these tiers. `blank_xml` is one of ours with none, which lends its media link and tier types."""
     try:
-        editor = _Editor(ElementTree.fromstring(xml, forbid_dtd=True), ElementTree.fromstring(blank_xml), tiers)
-        root = editor.edited()
+        own = ElementTree.fromstring(xml, forbid_dtd=True)
+        root = _Editor(own, ElementTree.fromstring(blank_xml), tiers, origin_us).edited()
     except (ParseError, DefusedXmlException, LookupError, ValueError, RecursionError) as error:
         raise InspectorError(f"The EAF inside the review file is damaged ({error}). Export only the speech.") from None
     return tostring(root, "unicode").replace("\r", "&#13;") + "\n"
 
 
 class _Editor:
-    def __init__(self, root: Element, blank: Element, tiers: list[PlannedTier]) -> None:
+    def __init__(self, root: Element, blank: Element, tiers: list[PlannedTier], origin_us: int) -> None:
         self._root = root
         self._blank = blank
         self._tiers = tiers
         self._by_name = {tier.name: tier for tier in tiers}
-        self._origin_ms = round(origin_ms(root))
+        self._origin_ms = round(origin_us / MILLISECOND)
         self._own_elements = root.findall("TIER")
-        self._own_annotations = [annotations for _, annotations in read_tiers(root)]
+        self._own_annotations = [annotations for _, annotations in read_tiers(root, origin_us)]
         self._elements: dict[PlannedTier, Element] = {}  # of the tiers that are done
         self._by_span: dict[PlannedTier, dict[Span, Element]] = {}
         self._by_parent: dict[PlannedTier, dict[str, Element]] = {}

@@ -1,20 +1,21 @@
 """Changing someone's own TextGrid to match a plan, with all else in it left as it is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from inspector.backend.export.in_place.plan import PlannedTier
 from inspector.backend.formats.exchange.textgrid import Grid, GridTier
+from inspector.backend.formats.exchange.trigraphs import from_trigraphs
 from inspector.backend.transcript.tiers import SECOND
 
 Interval = tuple[float, float, str]
 
 
-def rewritten(grid: Grid, tiers: list[PlannedTier]) -> Grid:
-    """A TextGrid with these tiers."""
+def rewritten(grid: Grid, tiers: list[PlannedTier], label: Callable[[str], str]) -> Grid:
+    """A TextGrid with these tiers. `label` spells a new text for Praat; the others keep their spelling."""
     changed = [tier for tier in tiers if tier.items is not None]
     exact = _exact_times(grid) if changed else {}
-    intervals = {tier: _intervals(tier, exact) for tier in changed}
+    intervals = {tier: _intervals(grid, tier, exact, label) for tier in changed}
     start = min([grid.start, *(each[0][0] for each in intervals.values() if each)])
     end = max([grid.end, *(each[-1][1] for each in intervals.values() if each)])
     written = []
@@ -54,9 +55,11 @@ def _exact_times(grid: Grid) -> dict[int, float]:
     return {round(time * SECOND): time for tier in grid.tiers for item in tier.items for time in item[:2]}
 
 
-def _intervals(tier: PlannedTier, exact: dict[int, float]) -> list[Interval]:
+def _intervals(grid: Grid, tier: PlannedTier, exact: dict[int, float], label: Callable[[str], str]) -> list[Interval]:
+    own = [] if tier.place is None else grid.tiers[tier.place].items
+    spelt = {from_trigraphs(text): text for _, _, text in own}
     return [
-        (exact.get(start, start / SECOND), exact.get(end, end / SECOND), text)
+        (exact.get(start, start / SECOND), exact.get(end, end / SECOND), spelt.get(text) or label(text))
         for (start, end), text, _ in tier.items or ()
     ]
 

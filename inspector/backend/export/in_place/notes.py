@@ -18,6 +18,7 @@ class NotePlanner:
         self._transcript = transcript
         self._source = transcript.original
         self._speeches = speeches
+        self._links = links
         self._notes = {plan.own[note.place]: note for note in links.note_tiers}  # those that are written to
 
     def move_to_new_speech(self) -> None:
@@ -117,7 +118,14 @@ class NotePlanner:
         items = [Annotation(each.span, texts[each.row]) for each in speech.segments if texts[each.row]]
         is_users_own = name != STATUS and name not in self._source.source_note_tiers
         if items or (is_users_own and speech.segments and name in self._transcript.note_tiers):
-            self._plan.add(_new_tier(name, speech)).put(items)
+            self._plan.add(self._new_tier(name, speech)).put(items)
+
+    def _new_tier(self, role: str, speech: Speech) -> TierInfo:
+        """A tier of notes for a speech tier. It cannot depend on one of words, whose items are not the segments."""
+        name = _name_beside(speech, role)
+        if speech.tier.place not in self._links.word_tiers:
+            return TierInfo(name, speech.speaker, speech.tier.name, "associated")
+        return TierInfo(name, speech.speaker)
 
 
 def _have_room(placed: list[Placed], more: list[Placed], texts: list[str]) -> bool:
@@ -126,15 +134,11 @@ def _have_room(placed: list[Placed], more: list[Placed], texts: list[str]) -> bo
     return not any(taken.overlap(each.span) for each in more if texts[each.row])
 
 
-def _new_tier(role: str, speech: Speech) -> TierInfo:
-    """A tier of notes for a speech tier, named in the same manner."""
-    parent = speech.tier.name
-    if ours := tier_names.speech_name(parent):
-        name = tier_names.tier_name(ours.owner, role)
-    elif "@" in parent:
-        name = f"{role}@{parent.partition('@')[2]}"
-    else:
-        name = tier_names.tier_name(speech.speaker or "", role)
-    if tier_names.is_words(parent):  # its items are not the segments
-        return TierInfo(name, speech.speaker)
-    return TierInfo(name, speech.speaker, parent, "associated")
+def _name_beside(speech: Speech, role: str) -> str:
+    """The name for a speech tier's tier of notes, made in the same manner as its own."""
+    name = speech.tier.name
+    if ours := tier_names.speech_name(name):
+        return tier_names.tier_name(ours.owner, role)
+    if "@" in name:
+        return f"{role}@{name.partition('@')[2]}"
+    return tier_names.tier_name(speech.speaker or "", role)

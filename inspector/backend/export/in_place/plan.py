@@ -94,7 +94,7 @@ class Plan:
 
     @property
     def tiers(self) -> list[PlannedTier]:
-        """In the order to write them. Notes come last, since a TextGrid's first tier is taken for its speech."""
+        """In the order to write them. New speech comes first, and new notes last."""
         return [*self.new_speech, *self.own, *self.new_notes]
 
     def children(self, parent: PlannedTier) -> list[PlannedTier]:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from inspector.backend.export.in_place.plan import Annotation, Plan, PlannedTier, Stretches
@@ -9,6 +10,7 @@ from inspector.backend.export.repair import RepairedRows, SpeakerTrack
 from inspector.backend.transcript import tier_names
 from inspector.backend.transcript.build.byte_alignment import without_markers
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.pause_labels import is_pause
 from inspector.backend.transcript.tier_links import Span, TierLinks
 from inspector.backend.transcript.tiers import NO_ROW, TierInfo
 
@@ -39,22 +41,55 @@ class SpeechPlanner:
         self._source = transcript.original
         self._links = links
 
-    def retype(self) -> list[Speech]:
-        """Change only texts. The segments must be the source's, and each changed one must have a home."""
-        spans = self._source.segments.spans()
-        found = []
-        for place, segments in self._links.segments_in.items():
+    @cached_property
+    def _spoken(self) -> set[Span]:
+        """The times of the source's segments and words. A label there is no pause, whatever it looks like."""
+        return {*self._source.segments.spans(), *self._source.words.spans()}
+
+    def retype(self) -> list[Speech] | None:
+        """Change only texts, or give None if they do not fit. The segments must be the source's."""
+        spelt_in = {place: list(segments) for place, segments in self._links.segments_in.items()}
+        word_tiers = self._links.words_by_speaker()
+        for segment in self._links.homes:
+            if (place := word_tiers.get(self._source.speaker(segment))) is not None:
+                spelt_in.setdefault(place, []).append(segment)
+        for place, segments in spelt_in.items():
             tier = self._plan.own[place]
-            changed = {
-                self._links.homes[segment].row: self._transcript.segments.text(segment)
-                for segment in segments
-                if self._transcript.segments.text(segment) != self._source.segments.text(segment)
-            }
+            changed = self._retyped_rows(place, segments)
+            if changed is None:
+                return None
             if changed:
                 items = tier.source_items()
                 tier.put(item._replace(text=changed.get(row, item.text)) for row, item in enumerate(items))
+        spans = self._source.segments.spans()
+        found = []
+        for place, segments in self._links.segments_in.items():
             placed = [Placed(segment, spans[segment], segment) for segment in segments]
-            found.append(Speech(tier, self._source.speaker(segments[0]), placed, place))
+            found.append(Speech(self._plan.own[place], self._source.speaker(segments[0]), placed, place))
+        return found
+
+    def _retyped_rows(self, place: int, segments: list[int]) -> dict[int, str] | None:
+        """A tier's new texts by their row. A tier of words can take only a word for a word."""
+        text = self._transcript.segments.text
+        changed = [segment for segment in segments if text(segment) != self._source.segments.text(segment)]
+        if place not in self._links.word_tiers:
+            return {self._links.homes[segment].row: text(segment) for segment in changed}
+        tier = self._source.tiers[place]
+        rows = {span: row for row, span in enumerate(tier.spans())}
+        words = self._source.words
+        found = {}
+        for segment in changed:
+            before = self._source.words_of(segment)
+            after = self._transcript.words_of(segment)
+            if len(before) != len(after):
+                return None
+            for old, new in zip(before, after, strict=True):
+                row = rows.get((int(words.start[old]), int(words.end[old])))
+                is_moved = self._transcript.words.seconds(new) != words.seconds(old)
+                if row is None or is_moved:
+                    return None
+                if self._transcript.words.text(new) != words.text(old):
+                    found[row] = self._transcript.words.text(new)
         return found
 
     def rewrite(self, tracks: list[SpeakerTrack], resolution: int) -> list[Speech]:
@@ -139,7 +174,7 @@ class SpeechPlanner:
             home = None if each.continues is None else self._links.homes.get(each.continues)
             was = home.row if home and home.place == place else None
             items.append(Annotation(each.span, self._transcript.segments.text(each.row), was))
-        items += _unspoken(tier, items)
+        items += _unspoken(tier, items, self._spoken)
         tier.put(items)
         family = self._family(tier)
         words = next((each for each in family if tier_names.is_words(each.name)), None)
@@ -153,7 +188,8 @@ class SpeechPlanner:
 
     def _fill_words(self, tier: PlannedTier, track: SpeakerTrack, utterances: Stretches) -> None:
         items = self._word_items(track.words, {item.span: row for row, item in enumerate(tier.source_items())})
-        pauses = [item for item in _unspoken(tier, items) if tier.info.relation == "root" or utterances.hold(item.span)]
+        unspoken = _unspoken(tier, items, self._spoken)
+        pauses = [item for item in unspoken if tier.info.relation == "root" or utterances.hold(item.span)]
         tier.put(items + pauses)
 
     def _word_items(self, placed: RepairedRows, free_rows: dict[Span, int]) -> list[Annotation]:
@@ -172,12 +208,15 @@ class SpeechPlanner:
         return list(map(Annotation, spans, words.texts(), was))
 
 
-def _unspoken(tier: PlannedTier, items: list[Annotation]) -> list[Annotation]:
+def _unspoken(tier: PlannedTier, items: list[Annotation], spoken: set[Span]) -> list[Annotation]:
     """The source's items that gave no speech, such as empty ones, as far as the new items leave room for them."""
     taken = Stretches(item.span for item in items)
-    return [
-        item for item in tier.source_items() if not without_markers(item.text).strip() and not taken.overlap(item.span)
+    silent = [
+        item
+        for item in tier.source_items()
+        if not without_markers(item.text).strip() or (is_pause(item.text) and item.span not in spoken)
     ]
+    return [item for item in silent if not taken.overlap(item.span)]
 
 
 def _following(tier: PlannedTier, words: PlannedTier, resolution: int) -> Iterator[Annotation]:

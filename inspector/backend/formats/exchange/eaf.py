@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError
@@ -14,7 +15,9 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import MAX_DEPTH, MAX_TIERS, check_count, too_deep
-from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
+from inspector.backend.base.media_files import rank
+from inspector.backend.formats.exchange.annotation_tiers import draft_from_tiers
+from inspector.backend.formats.exchange.source_tier import Item, SourceTier
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft
 from inspector.backend.transcript.tiers import Relation, TierInfo
@@ -33,6 +36,7 @@ class Eaf(NamedTuple):
 
     xml: str  # without its declaration
     extras: list[str]  # what it holds beyond named tiers of timed text
+    origin_us: int | None = None  # of the medium whose clock the times are on; None in older reviews, for the first
 
 
 class MediaLink(NamedTuple):
@@ -40,6 +44,11 @@ class MediaLink(NamedTuple):
 
     paths: list[str]  # where it may be, best first
     origin_us: int  # the time in it at which the annotations' clock starts
+
+    @property
+    def rank(self) -> int:
+        """A number that is lower for a better format to listen to."""
+        return min(rank(Path(path)) for path in self.paths or [""])
 
 
 def recognises(source: SourceFile) -> bool:
@@ -60,12 +69,13 @@ def read(source: SourceFile) -> Draft:
     if _is_too_deep(root):
         raise too_deep(source.name)
     try:
-        tiers = [tier for tier, _ in read_tiers(root)]
-    except (KeyError, ValueError) as error:
+        origin_us = _best_origin_us(root)
+        tiers = [tier for tier, _ in read_tiers(root, origin_us)]
+    except (KeyError, ValueError, OverflowError) as error:
         raise InspectorError(
             f"{source.name} is damaged: it refers to {error}, which is missing or not a time."
         ) from None
-    return draft_from_tiers(source, "eaf", tiers, Eaf(xml.lstrip(), _extras(root)))
+    return draft_from_tiers(source, "eaf", tiers, Eaf(xml.lstrip(), _extras(root), origin_us))
 
 
 def _is_too_deep(root: Element) -> bool:
@@ -83,12 +93,32 @@ def media_links(eaf: Eaf) -> list[MediaLink]:
         if element.tag in ("HEADER", "TIME_SLOT"):
             break
         if element.tag == "MEDIA_DESCRIPTOR":
-            urls = filter(None, map(element.get, ("RELATIVE_MEDIA_URL", "MEDIA_URL")))
-            origin = 0
-            with suppress(ValueError, OverflowError):
-                origin = round(float(element.get("TIME_ORIGIN") or 0) * 1000)
-            links.append(MediaLink([path for url in urls for path in paths_of(url)], origin))
+            links.append(_media_link(element))
     return links
+
+
+def _media_link(descriptor: Element) -> MediaLink:
+    urls = filter(None, map(descriptor.get, ("RELATIVE_MEDIA_URL", "MEDIA_URL")))
+    origin = 0
+    with suppress(ValueError, OverflowError):
+        origin = round(float(descriptor.get("TIME_ORIGIN") or 0) * 1000)
+    return MediaLink([path for url in urls for path in paths_of(url)], origin)
+
+
+def _best_origin_us(root: Element) -> int:
+    """The offset of the medium that is best to listen to, which is also the one that Praat would be given."""
+    descriptors = root.findall("HEADER/MEDIA_DESCRIPTOR")
+    if not descriptors:
+        return 0
+    best = min(descriptors, key=lambda each: _media_link(each).rank)
+    return round(float(best.get("TIME_ORIGIN") or 0) * 1000)  # raises for one that is no number
+
+
+def clock_origin_us(eaf: Eaf) -> int:
+    """What was added to an EAF's own times when it was read."""
+    if eaf.origin_us is not None:
+        return eaf.origin_us
+    return next((link.origin_us for link in media_links(eaf)), 0)
 
 
 def paths_of(url: str) -> list[str]:
@@ -133,10 +163,10 @@ def _relation(tier: Element, constraint: str | None) -> Relation:
     return "associated"
 
 
-def read_tiers(root: Element) -> list[tuple[SourceTier, list[Element]]]:
+def read_tiers(root: Element, origin_us: int) -> list[tuple[SourceTier, list[Element]]]:
     """Each tier, and the annotations that its items came from. Raises KeyError or ValueError if one is damaged."""
     elements = root.findall("TIER")
-    items = _aligned_items(root, elements)
+    items = _aligned_items(root, elements, origin_us / 1000)
     _add_references(items, [list(tier.iter("REF_ANNOTATION")) for tier in elements])
     found = []
     for element, info in zip(elements, _tier_infos(root), strict=True):
@@ -152,20 +182,13 @@ def read_tiers(root: Element) -> list[tuple[SourceTier, list[Element]]]:
     return found
 
 
-def origin_ms(root: Element) -> float:
-    """What is added to an EAF's times to put them on the clock of its first recording."""
-    media = root.find("HEADER/MEDIA_DESCRIPTOR")
-    return float(media.get("TIME_ORIGIN") or 0) if media is not None else 0
-
-
-def _aligned_items(root: Element, tiers: list[Element]) -> dict[str, Item]:
+def _aligned_items(root: Element, tiers: list[Element], origin_ms: float) -> dict[str, Item]:
     """The annotations that refer to time slots, by their id."""
     header = root.find("HEADER")
     if header is not None and (unit := header.get("TIME_UNITS", "milliseconds")) != "milliseconds":
         raise ValueError(f"the time unit {unit}")
-    origin = origin_ms(root)
     slots = {each.attrib["TIME_SLOT_ID"]: each.get("TIME_VALUE") for each in root.iter("TIME_SLOT")}
-    stated = {slot: (float(value) + origin) / 1000 for slot, value in slots.items() if value}
+    stated = {slot: (float(value) + origin_ms) / 1000 for slot, value in slots.items() if value}
     annotations = [list(tier.iter("ALIGNABLE_ANNOTATION")) for tier in tiers]
     spans = [list(map(_slots_of, tier)) for tier in annotations]
     times = _with_unaligned(stated, list(slots), spans)

@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, named_tier
+from inspector.backend.formats.exchange.annotation_tiers import named_tier
+from inspector.backend.formats.exchange.source_tier import Item, SourceTier
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.loading import TokenizerSpec, spec_of
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS

@@ -1,4 +1,4 @@
-"""Praat's TextGrid, long and short. praatio is not used: it renames repeated tiers and refuses overlaps."""
+"""Praat's TextGrid in its three text forms. praatio is not used: it renames repeated tiers and refuses overlaps."""
 
 import re
 from collections.abc import Iterator
@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import MAX_ROWS, MAX_TIERS, check_count, check_time
-from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, draft_from_tiers
+from inspector.backend.formats.exchange.annotation_tiers import draft_from_tiers
+from inspector.backend.formats.exchange.source_tier import Item, SourceTier
+from inspector.backend.formats.exchange.trigraphs import from_trigraphs
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.draft import Draft
 from inspector.backend.transcript.tiers import TierInfo
 
-# Both forms are the same values in the same order. The rest is labels, indexes in brackets, and comments.
-_VALUE = re.compile(r'"((?:[^"]++|"")*+)"|\[[^\[\]\n"]*\]|![^\n]*|(?<![^\s=])([-+]?\.?\d[^\s"]*|<exists>|<absent>)')
+# The long and short forms are the same values in the same order. The rest is labels, indexes and comments.
+_VALUE = re.compile(r'"((?:[^"]++|"")*+)"|\[[^\[\]\n"]*\]|![^\n]*|(?<![^\s=])([-+]?\.?\d[^\s"!]*|<exists>|<absent>)')
+_HEADER = re.compile(
+    r'(?is)"ooTextFile[^"]*".{0,80}?"TextGrid"|(?P<chronological>"Praat chronological TextGrid text file")'
+)
 
 
 class GridTier(NamedTuple):
@@ -34,7 +39,7 @@ class Grid(NamedTuple):
 
 
 def recognises(source: SourceFile) -> bool:
-    return bool(re.search(r'(?is)"ooTextFile[^"]*".{0,80}?"TextGrid"', source.head[:600]))
+    return bool(_HEADER.search(source.head[:600]))
 
 
 class _Values:
@@ -43,7 +48,8 @@ class _Values:
     def __init__(self, source: SourceFile) -> None:
         self._source = source
         self._text = source.text.replace("\r\n", "\n").replace("\r", "\n")
-        start = re.search(r'(?i)"TextGrid"', self._text)
+        start = _HEADER.search(self._text)
+        self.is_chronological = bool(start and start["chronological"])
         self._matches: Iterator[re.Match[str]] = (
             each for each in _VALUE.finditer(self._text, start.end() if start else 0) if each.lastindex
         )
@@ -84,6 +90,14 @@ class _Values:
         except ValueError:
             raise self._error(match, "a number") from None
 
+    def tier_numbers(self, count: int) -> Iterator[int]:
+        """The number that opens each item of a chronological file, up to its end."""
+        for match in self._matches:
+            number = match[2] or ""
+            if not (number.isdecimal() and len(number) < 10 and 1 <= int(number) <= count):
+                raise self._error(match, "the number of a tier")
+            yield int(number)
+
     def finish(self) -> None:
         if extra := next(self._matches, None):
             raise self._error(extra, "the end of the file")
@@ -92,22 +106,45 @@ class _Values:
 def read(source: SourceFile) -> Draft:
     values = _Values(source)
     grid = Grid(values.time(), values.time(), [])
-    count = values.count("tiers", MAX_TIERS) if values.flag() else 0
-    for _ in range(count):
-        points = values.text().lower() == "texttier"
-        tier = GridTier(values.text(), points, values.time(), values.time(), [])
-        for _ in range(values.count("intervals in a tier", MAX_ROWS)):
-            start = values.time()
-            end = start if points else values.time()
-            tier.items.append((start, end, values.text()))
-        grid.tiers.append(tier)
-    values.finish()
+    grid.tiers.extend(_tiers_by_time(values, source.name) if values.is_chronological else _tiers_in_turn(values))
     tiers = list(map(_source_tier, grid.tiers))
     draft = draft_from_tiers(source, "textgrid", tiers, grid)
     draft.duration = grid.end
     return draft
 
 
+def _tiers_in_turn(values: _Values) -> Iterator[GridTier]:
+    """The long and short forms give each tier whole."""
+    count = values.count("tiers", MAX_TIERS) if values.flag() else 0
+    for _ in range(count):
+        tier = _empty_tier(values)
+        for _ in range(values.count("intervals in a tier", MAX_ROWS)):
+            _add_item(values, tier)
+        yield tier
+    values.finish()
+
+
+def _tiers_by_time(values: _Values, file: str) -> list[GridTier]:
+    """The chronological form names all the tiers, and then gives their items mixed."""
+    tiers = [_empty_tier(values) for _ in range(values.count("tiers", MAX_TIERS))]
+    for number in values.tier_numbers(len(tiers)):
+        tier = tiers[number - 1]
+        _add_item(values, tier)
+        check_count(len(tier.items), "intervals in a tier", file)
+    return tiers
+
+
+def _empty_tier(values: _Values) -> GridTier:
+    points = values.text().lower() == "texttier"
+    return GridTier(values.text(), points, values.time(), values.time(), [])
+
+
+def _add_item(values: _Values, tier: GridTier) -> None:
+    start = values.time()
+    end = start if tier.points else values.time()
+    tier.items.append((start, end, values.text()))
+
+
 def _source_tier(tier: GridTier) -> SourceTier:
-    items = [Item(text, start, end) for start, end, text in tier.items if text.strip() or tier.points]
+    items = [Item(from_trigraphs(text), start, end) for start, end, text in tier.items if text.strip() or tier.points]
     return SourceTier(TierInfo(tier.name), items, aligned=not tier.points, points=tier.points)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from inspector.backend.base.limits import MAX_TIERS, check_count
-from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier
+from inspector.backend.formats.exchange.source_tier import Item, SourceTier
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.transcript.build.missing_times import spoken_seconds
 from inspector.backend.transcript.tier_names import tier_name

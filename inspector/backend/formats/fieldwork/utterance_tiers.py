@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import MAX_TIERS, check_count
-from inspector.backend.formats.exchange.annotation_tiers import Item, SourceTier, named_tier
+from inspector.backend.formats.exchange.annotation_tiers import named_tier
+from inspector.backend.formats.exchange.source_tier import Item, SourceTier
 from inspector.backend.formats.fieldwork.utterances import (
     AS_WRITTEN,
     SPEECH,

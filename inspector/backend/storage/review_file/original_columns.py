@@ -123,6 +123,7 @@ class _Grid(Struct, tag="textgrid"):
 class _Eaf(Struct, tag="eaf"):
     xml: str
     extras: list[str]
+    origin_us: int | None = None
 
 
 class _Original(Struct):
@@ -224,7 +225,7 @@ def _stored_document(document: object) -> _Grid | _Eaf | None:
     if isinstance(document, Grid):
         tiers = [_GridTier(each.name, each.points, each.start, each.end, each.items) for each in document.tiers]
         return _Grid(document.start, document.end, tiers)
-    return _Eaf(document.xml, document.extras) if isinstance(document, Eaf) else None
+    return _Eaf(document.xml, document.extras, document.origin_us) if isinstance(document, Eaf) else None
 
 
 def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
@@ -354,7 +355,7 @@ def _document(stored: _Grid | _Eaf | None) -> Grid | Eaf | None:
     if isinstance(stored, _Grid):
         tiers = [GridTier(each.name, each.points, each.start, each.end, each.items) for each in stored.tiers]
         return Grid(stored.start, stored.end, tiers)
-    return Eaf(stored.xml, stored.extras) if stored else None
+    return Eaf(stored.xml, stored.extras, stored.origin_us) if stored else None
 
 
 def _pooled(texts: list[str]) -> tuple[Indexes, tuple[str, ...]]:
