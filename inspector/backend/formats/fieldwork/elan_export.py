@@ -82,8 +82,8 @@ def _layout(source: SourceFile) -> _Layout | None:
             # Where no layout fits, any will do for naming the first row as faulty.
             columns = find_columns(body, [times[0]], len(times)) or Columns(times[0], ("clock",) * len(times), 1)
             return _Layout(delimiter, columns, above, header)
-        if columns := find_columns(body):
-            return _Layout(delimiter, columns, above, None)
+        if found := find_columns(body):
+            return _Layout(delimiter, found, above, None)
     return None
 
 

@@ -59,13 +59,14 @@ def draft_from_utterances(
     notes_in_tiers = is_one and any(each.start is not None for each in utterances)
     segments = list(_segments(utterances, overlaps, speech, with_notes=not notes_in_tiers))
     tiers = [named_tier(source, _tier(key, found), key in speech) for key, found in members.items()]
+    noted = {name for each in segments if each.remark for name, _ in each.remark.notes}
     return Draft.gather(
         format,
         segments,
         language=language,
         warnings=[*warnings, *_about_markup(utterances), *([] if notes_in_tiers else _about_wordless(utterances))],
         tiers=tuple(tiers) if is_one else (),
-        note_tiers=tuple(dict.fromkeys(name for each in segments if each.remark for name, _ in each.remark.notes)),
+        note_tiers=tuple(dict.fromkeys(key.line for key in members if key.line in noted)),
         notes_in_tiers=notes_in_tiers,
         named_media=tuple(filter(None, media)) if is_one else (),
         times_some_words=True,

@@ -8,6 +8,7 @@ from inspector import InspectorError
 from inspector.backend.audio.find_recording import find_recording
 from inspector.backend.corpus.listing import list_folder
 from inspector.backend.storage.review_file.original_columns import decode_original, encode_original
+from inspector.backend.storage.store import Store
 from tests.backend.formats.fieldwork.samples import FIELDWORK, SAID, chat, pangloss, trs
 from tests.support import read, spans, texts, written
 
@@ -70,7 +71,7 @@ def test_the_named_recording_is_found_also_from_a_review_file(tmp_path, name):
 
 def test_a_folder_lists_them(tmp_path):
     paths = [written(tmp_path, f"{at}{suffix}", "") for at, suffix in enumerate((".cha", ".trs", ".exb", ".flextext"))]
-    assert [group.source for group in list_folder(tmp_path)] == paths
+    assert [group.path for group in list_folder(tmp_path, Store().finder())] == paths
 
 
 def test_an_untimed_file_keeps_its_order_and_notes_through_an_export(tmp_path):
