@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.viewmodels.common.navigation import Page
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.session import Session
@@ -30,7 +31,7 @@ class Launch(NamedTuple):
 
     paths: list[Path]
     tokenizer: str | None = None
-    encoding: str | None = None
+    choice: ReadingChoice = NO_CHOICE
     demo: bool = False
     page: str | None = None  # one of PAGES, as the command line has checked
     screenshot: Path | None = None
@@ -44,7 +45,7 @@ def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
     if launch.demo and not launch.paths:
         session.opener.open_demo()
     if launch.paths or launch.tokenizer:
-        session.router.open_paths(launch.paths, launch.tokenizer, launch.encoding)
+        session.router.open_paths(launch.paths, launch.tokenizer, launch.choice)
     if launch.audio:
         session.sound.attach(launch.audio.absolute())
     with THEME.sheet_held_back():

@@ -1,15 +1,26 @@
 """The command that lists what is probably wrong."""
 
 import os
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import inspector
-from inspector.cli.common import Audio, Json, OptionalTokenizer, TextEncoding, complain, say, say_json, say_table, warn
-from inspector.cli.transcripts import Tier
+from inspector.cli.common import (
+    Audio,
+    InputFormat,
+    Json,
+    OptionalTokenizer,
+    TextEncoding,
+    Tier,
+    complain,
+    naming_format_flag,
+    say,
+    say_json,
+    say_table,
+    warn,
+)
 
 if TYPE_CHECKING:
     from inspector.backend.corpus.check_all import CheckedFile
@@ -29,6 +40,7 @@ def check(
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,
     tier: Tier = None,
+    input_format: InputFormat = None,
     json: Json = False,
 ) -> None:
     """List invented, missing and doubtful text, worst first.
@@ -42,6 +54,7 @@ def check(
     from inspector.backend.analysis.findings.settings import CheckSettings, read_word_list
     from inspector.backend.corpus.check_all import check_all
     from inspector.backend.corpus.inputs import Inputs
+    from inspector.backend.storage.reading_choice import ReadingChoice
 
     inputs = Inputs(paths)
     files = inputs.files
@@ -60,7 +73,11 @@ def check(
     if word_list:
         settings = settings._replace(word_list=read_word_list(word_list))
     loaded = inspector.load_tokenizer(tokenizer) if tokenizer else None
-    read = partial(inputs.read, tokenizer=loaded, encoding=encoding, tier=tier)
+
+    def read(path: Path) -> "inspector.Transcript":
+        with naming_format_flag():
+            return inputs.read(path, loaded, ReadingChoice.of(input_format, tier, encoding))
+
     results = []
     for each in check_all(files, read, settings, audio=audio, with_sound=not no_audio, with_report=bool(report)):
         results.append(each)

@@ -12,7 +12,7 @@ import msgspec
 import typer
 
 from inspector.backend.base import progress
-from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.errors import FormatNeededError, InspectorError
 from inspector.backend.base.files import decode_text, read_stream
 
 _TOKENIZER = "A file, a folder or a Hugging Face name."
@@ -24,11 +24,48 @@ OptionalTokenizer = Annotated[
 Family = Annotated[str | None, typer.Option(help="The tokenizer's family, if it is not recognised rightly.")]
 Options = Annotated[list[str] | None, typer.Option("--option", "-O", metavar="NAME=VALUE", help="A family's option.")]
 TextEncoding = Annotated[str | None, typer.Option("--encoding", help="The file's encoding, if it is not UTF-8.")]
+Tier = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME", help="The tier with the speech: its name, with or without the speaker, or its type. Repeatable."
+    ),
+]
 Audio = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The recording, if it is not found by itself.", readable=False)
 ]
 
+
+def _known_format(name: str | None) -> str | None:
+    if name is None:
+        return None
+    from inspector.backend.formats.registry import find_format
+
+    try:
+        return find_format(name).name
+    except InspectorError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def format_option(flag: str, help: str) -> Any:
+    """An option that takes the name of a format that we read."""
+    return typer.Option(flag, metavar="NAME", callback=_known_format, help=help)
+
+
+InputFormat = Annotated[
+    str | None, format_option("--format", "The format to read, such as ctm or text, if it is not recognised rightly.")
+]
+
 _status: Any = None
+
+
+@contextmanager
+def naming_format_flag() -> Iterator[None]:
+    """Adds the way to choose a format, which the backend's message leaves out because the window shows it too."""
+    try:
+        yield
+    except FormatNeededError as error:
+        flags = " or ".join(f"--format {name}" for name in error.candidates)
+        raise InspectorError(f"{error} To settle it, give {flags}.") from None
 
 
 @contextmanager

@@ -8,7 +8,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import inspector
-from inspector.cli.common import Json, OptionalTokenizer, TextEncoding, complain, say, say_json, say_table, warn
+from inspector.cli.common import (
+    Json,
+    OptionalTokenizer,
+    TextEncoding,
+    Tier,
+    complain,
+    format_option,
+    naming_format_flag,
+    say,
+    say_json,
+    say_table,
+    warn,
+)
 
 if TYPE_CHECKING:
     from inspector.backend.analysis.scoring.alignment_layout import Columns
@@ -34,9 +46,18 @@ def score(
     disagreements: Annotated[
         bool, typer.Option("--disagreements", help="REFERENCE is another recogniser: list where they disagree.")
     ] = False,
-    tier: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The tier with the speech, if REFERENCE is a TextGrid or EAF.")
+    tier: Tier = None,
+    reference_tier: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="--tier for REFERENCE alone.")
     ] = None,
+    hypothesis_tier: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="--tier for HYPOTHESIS alone.")
+    ] = None,
+    input_format: Annotated[
+        str | None, format_option("--format", "The format to read, for each side that does not plainly have another.")
+    ] = None,
+    reference_format: Annotated[str | None, format_option("--reference-format", "The format of REFERENCE.")] = None,
+    hypothesis_format: Annotated[str | None, format_option("--hypothesis-format", "The format of HYPOTHESIS.")] = None,
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,
     json: Json = False,
@@ -50,10 +71,12 @@ def score(
       token-inspector score talk.txt talk.json
       token-inspector score talk.review.json talk.json --checked
       token-inspector score other.json talk.json --disagreements
+      token-inspector score talk.eaf talk.json --tier tx
       token-inspector score references/ output/
     """
     from inspector.backend.analysis.scoring.batch import Pair, Scorer, pair_files
     from inspector.backend.corpus.inputs import Inputs
+    from inspector.backend.storage.reading_choice import ReadingChoice
     from inspector.backend.text.wording import counted, listed
 
     folders = [os.path.isdir(each) for each in (reference, hypothesis)]  # noqa: PTH112 (Path.is_dir can raise)
@@ -68,8 +91,16 @@ def score(
     references = Inputs([reference])
     hypotheses = Inputs([hypothesis])
 
-    def read(inputs: Inputs, path: Path, tier: str | None = None) -> "inspector.Transcript":
-        transcript = inputs.read(path, loaded, encoding, tier)
+    of_reference = ReadingChoice.of(reference_format, reference_tier or tier, encoding)
+    of_hypothesis = ReadingChoice.of(hypothesis_format, hypothesis_tier, encoding)
+    if checked:  # both sides are one source
+        of_hypothesis = of_hypothesis.over(of_reference)
+    # A recogniser's tiers are seldom named as the reference's are, so a hypothesis that lacks them is only warned of.
+    of_both = ReadingChoice.of(input_format, tier).for_many()
+
+    def read(inputs: Inputs, choice: ReadingChoice, path: Path) -> "inspector.Transcript":
+        with naming_format_flag():
+            transcript = inputs.read(path, loaded, choice, of_both)
         warn(f"{path.name}: {warning}" for warning in transcript.warnings)
         return transcript
 
@@ -80,8 +111,8 @@ def score(
     if unpaired:
         warn([f"Left out {counted(len(unpaired), 'file')} with no partner of the same name: {listed(unpaired)}."])
     scorer = Scorer(
-        partial(read, references, tier=tier),
-        partial(read, hypotheses, tier=tier if checked else None),
+        partial(read, references, of_reference),
+        partial(read, hypotheses, of_hypothesis),
         keep_punctuation,
         checked,
         loaded,

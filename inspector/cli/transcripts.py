@@ -6,12 +6,20 @@ from typing import Annotated
 import typer
 
 import inspector
-from inspector.cli.common import Audio, Json, OptionalTokenizer, TextEncoding, complain, say, say_json, warn
+from inspector.cli.common import (
+    Audio,
+    InputFormat,
+    Json,
+    OptionalTokenizer,
+    TextEncoding,
+    Tier,
+    complain,
+    naming_format_flag,
+    say,
+    say_json,
+    warn,
+)
 
-Tier = Annotated[
-    list[str] | None,
-    typer.Option(help="The tier of a TextGrid or EAF that holds the speech. Repeat it for each speaker."),
-]
 _FIRST_SEGMENTS = 5
 
 
@@ -20,6 +28,7 @@ def show(
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,
     tier: Tier = None,
+    input_format: InputFormat = None,
     json: Json = False,
 ) -> None:
     """Summarise a transcript, or with --json print all of it.
@@ -32,7 +41,8 @@ def show(
     from inspector.backend.text.characters import visible
     from inspector.backend.text.wording import clock, shortened
 
-    transcript = inspector.open_transcript(file, tokenizer, encoding, tier)
+    with naming_format_flag():
+        transcript = inspector.open_transcript(file, tokenizer, encoding, tier, format=input_format)
     warn(transcript.warnings)
     if json:
         say_json(transcript.to_dict())
@@ -52,7 +62,8 @@ def export(
     ],
     output: Annotated[str, typer.Option("--output", "-o", metavar="OUT", help="A file, or a folder for several.")],
     to: Annotated[
-        str | None, typer.Option(metavar="FORMAT", help="eaf, textgrid, srt, vtt, ctm, csv, tsv, txt or json.")
+        str | None,
+        typer.Option(metavar="FORMAT", help="To write: eaf, textgrid, srt, vtt, ctm, csv, tsv, txt or json."),
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", "--force", help="Replace outputs that exist.")] = False,
     level: Annotated[str, typer.Option(help="A table's rows: segment, word or token.")] = "segment",
@@ -67,6 +78,7 @@ def export(
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,
     tier: Tier = None,
+    input_format: InputFormat = None,
     json: Json = False,
 ) -> None:
     """Write transcripts for ELAN, Praat, a player or a spreadsheet.
@@ -79,6 +91,7 @@ def export(
     from inspector.backend.corpus.inputs import Inputs
     from inspector.backend.export import registry
     from inspector.backend.export.options import ExportOptions
+    from inspector.backend.storage.reading_choice import ReadingChoice
     from inspector.backend.text.characters import visible
 
     out = Path(output)
@@ -101,7 +114,8 @@ def export(
     loaded = inspector.load_tokenizer(tokenizer) if tokenizer else None
 
     def read(path: Path) -> "inspector.Transcript":
-        transcript = inputs.read(path, loaded, encoding, tier)
+        with naming_format_flag():
+            transcript = inputs.read(path, loaded, ReadingChoice.of(input_format, tier, encoding))
         if review := inputs.corrections_used.get(path):
             complain(f"The corrected text is used, from {review}.", "note")
         warn(f"{path.name}: {warning}" for warning in transcript.warnings)

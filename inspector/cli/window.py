@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from inspector.backend.base.errors import InspectorError
-from inspector.cli.common import Audio, OptionalTokenizer, TextEncoding
+from inspector.cli.common import Audio, InputFormat, OptionalTokenizer, TextEncoding, Tier
 
 
 class Page(StrEnum):
@@ -27,6 +27,8 @@ def open_window(
     ] = None,
     tokenizer: OptionalTokenizer = None,
     encoding: TextEncoding = None,
+    tier: Tier = None,
+    input_format: InputFormat = None,
     audio: Audio = None,
     demo: Annotated[bool, typer.Option("--demo", help="Open the bundled sample.")] = False,
     page: Annotated[Page | None, typer.Option(case_sensitive=False, help="The page to start on.")] = None,
@@ -51,4 +53,7 @@ def open_window(
         from inspector import app
     except ImportError as error:
         raise InspectorError(f"Qt cannot start: {error}. Install the system libraries that the README lists.") from None
-    app.run(app.Launch(paths or [], tokenizer, encoding, demo, page and page.value, screenshot, audio))
+    from inspector.backend.storage.reading_choice import ReadingChoice
+
+    choice = ReadingChoice.of(input_format, tier, encoding)
+    app.run(app.Launch(paths or [], tokenizer, choice, demo, page and page.value, screenshot, audio))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.base.errors import InspectorError, SpeakerTurnsError, TokenizerNeededError
 from inspector.backend.storage.open_review import OpenRequest
+from inspector.backend.storage.reading_choice import ReadingChoice
 from inspector.backend.tasks import open_file
 from inspector.backend.tasks.open_file import Opened
 from inspector.viewmodels.common.jobs import Jobs, Queue
@@ -15,6 +16,7 @@ from inspector.viewmodels.common.messages import Messages
 from inspector.viewmodels.common.navigation import Navigation
 from inspector.viewmodels.common.notices import Notice, Notices, Offer
 from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.common.reading_menu import ReadingMenu, format_offers
 from inspector.viewmodels.corpus.state import CorpusState
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.state import ReviewState
@@ -101,18 +103,21 @@ class Opener(QObject):
         )
         self.started.emit()
 
-    def toggle_speech_tier(self, place: int) -> None:
-        """Take speech from one more or one fewer of a TextGrid's or EAF's tiers. With none, they are worked out."""
+    def reading_menu(self) -> ReadingMenu | None:
+        """The other ways to read the open transcript's source. Each opens it again."""
         if not (file := self._review.file):
-            return
-        names = tuple(tier.name for at, tier in enumerate(file.transcript.tiers) if tier.is_speech != (at == place))
-        self.open(replace(file.request, path=file.transcript.original.path, tier=names or None, exactly=True))
+            return None
+        request = replace(file.request, path=file.review.source, choice=file.review.choice.stated(), exactly=True)
+        return ReadingMenu(file.review.choice, file.tiers, partial(self._open_as, request))
 
     def close_transcript(self) -> None:
         if not self.may_leave(self.close_transcript):
             return
         self._notices.dismiss(*_ABOUT_THE_FILE)
         self._review.show(None)
+
+    def _open_as(self, request: OpenRequest, choice: ReadingChoice) -> None:
+        self.open(replace(request, choice=choice.over(request.choice)))
 
     def _opened(self, file: Opened) -> None:
         if not self.may_leave(partial(self._opened, file)):
@@ -147,7 +152,9 @@ class Opener(QObject):
         if isinstance(error, SpeakerTurnsError) and self._review.file:
             self.turns_found.emit(request.path)
             return
-        offers = self._messages.encoding_offers(error, lambda encoding: self.open(replace(request, encoding=encoding)))
+        open_as = partial(self._open_as, request)
+        offers = self._messages.encoding_offers(error, lambda encoding: open_as(ReadingChoice(encoding=encoding)))
+        offers += format_offers(error, open_as)
         if isinstance(error, TokenizerNeededError):
             offers = self._tokenizer_offers(request)
         if self._navigation.on_tokenizer_page:

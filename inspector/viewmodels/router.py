@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 
 from inspector.backend.base.media_files import is_recording
 from inspector.backend.storage.open_review import OpenRequest
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.backend.tasks import open_file
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.viewmodels.audio.recording import RecordingState
@@ -54,7 +55,9 @@ class FileRouter(QObject):
         """The transcripts and folders that were opened last, the newest first."""
         return [Path(each) for each in self._preferences.texts("recent")]
 
-    def open_paths(self, paths: Sequence[Path], tokenizer: str | None = None, encoding: str | None = None) -> None:
+    def open_paths(
+        self, paths: Sequence[Path], tokenizer: str | None = None, choice: ReadingChoice = NO_CHOICE
+    ) -> None:
         """Open transcripts, recordings and tokenizers in any mix. A lone tokenizer is used to read the transcript."""
         recordings = []
         transcripts = []
@@ -73,14 +76,14 @@ class FileRouter(QObject):
             page = self._navigation.page
             if os.path.isdir(first):  # noqa: PTH112 (Path.is_dir can raise)
                 spec = TokenizerSpec(tokenizers.pop(0)) if tokenizer else None
-                self._opener.open_folder(OpenRequest(first, spec, encoding))
+                self._opener.open_folder(OpenRequest(first, spec, choice))
             elif page == "fit" and first.suffix.lower() in _SAMPLE_SUFFIXES:
-                self._links.fit_file(first, encoding)
+                self._links.fit_file(first, choice.encoding)
             elif page == "compare" and self._review.file:
                 self._comparer.open_other(first)
             else:
                 spec = TokenizerSpec(tokenizers.pop(0)) if tokenizer or len(tokenizers) == 1 else None
-                self._opener.open(OpenRequest(first, spec, encoding))
+                self._opener.open(OpenRequest(first, spec, choice))
                 self._keep_for_later(transcripts[1:])
         if recordings:
             self._sound.attach(recordings[0])

@@ -5,13 +5,14 @@ import pytest
 from inspector.backend.base import bundled
 from inspector.backend.corrections.edits.text import retype
 from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.reading_choice import ReadingChoice
 
 
 class Desk:
     """What one window does with a file, without the window."""
 
-    def __init__(self, path, **options):
-        self.review = open_review(OpenRequest(path, **options))
+    def __init__(self, path, tier=None, **options):
+        self.review = open_review(OpenRequest(path, choice=ReadingChoice.of(tier=tier), **options))
         self.document = self.review.document
         self.autosave = self.review.save_as_you_go()
 

@@ -7,8 +7,11 @@ from pathlib import Path
 
 from inspector.backend.corpus.listing import list_folder
 from inspector.backend.corpus.members import Member, open_member
+from inspector.backend.storage.chosen_reading import read_as_chosen
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.open_transcript import open_transcript
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
+from inspector.backend.storage.review_file.names import is_review
 from inspector.backend.storage.store import Store
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.transcript.model import Transcript
@@ -33,14 +36,13 @@ class Inputs:
         self,
         file: Path,
         tokenizer: Tokenizer | None = None,
-        encoding: str | None = None,
-        tier: str | Iterable[str] | None = None,
+        choice: ReadingChoice = NO_CHOICE,
+        preferred: ReadingChoice = NO_CHOICE,
     ) -> Transcript:
-        """One of `files`. Its warnings name any corrections that it leaves out."""
-        tiers = tier if tier is None or isinstance(tier, str) else tuple(tier)
+        """One of `files`. Its warnings name any corrections that it leaves out, and any preferred choice not met."""
         if not (member := self._members.get(file)):
-            return open_transcript(file, tokenizer, encoding, tiers)
-        request = replace(member.request, tokenizer=tokenizer, encoding=encoding, tier=tiers)
+            return _read_alone(file, tokenizer, choice, preferred)
+        request = replace(member.request, tokenizer=tokenizer, choice=choice.for_many(), preferred=preferred)
         review = open_member(member._replace(request=request), self._finder)
         self.warnings[file] = review.warnings()
         transcript = review.transcript_with_warnings()
@@ -52,8 +54,16 @@ class Inputs:
     def _files_in(self, folder: Path) -> list[Path]:
         files = []
         for group in list_folder(folder, self._finder):
-            file = group.shown_path
+            # A remembered choice may set the review file aside.
+            file = group.path if self._finder.choices.of(group.path) else group.shown_path
             self._members[file] = Member(group, OpenRequest(group.path, store=self._store), "")
             self.by_name[group.name] = file
             files.append(file)
         return files
+
+
+def _read_alone(file: Path, tokenizer: Tokenizer | None, choice: ReadingChoice, preferred: ReadingChoice) -> Transcript:
+    if is_review(file):
+        return open_transcript(file)
+    transcript, _, unmet = read_as_chosen(file, tokenizer, choice, preferred)
+    return replace(transcript, warnings=[*unmet, *transcript.warnings]) if unmet else transcript

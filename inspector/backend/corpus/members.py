@@ -11,6 +11,7 @@ from inspector.backend.base.files import fingerprint
 from inspector.backend.corpus.listing import Group, list_folder
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.backend.storage.review import OpenReview
 from inspector.backend.storage.store import Finder
 from inspector.backend.text.wording import listed
@@ -32,6 +33,7 @@ class Member(NamedTuple):
 class Corpus:
     folder: Path
     members: Sequence[Member] = ()
+    choice: ReadingChoice = NO_CHOICE  # as it is remembered for the folder
 
 
 _kept: dict[Path, tuple[str, Corrected]] = {}
@@ -39,13 +41,16 @@ _kept: dict[Path, tuple[str, Corrected]] = {}
 
 def open_corpus(request: OpenRequest) -> Corpus:
     """The request's path is the folder, and its other fields hold for every file."""
+    finder = request.store.finder()
 
     def member(group: Group) -> Member:
         files = [(path.name, found[:2]) for path in group.files if (found := fingerprint(path))]
-        stamp = ascii([request.tokenizer, request.encoding, request.tier, group.places, files])
+        choices = request.choice, request.preferred, finder.choices.of(group.path)
+        stamp = ascii([request.tokenizer, choices, group.places, files])
         return Member(group, replace(request, path=group.path), stamp)
 
-    return Corpus(request.path, list(map(member, list_folder(request.path, request.store.finder()))))
+    members = list(map(member, list_folder(request.path, finder)))
+    return Corpus(request.path, members, finder.choices.of(request.path))
 
 
 def open_member(member: Member, finder: Finder | None = None) -> OpenReview:

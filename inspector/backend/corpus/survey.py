@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -19,7 +20,10 @@ from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.base.version import VERSION
 from inspector.backend.corpus.members import Corpus, Member, finder_for, open_corpus, open_member
 from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.formats.edition import EDITION
 from inspector.backend.storage.open_review import OpenRequest
+from inspector.backend.storage.reading_choice import NO_CHOICE
+from inspector.backend.storage.tier_options import TierOptions
 from inspector.backend.transcript.tiers import SECOND
 
 
@@ -35,7 +39,8 @@ class Summary(msgspec.Struct, frozen=True):
     has_audio: bool = False
     listened: bool = False  # its findings are final
     note: str = ""  # why it cannot be read, or what its findings lack
-    has_warnings: bool = False  # the note begins with something about its corrections
+    has_warnings: bool = False  # the note begins with something about its corrections, or how it is read
+    tiers: TierOptions = TierOptions()
 
     @property
     def findings_per_hour(self) -> float | None:
@@ -49,7 +54,10 @@ class Summary(msgspec.Struct, frozen=True):
 def list_corpus(
     request: OpenRequest, settings: CheckSettings, afresh: bool = False
 ) -> tuple[Corpus, list[Summary | None]]:
-    """With the summaries that still hold."""
+    """With the summaries that still hold. The request's choice of reading is the folder's from now on."""
+    if request.choice and os.path.isdir(request.path):  # noqa: PTH112 (Path.is_dir can raise)
+        request.store.choices().choose_for_folder(request.path, request.choice)
+    request = replace(request, choice=NO_CHOICE)
     corpus = open_corpus(request)
     folder = _folder()
     basis = _basis(settings)
@@ -105,6 +113,7 @@ def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool, war
         listened=listen or not audio,
         note=" ".join([*warnings, note]).strip(),
         has_warnings=bool(warnings),
+        tiers=TierOptions.of(transcript),
     )
 
 
@@ -126,7 +135,7 @@ def _place(member: Member, folder: Path) -> Path:
 
 def _basis(settings: CheckSettings) -> str:
     """What every summary depends on, beside its own files."""
-    return hashlib.sha256(ascii([VERSION, RULES, sorted(settings.skip), *settings[1:]]).encode()).hexdigest()
+    return hashlib.sha256(ascii([VERSION, EDITION, RULES, sorted(settings.skip), *settings[1:]]).encode()).hexdigest()
 
 
 def _cached(member: Member, folder: Path, basis: str) -> Summary | None:

@@ -145,6 +145,16 @@ def read_draft(source: SourceFile, format: str | None = None) -> Draft:
     return reader.read(source)
 
 
+def is_meant_for(source: SourceFile, format: str) -> bool:
+    """Whether a format that was named for many files applies to this one, which may plainly have another."""
+    named = find_format(format)
+    if named in _MARKED and named.reader is not elan_export:
+        return named.reader.recognises(source)
+    if any(source.suffix in each.suffixes for each in _BARE_COLUMNS if each is not named):
+        return False
+    return not any(each.reader.recognises(source) for each in _MARKED if each is not named)
+
+
 def _checked(format: Format, source: SourceFile) -> Format:
     """Readers of bare columns and of text need no check: they name the first line that does not fit."""
     is_marked = format in _MARKED and format.reader is not elan_export  # ELAN's may be bare columns too

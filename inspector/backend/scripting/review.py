@@ -17,6 +17,7 @@ from inspector.backend.corrections.edits.text import retype, storable
 from inspector.backend.corrections.entries import Change, Status
 from inspector.backend.formats.exchange.rttm import read_turns
 from inspector.backend.storage import open_review as opening
+from inspector.backend.storage.reading_choice import ReadingChoice
 from inspector.backend.storage.review import OpenReview
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.tokenizer.base import Tokenizer
@@ -31,6 +32,7 @@ def open_review(
     tokenizer: Tokenizer | PathLike | None = None,
     encoding: str | None = None,
     tier: str | Sequence[str] | None = None,
+    format: str | None = None,
 ) -> "Review":
     """Open a source, or one of its review files, for correcting. Saved corrections are found as the window finds them.
 
@@ -38,15 +40,14 @@ def open_review(
             review.set_text(0, "Allinllachu")
             review.mark(0, "checked")
 
-    `author` is kept with each correction. The other arguments are those of `open_transcript`.
+    `author` is kept with each correction. The other arguments are those of `open_transcript`. Without them, the file
+    is read as was chosen in the window. Corrections to another reading of it are named in `warnings`.
     """
     if tokenizer is not None and not isinstance(tokenizer, Tokenizer):
         tokenizer = load_tokenizer(tokenizer)
-    tiers = tier if tier is None or isinstance(tier, str) else tuple(tier)
+    choice = ReadingChoice.of(format, tier, encoding)
     name = None if author is None else storable(_text(author, "author")).strip() or None
-    return Review(
-        opening.open_review(opening.OpenRequest(Path(path).absolute(), tokenizer, encoding, tiers, author=name))
-    )
+    return Review(opening.open_review(opening.OpenRequest(Path(path).absolute(), tokenizer, choice, author=name)))
 
 
 class Review:

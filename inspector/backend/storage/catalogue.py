@@ -109,6 +109,16 @@ def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
+def source_of(origin: Origin, folder: Path) -> SourceId:
+    """The source that a copy in this folder names or, if that was renamed, the file beside it with its content."""
+    named = SourceId.of(names.followed(origin.path, folder))
+    if named.size is None and origin.size is not None:
+        with suppress(OSError, ValueError):
+            beside = map(SourceId.of, sorted(named.path.parent.iterdir()))
+            return next((each for each in beside if each.has_content_of(origin)), named)
+    return named
+
+
 def copy_at(path: Path) -> Copy | None:
     """None if the file is not there, or is something else with a similar name."""
     found = fingerprint(path)

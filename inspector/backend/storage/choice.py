@@ -9,6 +9,7 @@ from pathlib import Path
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.entries import Corrections
 from inspector.backend.storage.catalogue import Copy, absolute
+from inspector.backend.storage.reading_choice import ReadingChoice
 from inspector.backend.storage.review_file.history import contains
 from inspector.backend.storage.review_file.journal import Journal, read_journal
 from inspector.backend.storage.review_file.load import read_saved
@@ -83,7 +84,7 @@ class Copies:
             if str(error) not in self.problems:
                 self.problems.append(str(error))
 
-    def _preference(self, saved: SavedReview) -> tuple[bool, bool, bool, bool, bool, int]:
+    def _preference(self, saved: SavedReview) -> tuple[bool, bool, bool, bool, bool, int, int]:
         path = absolute(saved.path)
         source = self.found.source
         number = number_of_name(path, source.path) or 0
@@ -95,6 +96,7 @@ class Copies:
             saved.source_path == source.path or path.parent == source.path.parent,
             path.parent == self._store.fallback_folder,
             self._is_own_place(path),
+            saved.source.edition,
             number if is_version_1 else -number,
         )
 
@@ -128,4 +130,5 @@ def _adds_to(other: SavedReview, chosen: SavedReview) -> bool:
         return False
     if other.corrections == Corrections() and not contains(other.history.ancestry, chosen.history.ancestry):
         return False
-    return other.corrections != chosen.corrections or other.source.sha256 != chosen.source.sha256
+    is_same_reading = ReadingChoice.recorded_in(other.source) == ReadingChoice.recorded_in(chosen.source)
+    return other.corrections != chosen.corrections or other.source.sha256 != chosen.source.sha256 or not is_same_reading

@@ -18,12 +18,16 @@ def open_transcript(
     tokenizer: Tokenizer | PathLike | None = None,
     encoding: str | None = None,
     tier: str | Sequence[str] | None = None,
+    *,
+    format: str | None = None,
 ) -> Transcript:
     """Read a file of any format that we know.
 
     A Whisper dump finds its own tokenizer. Text is UTF-8 unless it is marked or named otherwise. `tier` names the tier
-    of a TextGrid or EAF that holds the speech, or one for each speaker. A review file gives the corrected text, and
-    needs none of these; its warnings name any other corrections to the same source.
+    that holds the speech, or several; a name without its speaker, or an ELAN type, stands for all that have it.
+    `format`, such as "ctm" or "text", settles what a file is where its content does not. Choices that were made in the
+    window play no part. A review file gives the corrected text, and needs none of these; its warnings name any other
+    corrections to the same source.
     """
     path = Path(path)
     if tokenizer is not None and not isinstance(tokenizer, Tokenizer):
@@ -31,4 +35,4 @@ def open_transcript(
     if is_review(path):
         review = reading(path, lambda: open_as_saved(OpenRequest(path)))
         return replace(review.transcript_with_warnings(), path=path).without_replaced_tokens()
-    return read_source(path, tokenizer, encoding, tier)
+    return read_source(path, tokenizer, encoding, tier, format)

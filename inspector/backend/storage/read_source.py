@@ -26,10 +26,14 @@ T = TypeVar("T")
 
 
 def read_source(
-    path: Path, tokenizer: Tokenizer | None, encoding: str | None, tier: str | Sequence[str] | None
+    path: Path, tokenizer: Tokenizer | None, encoding: str | None, tier: str | Sequence[str] | None, format: str | None
 ) -> Transcript:
     """A file that is not a review file, as it is written."""
-    return reading(path, lambda: _built(read_draft(SourceFile(path, encoding, tokenizer, tier)), path, tokenizer))
+
+    def read() -> Transcript:
+        return _built(read_draft(SourceFile(path, encoding, tokenizer, tier), format), path, tokenizer)
+
+    return reading(path, read)
 
 
 def reading(path: Path, read: Callable[[], T]) -> T:

@@ -1,7 +1,7 @@
 """The one owner of an open file and its corrections."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.document import Document
 from inspector.backend.storage.autosave import Autosave
 from inspector.backend.storage.catalogue import absolute
+from inspector.backend.storage.reading_choice import ReadingChoice
+from inspector.backend.storage.renewal import Renewal
 from inspector.backend.storage.review_file.original_columns import encode_original, original_digest
 from inspector.backend.storage.review_file.saved import SavedReview
 from inspector.backend.storage.store import Store
@@ -31,6 +33,8 @@ class Standing:
     is_preferred: bool = True  # these are the ones that open with the source
     can_be_preferred: bool = False  # they are not, and would be if the user chose them
     has_rivals: bool = False  # there are other copies, if only earlier ones
+    unmet: tuple[str, ...] = ()  # why the file is not read just as the user chose
+    renewal: Renewal = field(default_factory=Renewal)  # of a reading by earlier readers
 
 
 @dataclass
@@ -63,6 +67,11 @@ class OpenReview:
         """Whether corrections to it are on a disk."""
         return any(self.saved.disk.seen)
 
+    @property
+    def choice(self) -> ReadingChoice:
+        """How the text was read."""
+        return ReadingChoice.recorded_in(self.saved.source)
+
     def save_as_you_go(self, changed: Callable[[], object] = lambda: None) -> Autosave:
         """For a window: each change is saved within a moment, on another thread."""
         autosave = Autosave(self._writer(partial(_encode_apart, self.transcript.original)), changed)
@@ -89,12 +98,24 @@ class OpenReview:
             "older. Connect its drive, and open the file again."
         )
 
+    def renewal_warning(self) -> str:
+        """The sentence that says that the source is now read differently, if it is."""
+        renewal = self.standing.renewal
+        name = self.source.name
+        if renewal.refusal:
+            return f"This is {name} as it was read when you corrected it. It would now be refused: {renewal.refusal}"
+        if renewal.is_different:
+            return f"{name} is now read differently. This is the earlier reading, with your corrections."
+        return ""
+
     def warnings(self) -> list[str]:
         """All that a user of these corrections must be told."""
         standing = self.standing
-        lines = [*standing.problems, *map(self.unreachable_warning, standing.unreachable)]
+        lines = [*standing.problems, *standing.unmet, *map(self.unreachable_warning, standing.unreachable)]
         if standing.source_changed:
             lines.append(f"{self.source.name} has changed since it was corrected. This is the earlier version.")
+        if standing.renewal.is_different:
+            lines.append(self.renewal_warning())
         if standing.others:
             lines.append(self.others_warning())
         return lines
@@ -116,6 +137,13 @@ class OpenReview:
             author=self.document.author,
             has_rivals=self.standing.has_rivals,
         )
+
+
+def prefer(store: Store, source: Path, review: Path, choice: ReadingChoice) -> None:
+    """Make a review file, read with that choice, the one that opens with its source."""
+    store.remember(source, review)
+    if store.choices().of(source):  # it could set these corrections aside again
+        store.choices().put(source, choice)
 
 
 def _encode_apart(original: Transcript) -> bytes:

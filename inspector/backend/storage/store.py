@@ -15,6 +15,7 @@ from inspector.backend.base import bundled
 from inspector.backend.base.folders import data_folder
 from inspector.backend.storage.catalogue import Catalogue, Copy, SourceId, absolute, copy_at
 from inspector.backend.storage.places import PlaceIndex, Places, key_of
+from inspector.backend.storage.remembered_choices import RememberedChoices
 from inspector.backend.storage.review_file.names import free_place, journal_of, number_of_name, stem_of_copy
 
 _LOCK_WAIT_S = 10
@@ -44,6 +45,9 @@ class Store:
 
     def finder(self) -> "Finder":
         return Finder(self, self._index())
+
+    def choices(self) -> RememberedChoices:
+        return RememberedChoices(self.folder / "readings")
 
     def new_place(self, source: Path) -> Path:
         """Beside the source, except that nothing is written inside the installation."""
@@ -104,6 +108,7 @@ class Finder:
     def __init__(self, store: Store, index: PlaceIndex) -> None:
         self._store = store
         self._index = index
+        self.choices = store.choices()
         self._catalogues: dict[Path, Catalogue] = {}
 
     def catalogue(self, folder: Path, file_names: list[str] | None = None) -> Catalogue:

@@ -17,8 +17,10 @@ from inspector.backend.analysis.scoring.rates import Report, commonest
 from inspector.backend.base import progress
 from inspector.backend.base.errors import TokenizerNeededError
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.open_review import OpenRequest, open_and_remember
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.backend.storage.store import Store
+from inspector.backend.storage.tier_options import TierOptions
 from inspector.backend.tokenizer.loading import TokenizerSpec
 
 Mode = Literal["reference", "recogniser", "corrections", "checked"]
@@ -27,8 +29,16 @@ Mode = Literal["reference", "recogniser", "corrections", "checked"]
 class Other(NamedTuple):
     path: Path
     store: Store
-    encoding: str | None = None
+    choice: ReadingChoice = NO_CHOICE
     reading: int = 0  # changes whenever the user picks the file, which is then read afresh
+
+
+class OtherReading(NamedTuple):
+    """How the other file was read, and how else it could be."""
+
+    source: Path
+    choice: ReadingChoice
+    tiers: TierOptions
 
 
 class Request(NamedTuple):
@@ -53,17 +63,19 @@ class Answer(NamedTuple):
     beside: Beside | None = None
     findings: tuple[Finding, ...] = ()
     loose_findings: tuple[Finding, ...] = ()  # the same by time alone, for when an edit has moved the rows
+    other_reading: OtherReading | None = None
 
 
 def set_beside(request: Request) -> Answer:
     mine = request.transcript
     mode = request.mode
     other = None
+    other_reading = None
     if mode in ("corrections", "checked") or request.other is None:
         mode, kept = mode or "corrections", checked_words(mine) if mode == "checked" else None
         comparison = Comparison.of(mine, mine.original, request.keep_punctuation, kept)
     else:
-        other = _read(request.other, request.tokenizer)
+        other, other_reading = _read(request.other, request.tokenizer)
         mode = mode or ("recogniser" if _is_recognised(other) else "reference")
         comparison = Comparison.of(other, mine, request.keep_punctuation)
     columns = lay_out(comparison, HYPOTHESIS if other else REFERENCE)
@@ -72,24 +84,25 @@ def set_beside(request: Request) -> Answer:
     beside = _in_full(comparison, columns, other) if request.whole else None
     if beside:
         beside.report.warnings += request.warnings
-    return Answer(mode, bool(other and other.is_touched), beside, tuple(findings), loose)
+    return Answer(mode, bool(other and other.is_touched), beside, tuple(findings), loose, other_reading)
 
 
-_last: dict[Other, Corrected] = {}
+_last: dict[Other, tuple[Corrected, OtherReading]] = {}
 
 
-def _read(other: Other, tokenizer: TokenizerSpec | None) -> Corrected:
+def _read(other: Other, tokenizer: TokenizerSpec | None) -> tuple[Corrected, OtherReading]:
     """Kept, since every edit asks again. Bare ids are tried with the open transcript's tokenizer."""
     if other not in _last:
         _last.clear()
-        request = OpenRequest(other.path, encoding=other.encoding, store=other.store)
+        request = OpenRequest(other.path, choice=other.choice, store=other.store)
         try:
-            review = open_review(request)
+            review = open_and_remember(request)
         except TokenizerNeededError:
             if not tokenizer:
                 raise
-            review = open_review(replace(request, tokenizer=tokenizer))
-        _last[other] = review.transcript_with_warnings()
+            review = open_and_remember(replace(request, tokenizer=tokenizer))
+        reading = OtherReading(review.source, review.choice, TierOptions.of(review.transcript))
+        _last[other] = review.transcript_with_warnings(), reading
     return _last[other]
 
 

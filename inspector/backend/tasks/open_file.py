@@ -8,9 +8,10 @@ from inspector.backend.base import bundled
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.display.lanes import Lanes, build_lanes
-from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.open_review import OpenRequest, open_and_remember
 from inspector.backend.storage.review import OpenReview
 from inspector.backend.storage.store import Store
+from inspector.backend.storage.tier_options import TierOptions
 from inspector.backend.tokenizer.explain.summary import TokenizerSummary, summarise
 from inspector.backend.tokenizer.hub.cache import cached_folder
 from inspector.backend.tokenizer.loading import TokenizerSpec
@@ -28,6 +29,7 @@ class Opened:
     transcript: Corrected  # as it was when it was opened
     lanes: Lanes
     tokenizer: TokenizerSummary | None
+    tiers: TierOptions
     continued_in: Path | None = None  # a later export, in which the work may have gone on
 
     @property
@@ -36,11 +38,11 @@ class Opened:
 
 
 def open_for_review(request: OpenRequest) -> Opened:
-    review = open_review(request)
+    review = open_and_remember(request)
     transcript = review.transcript
-    return Opened(
-        request, review, transcript, build_lanes(transcript), _tokenizer_of(transcript), _later_export(review)
-    )
+    lanes = build_lanes(transcript)
+    tiers = TierOptions.of(transcript)
+    return Opened(request, review, transcript, lanes, _tokenizer_of(transcript), tiers, _later_export(review))
 
 
 def _later_export(review: OpenReview) -> Path | None:

@@ -13,13 +13,15 @@ from inspector.backend.base.errors import EncodingNeededError, InspectorError
 from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.corrections.document import Outcome
 from inspector.backend.display.lanes import Lane
-from inspector.backend.tasks.compare_file import Answer, Beside, Mode, Other, Request, set_beside
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
+from inspector.backend.tasks.compare_file import Answer, Beside, Mode, Other, OtherReading, Request, set_beside
 from inspector.backend.transcript.selection import WORDS, Selection
 from inspector.backend.transcript.tiers import NO_ROW
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.common.reading_menu import ReadingMenu, format_offers
 from inspector.viewmodels.compare.folders import FolderComparer, Visit
 from inspector.viewmodels.compare.tables import Breakdown, LinesModel
 from inspector.viewmodels.review.state import ReviewState
@@ -54,6 +56,7 @@ class Comparer(QObject):
         self.mode: Mode | None = None
         self.other: Other | None = None
         self.other_is_corrected = False
+        self._other_reading: OtherReading | None = None
         self.keep_punctuation = False
         self.is_busy = False
         self.beside: Beside | None = None
@@ -99,7 +102,7 @@ class Comparer(QObject):
 
     # Choosing
 
-    def open_other(self, path: Path, mode: Mode | None = None, encoding: str | None = None) -> None:
+    def open_other(self, path: Path, mode: Mode | None = None, choice: ReadingChoice = NO_CHOICE) -> None:
         """Without a mode, as for a file dropped on the page, one with tokens or scores is another recogniser's."""
         if not (file := self.review.file):
             return
@@ -107,7 +110,14 @@ class Comparer(QObject):
         if path.resolve() in map(Path.resolve, own):
             self.use("corrections")
         else:
-            self._choose((mode, Other(path, self._preferences.store, encoding, next(self._readings))))
+            self._choose((mode, Other(path, self._preferences.store, choice, next(self._readings))))
+
+    def reading_menu(self) -> ReadingMenu | None:
+        """The other ways to read the file that the transcript is set beside."""
+        if not (self.other and (reading := self._other_reading)):
+            return None
+        read_as = partial(self._read_other_as, reading.source, self.mode, reading.choice.stated())
+        return ReadingMenu(reading.choice, reading.tiers, read_as)
 
     def use(self, mode: Mode) -> None:
         """The user's corrections, or the same file in another role."""
@@ -128,6 +138,9 @@ class Comparer(QObject):
         self._notices.dismiss(_KEY)
         self._set_findings((), ())
         self._show(None)
+
+    def _read_other_as(self, path: Path, mode: Mode | None, before: ReadingChoice, choice: ReadingChoice) -> None:
+        self.open_other(path, mode, choice.over(before))
 
     def _visit(self, visit: Visit) -> None:
         if visit.reference:
@@ -195,6 +208,7 @@ class Comparer(QObject):
     def _on_answer(self, answer: Answer) -> None:
         self._wanted = self.mode, self.other = answer.mode, self._wanted[1]
         self.other_is_corrected = answer.other_is_corrected
+        self._other_reading = answer.other_reading
         self.is_busy = False
         self._findings_are_stale = False
         self._set_findings(answer.findings, answer.loose_findings)
@@ -215,9 +229,12 @@ class Comparer(QObject):
         if isinstance(error, UnexpectedError):
             self._jobs.failed.emit(error)
             return
-        if isinstance(error, EncodingNeededError) and other:
-            answer = partial(self.open_other, other.path, mode)
-            offers.append((self.tr("Choose the encoding…"), partial(self.encoding_wanted.emit, answer)))
+        if other:
+            read_as = partial(self._read_other_as, other.path, mode, other.choice)
+            offers = format_offers(error, read_as)
+            if isinstance(error, EncodingNeededError):
+                ask = partial(self.encoding_wanted.emit, lambda encoding: read_as(ReadingChoice(encoding=encoding)))
+                offers.append((self.tr("Choose the encoding…"), ask))
         self._notices.post(_KEY, Notice("error", (str(error),), tuple(offers)))
 
     def _set_findings(self, findings: tuple[Finding, ...], loose: tuple[Finding, ...] | None) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,9 +16,12 @@ from inspector.backend.corpus.listing import natural_order
 from inspector.backend.corpus.members import Corpus, Member
 from inspector.backend.corpus.survey import Summary
 from inspector.backend.storage.open_review import OpenRequest
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
+from inspector.backend.storage.tier_options import TierOptions
 from inspector.backend.text.wording import clock, counted
 from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.common.jobs import Jobs, Queue
+from inspector.viewmodels.common.reading_menu import ReadingMenu
 from inspector.viewmodels.common.table import Column, TableModel, Tone
 
 NAME, LENGTH, ENGINE, LANGUAGE, WORDS, SERIOUS, RATE, PROGRESS, NOTE = range(9)
@@ -36,6 +40,7 @@ _FIGURES: dict[int, Callable[[Summary], Any]] = {
 
 class CorpusTable(TableModel):
     listed = Signal()
+    reading_chosen = Signal()
     status_changed = Signal()
 
     def __init__(self, jobs: Jobs, settings: Callable[[], CheckSettings], parent: QObject) -> None:
@@ -67,6 +72,13 @@ class CorpusTable(TableModel):
         work = partial(survey.list_corpus, request, self._settings(), afresh)
         activity = self.tr("Listing {}").format(request.path.name)
         self._jobs.submit(Queue.LISTING, "corpus", work, done=partial(self._listed, request), activity=activity)
+
+    def reading_menu(self) -> ReadingMenu | None:
+        """The choices for all of the folder's files."""
+        if not self.corpus:
+            return None
+        tiers = TierOptions.of_all([each.tiers for each in self._summaries if each])
+        return ReadingMenu(self.corpus.choice, tiers, self._read_as)
 
     def reread(self, afresh: bool = False) -> None:
         """Only the files that have changed, unless told."""
@@ -156,6 +168,10 @@ class CorpusTable(TableModel):
         self.changePersistentIndexList(held, [self.index(rows[before[each.row()]], each.column()) for each in held])
         self.layoutChanged.emit()
 
+    def _read_as(self, choice: ReadingChoice) -> None:
+        assert self._request, "only offered while a corpus is open"
+        self.open(replace(self._request, choice=choice))
+
     @property
     def _is_working(self) -> bool:
         return any(self._jobs.is_pending(_key(worker_number)) for worker_number in range(_WORKERS))
@@ -179,10 +195,12 @@ class CorpusTable(TableModel):
         return _FIGURES[column](summary) if summary and summary.format else None
 
     def _listed(self, request: OpenRequest, found: tuple[Corpus, list[Summary | None]]) -> None:
+        if request.choice:
+            self.reading_chosen.emit()
         if found[0] == self.corpus and found[1] == self._summaries:
             return
         with self.resetting():
-            self._request = request
+            self._request = replace(request, choice=NO_CHOICE)  # or each visit would undo the files' own choices
             self.corpus, self._summaries = found
             self._order = list(range(len(self._summaries)))
         self.sort(*self._sorting)

@@ -47,6 +47,8 @@ class CorpusState(QObject):
         self.active = False
         self._awaited: tuple[Member, Line] | None = None  # to be shown once its file is open
         self._to_play: object = None  # the selection to play once its recording is ready
+        self._is_read_otherwise = False  # the folder's choice of reading has changed since the transcript was opened
+        self.table.reading_chosen.connect(self._on_reading_chosen)
         review.opened.connect(self._on_opened)
         sound.changed.connect(self._play)
 
@@ -110,13 +112,17 @@ class CorpusState(QObject):
 
     def _open(self, member: Member) -> bool:
         """False if it is open already."""
-        if self._is_open(member):
+        if self._is_open(member) and not self._is_read_otherwise:
             self.review_wanted.emit()
             return False
         self.open_wanted.emit(member.request)
         return True
 
+    def _on_reading_chosen(self) -> None:
+        self._is_read_otherwise = True
+
     def _on_opened(self) -> None:
+        self._is_read_otherwise = False
         awaited = self._awaited
         self._awaited = None
         self._to_play = None

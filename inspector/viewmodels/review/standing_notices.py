@@ -6,12 +6,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from inspector.backend.formats.edition import EDITION
 from inspector.backend.storage.open_review import OpenRequest
-from inspector.backend.storage.review import OpenReview
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
+from inspector.backend.storage.review import OpenReview, prefer
 from inspector.backend.tasks.open_file import Opened
 from inspector.backend.text.wording import shortened
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Level, Notice, Notices, Offer
+from inspector.viewmodels.common.reading_menu import format_offers
 from inspector.viewmodels.review.state import ReviewState
 
 _MOST_OFFERS = 2
@@ -36,7 +39,10 @@ class StandingNotices(QObject):
         if file := self._review.file:
             if problems := file.review.standing.problems:
                 self._post("unreadable", "warning", *problems)
+            if unmet := file.review.standing.unmet:
+                self._post("unmet", "warning", *unmet)
             self._tell_of_source(file)
+            self._tell_of_renewal(file.review)
             self._tell_of_others(file.review)
             self._tell_of_unreachable(file)
 
@@ -47,7 +53,7 @@ class StandingNotices(QObject):
                 "{} has changed since you corrected it. This is the earlier version, with your corrections. "
                 "Both are kept."
             )
-            fresh = OpenRequest(review.source, tier=review.saved.source.tier, exactly=True)
+            fresh = OpenRequest(review.source, preferred=review.choice, exactly=True)
             offer = self._opening(self.tr("Open the new version"), fresh)
             self._post("source", "warning", text.format(review.source.name), offers=(offer,))
         elif review.saved.has_file and file.request.path == review.source and not file.is_demo:
@@ -58,15 +64,32 @@ class StandingNotices(QObject):
             offer = self._opening(self.tr("Open it"), OpenRequest(later))
             self._post("continued", "info", text.format(later.name), offers=(offer,))
 
+    def _tell_of_renewal(self, review: OpenReview) -> None:
+        renewal = review.standing.renewal
+        if not renewal.is_different:
+            return
+
+        def renew(choice: ReadingChoice) -> None:
+            as_before = replace(review.choice, edition=EDITION)
+            self.open_wanted.emit(OpenRequest(review.source, choice=choice.over(as_before), exactly=True))
+
+        offers = format_offers(renewal.refusal, renew)
+        text = review.renewal_warning()
+        if not renewal.refusal:
+            offers.append((self.tr("Open the new reading"), partial(renew, NO_CHOICE)))
+            text += " " + self.tr("The new one starts without them, and both are kept.")
+        self._post("renewal", "warning", text, offers=tuple(offers))
+
     def _tell_of_others(self, review: OpenReview) -> None:
         others = review.standing.others[:_MOST_OFFERS]
-        if not others:
+        if not (others or review.standing.can_be_preferred):
+            self._notices.dismiss("others")
             return
         offers = []
         for path in others:
             title = self.tr("Open those") if len(others) == 1 else self.tr("Open {}").format(shortened(path.name, 32))
             offers.append(self._opening(title, OpenRequest(path)))
-        text = review.others_warning()
+        text = review.others_warning() or self.tr("{} opens with another reading.").format(review.source.name)
         if not review.standing.is_preferred:
             text += " " + self.tr("The corpus and Compare do not use the ones shown.")
         if review.standing.can_be_preferred:
@@ -88,7 +111,8 @@ class StandingNotices(QObject):
             if self._review.file and self._review.file.review is review:
                 self._tell_of_others(review)
 
-        self._jobs.submit(Queue.WRITES, "places", review.store.remember, review.source, review.saved.path, done=done)
+        work = partial(prefer, review.store, review.source, review.saved.path, review.choice)
+        self._jobs.submit(Queue.WRITES, "places", work, done=done)
 
     def _forget(self, review: OpenReview, place: Path) -> None:
         def done(_: object) -> None:

@@ -13,6 +13,7 @@ from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.compare import summary
 from inspector.viewmodels.compare.state import Comparer
 from inspector.views.common import dialogs
+from inspector.views.common.reading_menu import ReadAsButton
 from inspector.views.common.theme import icon
 from inspector.views.common.widgets import button, check_box, column, icon_button, label, panel, row, splitter
 from inspector.views.compare.aligned import AlignedView, Swatch
@@ -106,7 +107,8 @@ class ComparePage(QWidget):
         self.folders_choice.clicked.connect(self._choose_folders)
         self.back = self._back_link()
         choices = row(*self.choices.values(), self.folders_choice, spacing=2)
-        parts = label(self.tr("Compare with"), "muted"), choices, self.back, None, self.punctuation, self.closer
+        title = label(self.tr("Compare with"), "muted")
+        parts = title, choices, self.back, None, self.punctuation, self.closer
         return panel(row(*parts, margins=(12, 5, 8, 5)), "header")
 
     def _back_link(self) -> QPushButton:
@@ -115,12 +117,13 @@ class ComparePage(QWidget):
     def _summary(self) -> QWidget:
         review = self._review
         self.recast = button("", self._recast, style="link")
+        self.read_as = ReadAsButton(self._comparer.reading_menu, self.tr("The other file's tiers, format and encoding"))
         self.zoom = [
             icon_button("zoom-out", self.tr("Zoom out"), partial(review.zoom, 0.5)),
             icon_button("zoom-in", self.tr("Zoom in"), partial(review.zoom, 2)),
             icon_button("zoom-all", self.tr("Show the whole recording"), review.viewport.show_all),
         ]
-        self.summary = SummaryView(self.recast, column(None, row(*self.zoom, spacing=0)))
+        self.summary = SummaryView(self.recast, column(row(None, self.read_as), None, row(None, *self.zoom, spacing=0)))
         return self.summary
 
     def _texts(self) -> QWidget:
@@ -190,6 +193,7 @@ class ComparePage(QWidget):
             choice.setChecked(mode == comparer.mode)
         self.summary.fill(summary.summary(comparer))
         self.punctuation.setChecked(comparer.keep_punctuation)
+        self.read_as.refresh()
         self.recast.setVisible(bool(comparer.other))
         is_reference = comparer.mode == "reference"
         self.recast.setText(

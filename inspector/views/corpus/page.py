@@ -7,6 +7,7 @@ from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.corpus.recordings import NAME
 from inspector.viewmodels.corpus.state import CorpusState
 from inspector.views.common.language_table import ReadingDelegate, ReadingTable
+from inspector.views.common.reading_menu import ReadAsButton
 from inspector.views.common.theme import scaled_font
 from inspector.views.common.widgets import ElidedLabel, button, column, label, panel, row
 from inspector.views.corpus.panes import ConcordancePane, WordsPane
@@ -67,7 +68,8 @@ class CorpusPage(QStackedWidget):
             self.tr("Read again"), lambda: self._model.reread(afresh=True), self.tr("Without the remembered figures")
         )
         self.export = button(self.tr("Export all…"), actions[CommandId.EXPORT_CORPUS].trigger)
-        buttons = self.carry_on, self.again, self.export
+        self.read_as = ReadAsButton(self._model.reading_menu, self.tr("The tiers, format and encoding of all files"))
+        buttons = self.carry_on, self.read_as, self.again, self.export
         return panel(row(self.name, self.status, None, *buttons, margins=(12, 8, 12, 2), spacing=10))
 
     def figure(self) -> QWidget:
@@ -97,6 +99,7 @@ class CorpusPage(QStackedWidget):
     def _show_corpus(self) -> None:
         assert self._model.corpus
         self.setCurrentIndex(1)
+        self.read_as.refresh()
         self.name.setText(self._model.corpus.folder.name)
         self._count_words()
         if self.isVisible():

@@ -1,12 +1,11 @@
 """The choice of which tiers of a TextGrid or EAF hold the speech."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from inspector.backend.text.wording import shortened
 from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.review.state import ReviewState
+from inspector.views.common.reading_menu import list_sections
 from inspector.views.common.widgets import without_mnemonics
 
 
@@ -30,9 +29,5 @@ class SpeechTiers(QPushButton):
         self.setVisible(len(tiers) > 1)
 
     def _list(self) -> None:
-        self.choices.clear()
-        for place, tier in enumerate(self._review.transcript.tiers):
-            title = without_mnemonics(shortened(tier.name, 60))
-            action = self.choices.addAction(title, partial(self._opener.toggle_speech_tier, place))
-            action.setCheckable(True)
-            action.setChecked(tier.is_speech)
+        if reading := self._opener.reading_menu():
+            list_sections(self.choices, reading.speech())

@@ -119,6 +119,7 @@ class SubmenuId(StrEnum):
     """A submenu whose entries a view fills in."""
 
     RECENT = auto()
+    READ_AS = auto()
     RENAME_TIER = auto()
     REMOVE_TIER = auto()
     THEME = auto()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget
 
 from inspector.viewmodels.common.navigation import Page
 from inspector.viewmodels.session import Session
+from inspector.views.common import reading_menu
 from inspector.views.common.widgets import column, panel, without_mnemonics
 from inspector.views.compare.page import ComparePage
 from inspector.views.corpus.page import CorpusPage
@@ -53,6 +54,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._fill_when_shown(SubmenuId.RECENT, "recent", lambda path: session.router.open_paths([Path(path)]))
         self._fill_when_shown(SubmenuId.RECENT_TOKENIZERS, "recent_tokenizers", session.tokenizer_choice.add)
+        reading_menu.fill_when_shown(self.commands.menus[SubmenuId.READ_AS], session.opener.reading_menu)
         session.navigation.changed.connect(self._show_page)
         session.review.opened.connect(self._show_title)
         for signal in conditions.signals(session):

@@ -16,7 +16,7 @@ from inspector.backend.corpus.members import open_corpus
 from inspector.backend.corpus.survey import list_corpus, survey
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import FORMATS
-from inspector.backend.storage import open_review
+from inspector.backend.storage import chosen_reading
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.store import Store
 from inspector.backend.transcript.search import TextQuery
@@ -105,14 +105,14 @@ def test_an_empty_output_is_listened_to_and_a_text_with_no_times_says_why_it_is_
 
 
 def test_corrections_that_are_saved_while_the_file_is_read_are_not_lost(folder, request_for, tmp_path, monkeypatch):
-    desk, plain = Desk(written(folder, "talk.txt", "one")), open_review.read_source
+    desk, plain = Desk(written(folder, "talk.txt", "one")), chosen_reading.read_source
 
     def saving_meanwhile(*arguments):
         desk.type(0, "one two").close()
         return plain(*arguments)
 
     corpus = open_corpus(request_for(folder))
-    monkeypatch.setattr(open_review, "read_source", saving_meanwhile)
+    monkeypatch.setattr(chosen_reading, "read_source", saving_meanwhile)
     assert survey(corpus.members, CheckSettings(), listen=False)[0].words == 2
 
 

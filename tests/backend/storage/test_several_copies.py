@@ -149,6 +149,14 @@ def test_a_renamed_source_finds_its_review_by_content_once_the_old_name_is_gone(
     assert (texts(renamed), texts(source)) == (["latest", "more"], ["another recording"])
 
 
+def test_a_journal_opens_on_its_own_after_its_source_was_renamed(source):
+    review = inspector.open_review(source)
+    review.set_text(0, "typed")
+    review._writer.save()  # as a kill leaves it: a journal, and no review file
+    source.rename(source.with_name("renamed.txt"))
+    assert texts(source.with_name("talk.review.journal")) == ["typed", "two"]
+
+
 def test_corrections_to_two_transcripts_of_one_recording_are_both_named(source):
     correct(source, 0, "plain")
     richer = written(source.parent, "talk.srt", "1\n00:00:01,000 --> 00:00:02,000\none two three\n")

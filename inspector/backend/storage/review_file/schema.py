@@ -44,6 +44,8 @@ class Origin(Record, frozen=True):
     tier: str | tuple[str, ...] | None = None  # of a TextGrid or EAF, where the user chose
     encoding: str | None = None
     size: Count | None = None  # in bytes, which finds a renamed source without reading every file
+    format: str | None = None  # where the user chose
+    edition: Count = 0  # of the latest readers that are known to read the file so
 
 
 class Correction(Record, frozen=True, kw_only=True):

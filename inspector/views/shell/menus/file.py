@@ -26,6 +26,7 @@ FILE_MENU = Menu(
         ),
         Submenu(SubmenuId.RECENT, _("Open &recent")),
         Command(CommandId.DEMO, _("Open the &demo"), run=lambda window: window.session.opener.open_demo()),
+        Submenu(SubmenuId.READ_AS, _("Read &as")),
         SEPARATOR,
         Command(
             CommandId.SAVE,

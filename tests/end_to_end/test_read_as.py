@@ -1,0 +1,76 @@
+"""Choosing in the window how a file or a folder is read."""
+
+from PySide6.QtCore import QPoint, Qt
+
+from inspector.viewmodels.corpus.recordings import NOTE, WORDS
+from inspector.views.shell.command_ids import SubmenuId
+from tests.support import written
+from tests.tiered import PAID, SPOKEN, corrected_earlier
+
+
+def pick(user, menu, *titles):
+    """Click through a menu and its submenus."""
+    menu.popup(user.window.mapToGlobal(QPoint(40, 0)))
+    for title in titles:
+        action = next(each for each in menu.actions() if each.text().replace("&&", "+").replace("&", "") == title)
+        user.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+        if submenu := action.menu():
+            menu = submenu
+            user.qtbot.waitUntil(menu.isVisible)
+    user.wait()
+    user.refocus()
+
+
+def lines(user):
+    return user.session.review.transcript.segments.texts()
+
+
+def restart(user, path):
+    user.window.close()
+    user.start()
+    user.drop(path)
+
+
+def test_a_format_is_chosen_from_the_banner_changed_in_the_menu_and_remembered(user, tmp_path):
+    source = written(tmp_path / "field", "paid.txt", PAID)
+    user.drop(source)
+    assert "--" not in user.banners()[0]
+    user.accept_offer("Read as NIST CTM")
+    assert lines(user) == ["then", "more"]
+    pick(user, user.window.commands.menus[SubmenuId.READ_AS], "Format", "Plain text")
+    restart(user, source)
+    assert lines(user) == PAID.splitlines()
+    assert list(source.parent.iterdir()) == [source]
+
+
+def test_the_new_reading_is_offered_and_then_used_everywhere_until_the_old_is_chosen(user, tmp_path):
+    source = corrected_earlier(tmp_path / "field", "zoom.vtt")
+    user.drop(source)
+    assert lines(user)[:2] == ["Ñuqa corrected", "Ben Moss: which year"]
+    user.accept_offer("Open the new reading")
+    assert lines(user)[:2] == SPOKEN
+    assert ["other corrections in zoom.review.json" in each for each in user.banners()] == [True]
+
+    restart(user, source.parent)
+    table = user.window.corpus.table
+    assert user.column(table, WORDS) == ["11"]
+    assert "zoom.review.json" in user.column(table, NOTE)[0]
+    user.drop(written(tmp_path, "mine.txt", "the river rose which year before the harvest I remember that"))
+    user.session.navigation.show("compare")
+    user.drop(source)
+    assert user.window.compare.summary.figures[0][0].text() == "0.0%"
+
+    user.session.navigation.show("review")
+    user.drop(source)
+    user.accept_offer("Open those")
+    user.accept_offer("Use these from now on")
+    user.drop(source)
+    assert lines(user)[0] == "Ñuqa corrected"
+
+
+def test_a_file_that_now_needs_a_format_opens_as_it_was_corrected_and_offers_them(user, tmp_path):
+    user.drop(corrected_earlier(tmp_path / "field", "paid.txt"))
+    assert lines(user)[0] == "Ñuqa corrected"
+    user.accept_offer("Read as Plain text")
+    assert lines(user) == PAID.splitlines()
+    assert "paid.review.json" in user.banners()[0]
