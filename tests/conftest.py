@@ -69,5 +69,5 @@ def no_home(monkeypatch):
 
     monkeypatch.setattr(pwd, "getpwuid", unknown)
     for name in list(os.environ):
-        if name in ("HOME", "TOKEN_INSPECTOR_CACHE") or name.startswith("XDG_"):
+        if name in ("HOME", "TOKEN_INSPECTOR_CACHE", "TOKEN_INSPECTOR_DATA") or name.startswith("XDG_"):
             monkeypatch.delenv(name)

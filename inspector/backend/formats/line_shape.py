@@ -11,6 +11,7 @@ NUMBER = r"[-+]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile(NUMBER)
 _FRACTION = re.compile(r"\d[.,]\d|^[.,]\d")
 _MOST_TITLE_LINES = 3
+_LONGEST_TITLE = 1000  # no more of a line is searched for times, since one line can be a whole file
 
 Rows = list[re.Match[str]]
 
@@ -73,7 +74,7 @@ class LineShape(NamedTuple):
 
 def _holds_a_time(line: str) -> bool:
     """Such a line is a damaged row, and not a title."""
-    return any(_NUMBER.fullmatch(field) and has_fraction(field) for field in line.split())
+    return any(_NUMBER.fullmatch(field) and has_fraction(field) for field in line[:_LONGEST_TITLE].split())
 
 
 def title_warnings(lines: list[str]) -> list[str]:

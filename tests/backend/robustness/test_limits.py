@@ -129,7 +129,7 @@ def test_an_endless_file_is_refused():
 
 
 def test_running_out_of_memory_names_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("inspector.backend.storage.open_transcript.build", lambda *_: np.zeros(HUGE, np.uint8))
+    monkeypatch.setattr("inspector.backend.storage.read_source.build", lambda *_: np.zeros(HUGE, np.uint8))
     with pytest.raises(InspectorError, match=r"a\.txt cannot be opened\. There is not enough memory"):
         inspector.open_transcript(written(tmp_path, "a.txt", "ha"))
 

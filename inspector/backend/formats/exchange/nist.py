@@ -20,6 +20,7 @@ _LABELS = re.compile(r"^<(?:[^<>\s]*,[^<>\s]*|[A-Z0-9]*|o|_)>\s*")
 _CHANNEL = re.compile(r"[A-Za-z]|\S*\d")
 _NO_VALUE = ("na", "<na>", "n/a", "nan", "none", "null", "unknown", "-", "*")
 _WORD_KINDS = ("lex", "frag", "fp", "un-lex", "for-lex", "non-lex", "misc", "noscore")
+_NEVER_NIST = (".txt", ".csv", ".tsv")  # prose and tables fit the loose lines of STM and TRN by chance
 _MOST_CONFIDENCE = 1.01  # Kaldi's sums run a little over 1
 _CONFIDENCE = rf"{NUMBER}|-?inf|{'|'.join(map(re.escape, _NO_VALUE))}"
 
@@ -66,8 +67,10 @@ class _Stm:
     )
 
     def recognises(self, source: SourceFile) -> bool:
-        rows = None if source.suffix == ".txt" else self.shape.fitting_rows(source)
-        return rows is not None and (source.suffix == ".stm" or any(has_fraction(row[4], row[5]) for row in rows))
+        rows = None if source.suffix in _NEVER_NIST else self.shape.fitting_rows(source)
+        if rows is None or source.suffix == ".stm":
+            return rows is not None
+        return any(row[6] and has_fraction(row[4], row[5]) for row in rows)
 
     def read(self, source: SourceFile) -> Draft:
         rows, warnings = self.shape.rows(source)
@@ -84,7 +87,7 @@ class _Trn:
     )
 
     def recognises(self, source: SourceFile) -> bool:
-        rows = None if source.suffix == ".txt" else self.shape.fitting_rows(source)
+        rows = None if source.suffix in _NEVER_NIST else self.shape.fitting_rows(source)
         if rows is None or source.suffix == ".trn":
             return rows is not None
         # Lines of prose end in brackets too, as in "(laughs)" or "(1998)".
