@@ -70,7 +70,7 @@ class _Stm:
         rows = None if source.suffix in _NEVER_NIST else self.shape.fitting_rows(source)
         if rows is None or source.suffix == ".stm":
             return rows is not None
-        return any(row[6] and has_fraction(row[4], row[5]) for row in rows)
+        return any(has_fraction(row[4], row[5]) for row in rows)
 
     def read(self, source: SourceFile) -> Draft:
         rows, warnings = self.shape.rows(source)
