@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from inspector.viewmodels.corpus.recordings import NOTE, WORDS
 from inspector.views.shell.command_ids import SubmenuId
 from tests.support import written
-from tests.tiered import PAID, SPOKEN, corrected_earlier
+from tests.tiered import PAID, SPOKEN, TRANSLATED, corrected_earlier, story
 
 
 def pick(user, menu, *titles):
@@ -41,6 +41,40 @@ def test_a_format_is_chosen_from_the_banner_changed_in_the_menu_and_remembered(u
     restart(user, source)
     assert lines(user) == PAID.splitlines()
     assert list(source.parent.iterdir()) == [source]
+
+
+def test_tiers_are_chosen_by_type_for_a_file_and_without_their_speaker_for_a_corpus(user, tmp_path):
+    source = written(tmp_path / "field", "a.eaf", story())
+    written(source.parent, "lacking.eaf", story("fte"))
+    written(source.parent, "plain.txt", "one two")
+    user.drop(source)
+    pick(user, user.window.review.tiers.choices, "free + easy")
+    assert lines(user) == TRANSLATED
+    pick(user, user.window.review.tiers.choices, "Automatic")
+    assert lines(user) == SPOKEN
+
+    user.drop(source.parent)
+    pick(user, user.window.corpus.read_as.choices, "Speech", "ft")
+    user.click_cell(user.window.corpus.table, 0, twice=True)
+    assert lines(user) == TRANSLATED
+    restart(user, source.parent)
+    page = user.window.corpus
+    assert page.read_as.text() == "Read as: ft"
+    assert user.column(page.table, WORDS) == ["5", "5", "2"]
+    assert ["no tier “ft”" in note for note in user.column(page.table, NOTE)] == [False, True, False]
+
+
+def test_compare_chooses_the_other_files_format_and_tiers(user, tmp_path):
+    user.drop(written(tmp_path, "mine.txt", " ".join(TRANSLATED)))
+    user.session.navigation.show("compare")
+    page = user.window.compare
+    user.drop(written(tmp_path, "paid.txt", PAID))
+    user.accept_offer("Read as Plain text")
+    assert "Of 10 words" in page.summary.counts.text()
+    user.drop(written(tmp_path, "a.eaf", story()))
+    assert page.summary.figures[0][0].text() == "100.0%"
+    pick(user, page.read_as.choices, "Speech", "ft")
+    assert (page.summary.figures[0][0].text(), page.read_as.text()) == ("0.0%", "Read as: ft")
 
 
 def test_the_new_reading_is_offered_and_then_used_everywhere_until_the_old_is_chosen(user, tmp_path):

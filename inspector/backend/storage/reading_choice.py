@@ -38,8 +38,8 @@ class ReadingChoice:
         return replace(other, **{name: value for name, value in asdict(self).items() if value is not None})
 
     def stated(self) -> "ReadingChoice":
-        """The format and the encoding where they are named, which any other choice of the same file builds on."""
-        return ReadingChoice.of(self.format, encoding=self.encoding)
+        """Only the matters that are named and not worked out. The next choice for the same file builds on them."""
+        return ReadingChoice.of(self.format, self.tier, self.encoding)
 
     def for_many(self) -> "ReadingChoice":
         """The same for a folder, whose files may be of several kinds."""

@@ -16,7 +16,7 @@ from inspector.backend.text.wording import shortened
 from inspector.viewmodels.common.notices import Offer
 
 Choose = Callable[[ReadingChoice], object]
-_MOST_IN_A_SECTION = 60
+_MOST_FOR_A_CORPUS = 20  # in each section: its files may have thousands of names between them
 
 
 def tr(text: str) -> str:
@@ -43,6 +43,7 @@ class ReadingMenu:
     choice: ReadingChoice
     tiers: TierOptions
     choose: Choose
+    is_for_corpus: bool = False
 
     def submenus(self) -> dict[str, list[Section]]:
         """By their titles. One that has no sections is of no use here."""
@@ -53,7 +54,8 @@ class ReadingMenu:
         chosen = self.choice.tier or ()
         if not (tiers.names or tiers.roles or chosen):
             return []
-        groups = tuple(name for name in chosen if name not in tiers.names) if tiers.speech else chosen
+        # A name that stands for several tiers replaces single ones. A corpus may need both, for files that differ.
+        groups = chosen if self.is_for_corpus else tuple(name for name in chosen if name not in tiers.names)
         sections = [
             Section("", [self._entry(tr("Automatic"), not chosen, ReadingChoice(tier=()))]),
             self._tier_section(tr("Of every speaker"), tiers.roles, groups),
@@ -72,8 +74,10 @@ class ReadingMenu:
         return self.choice.format or self.choice.shared_format or ""
 
     def _tier_section(self, heading: str, names: tuple[str, ...], ticked: tuple[str, ...]) -> Section:
+        if self.is_for_corpus:
+            names = tuple(name for at, name in enumerate(names) if at < _MOST_FOR_A_CORPUS or name in ticked)
         entries = []
-        for name in names[:_MOST_IN_A_SECTION] if not self.tiers.speech else names:  # a corpus may have thousands
+        for name in names:
             toggled = tuple(each for each in ticked if each != name) if name in ticked else (*ticked, name)
             entries.append(self._entry(shortened(name, 60), name in ticked, ReadingChoice(tier=toggled)))
         return Section(heading, entries)

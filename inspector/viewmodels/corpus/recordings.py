@@ -78,7 +78,7 @@ class CorpusTable(TableModel):
         if not self.corpus:
             return None
         tiers = TierOptions.of_all([each.tiers for each in self._summaries if each])
-        return ReadingMenu(self.corpus.choice, tiers, self._read_as)
+        return ReadingMenu(self.corpus.choice, tiers, self._read_as, is_for_corpus=True)
 
     def reread(self, afresh: bool = False) -> None:
         """Only the files that have changed, unless told."""

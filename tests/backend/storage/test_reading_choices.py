@@ -83,6 +83,14 @@ def test_each_choice_of_tiers_has_its_own_corrections_and_names_the_others(tmp_p
     assert choose(source, tier=FT).transcript.segments.text(0) == "translated"
 
 
+def test_an_export_of_the_chosen_tiers_reopens_corrected_under_the_folders_choice(tmp_path):
+    source = written(tmp_path / "field", "a.eaf", story())
+    rows(source.parent, ReadingChoice(tier=("ft",)))
+    correct(source, "la rivière monta")
+    inspector.export_transcript(inspector.open_review(source).transcript, source.with_name("sent.eaf"))
+    assert texts(source.with_name("sent.eaf")) == ["la rivière monta", TRANSLATED[1]]
+
+
 def test_a_folders_choice_reaches_the_files_that_it_suits(tmp_path):
     folder = tmp_path / "field"
     written(folder, "lacking.eaf", story("fte"))
