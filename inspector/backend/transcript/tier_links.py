@@ -135,11 +135,13 @@ class TierLinks:
     def _lineage(self, place: int) -> list[int]:
         """A tier and those that it is associated with one to one, up to the first that has items of its own."""
         found = [place]
+        seen = {place}
         while (info := self._tiers[found[-1]].info).relation == "associated":
             parent = self._places.get(info.parent or "")
-            if parent is None or parent in found:
+            if parent is None or parent in seen:
                 break
             found.append(parent)
+            seen.add(parent)
         return found
 
     def _anchor(self, speech: int) -> int:

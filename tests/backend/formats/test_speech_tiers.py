@@ -89,6 +89,27 @@ def test_a_speaker_needs_no_participant_where_another_has_one(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("tiers", "expected"),
+    [
+        ([tier("Text on screen", at("the end", start=9)), tier("Ana", ANA, speaker="Ana")], {"Ana"}),
+        ([tier("Phrase", ANA, speaker="Ana"), tier("Interviewer", BEN)], {"Phrase", "Interviewer"}),
+        ([tier("A", ANA, type="words"), tier("B", at("mhm", start=2), type="words")], {"A", "B"}),
+        ([tier("Utterances", at("u1", "u2")), tier("tx", ["it rose", "oh yes"], "Utterances")], {"tx"}),
+        (
+            [
+                tier("CHI", at("0.", "0."), speaker="CHI", type="transcription"),
+                tier("vcm@CHI", ["C", "N"], "CHI"),
+                tier("FA1", BEN, speaker="FA1", type="transcription"),
+            ],
+            {"CHI", "FA1"},
+        ),
+    ],
+)
+def test_participants_and_types_count_beside_names(tmp_path, tiers, expected):
+    assert speech(written(tmp_path, "a.eaf", eaf(*tiers))) == expected
+
+
+@pytest.mark.parametrize(
     ("asked", "expected"),
     [
         ("tx@A", {"tx@A"}),

@@ -56,8 +56,13 @@ def named_as_ours(nodes: list[Node]) -> list[Node]:
     for node in nodes:
         if (name := speech_name(node.name)) and not node.tier.points and node.tier.items:
             found.setdefault(name, node)
-    has_utterances = any(role == "utterances" for _, role in found)
-    return list(found.values()) if has_utterances else []
+    utterances = [node for (_, role), node in found.items() if role == "utterances"]
+    return list(found.values()) if utterances and not any(map(_numbers_speech, utterances)) else []
+
+
+def _numbers_speech(node: Node) -> bool:
+    """Whether a tier holds only the ids of a transcription under it."""
+    return any(child.kind is Kind.SPEECH and child.spoken for child in node.children) and node.holds_ids
 
 
 def guessed(nodes: list[Node]) -> list[Node]:
@@ -99,11 +104,22 @@ def _ranked(candidates: list[Node]) -> list[Node]:
     # An aligner's words have the best times. A few target words cut from longer sentences are not the speech.
     are_words_whole = 2 * longest[Kind.WORDS] > longest[Kind.SPEECH]
 
+    of_participants = sum(len(node.spelling) for node in candidates if node.speaker and node.kind is Kind.UNKNOWN)
+
     def unlikeliness(node: Node) -> tuple[int, ...]:
         is_aligned_words = node.kind is Kind.WORDS and node.parent is None and are_words_whole
         is_minor = len(node.spelling) < _MINOR * longest[node.kind]
-        is_named_as_ours = speech_name(node.name) is not None
-        return not is_aligned_words, node.kind, not is_named_as_ours, is_minor, not node.speaker, not node.children
+        is_aside = not node.speaker and 2 * len(node.spelling) < of_participants  # such as "text on screen"
+        return (
+            is_aside,
+            not is_aligned_words,
+            node.kind,
+            speech_name(node.name) is None,
+            is_minor,
+            not node.speaker,
+            not node.children,
+            not node.holds_phrases,
+        )
 
     return sorted(candidates, key=unlikeliness)
 
@@ -137,8 +153,8 @@ class _Cast:
             return node.kind is first.kind
         if node.speaker and node.speaker in self._speakers:
             return False
-        is_alike = node.kind is first.kind
         is_same_type = node.tier.type == first.tier.type
+        is_alike = node.kind is first.kind
         if node.speaker and first.speaker and is_alike:
             return is_same_type or self._timetable.shared_edges(node.spoken) <= _MOST_SHARED_EDGES
         if node.kind > Kind.UNKNOWN and not self._may_be_terse(node):
@@ -149,7 +165,8 @@ class _Cast:
             return False
         takes_turns = self._timetable.overlap(node.spoken) < _MOST_OVERLAP
         if first.speaker and not node.speaker:  # where speakers are named, the other tiers are mostly notes
-            return takes_turns and is_alike and self._is_talk(node) and (node.holds_phrases or bool(node.children))
+            is_transcribed = node.holds_phrases or bool(node.children)
+            return takes_turns and is_transcribed and (is_alike or node.kind is Kind.UNKNOWN) and self._is_talk(node)
         if node.speaker and is_same_type and first.speaker:
             return True
         if is_alike and is_same_type:
@@ -158,9 +175,9 @@ class _Cast:
 
     def _may_be_terse(self, node: Node) -> bool:
         """Whether labels that look like codes may be someone who says little but "mhm", or who counts."""
-        if node.kind not in (Kind.DOUBTFUL, Kind.IDS) or node.children:
-            return False
-        return node.kind is self._first.kind or (node.kind is Kind.DOUBTFUL and bool(node.speaker))
+        if node.kind is Kind.DOUBTFUL and node.speaker:
+            return True
+        return node.kind in (Kind.DOUBTFUL, Kind.IDS) and node.kind is self._first.kind and not node.children
 
     def _is_talk(self, node: Node) -> bool:
         return letters_a_second(node.spoken) > _SLOWEST * self._first_rate

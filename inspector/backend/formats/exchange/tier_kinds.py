@@ -26,7 +26,7 @@ _NAMES = {
         "ft|f[ne]|ft[a-z]|tl|nt|ps|rx|lit|com|cmt|eng",
         r"translat\w*|transl|tradu\w+|tra?d|terjemahan|vertaling|\w*übersetzung|перевод\w*|翻译|翻訳|free|literal|"
         r"notes?|notas?|notizen|comm?ent\w*|kommentar\w*|anmerkung\w*|remar[kq]\w*|observa\w+|коммент\w+|"
-        r"pos|msa|lemmas?|tags?|gest\w*|gaze|noises?|events?|background|markers?|misc|title|topics?|meta\w*|"
+        r"pos|msa|lemmas?|tags?|gest\w*|gaze|noises?|silences?|events?|background|markers?|misc|title|topics?|meta\w*|"
         r"tones?|tobi|breaks?|pitch|stress|prosod\w+|language|lang|status|confidence|deleted",
     ),
     Kind.GLOSSES: ("g[eln]|gls", r"\w*gloss\w*|glos[ae]s?|глосс\w*"),
@@ -58,11 +58,13 @@ _FEWEST_CODES = 12  # labels, below which repeats mean nothing
 _MOST_CODES = 80  # different labels: more than a language has phones, and fewer than a long talk has words
 
 
-def kind_of(name: str, type: str, labels: list[str]) -> Kind:
+def kind_of(name: str, type: str, labels: list[str], is_root: bool) -> Kind:
     """What a tier holds. `name` is without its speaker, and `labels` are without pauses."""
     named = named_kind(name)
     if named is Kind.UNKNOWN and not tier_names.is_superseded(name):
         named = named_kind(type)
+        if named is Kind.WORDS and is_root:  # some projects give this type to every speaker's tier
+            named = Kind.SPEECH
     if are_ids(labels):
         return Kind.DOUBTFUL if named is Kind.SPEECH else Kind.IDS  # someone may be counting
     if named is Kind.WORDS and holds_phrases(labels):

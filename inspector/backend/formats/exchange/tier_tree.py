@@ -52,7 +52,7 @@ class Node:
 
     @cached_property
     def kind(self) -> Kind:
-        return kind_of(self.role, self.tier.type, self.labels)
+        return kind_of(self.role, self.tier.type, self.labels, is_root=self.parent is None)
 
     @cached_property
     def role(self) -> str:
