@@ -33,8 +33,11 @@ class PlaceIndex:
     def of(self, source: SourceId) -> Places:
         if own := self._records.get(key_of(source.path)):
             return own
-        moved = (each for each in self._of_gone_sources if each.size == source.size and each.sha256 == source.sha256)
-        return next(moved, Places())
+        moved = [each for each in self._of_gone_sources if each.size == source.size and each.sha256 == source.sha256]
+        # Each renaming leaves a record behind, and the next one begins with its places, so the longest is the latest.
+        moved.sort(key=lambda each: len(each.elsewhere))
+        elsewhere = tuple(dict.fromkeys(place for each in moved for place in each.elsewhere))
+        return msgspec.structs.replace(moved[-1], elsewhere=elsewhere) if moved else Places()
 
     def put(self, key: str, places: Places) -> None:
         make_folder(self.folder)

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from functools import partial
 
 import pytest
 
@@ -147,6 +148,16 @@ def test_a_renamed_source_finds_its_review_by_content_once_the_old_name_is_gone(
     assert correct(renamed, 1, "more") == review
     source.write_text("another recording")
     assert (texts(renamed), texts(source)) == (["latest", "more"], ["another recording"])
+
+
+def test_the_last_place_saved_to_is_found_however_often_the_source_is_renamed(source, tmp_path):
+    for number in range(5):
+        review = open_review(OpenRequest(source))
+        writer = review.writer()
+        review.document.edit("typing", partial(retype, row=0, text=f"take {number}"))
+        writer.move_to(tmp_path / f"stick{number}.review.json")
+        source = source.rename(source.with_name(f"talk{number}.txt"))
+        assert texts(source)[0] == f"take {number}"
 
 
 def test_a_journal_opens_on_its_own_after_its_source_was_renamed(source):
