@@ -93,7 +93,7 @@ def test_work_saved_elsewhere_outlives_the_settings_and_is_missed_with_its_drive
     away = stick.rename(tmp_path / "away")
     restart(user, talk)
     assert shown(user) == "older"
-    wait_for_banner(user, "which cannot be found, so this text may be older")
+    wait_for_banner(user, "This text may be older")
     away.rename(stick)
     user.accept_offer("Try again")
     assert shown(user) == "newer"

@@ -47,13 +47,19 @@ class PlaceIndex:
     def has(self, key: str) -> bool:
         return key in self._records
 
+    def read(self, key: str) -> Places | None:
+        """One record as it is now. None if it is missing or damaged."""
+        with suppress(OSError, ValueError, RecursionError):
+            return msgspec.convert(json.loads((self.folder / f"{key}.json").read_bytes()), Places)
+        return None
+
     @cached_property
     def _records(self) -> dict[str, Places]:
         records = {}
         with suppress(OSError):
             for path in sorted(self.folder.glob("*.json")):
-                with suppress(OSError, ValueError, RecursionError):
-                    records[path.stem] = msgspec.convert(json.loads(path.read_bytes()), Places)
+                if record := self.read(path.stem):
+                    records[path.stem] = record
         return records
 
     @cached_property

@@ -94,8 +94,8 @@ class OpenReview:
 
     def unreachable_warning(self, place: Path) -> str:
         return (
-            f"Corrections to {self.source.name} were saved in {place}, which cannot be found, so this text may be "
-            "older. Connect its drive, and open the file again."
+            f"This text may be older: corrections to {self.source.name} were saved in {place}, which cannot be found. "
+            "Connect its drive, and open the file again."
         )
 
     def renewal_warning(self) -> str:

@@ -66,6 +66,11 @@ class Store:
         if new != old:
             index.put(key_of(source.path), new)
 
+    def current_of(self, path: Path) -> Path | None:
+        """The review file that was last remembered for a source. It is quick enough to ask while a window is idle."""
+        places = self._index().read(key_of(absolute(path)))
+        return Path(places.current) if places and places.current else None
+
     def forget(self, path: Path, review: Path) -> None:
         """Stop looking for a source's review file that was saved elsewhere."""
         source = SourceId.of(path)

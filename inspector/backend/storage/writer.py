@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import structs
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import make_folder
+from inspector.backend.base.files import fingerprint, make_folder
 from inspector.backend.corrections.entries import Change
 from inspector.backend.storage.catalogue import absolute
 from inspector.backend.storage.review_file import save
@@ -32,6 +32,7 @@ class SaveState(NamedTuple):
     path: Path
     problem: str = ""  # why saving failed, or what happened to the place where the work was
     is_superseded: bool = False  # another window has carried on from these corrections, in the same file
+    rival: Path | None = None  # where another window has begun to save other corrections to the same source
 
 
 class _ChangedMeanwhileError(InspectorError):
@@ -69,14 +70,17 @@ class Writer:
         self._remembered: Path | None = None
         self._problem = ""
         self._continued_as: Fingerprints | None = None  # how the place looked when another had carried on from ours
+        self._rival: Path | None = None
+        self._last_current = store.current_of(saved.source_path)
+        self._unplugged: Path | None = None  # the place that was left because its drive went
 
     @property
     def state(self) -> SaveState:
         saved = self._saved
         if self.has_unwritten or (self._is_uncompacted and not saved.has_file):
-            return SaveState("saving", saved.path, self._problem)
+            return SaveState("saving", saved.path, self._problem, rival=self._rival)
         phase: Literal["saved", "unchanged"] = "saved" if any(saved.disk.seen) else "unchanged"
-        return SaveState(phase, saved.path, self._problem, self._continued_as is not None)
+        return SaveState(phase, saved.path, self._problem, self._continued_as is not None, self._rival)
 
     @property
     def is_edited(self) -> bool:
@@ -117,14 +121,21 @@ class Writer:
 
     def save(self, compact: bool = False) -> None:
         """See that all corrections are on a disk, even if nothing is new: their file may have gone since."""
+        self._look_for_rival()
+        is_worked_on = bool(self._unwritten)
+        self._return_to_drive()
         try:
             self._save_here(compact)
         except InspectorError as error:
             if absolute(self._saved.path).parent == self._store.fallback_folder:
                 raise
+            if not fingerprint(self._saved.path.parent):
+                self._unplugged = self._saved.path
             self._problem = str(error).removesuffix(" Choose another place.")
             self._start_afresh(free_place(self._saved.source_path, self._store.fallback_folder))
             self._save_here(compact)
+        if is_worked_on and self._rival and self._last_current != absolute(self._saved.path):
+            self._remembered = None  # the copy that was last worked in is the one that opens
         if self.is_edited or self._problem:
             self._remember_place()
 
@@ -148,12 +159,34 @@ class Writer:
             self._problem = str(error)
             return
         self._problem = ""
+        self._unplugged = None
         self._has_rivals = True
         self._remember_place()
         if absolute(old).parent == self._store.fallback_folder and old != path and was_untouched and not self._problem:
             with suppress(OSError):  # it was only a stopgap
                 old.unlink(missing_ok=True)
                 journal_of(old).unlink(missing_ok=True)
+
+    def _look_for_rival(self) -> None:
+        """Another window that cannot save in our place tells the store where it has gone."""
+        current = self._store.current_of(self._saved.source_path)
+        if current not in (None, self._last_current, self._remembered, absolute(self._saved.path)):
+            self._rival = current
+            self._has_rivals = True
+            self._remembered = self._saved.path  # or an idle window would take the choice back
+        self._last_current = current
+
+    def _return_to_drive(self) -> None:
+        """Go back to a drive that is there again, unless its review file was changed while it was away."""
+        place = self._unplugged
+        if not place or not fingerprint(place):
+            return
+        self._unplugged = None
+        with suppress(InspectorError):
+            found = read_saved(place)
+            is_same_source = found.source.sha256 == self._saved.source.sha256
+            if is_same_source and contains(self._saved.history.ancestry, found.disk.ancestry):
+                self.move_to(place)
 
     def _save_here(self, compact: bool) -> None:
         wants_compacting = compact and self._is_uncompacted
@@ -282,3 +315,4 @@ class Writer:
             if absolute(path).parent not in (absolute(source).parent, self._store.fallback_folder):
                 self._problem = f"The place cannot be remembered, so next time open the review file itself. {error}"
         self._remembered = path
+        self._last_current = self._store.current_of(source)

@@ -85,12 +85,15 @@ class CorpusState(QObject):
                 told += " " + self.tr("{} could not be.").format(len(errors))
             repairs = [f"{each.path.name}: {line}" for each in results if each.path for line in each.repairs]
             warnings = list(dict.fromkeys(line for each in results for line in each.warnings))
-            if count := len({each.source for each in results if each.warnings}):
+            if len(warnings) == 1:
+                told += " " + warnings[0]
+            elif count := len({each.source for each in results if each.warnings}):
                 told += " " + self.tr("For {}, there may be corrections that are left out.").format(
                     counted(count, "recording")
                 )
+            details = warnings if len(warnings) > 1 else []
             level: Level = "warning" if errors or warnings else "info"
-            self._notices.post("done", Notice(level, (told, *errors, *warnings, *repairs), more=self.tr("Details…")))
+            self._notices.post("done", Notice(level, (told, *errors, *details, *repairs), more=self.tr("Details…")))
 
         assert self.table.corpus, "only offered while a corpus is open"
         work = partial(export_all.export_corpus, self.table.corpus, folder, format, options)

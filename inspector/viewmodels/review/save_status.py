@@ -125,4 +125,7 @@ class SaveStatus(QObject):
         if state.problem and (file := self._review.file):
             text = self.tr("{} Your corrections are in {}.").format(state.problem, file.review.name_of(state.path))
             return Notice("warning", (text,), (self._elsewhere,))
+        if state.rival and (file := self._review.file):
+            text = self.tr("Another window is saving other corrections to this file in {}. Both are kept.")
+            return Notice("warning", (text.format(file.review.name_of(state.rival)),))
         return None

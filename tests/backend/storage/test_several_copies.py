@@ -192,3 +192,43 @@ def test_work_goes_on_beside_the_source_when_its_drive_is_back(source, opened, t
     assert desk.close().path.parent == Store().fallback_folder
     away.rename(source.parent)
     assert correct(source, 1, "more") == review
+
+
+def test_a_window_learns_of_its_rival_and_the_copy_that_was_last_worked_in_is_used(source):
+    def type_in(review, writer, text):
+        review.document.edit("typing", lambda transcript: retype(transcript, 0, text))
+        writer.save(compact=True)
+
+    def used():
+        return open_review(OpenRequest(source)).transcript.segments.text(0)
+
+    one, two = open_review(OpenRequest(source)), open_review(OpenRequest(source))
+    first, second = one.writer(), two.writer()
+    type_in(one, first, "first window")
+    type_in(two, second, "second window")
+    first.save()
+    assert first.state.rival == second.state.path
+    assert used() == "second window"
+    type_in(one, first, "first again")
+    second.save()
+    assert used() == "first again"
+
+
+@pytest.mark.parametrize("is_changed_meanwhile", [False, True])
+def test_an_open_review_goes_back_to_its_stick_unless_that_was_worked_on(source, tmp_path, is_changed_meanwhile):
+    (stick := tmp_path / "stick").mkdir()
+    correct(source, 0, "before")
+    review = open_review(OpenRequest(source))
+    writer = review.writer()
+    writer.move_to(place := stick / "mine.review.json")
+    away = stick.rename(tmp_path / "away")
+    review.document.edit("typing", lambda transcript: retype(transcript, 0, "while away"))
+    writer.save(compact=True)
+    assert writer.state.path.parent == Store().fallback_folder
+    if is_changed_meanwhile:
+        correct(away / place.name, 0, "a colleague's")
+    away.rename(stick)
+    writer.save()
+    assert (writer.state.path == place) != is_changed_meanwhile
+    on_stick = inspector.open_transcript(place).segments.text(0)
+    assert on_stick == ("a colleague's" if is_changed_meanwhile else "while away")
