@@ -16,7 +16,7 @@ def updated_lanes(lanes: Lanes, transcript: Transcript, splice: Splice) -> Lanes
     if splice == Splice():
         return lanes
     if not _moves_no_token(lanes, transcript, splice):
-        return build_lanes(transcript, lanes.recording)
+        return build_lanes(transcript, lanes.recording, [lane for lane in lanes.lanes if lane.role == "tier"])
     speaker = transcript.speaker(min(splice.new_segments.start, len(transcript.segments) - 1))
     changed = {"segments": (splice.old_segments, splice.new_segments), "words": (splice.old_words, splice.new_words)}
     of_speakers = []

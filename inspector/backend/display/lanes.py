@@ -12,6 +12,7 @@ from inspector.backend.transcript.build.draft import Rows
 from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, TOKENS, WORDS, Selection, TierKey, related
+from inspector.backend.transcript.tier_links import read_as_remarks
 from inspector.backend.transcript.tiers import (
     NO_ROW,
     NO_TIME,
@@ -159,8 +160,11 @@ class Lanes:
         return Selection.of(lane.tier, lane.rows[lane.place_near(time)])
 
 
-def build_lanes(transcript: Transcript, recording: int | None = None) -> Lanes:
-    """The lanes of one recording, by default the first. Empty lanes are left out."""
+def build_lanes(transcript: Transcript, recording: int | None = None, tier_lanes: list[Lane] | None = None) -> Lanes:
+    """The lanes of one recording, by default the first. Empty lanes are left out.
+
+    No edit changes those of the file's own tiers, so they can be passed on from the lanes of before it.
+    """
     segments = transcript.segments
     if recording is None:
         first = segments if len(segments) else transcript.original.segments
@@ -169,9 +173,7 @@ def build_lanes(transcript: Transcript, recording: int | None = None) -> Lanes:
     timed = not chosen.any() or bool((segments.timing[chosen] != Timing.NONE).any())
     times = _own_times(transcript) if timed else _order_as_times(transcript, chosen)
     lanes = _speech_lanes(transcript, recording, times)
-    for number, tier in enumerate(transcript.tiers):
-        if not tier.is_speech:  # those stand above already, as the segments and words
-            lanes.append(lane_of("tier", tier.name, number, np.arange(len(tier)), (tier.start, tier.end)))
+    lanes += _tier_lanes(transcript.original) if tier_lanes is None else tier_lanes
     lanes = [lane for lane in lanes if len(lane)]
 
     duration = transcript.duration_us if timed else None
@@ -204,6 +206,16 @@ def _speech_lanes(transcript: Transcript, recording: int, times: dict[str, tuple
     lanes.append(replaced_lane(transcript, recording))
     lanes.append(_lane("marks", None, TOKENS, is_heard & is_control, times[TOKENS]))
     return lanes
+
+
+def _tier_lanes(original: Transcript) -> list[Lane]:
+    """The file's own tiers, but for the speech, notes and marks. Those are shown as they have been corrected."""
+    with_segments = read_as_remarks(original)
+    return [
+        lane_of("tier", tier.name, place, np.arange(len(tier)), (tier.start, tier.end))
+        for place, tier in enumerate(original.tiers)
+        if not tier.is_speech and place not in with_segments
+    ]
 
 
 def _window_starts(transcript: Transcript, recording: int) -> Times:

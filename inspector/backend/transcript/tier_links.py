@@ -335,6 +335,18 @@ def with_remarks(transcript: Transcript) -> Transcript:
     return replace(transcript, remarks=remarks, source_note_tiers=tuple(names), warnings=warnings)
 
 
+def read_as_remarks(transcript: Transcript) -> set[int]:
+    """The places of the tiers of which every text is a segment's note or mark."""
+    if not transcript.remarks:
+        return set()
+    found = set()
+    for note in TierLinks(transcript).note_tiers:
+        texts = transcript.tiers[note.place].texts()
+        if {row for row, text in enumerate(texts) if text.strip()} <= set(note.rows.values()):
+            found.add(note.place)
+    return found
+
+
 def has_distinct_times(tier: NamedTier) -> bool:
     """Whether times alone tell a tier's items apart, as they do unless the file is untimed or faulty."""
     return len(set(tier.spans())) == len(tier)
