@@ -35,6 +35,8 @@ def replace_all(document, query, new):
     ("text", "query", "new", "expected", "count"),
     [
         ("bàbá ba", TextQuery("ba"), "pa", "pàpá pa", 3),
+        ("Bàbá BA", TextQuery("ba"), "pa", "Pàpá PA", 3),
+        ("Bàbá", TextQuery("Ba"), "pa", "pàpá", 2),
         ("bá", TextQuery("ba"), "kpa", "kpá", 1),
         ("bɔ́ɔ̀", TextQuery("ɔɔ"), "oo", "bóò", 1),
         ("omó", TextQuery("omo"), "ọmọ", "ọmọ́", 1),

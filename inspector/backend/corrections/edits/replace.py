@@ -63,6 +63,8 @@ def replacements(text: str, query: TextQuery, template: str) -> dict[Span, str]:
 def _replacement(text: str, match: Match, query: TextQuery, template: str) -> str | None:
     new = _with_groups(template, text, match) if query.is_regex else template
     old = text[slice(*match.span)]
+    if not query.is_regex and query.text.islower():
+        new = _with_capitals_of(old, new)
     if old.isascii() and query.text.isascii():
         return new
     if bare(old) != bare(match.compared):  # it covers only part of a letter
@@ -71,6 +73,13 @@ def _replacement(text: str, match: Match, query: TextQuery, template: str) -> st
     if untyped is None:
         return None
     return with_marks(new, untyped, decomposed=not unicodedata.is_normalized("NFC", old))
+
+
+def _with_capitals_of(old: str, new: str) -> str:
+    """A pattern in small letters says nothing of capitals, so a sentence's first word keeps its own."""
+    if sum(map(str.isupper, old)) > 1 and old.isupper():
+        return new.upper()
+    return new[:1].upper() + new[1:] if old[:1].isupper() else new
 
 
 def _untyped(old: str, pattern: str) -> list[Letter] | None:
