@@ -16,7 +16,8 @@ def export_as_text(user, path):
     dialog.format.setCurrentIndex(next(at for at in range(99) if "(.txt)" in dialog.format.itemText(at)))
     user.click(dialog.go)
     user.answer(path)
-    return user.session.notices.by_key["done"]
+    notices = user.session.notices.by_key
+    return notices.get("done") or notices["error"]
 
 
 def test_an_export_of_the_only_corrections_says_where_it_went(user, tmp_path):
@@ -26,6 +27,9 @@ def test_an_export_of_the_only_corrections_says_where_it_went(user, tmp_path):
     notice = export_as_text(user, tmp_path / "out.txt")
     assert notice.level == "info"
     assert notice.lines == (f"Exported to {tmp_path / 'out.txt'}.",)
+    notice = export_as_text(user, tmp_path / "out.TextGrid")
+    assert "out.TextGrid is named as Praat TextGrid, but the format was Plain text" in notice.lines[0]
+    assert not (tmp_path / "out.TextGrid").exists()
 
 
 def test_an_export_names_the_corrections_that_it_lacks(user, tmp_path):

@@ -68,6 +68,16 @@ def find_format(name: str) -> Format:
     )
 
 
+def check_suffix(path: Path, format: Format) -> None:
+    """Refuse a name that promises another format, which ELAN or Praat could not open. Any text may be a `.txt`."""
+    named = FORMATS.get(path.suffix.lower().removeprefix("."), format)
+    if named not in (format, FORMATS["txt"]):
+        raise InspectorError(
+            f"Nothing was exported: {path.name} is named as {named.title}, but the format was {format.title}. "
+            f"Choose that format, or a name that ends in {format.suffix}."
+        )
+
+
 def export_transcript(
     transcript: Transcript,
     path: PathLike,

@@ -7,6 +7,7 @@ from typing import Literal
 
 from PySide6.QtCore import QObject
 
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.folders import home_folder
 from inspector.backend.export import registry
 from inspector.backend.export.options import ExportOptions, Level
@@ -112,6 +113,11 @@ class Exporter(QObject):
         self.options = options
         self._preferences.put("export format", next(key for key, each in FORMATS.items() if each is format))
         self._notices.dismiss("error", "done")
+        try:
+            registry.check_suffix(path, format)
+        except InspectorError as error:
+            self._notices.post("error", Notice("error", (str(error),)))
+            return
         transcript = self._review.transcript
         duration_us = self._sound.duration_us or transcript.duration_us
         transcript = replace(transcript, audio=self._sound.path, duration_us=duration_us)
