@@ -113,7 +113,7 @@ class Opener(QObject):
     def close_transcript(self) -> None:
         if not self.may_leave(self.close_transcript):
             return
-        self._notices.dismiss(*_ABOUT_THE_FILE)
+        self._notices.dismiss("done", *_ABOUT_THE_FILE)
         self._review.show(None)
 
     def _open_as(self, request: OpenRequest, choice: ReadingChoice) -> None:

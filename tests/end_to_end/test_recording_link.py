@@ -98,3 +98,10 @@ def test_a_recording_given_for_the_transcript_says_what_it_replaces(user, own, o
     user.accept_offer("Change it back")
     assert header(user) == "with own.wav"
     assert named_after_correcting(user) == "tapes/own.wav"
+
+
+def test_a_recording_that_was_renamed_with_its_transcript_is_simply_used(user, own, tmp_path):
+    user.drop(own.rename(tmp_path / "renamed.wav"))
+    user.drop((tmp_path / "talk.srt").rename(tmp_path / "renamed.srt"))
+    assert header(user) == "with renamed.wav"
+    assert "is not used" not in " ".join(user.banners())

@@ -52,6 +52,7 @@ class RecordingState(QObject):
         self._shown: int | None = None  # the number of that recording, or None while another file is put in place
         self._waiting: Path | None = None  # for the next transcript
         self._came_first = False  # it was waiting before that transcript was asked for, so may be meant for another
+        self._passed_over: Path | None = None  # such a one, while the transcript's own is looked for
         for picture in (self.waveform, self.spectrogram):
             picture.failed.connect(self.report)
         review.about_to_open.connect(self._on_leaving)
@@ -146,13 +147,23 @@ class RecordingState(QObject):
             return
         given = self._waiting
         self._waiting = None
+        self._passed_over = None
         linked = self._linked()
         if given and linked and self._came_first and not _same_place(given, linked):
-            text = self.tr("This transcript has the recording {}, so {} is not used.")
-            self._offer_link(text.format(*_told_apart(linked, given)), self.tr("Use it instead"), given)
+            self._passed_over = given
             given = None
         if given or not self.recording:
             self._locate(given)
+        else:
+            self._tell_of_passing_over(self.path)
+
+    def _tell_of_passing_over(self, used: Path | None) -> None:
+        """Only once the search is over, since a recording that was renamed with its transcript is found again."""
+        passed_over = self._passed_over
+        self._passed_over = None
+        if passed_over and used and not _same_place(passed_over, used):
+            text = self.tr("This transcript has the recording {}, so {} is not used.")
+            self._offer_link(text.format(*_told_apart(used, passed_over)), self.tr("Use it instead"), passed_over)
 
     def _linked(self) -> Path | None:
         """The recording that the transcript has already: by its review file, or else by the user's earlier choice."""
@@ -185,6 +196,7 @@ class RecordingState(QObject):
         self._jobs.submit(Queue.PICTURES, _KEY, work, done=done, failed=self.report)
 
     def _located(self, attached: bool, found: Located | None) -> None:
+        self._tell_of_passing_over(found.path if found else self._linked())
         if not found:
             self._ask()
         elif found.recording:

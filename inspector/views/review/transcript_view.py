@@ -44,6 +44,7 @@ class TranscriptView(Table):
         model.modelReset.connect(self._measure_visible)
         model.dataChanged.connect(self._measure_visible)
         model.heard_changed.connect(self._follow_sound)
+        self.review.opened.connect(self.scrollToTop)
         self.review.selection_changed.connect(self._follow)
         self.field.document().documentLayout().documentSizeChanged.connect(self._measure_visible)
         THEME.changed.connect(self._restyle)
