@@ -136,7 +136,8 @@ def test_a_decoded_copy_is_dropped_when_damage_is_met(decoded):
 @pytest.mark.parametrize("size", [0, 16, 24])
 def test_cut_stretches_of_speech_are_found_again(tmp_path, monkeypatch, size):
     monkeypatch.setenv("TOKEN_INSPECTOR_CACHE", str(tmp_path))
-    monkeypatch.setattr(speech, "_chances", lambda *_: np.repeat([0, 1, 0, 1, 0], 10))
+    chances = np.repeat([0.0, 1, 0, 1, 0], 10)
+    monkeypatch.setattr(speech, "measure", lambda *_: speech.Frames(chances, chances, chances))
     soundfile.write(audio := tmp_path / "a.wav", np.zeros(32000), 16000)
     assert len(speech.find_speech(audio).stretches) == 2
     os.truncate(next(tmp_path.glob("speech/*")), size)

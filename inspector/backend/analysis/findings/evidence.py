@@ -87,7 +87,8 @@ class Evidence:
         self.offsets = self._offsets()  # where it starts on the clock
 
         # On the clock.
-        self.speech = self._all_speech(speech)
+        self.speech = self._joined({number: each.stretches for number, each in speech.items()})
+        self._speech_by_recording = speech
         self.heard: Mask = self.is_heard[self.recording]  # for each word
         self.start, self.end = self._on_clock(words, self.recording)
         edges = words.segment.searchsorted(np.arange(len(segments) + 1, dtype=np.int32))
@@ -122,13 +123,24 @@ class Evidence:
         np.maximum.at(reach, self.recording, np.maximum(words.start, words.end))
         return sums_before(reach + _APART)[:-1]
 
-    def _all_speech(self, speech: Mapping[int, Speech]) -> Stretches:
+    def _joined(self, by_recording: Mapping[int, Stretches]) -> Stretches:
         starts = [np.zeros(0, np.int64)]
         ends = [np.zeros(0, np.int64)]
-        for number, each in speech.items():
-            starts.append(each.stretches.start + self.offsets[number])
-            ends.append(each.stretches.end + self.offsets[number])
+        for number, each in by_recording.items():
+            starts.append(each.start + self.offsets[number])
+            ends.append(each.end + self.offsets[number])
         return Stretches.of(np.concatenate(starts), np.concatenate(ends))
+
+    @cached_property
+    def possible_speech(self) -> Stretches:
+        """The speech, and all that may be speech. Only its absence can count against a text."""
+        faint = self._joined({number: each.faint for number, each in self._speech_by_recording.items()})
+        return Stretches.of(np.append(self.speech.start, faint.start), np.append(self.speech.end, faint.end))
+
+    @cached_property
+    def sounds(self) -> Stretches:
+        """Where anything rises over the background, be it speech or not."""
+        return self._joined({number: each.sounds for number, each in self._speech_by_recording.items()})
 
     def _on_clock(self, tier: Tier, recording: Any) -> tuple[Times, Times]:
         """A tier's starts and ends. No item ends before it starts, even where the file says so."""

@@ -26,7 +26,7 @@ from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW
 
-RULES = 2  # another number once the same files would give other findings, so that no cached count is used
+RULES = 3  # another number once the same files would give other findings, so that no cached count is used
 
 # The order matters. One fault often meets several checks: a loop over silence is also text over no speech, is too fast,
 # and is full of unsure words. So a check that knows the cause calls `Evidence.explain` on its words, and later checks

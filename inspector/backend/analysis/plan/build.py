@@ -80,8 +80,7 @@ def _untimed(evidence: Evidence, words: Expected) -> NDArray[np.void]:
     chosen = np.flatnonzero(~evidence.timed & ~evidence.vouched)
     follows_break = (np.diff(chosen, prepend=0) > 1) | evidence.opens_recording[chosen]
     start = np.cumsum(np.where(follows_break, 2 * SHORTEST, _WORD))
-    nothing = Stretches(start[:0], start[:0])
-    rows = stretches_of(words.take(chosen)._replace(start=start, end=start + _WORD), nothing)
+    rows = stretches_of(words.take(chosen)._replace(start=start, end=start + _WORD), Stretches.none())
     if len(rows):
         places = places_in_recording(evidence.transcript)
         rows["recording"] = evidence.recording[rows["first_word"]]

@@ -12,6 +12,7 @@ from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Mask, Tim
 Rows = NDArray[np.intp]
 
 _LONGEST_OVERLAP = 8 * SECOND  # words that overlap without end, as in rolling captions, are cut after this long
+_AIM = SHORTEST + 2 * SECOND // 5  # the most that a candidate lasts: with whole words, most then last about SHORTEST
 _ROUNDS = 8  # real files need fewer; scores that only ever rise would need one for each stretch
 _MOST_UNITS = 24  # in one stretch, which bounds the work where a file crams many words into a moment
 
@@ -58,7 +59,7 @@ def _best_cuts(start: Times, end: Times, errors: Floats, opens: Mask) -> Rows:
     """
     free = np.arange(len(start))
     errors_before = sums_before(errors)
-    fitting = np.clip(end.searchsorted(start + SHORTEST, "right"), free + 1, free + _MOST_UNITS)
+    fitting = np.clip(end.searchsorted(start + _AIM, "right"), free + 1, free + _MOST_UNITS)
     cuts = np.append(opens, True)
     for _ in range(_ROUNDS):
         if not len(free):

@@ -13,14 +13,23 @@ from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.plan.model import CAUSES, Cause
 from inspector.backend.analysis.words import checked_segments, window_score
 from inspector.backend.audio.speech import Stretches
-from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Times, Timing
+from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Mask, Times, Timing
 
-_USUAL_CHANCE = 0.15  # that a word with no score is wrong
+# The chance that a word is wrong.
+_USUAL_CHANCE = 0.15  # with no score
 _LEAST_CHANCE = 0.01
-_MISSING_PER_SECOND = 2.0  # words in speech that has no text
-_MISSING_IN_GAP = 0.2  # the same for a long gap, when there is no recording to say whether anybody speaks
+_IN_NO_TIME = 0.5  # if it was given no time at all
+_ALONE = 0.5  # the share of its doubt that a word keeps among sure ones
+_COMPANY = 2.0  # how quickly that share grows with their doubt
+_USUAL_LETTERS = 5
+
+# Words that are missing.
+_MISSING_PER_SECOND = 2.5  # of speech that has no text
+_MISSING_IN_GAP = 0.2  # for each second, when there is no recording to say whether anybody speaks
+_SLACK = 3 * SECOND // 10  # so much speech beside or under a word is mostly rough timing, or a drawl
+_WEIGHT_OF_SLACK = 0.15
 _PIECE = SECOND // 2
-_MOST_PIECES = 200  # for one stretch, or a wrong time in a small file could fill the memory
+_MOST_PIECES = 200  # for one gap, or a wrong time in a small file could fill the memory
 
 # The chance that a finding is right about a word. Kinds that only restate the scores or the times add nothing.
 _CHANCES = {"high": 0.9, "medium": 0.5, "low": 0.3}
@@ -59,19 +68,68 @@ def word_scores(evidence: Evidence) -> Floats:
 def in_words(evidence: Evidence, scores: Floats, findings: Sequence[Finding]) -> Expected:
     """The errors that are expected in each word of the transcript."""
     has_score = ~np.isnan(scores)
-    chance = np.where(has_score, np.clip(1 - scores, _LEAST_CHANCE, 1), _USUAL_CHANCE)
+    chance = np.where(has_score, _chance_by_scores(scores, evidence.letters), _USUAL_CHANCE)
+    chance = _either(chance, np.where(_is_squeezed(evidence), _IN_NO_TIME, 0))
     cause = np.where(has_score, CAUSES.index("scores"), CAUSES.index("words")).astype(np.uint8)
-    for name, accused in _accusations(len(scores), findings).items():
+    for name, accused in _accusations(evidence, findings).items():
         cause[accused > chance] = CAUSES.index(name)
-        chance = 1 - (1 - chance) * (1 - accused)
+        chance = _either(chance, accused)
     chance[evidence.letters == 0] = _LEAST_CHANCE  # a label or a punctuation mark
-    return Expected(evidence.start, evidence.end, chance, cause, np.arange(len(scores)))
+    hidden = _hidden_words(evidence)
+    cause[hidden > chance] = CAUSES.index("no_text")
+    return Expected(evidence.start, evidence.end, chance + hidden, cause, np.arange(len(scores)))
 
 
-def _accusations(size: int, findings: Sequence[Finding]) -> dict[Cause, Floats]:
+def _either(one: Floats, other: Floats) -> Floats:
+    """The chance of at least one of two independent things."""
+    return 1 - (1 - one) * (1 - other)
+
+
+def _chance_by_scores(scores: Floats, letters: Floats) -> Floats:
+    """The chance that each word is wrong.
+
+    A low score among high ones is often only a choice of comma or capital. Mishearing spreads over several words.
+    A long word's score is the mean of several tokens, of which one wrong one is enough.
+    """
+    if not len(scores):
+        return scores
+    doubt = np.clip(1 - np.nan_to_num(scores, nan=1 - _USUAL_CHANCE), _LEAST_CHANCE, 1)
+    around = np.convolve(np.pad(doubt, 2, "edge"), [0.25, 0.25, 0, 0.25, 0.25], "valid")
+    by_length = np.sqrt(np.clip(letters, 2, 12) / _USUAL_LETTERS)
+    chance: Floats = np.minimum(doubt * by_length * (_ALONE + _COMPANY * around), _CHANCES["high"])
+    return chance
+
+
+def _is_squeezed(evidence: Evidence) -> Mask:
+    """Words of no length, for which the aligner found no sound. Some engines give no word a length."""
+    is_measured = evidence.transcript.words.timing == Timing.SOURCE
+    squeezed: Mask = is_measured & (evidence.end == evidence.start)
+    return squeezed & (2 * np.count_nonzero(squeezed) < np.count_nonzero(is_measured))
+
+
+def _hidden_words(evidence: Evidence) -> Floats:
+    """The skipped words under each word: engines stretch a word over the repeats and asides that they leave out."""
+    if not len(evidence.speech):
+        return np.zeros(len(evidence.letters))
+    needed = evidence.letters * SECOND / evidence.pace
+    surplus = evidence.speech.within(evidence.start, evidence.end) - needed
+    return np.where(evidence.is_label, 0, _words_in(np.maximum(surplus, 0)))
+
+
+def _words_in(speech: Floats | Times) -> Floats:
+    """How many words to expect in so many microseconds of speech that no text accounts for."""
+    counted = np.maximum(speech - _SLACK, 0) + _WEIGHT_OF_SLACK * np.minimum(speech, _SLACK)
+    words: Floats = counted / SECOND * _MISSING_PER_SECOND
+    return words
+
+
+def _accusations(evidence: Evidence, findings: Sequence[Finding]) -> dict[Cause, Floats]:
     """For each word, the chance that it is wrong by the findings alone, and by a second recogniser alone."""
-    by_finding = np.zeros(size)
-    by_other = np.zeros(size)
+    by_finding = np.zeros(len(evidence.letters))
+    by_other = np.zeros(len(evidence.letters))
+    if len(disputed := _disputed_time(evidence, findings)):
+        middle = (evidence.start + evidence.end) // 2
+        by_other[evidence.timed & (disputed.within(middle, middle + 1) > 0)] = _DISAGREEMENT
     for each in findings:
         rows = slice(each.words.start, each.words.stop)
         if each.kind == "disagreement":
@@ -81,17 +139,24 @@ def _accusations(size: int, findings: Sequence[Finding]) -> dict[Cause, Floats]:
     return {"finding": by_finding, "disagreement": by_other}
 
 
+def _disputed_time(evidence: Evidence, findings: Sequence[Finding]) -> Stretches:
+    """The disagreements that name no words: this side has none there, or the rows have changed since."""
+    return evidence.times_of([each for each in findings if each.kind == "disagreement" and not each.words])
+
+
 def between_words(evidence: Evidence, findings: Sequence[Finding], settled: Stretches) -> Expected:
     """The words that are expected to be missing, in short pieces of the sound that no word covers."""
     spoken = evidence.timed & ~evidence.is_label
     covered = Stretches.of(
         np.append(evidence.start[spoken], settled.start), np.append(evidence.end[spoken], settled.end)
     )
-    gaps = evidence.times_of([each for each in findings if each.kind == "gap"])
-    theirs = evidence.times_of([each for each in findings if each.kind == "disagreement" and not each.words])
-    found = _pieces(evidence.speech.without(covered), _MISSING_PER_SECOND, "no_text")
-    found = found.joined(_pieces(gaps.without(covered), _MISSING_IN_GAP, "finding"))
-    return found.joined(_pieces(theirs.without(covered), _MISSING_PER_SECOND, "disagreement"))
+    bare = evidence.speech.without(covered)
+    gaps = evidence.times_of([each for each in findings if each.kind == "gap"]).without(covered)
+    theirs = _disputed_time(evidence, findings).without(covered)
+    found = _pieces(bare, _words_in(bare.end - bare.start), "no_text", most=None)
+    found = found.joined(_pieces(gaps, (gaps.end - gaps.start) / SECOND * _MISSING_IN_GAP, "finding"))
+    only_theirs = (theirs.end - theirs.start) / SECOND * _MISSING_PER_SECOND * _DISAGREEMENT
+    return found.joined(_pieces(theirs, only_theirs, "disagreement"))
 
 
 def settled_time(evidence: Evidence) -> Stretches:
@@ -105,13 +170,13 @@ def settled_time(evidence: Evidence) -> Stretches:
     return Stretches.of(start, end)
 
 
-def _pieces(sound: Stretches, per_second: float, cause: Cause) -> Expected:
-    """Each stretch in equal pieces that are about as long as a word."""
+def _pieces(sound: Stretches, errors: Floats, cause: Cause, most: int | None = _MOST_PIECES) -> Expected:
+    """Each stretch and its errors in equal pieces that are about as long as a word."""
     lengths = sound.end - sound.start
-    counts = np.clip(-(-lengths // _PIECE), 1, _MOST_PIECES)
+    counts = np.clip(-(-lengths // _PIECE), 1, most)
     owner = np.arange(len(sound)).repeat(counts)
     place = np.arange(len(owner)) - sums_before(counts)[owner]
     start = sound.start[owner] + lengths[owner] * place // counts[owner]
     end = sound.start[owner] + lengths[owner] * (place + 1) // counts[owner]
-    errors = (end - start) / SECOND * per_second
-    return Expected(start, end, errors, np.full(len(start), CAUSES.index(cause), np.uint8), np.full(len(start), NO_ROW))
+    causes = np.full(len(start), CAUSES.index(cause), np.uint8)
+    return Expected(start, end, (errors / counts)[owner], causes, np.full(len(start), NO_ROW))

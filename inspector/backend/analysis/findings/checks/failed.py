@@ -19,7 +19,8 @@ _LOWEST_LOGPROB = -0.8  # Whisper's own limit of -1 lets most of an unknown lang
 _LOWEST_SCORE = 0.45  # the mean of the words
 _ENOUGH_WORDS = 8  # for their mean to say anything
 _PASSAGE = 40  # words that are judged together where a file has no windows
-_SHORTEST = 20  # letters; the scores of less are mostly those of its first word
+_SHORTEST = 30  # letters; the scores of less are mostly those of its first word
+_SHORTEST_CLIP = 12  # the same where that is half of the file
 _ONE_STRETCH = 10 * SECOND  # failed segments that are no further apart make one finding
 
 
@@ -83,10 +84,11 @@ def failed_decodings(evidence: Evidence) -> Iterator[Finding]:
     is_open = 2 * segments.count(evidence.vouched) < segments.stop - segments.first
     opens = evidence.segment_opens_recording.copy()
     opens[1:] |= segments.start[1:] - segments.end[:-1] > _ONE_STRETCH
+    shortest = np.clip(evidence.letters_before[-1] / 2, _SHORTEST_CLIP, _SHORTEST)
     for run in ranges(decoding.failed & is_open, opens):
         words = segments.words(run[0], run[-1])
         rows = slice(words.start, words.stop)
-        if evidence.letters[rows][~evidence.explained[rows]].sum() < _SHORTEST:
+        if evidence.letters[rows][~evidence.explained[rows]].sum() < shortest:
             continue  # too little to judge, or it is a loop or an invention and is listed as that
         start, end = evidence.span(words)
         extent = duration(end - start) if evidence.timed[rows].all() else f"{len(words):,} words"

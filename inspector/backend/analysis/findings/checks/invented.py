@@ -6,16 +6,15 @@ import numpy as np
 import regex
 
 from inspector.backend.analysis.arrays import ranges
+from inspector.backend.analysis.findings.checks import witnesses
 from inspector.backend.analysis.findings.checks.stock_phrases import is_stock
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import duration
 from inspector.backend.analysis.findings.model import Finding, Fix
-from inspector.backend.transcript.build.words import letters
 from inspector.backend.transcript.tiers import SECOND, Mask, Times
 
 _SPILL = 3 * SECOND // 5  # how far a neighbour's speech may reach into a segment, since engines time roughly
 _ONE_RUN = 5 * SECOND  # silent phrases that are no further apart make one finding
-_FASTEST = 40  # letters a second, which is twice the pace of a very quick speaker
 _ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}\W*$")
 
 
@@ -33,19 +32,17 @@ def text_over_no_speech(evidence: Evidence) -> Iterator[Finding]:
     is_far = np.abs(phrases.start[1:] - phrases.end[:-1]) > _ONE_RUN
     has_speech_between = speech.within(phrases.end[:-1], phrases.start[1:]) > _SPILL
     opens[1:] = has_words_between | is_far | has_speech_between
+    # A phrase that may have been said must not be deleted along with its neighbours.
+    is_faint = np.zeros(len(silent), bool)
+    is_faint[silent] = [witnesses.may_be_faint(evidence, at) for at in np.flatnonzero(silent).tolist()]
+    opens[1:] |= is_faint[1:] != is_faint[:-1]
     for run in ranges(silent, opens):
         words = phrases.words(run[0], run[-1])
-        start = int(phrases.start[run].min())
-        end = int(phrases.end[run].max())
-        if evidence.own_time(start) >= evidence.lengths[evidence.recording[words.start]]:
-            where = "after the end of the recording"
-        elif end - start > SECOND // 10:
-            where = f"over {duration(end - start)} with no speech"
-        else:
-            where = "over no speech"
-        evidence.explain(words)
-        reason = f"{evidence.quote(words)} is written {where}."
-        yield evidence.finding("no_speech", "high", reason, words, (start, end), Fix("delete", words))
+        span = int(phrases.start[run].min()), int(phrases.end[run].max())
+        judge = witnesses.over_faint_speech if is_faint[run[0]] else witnesses.over_no_speech
+        if found := judge(evidence, words, span):
+            evidence.explain(words)
+            yield found
 
 
 def _is_silent(evidence: Evidence) -> Mask:
@@ -103,7 +100,7 @@ def _is_invented(evidence: Evidence, at: int) -> bool:
 def impossible_rates(evidence: Evidence) -> Iterator[Finding]:
     """Segments with more text than anybody could say in their time."""
     segments = evidence.segments
-    too_fast = segments.letters * SECOND > _FASTEST * (segments.end - segments.start + SECOND // 5)
+    too_fast = segments.letters * SECOND > witnesses.FASTEST * (segments.end - segments.start + SECOND // 5)
     long_enough = segments.letters >= 15
     unsettled = segments.count(evidence.explained | evidence.vouched | ~evidence.timed) == 0
     for run in ranges(too_fast & long_enough & unsettled, evidence.segment_opens_recording):
@@ -120,17 +117,8 @@ def impossible_rates(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _sign_of_invention(evidence: Evidence, words: range) -> str | None:
-    if _is_echo(evidence, words):
+    if witnesses.is_echo(evidence, words):
         return "repeats the text beside it"
     if evidence.is_doubtful(words):
         return "the recogniser was unsure of it"
     return None
-
-
-def _is_echo(evidence: Evidence, words: range) -> bool:
-    """Whether the same letters stand shortly before these words."""
-    text = evidence.transcript.words.text
-    reach = 2 * len(words) + 20
-    own = letters("".join(map(text, words)))
-    before = range(max(words.start - reach, 0), words.start)
-    return own in letters("".join(map(text, before)))

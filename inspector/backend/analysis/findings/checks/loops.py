@@ -114,7 +114,7 @@ def _judged(evidence: Evidence, run: Repetition) -> Finding | None:
     reason = f"{evidence.quote(run.unit)} is written {run.copies:,} times in a row"
     if clue:
         reason += f", {clue}"
-    return evidence.finding("loop", severity, f"{reason}.", words, span, fix)
+    return evidence.finding("loop", severity, f"{reason}.", words, span, fix if severity == "high" else None)
 
 
 def _severity(evidence: Evidence, run: Repetition, has_clue: bool) -> Severity | None:
@@ -157,7 +157,8 @@ def _clue_from_times(evidence: Evidence, run: Repetition) -> str | None:
         return f"in only {duration(end - evidence.span(run.unit)[0])}"
     if evidence.heard[run.rest.start]:
         speech_s = evidence.speech.within(start, end) / SECOND
-        if speech_s * evidence.pace * 3 < rest_letters:
+        possible_s = evidence.possible_speech.within(start, end) / SECOND
+        if possible_s * evidence.pace * 3 < rest_letters:
             return "mostly over no speech"
         if speech_s > 3 + 2 * rest_letters / evidence.pace and unit_letters > _PHRASE / 2:
             return "over far more sound than that takes to say"
@@ -188,7 +189,7 @@ def _is_said_apart(evidence: Evidence, run: Repetition) -> bool:
 
 def _share_of_speech(evidence: Evidence, words: range) -> float:
     start, end = evidence.span(words)
-    return float(evidence.speech.within(start, end + 1) / (end + 1 - start))
+    return float(evidence.possible_speech.within(start, end + 1) / (end + 1 - start))
 
 
 def _is_spoken(evidence: Evidence, unit: range, rest: range) -> bool:

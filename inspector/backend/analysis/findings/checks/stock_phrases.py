@@ -72,7 +72,7 @@ def stock_phrases(evidence: Evidence) -> Iterator[Finding]:
     slow = lengths > _ALONE + phrases.letters * SECOND / 4
     fast = phrases.letters * SECOND > 35 * lengths
     unsure = phrases.count(evidence.transcript.certainty < _UNSURE) > 0
-    silent = evidence.heard[phrases.first] & (phrases.speech == 0)
+    silent = evidence.heard[phrases.first] & (evidence.possible_speech.within(phrases.start, phrases.end) == 0)
     # Only a phrase with something against it is read, which spares nearly all of a long file.
     suspect = (before >= _ALONE) | slow | fast | unsure | silent
     for at in np.flatnonzero(unsettled & suspect & (phrases.letters <= _LONGEST)).tolist():
@@ -82,7 +82,8 @@ def stock_phrases(evidence: Evidence) -> Iterator[Finding]:
         if not is_credit and key not in _COURTESY:
             continue
         # Speech of about the right length speaks for it.
-        fits = 0.4 < phrases.speech[at] / SECOND * evidence.pace / phrases.letters[at] < 3
+        heard = evidence.possible_speech.within(phrases.start[at], phrases.end[at])
+        fits = 0.4 < heard / SECOND * evidence.pace / phrases.letters[at] < 3
         clues = []
         if silent[at]:
             clues.append("there is no speech under it")
@@ -96,9 +97,10 @@ def stock_phrases(evidence: Evidence) -> Iterator[Finding]:
             clues.append("it stands alone")
         if len(clues) >= _clues_needed(is_credit, fits):
             evidence.explain(words)
-            severity: Severity = "medium" if fits and len(clues) == 1 else "high"
+            severity: Severity = "medium" if fits and (len(clues) == 1 or not is_credit) else "high"
             reason = f"Recognisers often invent {evidence.quote(words)}, and here {' and '.join(clues[:2])}."
-            yield evidence.finding("stock_phrase", severity, reason, words, fix=Fix("delete", words))
+            fix = Fix("delete", words) if severity == "high" else None
+            yield evidence.finding("stock_phrase", severity, reason, words, fix=fix)
 
 
 def _clues_needed(is_credit: bool, fits_speech: bool) -> int:

@@ -12,7 +12,10 @@ from inspector.backend.analysis.findings.model import Finding, Fix, Severity
 from inspector.backend.text.wording import clock
 from inspector.backend.transcript.tiers import SECOND, Mask, Segments, Times, Timing
 
-_WORD_SLACK = 6 * SECOND // 10  # how far into a pause a word may reach
+# How far into a pause each may reach. Whisper gives most pauses to a word beside them, which does harm only where it
+# moves the edge of a subtitle or an annotation.
+_EDGE_SLACK = 8 * SECOND // 10  # the first or last word of a segment, outwards
+_WORD_SLACK = 2 * SECOND
 _SEGMENT_SLACK = 3 * SECOND // 2
 _FAR = 3 * SECOND  # an error this large is more than low
 _SCRAP = SECOND // 5  # of speech at a word's edge, which may be its neighbour's
@@ -31,7 +34,7 @@ def timed_over_silence(evidence: Evidence) -> Iterator[Finding]:
 
 def _sound_in(evidence: Evidence, start: Times, end: Times, scrap: int) -> tuple[Times, Times]:
     """Where each span's speech starts and ends, leaving out what only spills over its edges."""
-    speech = evidence.speech
+    speech = evidence.possible_speech
     first = speech.next_from(start)
     last = speech.last_until(end)
     inner_first = speech.next_from(start + scrap)
@@ -64,11 +67,14 @@ def _words(evidence: Evidence, skipped: Mask) -> Iterator[Finding]:
     start, end = evidence.start, evidence.end
     measured = (evidence.transcript.words.timing == Timing.SOURCE) & ~skipped
     first, last = _sound_in(evidence, start, end, _SCRAP)
-    loose = measured & (first < last) & (np.maximum(first - start, end - last) >= _WORD_SLACK)
+    closes_segment = np.roll(evidence.opens_segment, -1)
+    is_early = first - start >= np.where(evidence.opens_segment, _EDGE_SLACK, _WORD_SLACK)
+    is_late = end - last >= np.where(closes_segment, _EDGE_SLACK, _WORD_SLACK)
+    loose = measured & (first < last) & (is_early | is_late)
     for row in np.flatnonzero(loose).tolist():
         span = (int(start[row]), int(end[row]))
         yield _with_edge(evidence, range(row, row + 1), span, int(first[row]), int(last[row]))
-    in_pause = measured & (evidence.speech.within(start - _SCRAP, end + _SCRAP) == 0)
+    in_pause = measured & (evidence.possible_speech.within(start - 2 * _SCRAP, end + 2 * _SCRAP) == 0)
     for words in ranges(in_pause, evidence.opens_segment):
         length = int(end[words[-1]] - start[words[0]])
         reason = f"{evidence.quote(words)} is timed where there is no speech, and may belong to the speech beside it."
