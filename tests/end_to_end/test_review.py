@@ -178,7 +178,7 @@ def test_speakers_and_tiers_have_lanes_and_another_tier_can_be_chosen(user, tmp_
         menu.aboutToShow.emit()
         next(each for each in menu.actions() if each.text() == name).trigger()
         user.wait()
-    assert user.column(user.window.review.transcript, 1) == ["ɛ́", "one"]
+    assert user.column(user.window.review.transcript, 1) == ["ɛ́ one"]
 
 
 def test_export_from_the_window_lists_its_repairs(user, tmp_path):
