@@ -10,7 +10,7 @@ import typer
 import inspector
 from inspector.backend.base import debug
 from inspector.backend.base.limits import OUT_OF_MEMORY
-from inspector.cli import check, score, tokenizers, transcripts, window
+from inspector.cli import check, merge, score, tokenizers, transcripts, window
 from inspector.cli.common import complain, showing_progress
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "show": transcripts.show,
     "export": transcripts.export,
+    "merge": merge.merge,
     "check": check.check,
     "score": score.score,
     "encode": tokenizers.encode,

@@ -7,17 +7,22 @@ The review file holds these types as they are, so a field may be added but never
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
+import msgspec
 from msgspec import Meta, Struct
 
 from inspector.backend.transcript.model import Status as Status
-from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND
+from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND, Relation
 
 Microseconds = Annotated[int, Meta(ge=-MAX_SECONDS * SECOND, le=MAX_SECONDS * SECOND)]
 Row = Annotated[int, Meta(ge=0, lt=1 << 30)]
 Text = Annotated[str, Meta(pattern=r"\S")]
 TimingName = Literal["none", "source", "estimated", "edited"]
+ConflictKind = Literal["text", "times", "speaker", "status", "note"]
+Count = Annotated[int, Meta(ge=0, lt=1 << 53)]
+# For each revision that a copy of the corrections has in it, how many of that revision's changes.
+Ancestry = dict[str, Count]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -67,7 +72,11 @@ class Dismissal(Record, frozen=True):
 
 
 class Conflict(Record, frozen=True):
-    """Another person's text for a stretch that we have corrected differently, kept until the user settles it."""
+    """A stretch that another person and we have corrected differently, kept until the user settles it.
+
+    `mine` and `theirs` are the segment's whole text, or else the note, speaker, mark or times that `kind` names. A side
+    that has deleted it has the empty text.
+    """
 
     start_us: Microseconds
     end_us: Microseconds
@@ -78,9 +87,103 @@ class Conflict(Record, frozen=True):
     recording: str | None = None
     author: str | None = None  # of `theirs`
     came_from: str | None = None  # the name of the file that held it
+    kind: ConflictKind = "text"
+    slots: tuple[Row, Row] | None = None  # the first and last that it touches
+    my_segments: tuple[Entry, ...] = ()  # as the merge left them
+    their_segments: tuple[Entry, ...] = ()  # as they would be with their side kept
+
+    @property
+    def start(self) -> float:
+        """In seconds."""
+        return self.start_us / SECOND
+
+    @property
+    def end(self) -> float:
+        """In seconds."""
+        return self.end_us / SECOND
 
 
 Entries = tuple[Entry, ...]
+
+
+class Snapshot(Record, frozen=True):
+    """The corrections at one moment, kept as the base of a later merge."""
+
+    slots: dict[Row, Entries] = msgspec.field(default_factory=dict)
+    tiers: tuple[Text, ...] = ()
+    dismissed: tuple[Dismissal, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+
+    @classmethod
+    def of(cls, corrections: "Corrections") -> "Snapshot":
+        return cls(dict(corrections.slots), corrections.tiers, corrections.dismissed, corrections.conflicts)
+
+    def corrections(self) -> "Corrections":
+        return Corrections(dict(self.slots), self.tiers, self.dismissed, self.conflicts)
+
+
+Label = tuple[str, Microseconds, Microseconds]  # a text, its start and its end
+
+
+class ExportedSegment(Record, frozen=True):
+    """A segment as an export held it, after the format's repairs."""
+
+    text: str
+    start_us: Microseconds | None = None
+    end_us: Microseconds | None = None
+    tier: str | None = None
+    annotation_id: str | None = None
+    speaker: str | None = None
+    recording: str | None = None
+    status: Status | None = None
+    notes: tuple[tuple[str, str], ...] = ()
+    words: tuple[Label, ...] = ()  # those that the file gives times, which need not spell the text
+
+
+class Export(Record, frozen=True):
+    """A file that was exported, so that changes made to it elsewhere can be told from ours."""
+
+    path: str  # from the review file's folder
+    format: str
+    sha256: str
+    revision: str | None = None  # the last one at that time; null for the recogniser's text
+    saved: str | None = None
+    options: dict[str, Any] = msgspec.field(default_factory=dict)
+    segments: tuple[ExportedSegment, ...] = ()
+    id: str = ""
+    speech_tiers: tuple[str, ...] = ()
+    note_tiers: tuple[str, ...] = ()  # without their speakers, and with the tier of marks
+    other_tiers: dict[str, str] = msgspec.field(default_factory=dict)  # a digest of each, by its name
+    corrections: Snapshot | None = None  # those that its segments stand for
+
+
+class MergedCopy(Record, frozen=True):
+    """Another copy of the corrections, as it was when it was merged."""
+
+    path: str  # from the source's folder
+    ancestry: Ancestry
+    corrections: Snapshot
+
+
+class OutsideTier(Record, frozen=True):
+    """A tier that was added to an export in ELAN or Praat, and is neither speech nor notes."""
+
+    name: str
+    items: tuple[Label, ...] = ()
+    speaker: str | None = None
+    parent: str | None = None
+    relation: Relation = "root"
+    points: bool = False
+
+
+class Outside(Record, frozen=True):
+    """What merges have taken in. It changes with the corrections, so undoing a merge forgets that there was one."""
+
+    copies: tuple[MergedCopy, ...] = ()
+    # Each file as it was when it was last merged. Its path is from the source's folder, and it has the id of the export
+    # that had last been made there.
+    exports: tuple[Export, ...] = ()
+    tiers: tuple[OutsideTier, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -95,9 +198,11 @@ class Change:
     tiers: tuple[str, ...] | None = None
     dismissed: tuple[Dismissal, ...] | None = None
     conflicts: tuple[Conflict, ...] | None = None
+    outside: Outside | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.slots) or any(each is not None for each in (self.tiers, self.dismissed, self.conflicts))
+        others = (self.tiers, self.dismissed, self.conflicts, self.outside)
+        return bool(self.slots) or any(each is not None for each in others)
 
     def then(self, later: "Change") -> "Change":
         """The one change that does this and then the later one."""
@@ -106,6 +211,7 @@ class Change:
             self.tiers if later.tiers is None else later.tiers,
             self.dismissed if later.dismissed is None else later.dismissed,
             self.conflicts if later.conflicts is None else later.conflicts,
+            self.outside if later.outside is None else later.outside,
         )
 
 
@@ -117,6 +223,7 @@ class Corrections:
     tiers: tuple[str, ...] = ()
     dismissed: tuple[Dismissal, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
+    outside: Outside = field(default_factory=Outside, compare=False)
 
     def copy(self) -> "Corrections":
         """One that later updates to this do not reach."""
@@ -124,7 +231,7 @@ class Corrections:
 
     def as_change(self) -> Change:
         """The change that makes all of them in an untouched transcript."""
-        return Change(dict(self.slots), self.tiers, self.dismissed, self.conflicts)
+        return Change(dict(self.slots), self.tiers, self.dismissed, self.conflicts, self.outside)
 
     def without_unchanged(self, change: Change) -> Change:
         """The change without what already holds."""
@@ -133,6 +240,7 @@ class Corrections:
             None if change.tiers == self.tiers else change.tiers,
             None if change.dismissed == self.dismissed else change.dismissed,
             None if change.conflicts == self.conflicts else change.conflicts,
+            None if change.outside == self.outside else change.outside,
         )
 
     def update(self, change: Change) -> Change:
@@ -142,9 +250,11 @@ class Corrections:
             None if change.tiers is None else self.tiers,
             None if change.dismissed is None else self.dismissed,
             None if change.conflicts is None else self.conflicts,
+            None if change.outside is None else self.outside,
         )
         self.slots.update((slot, entries) for slot, entries in change.slots.items() if entries is not None)
         self.tiers = self.tiers if change.tiers is None else change.tiers
         self.dismissed = self.dismissed if change.dismissed is None else change.dismissed
         self.conflicts = self.conflicts if change.conflicts is None else change.conflicts
+        self.outside = self.outside if change.outside is None else change.outside
         return reverse

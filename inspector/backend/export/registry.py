@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from inspector.backend.audio.find_recording import find_recording, origin_us
 from inspector.backend.audio.link_recording import with_recording
@@ -20,6 +20,8 @@ from inspector.backend.storage.review_file.names import SUFFIX, is_review_name
 from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND
+
+T = TypeVar("T", bound=Transcript)
 
 
 class Format(NamedTuple):
@@ -104,7 +106,7 @@ def export_transcript(
     return export(transcript, Path(path), find_format(format or Path(path).suffix), options, overwrite)
 
 
-def naming_recording(transcript: Transcript, audio: PathLike | None) -> Transcript:
+def naming_recording(transcript: T, audio: PathLike | None) -> T:
     """The transcript with the recording that the user has named, if they have."""
     if audio is None:
         return transcript
@@ -167,6 +169,7 @@ def export_files(
     options: ExportOptions,
     overwrite: bool,
     kept: Sequence[Path] = (),
+    write: Callable[[Transcript, Path, Format, ExportOptions, bool], list[str]] = export,
 ) -> Iterator[Exported]:
     """Each file into the folder, under a name that no source, no other output and none of `kept` has.
 
@@ -182,7 +185,7 @@ def export_files(
             for recording in names if apart else [options.recording]:
                 path = folder / free_name(source, recording if apart else None, format.suffix, taken)
                 yield Exported(
-                    source, path, export(transcript, path, format, replace(options, recording=recording), overwrite)
+                    source, path, write(transcript, path, format, replace(options, recording=recording), overwrite)
                 )
         except InspectorError as error:
             yield Exported(source, None, [], str(error))

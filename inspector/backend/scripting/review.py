@@ -2,10 +2,10 @@
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike
@@ -14,8 +14,15 @@ from inspector.backend.corrections.edits import marks, structure, turns
 from inspector.backend.corrections.edits.replace import replace_text
 from inspector.backend.corrections.edits.segment_times import set_times
 from inspector.backend.corrections.edits.text import retype, storable
-from inspector.backend.corrections.entries import Change, Status
+from inspector.backend.corrections.entries import Change, Conflict, Status
+from inspector.backend.corrections.merge import settle
+from inspector.backend.export.options import ExportOptions, Level
+from inspector.backend.export.registry import find_format, naming_recording
 from inspector.backend.formats.exchange.rttm import read_turns
+from inspector.backend.sharing.merging import merge_file
+from inspector.backend.sharing.outside_changes import changed_exports
+from inspector.backend.sharing.sending import send
+from inspector.backend.sharing.work import Work
 from inspector.backend.storage import open_review as opening
 from inspector.backend.storage.reading_choice import ReadingChoice
 from inspector.backend.storage.review import OpenReview
@@ -167,6 +174,59 @@ class Review:
         self._edit(lambda _: change)
         return report
 
+    def export(
+        self,
+        path: PathLike,
+        format: str | None = None,
+        *,
+        overwrite: bool = False,
+        level: Level = "segment",
+        tier_names: Mapping[str, str] | None = None,
+        audio: PathLike | None = None,
+        **options: Any,
+    ) -> list[str]:
+        """As `export_transcript`, and the review remembers what it sent, so that edits to that file can be merged.
+
+        An earlier export is replaced without `overwrite`, unless it has outside changes that are not merged.
+        """
+        self._check_open()
+        chosen = ExportOptions(level, tier_names=tuple((tier_names or {}).items()), **options)
+        work = Work.of(self._document, self._writer)
+        work = work._replace(transcript=naming_recording(work.transcript, audio))
+        sent = send(work, Path(path), find_format(format or Path(path).suffix), chosen, overwrite)
+        if sent.export:
+            self._writer.remember(sent.export)
+            self._writer.save(compact=True)
+        return sent.repairs
+
+    def changed_exports(self) -> list[str]:
+        """A sentence for each export that has been changed elsewhere, and not merged since."""
+        return [each.sentence for each in changed_exports(Work.of(self._document, self._writer))]
+
+    def merge(self, path: PathLike, author: str | None = None, *, encoding: str | None = None) -> list[Conflict]:
+        """Bring in the edits of an export or of another review file, and return the conflicts that this gave.
+
+        `author` is kept with those of the edits that name none. In a conflict the transcript stays as it is.
+        """
+        self._check_open()
+        name = None if author is None else _text(author, "author")
+        merged = merge_file(Work.of(self._document, self._writer), Path(path), name, encoding)
+        self._document.edit("merge", lambda _: merged.change, keep_authors=True)
+        return list(merged.conflicts)
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        """The conflicts that are not settled: `start`, `end`, `kind`, `tier`, `mine`, `theirs` and their `author`."""
+        return list(self._document.transcript.conflicts)
+
+    def keep_mine(self, conflict: Conflict) -> None:
+        """Settle a conflict by leaving the transcript as it is."""
+        self._settle(settle.keep_mine, conflict)
+
+    def keep_theirs(self, conflict: Conflict) -> None:
+        """Settle a conflict by taking their side."""
+        self._settle(settle.keep_theirs, conflict)
+
     def undo(self) -> bool:
         """Take back the last step since the file was opened. False if there is none."""
         self._check_open()
@@ -191,6 +251,12 @@ class Review:
     def _edit(self, edit: Callable[..., Change], *arguments: object) -> None:
         self._check_open()
         self._document.edit("edit", lambda transcript: edit(transcript, *arguments))
+
+    def _settle(self, keep: Callable[[Corrected, Conflict], Change], conflict: Conflict) -> None:
+        self._check_open()
+        if conflict not in self.conflicts:
+            raise InspectorError(f"That is not one of the unsettled conflicts of {self._review.source.name}.")
+        self._document.edit("settle", lambda transcript: keep(transcript, conflict), keep_authors=True)
 
     def _check_open(self) -> None:
         if self._is_closed:

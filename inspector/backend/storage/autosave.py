@@ -9,7 +9,8 @@ from pathlib import Path
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
-from inspector.backend.corrections.entries import Change
+from inspector.backend.corrections.entries import Change, Export, Outside
+from inspector.backend.storage.memory import Memory, with_exports
 from inspector.backend.storage.writer import SaveState, Writer
 
 GATHER_S = 0.2  # key presses that come this close share a line of the journal
@@ -29,6 +30,8 @@ class Autosave:
         self._changed = changed
         self._wake = threading.Condition()
         self._waiting = Change()
+        self._exports: list[Export] = []  # all that were made while it ran
+        self._exports_taken = 0  # by the writer
         self._audio: Path | None = None
         self._destination: Path | None = None
         self._hurry = False
@@ -48,6 +51,19 @@ class Autosave:
                 self.state = self.state._replace(phase="saving")
             self._wake.notify_all()
         self._changed()
+
+    def remember(self, export: Export) -> None:
+        """Save what an export held. Its path is absolute."""
+        with self._wake:
+            self._exports.append(export)
+            self._is_safe = False
+            self._hurry = True
+            self._wake.notify_all()
+
+    def memory(self, outside: Outside) -> Memory:
+        """The history and the exports, without waiting for a disk. `outside` is the document's."""
+        memory = self._writer.memory(outside)
+        return memory._replace(exports=with_exports(memory.exports, self._exports))
 
     def link(self, audio: Path | None) -> None:
         """Name the recording, which is written with the next correction."""
@@ -109,6 +125,9 @@ class Autosave:
     def _save(self, change: Change, destination: Path | None) -> None:
         if change:
             self._writer.record(change)
+        for export in self._exports[self._exports_taken :]:
+            self._writer.remember(export)
+            self._exports_taken += 1
         self._writer.link(self._audio)
         if destination:
             self._writer.move_to(destination)
@@ -146,7 +165,7 @@ class Autosave:
                 self.state = SaveState("failed", self.state.path, failure)
             elif self._waiting:
                 self.state = self.state._replace(phase="saving")
-            self._is_safe = not self._writer.has_unwritten
+            self._is_safe = not self._writer.has_unwritten and self._exports_taken == len(self._exports)
             self._flushes_done = flushes
             self._wake.notify_all()
             has_changed = self.state != before

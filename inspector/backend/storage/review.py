@@ -12,6 +12,7 @@ from inspector.backend.storage.autosave import Autosave
 from inspector.backend.storage.catalogue import absolute
 from inspector.backend.storage.reading_choice import ReadingChoice
 from inspector.backend.storage.renewal import Renewal
+from inspector.backend.storage.review_file.names import followed
 from inspector.backend.storage.review_file.original_columns import encode_original, original_digest
 from inspector.backend.storage.review_file.saved import SavedReview
 from inspector.backend.storage.store import Store
@@ -52,6 +53,7 @@ class OpenReview:
 
     def __post_init__(self) -> None:
         self._original_digest = original_digest(self.transcript.original)
+        self._merged_before = self.document.corrections.outside.copies
 
     @property
     def transcript(self) -> Corrected:
@@ -72,6 +74,14 @@ class OpenReview:
         """How the text was read."""
         return ReadingChoice.recorded_in(self.saved.source)
 
+    @property
+    def others(self) -> tuple[Path, ...]:
+        """The files with corrections that these lack, less those that have been merged since they were opened."""
+        copies = self.document.corrections.outside.copies
+        folder = absolute(self.source).parent
+        merged = {followed(copy.path, folder) for copy in copies if copy not in self._merged_before}
+        return tuple(path for path in self.standing.others if absolute(path) not in merged)
+
     def save_as_you_go(self, changed: Callable[[], object] = lambda: None) -> Autosave:
         """For a window: each change is saved within a moment, on another thread."""
         autosave = Autosave(self._writer(partial(_encode_apart, self.transcript.original)), changed)
@@ -86,9 +96,9 @@ class OpenReview:
 
     def others_warning(self) -> str:
         """The sentence that names the other corrections, if there are any."""
-        if not self.standing.others:
+        if not self.others:
             return ""
-        others = listed(map(self.name_of, self.standing.others))
+        others = listed(map(self.name_of, self.others))
         used = f"those in {self.name_of(self.saved.path)}" if self.is_saved else "this text"
         return f"{self.source.name} has other corrections in {others}. They are not a part of {used}."
 
@@ -116,7 +126,7 @@ class OpenReview:
             lines.append(f"{self.source.name} has changed since it was corrected. This is the earlier version.")
         if standing.renewal.is_different:
             lines.append(self.renewal_warning())
-        if standing.others:
+        if self.others:
             lines.append(self.others_warning())
         return lines
 

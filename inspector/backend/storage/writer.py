@@ -1,5 +1,6 @@
 """Keeping one copy of the corrections on a disk, and never over what someone else has written there."""
 
+import threading
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,15 +14,16 @@ from msgspec import structs
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import fingerprint, make_folder
-from inspector.backend.corrections.entries import Change
+from inspector.backend.corrections.entries import Change, Export, Outside
 from inspector.backend.storage.catalogue import absolute
+from inspector.backend.storage.memory import Memory, with_exports
 from inspector.backend.storage.review_file import save
-from inspector.backend.storage.review_file.history import contains
+from inspector.backend.storage.review_file.history import contains, united
 from inspector.backend.storage.review_file.journal import read_journal
 from inspector.backend.storage.review_file.load import read_saved
 from inspector.backend.storage.review_file.names import followed, free_place, journal_of, link_to
 from inspector.backend.storage.review_file.saved import DiskState, Fingerprints, SavedReview
-from inspector.backend.storage.review_file.schema import JournalLine, Update
+from inspector.backend.storage.review_file.schema import Ancestry, JournalLine, Update
 from inspector.backend.storage.store import Store, is_usual_place
 
 
@@ -40,7 +42,7 @@ class _ChangedMeanwhileError(InspectorError):
 
 
 class Writer:
-    """The only thing that writes review files. It is used by one thread at a time.
+    """The only thing that writes review files. It is used by one thread at a time, but any may ask for `memory`.
 
     Work that cannot stay in its place goes to a second file beside it after a conflict, and otherwise to the store's
     fallback folder.
@@ -65,11 +67,13 @@ class Writer:
         self._has_rivals = has_rivals
         self._line = JournalLine(revision=uuid.uuid4().hex[:16], author=author)  # the last, without its change
         self._unwritten = Change()
-        self._must_rewrite = False  # the place lacks corrections that had been written before
+        self._must_rewrite = False  # the place lacks what a line of the journal cannot give it
         self._is_uncompacted = False  # the journal holds changes of ours
         self._remembered: Path | None = None
         self._problem = ""
         self._continued_as: Fingerprints | None = None  # how the place looked when another had carried on from ours
+        self._merged_before = saved.corrections.outside.copies  # by earlier revisions
+        self._in_memory = threading.RLock()  # held while what `memory` reads is changed, and never for the disk
         self._rival: Path | None = None
         self._last_current = store.current_of(saved.source_path)
         self._unplugged: Path | None = None  # the place that was left because its drive went
@@ -104,8 +108,34 @@ class Writer:
         """Take in a change, for the next `save`."""
         now = datetime.now(UTC).isoformat(timespec="seconds")
         self._line = structs.replace(self._line, count=self._line.count + 1, saved=now)
-        self._saved.history.record(self._line, self._saved.corrections.update(change))
+        with self._in_memory:
+            self._saved.history.record(self._line, self._saved.corrections.update(change))
+            if change.outside is not None:
+                self._saved.history.record_merged(self._line.revision, self._merged_in(change.outside))
+                self._must_rewrite = True
         self._unwritten = self._unwritten.then(change)
+
+    def remember(self, export: Export) -> None:
+        """Take in an export, whose path is absolute, for the next `save`. It is no correction, and has no undo."""
+        link = link_to(Path(export.path), self._saved.path.parent)
+        with self._in_memory:
+            self._saved.exports = with_exports(self._saved.exports, [structs.replace(export, path=link)])
+        self._must_rewrite = True
+
+    def memory(self, outside: Outside) -> Memory:
+        """The history and the exports. `outside` is the document's, which may be a step ahead of what was recorded."""
+        with self._in_memory:
+            saved = self._saved
+            history = saved.history.copy()
+            history.record_merged(self._line.revision, {})
+            folder = absolute(saved.path).parent
+            exports = tuple(structs.replace(each, path=str(followed(each.path, folder))) for each in saved.exports)
+            ancestry = united(history.ancestry, self._merged_in(outside))
+            return Memory(saved.source, saved.corrections.copy(), history, ancestry, exports)
+
+    def _merged_in(self, outside: Outside) -> Ancestry:
+        """What this revision has taken in from other copies."""
+        return united(*(copy.ancestry for copy in outside.copies if copy not in self._merged_before))
 
     def link(self, audio: Path | None) -> None:
         """The recording is noted with the next correction: finding it is no reason to write anything."""
@@ -155,7 +185,8 @@ class Writer:
                 self._compact()
         except InspectorError as error:
             self._is_uncompacted = was_uncompacted
-            saved.path, saved.source, saved.exports, saved.disk, self._must_rewrite = before
+            with self._in_memory:
+                saved.path, saved.source, saved.exports, saved.disk, self._must_rewrite = before
             self._problem = str(error)
             return
         self._problem = ""
@@ -247,6 +278,7 @@ class Writer:
             self._go_beside(f"{name} was replaced by another file.")
         elif found.disk.ancestry == saved.disk.ancestry:  # only touched, or compacted by another window
             saved.disk = found.disk
+            saved.exports = with_exports(found.exports, saved.exports)
         elif contains(saved.history.ancestry, found.disk.ancestry):
             saved.disk = found.disk
             self._must_rewrite = True
@@ -290,11 +322,12 @@ class Writer:
         def relinked(link: str) -> str:
             return link_to(followed(link, saved.path.parent), path.parent)
 
-        saved.source = structs.replace(saved.source, path=relinked(saved.source.path))
-        saved.exports = tuple(structs.replace(each, path=relinked(each.path)) for each in saved.exports)
+        with self._in_memory:
+            saved.source = structs.replace(saved.source, path=relinked(saved.source.path))
+            saved.exports = tuple(structs.replace(each, path=relinked(each.path)) for each in saved.exports)
+            saved.path = path
         self._must_rewrite = self._must_rewrite or bool(saved.disk.ancestry)
         saved.disk = DiskState()
-        saved.path = path
         self._continued_as = None
         self._is_uncompacted = False
 

@@ -21,7 +21,7 @@ MAX_SEGMENT_CHARACTERS = 50_000
 _NEIGHBOUR_REACH = 200  # rows
 _MILLISECOND = SECOND // 1000
 # What is compared: a word or, in a script without spaces, a grapheme.
-_UNIT = regex.compile(rf"(?={UNSPACED.pattern})\X|(?:(?!{UNSPACED.pattern})\S)+")
+UNIT = regex.compile(rf"(?={UNSPACED.pattern})\X|(?:(?!{UNSPACED.pattern})\S)+")
 _SPACES_AND_SURROGATES = regex.compile(r"[\x1c-\x1f\ud800-\udfff]")  # Python and regex disagree on the first four
 
 
@@ -93,8 +93,8 @@ def room_around(transcript: Corrected, row: int) -> Room:
 
 def _survivors(entry: Entry, text: str) -> dict[int, Span]:
     """The old words that stand unchanged in the new text, with their places in it."""
-    old = list(_UNIT.finditer(entry.text))
-    new = list(_UNIT.finditer(text))
+    old = list(UNIT.finditer(entry.text))
+    new = list(UNIT.finditer(text))
     shift = np.full(len(entry.text) + 1, np.nan)  # how far each unchanged character has moved
     for block in Indel.opcodes([unit[0] for unit in old], [unit[0] for unit in new]).as_matching_blocks():
         for before, after in zip(old[block.a : block.a + block.size], new[block.b : block.b + block.size], strict=True):

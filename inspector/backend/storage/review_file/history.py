@@ -18,7 +18,7 @@ import msgspec
 from msgspec.structs import replace
 
 from inspector.backend.corrections.entries import Change, Corrections
-from inspector.backend.storage.review_file.schema import Ancestry, JournalLine, Revision, Update
+from inspector.backend.storage.review_file.schema import Ancestry, JournalLine, Merged, Revision, Update
 
 
 def stamp_of(corrections: Corrections) -> str:
@@ -29,6 +29,15 @@ def stamp_of(corrections: Corrections) -> str:
 def contains(later: Ancestry, earlier: Ancestry) -> bool:
     """Whether one copy is the other, or was made from it."""
     return all(later.get(revision, 0) >= count for revision, count in earlier.items())
+
+
+def united(*ancestries: Ancestry) -> Ancestry:
+    """The ancestry of a copy that has all that these have."""
+    found: Ancestry = {}
+    for ancestry in ancestries:
+        for id, count in ancestry.items():
+            found[id] = max(count, found.get(id, 0))
+    return found
 
 
 @dataclass
@@ -71,6 +80,15 @@ class History:
         else:
             self._revisions = [*self.revisions, Revision(line.revision, line.count, line.author, line.saved)]
             self._undo_last = undo
+
+    def copy(self) -> "History":
+        """One that later changes to this do not reach."""
+        return History(list(self._revisions), self._undo_last)
+
+    def record_merged(self, revision: str, ancestry: Ancestry) -> None:
+        """Note all that the last revision has taken in from other copies, if it is this one. An undo may leave none."""
+        if self._revisions and self._revisions[-1].id == revision:
+            self._revisions[-1] = replace(self._revisions[-1], merged=Merged(ancestry) if ancestry else None)
 
     def record_unknown(self, corrections: Corrections) -> None:
         """Note corrections that came with no history. Their content names them, so all their copies agree."""

@@ -1,5 +1,6 @@
 """Reading a journal, and deciding whether it belongs on top of a review file."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,11 @@ class Journal:
     length: int  # of its whole lines; a kill may have left half of one more
     seen: Fingerprint | None  # just before it was read
 
+    @property
+    def id(self) -> str:
+        """What stands for it in the ancestry of a copy into which it has been merged."""
+        return hashlib.sha256(b"\n".join(self.stored_lines)).hexdigest()[:32]
+
     def change(self) -> Change:
         """All its lines as one."""
         whole = Change()
@@ -45,6 +51,8 @@ class Journal:
 
     def adds_to(self, saved: SavedReview) -> bool:
         """Whether it holds a correction that a copy neither has nor has improved on."""
+        if self.id in saved.history.ancestry:
+            return False
         if isinstance(self.head, JournalHead):
             own = {line.revision: line.count for line in self.lines}
             if contains(saved.history.ancestry, own):

@@ -72,7 +72,7 @@ def _from_contents(path: Path, contents: Contents, members: dict[str, msgspec.Ra
         dismissed=contents.dismissed,
         conflicts=contents.conflicts,
     )
-    saved.corrections.update(whole.change())
+    saved.corrections.update(replace(whole.change(), outside=contents.outside))
     for name, stored in members.items():
         if name not in Contents.__struct_fields__:
             saved.unknown.top_level[name] = bytes(stored)

@@ -75,6 +75,7 @@ def _file_bytes(saved: SavedReview) -> bytes:
         "corrections": Update.of(corrections.as_change()).corrections,
         "history": tuple(saved.history.revisions),
         "exports": saved.exports,
+        "outside": corrections.outside,
         "alternatives": saved.alternatives,
         "model_scores": saved.model_scores,
     }

@@ -3,30 +3,31 @@
 Users' files hold these types, so a field may be added, with a default, but never renamed or removed.
 """
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
+from inspector.backend.corrections.entries import Ancestry as Ancestry
 from inspector.backend.corrections.entries import (
     Change,
     Conflict,
+    Count,
     Dismissal,
     Entries,
     Microseconds,
+    Outside,
     Record,
     Row,
     Text,
 )
+from inspector.backend.corrections.entries import Export as Export
 from inspector.backend.corrections.slots import gap_before, is_gap, segment_of, slot_of
 
 FORMAT = "token-inspector-review"
 VERSION = 2
 
-Count = Annotated[int, Meta(ge=0, lt=1 << 53)]
 Probability = Annotated[float, Meta(ge=0, le=1)]
-# For each revision that a copy of the corrections has in it, how many of that revision's changes.
-Ancestry = dict[str, Count]
 
 
 class Version(Struct):
@@ -71,7 +72,7 @@ class Correction(Record, frozen=True, kw_only=True):
 
 
 class Update(Record, frozen=True, kw_only=True):
-    """A `Change` as it is stored."""
+    """A `Change` as it is stored, apart from its `outside`."""
 
     corrections: tuple[Correction, ...] = ()
     tiers: tuple[Text, ...] | None = None
@@ -89,10 +90,10 @@ class Update(Record, frozen=True, kw_only=True):
 
 
 class Merged(Record, frozen=True):
-    """Another copy of the corrections, as it was when a revision took it in."""
+    """The other copies of the corrections that a revision took in."""
 
     ancestry: Ancestry
-    theirs: Update  # turns the corrections, as that revision left them, into the other copy's
+    theirs: Update | None = None  # not written: `Outside.copies` has their corrections, and only the latest
 
 
 class Revision(Record, frozen=True):
@@ -104,28 +105,6 @@ class Revision(Record, frozen=True):
     saved: str | None = None  # when it last changed, in ISO 8601
     undo: Update | None = None  # leads back to the revision before; null where that is not known
     merged: Merged | None = None
-
-
-class ExportedSegment(Record, frozen=True):
-    """A segment as an export held it, after the format's repairs."""
-
-    text: str
-    start_us: Microseconds | None = None
-    end_us: Microseconds | None = None
-    tier: str | None = None
-    annotation_id: str | None = None
-
-
-class Export(Record, frozen=True):
-    """A file that was exported, so that changes made to it elsewhere can be told from ours."""
-
-    path: str  # from the review file's folder
-    format: str
-    sha256: str
-    revision: str | None = None  # the one that had just ended; null for the recogniser's text
-    saved: str | None = None
-    options: dict[str, Any] = msgspec.field(default_factory=dict)
-    segments: tuple[ExportedSegment, ...] = ()
 
 
 class Alternative(Record, frozen=True):
@@ -169,6 +148,7 @@ class Contents(Version, kw_only=True):
     corrections: tuple[Correction, ...]
     history: tuple[Revision, ...] = ()
     exports: tuple[Export, ...] = ()
+    outside: Outside = Outside()
     alternatives: tuple[Alternative, ...] = ()
     model_scores: tuple[ModelScores, ...] = ()
     original: msgspec.Raw
