@@ -19,7 +19,7 @@ _MOST = 0.5
 
 
 class Verdict(NamedTuple):
-    """What to do with the part of a transcript that nobody has checked yet."""
+    """What to do with a transcript."""
 
     advice: Advice
     lost: float  # the share of its words that failed, were invented or were skipped
@@ -44,24 +44,24 @@ class Verdict(NamedTuple):
 def verdict_of(transcript: Transcript, findings: Iterable[Finding]) -> Verdict | None:
     """The verdict from the recogniser's scores and the serious findings.
 
-    None where nothing is left to check, or there is nothing to judge by: without scores, fluent nonsense looks like
-    good text, so the findings can condemn a file but cannot clear it.
+    It is about the recogniser's whole output, so it does not swing as the good or the bad part gets checked. None
+    where nothing is left to check, or there is nothing to judge by: without scores, fluent nonsense looks like good
+    text, so the findings can condemn a file but cannot clear it.
     """
-    segment = transcript.words.segment
-    decoding = decoding_of(transcript)
-    is_open = (transcript.words.row_id != NO_ROW) & ~checked_segments(transcript)[segment]
-    is_lost = decoding.failed[segment]
+    original = transcript.original
+    decoding = decoding_of(original)
+    is_lost = decoding.failed[original.words.segment]
     missing = 0.0
     for each in findings:
         if each.severity == "high" and each.kind == "no_text":
             missing += each.weight * _WORDS_PER_SECOND
         elif each.severity == "high":
-            is_lost[each.words.start : each.words.stop] = True
-    total = np.count_nonzero(is_open) + missing
-    if not total:
+            rows = transcript.words.row_id[each.words.start : each.words.stop]
+            is_lost[rows[rows != NO_ROW]] = True
+    if not missing and (not len(is_lost) or checked_segments(transcript).all()):
         return None
-    lost = float((np.count_nonzero(is_lost & is_open) + missing) / total)
+    lost = float((np.count_nonzero(is_lost) + missing) / (len(is_lost) + missing))
     if lost > _MOST:
         return Verdict("retype", lost)
-    is_judged = np.count_nonzero(decoding.known[segment] & is_open) > _MOST * np.count_nonzero(is_open)
+    is_judged = np.count_nonzero(decoding.known[original.words.segment]) > _MOST * len(is_lost)
     return Verdict("correct", lost) if is_judged else None

@@ -67,6 +67,13 @@ def test_there_is_no_verdict_without_scores_or_once_all_is_checked(tmp_path):
     assert inspector.check_transcript(done) == []
 
 
+def test_checking_the_good_part_does_not_condemn_the_file(tmp_path):
+    path = dump(tmp_path, window(NONSENSE, 0, avg_logprob=-1.2), window(FIRST, 4), window(PHRASE, 8))
+    transcript = Corrected.untouched(inspector.open_transcript(path))
+    nearly_done = applied(transcript, marks.set_status(transcript, [1, 2], "checked"))[0]
+    assert verdict_of(nearly_done, []) == verdict_of(transcript, []) == ("correct", 9 / 27)
+
+
 def cut(bursts, start, end):
     speech = Stretches(*np.rint(np.array(bursts) * SECOND).astype(np.int64).T)
     return [(low / SECOND, high / SECOND) for low, high in spans_to_type(speech, start * SECOND, end * SECOND)]

@@ -14,6 +14,7 @@ _LONG_PAUSE = 8 * SECOND
 _SENTENCE = 15  # letters
 _SURE = 0.8  # the mean score of some words
 _UNSURE = 0.5
+_SILENT_WINDOW = 0.6  # Whisper's own limit for `no_speech_prob`
 
 
 def may_be_faint(evidence: Evidence, at: int) -> bool:
@@ -67,7 +68,12 @@ def _second_witness(evidence: Evidence, words: range, span: tuple[int, int]) -> 
     # A lone "okay" gets a low score even where it was said, so that counts only away from other speech.
     if certainty < _UNSURE and (length >= _SENTENCE or is_apart):
         return "the recogniser was unsure of it"
-    if is_apart and not certainty >= _SURE and _has_speech_elsewhere(evidence, words):
+    if is_apart and evidence.chance_of_silence(words) >= _SILENT_WINDOW:
+        return "the recogniser too thought that there was none"
+    # A detector that hears nobody in the whole recording may be deaf to all of it.
+    hears_others = evidence.speech.within(*_whole_recording(evidence, words)) > 0
+    is_sure = certainty >= _SURE
+    if is_apart and hears_others and not is_sure:
         return "it stands apart from the rest of the speech"
     if is_echo(evidence, words) and length >= _SENTENCE:
         return "it repeats the text before it"
@@ -75,20 +81,22 @@ def _second_witness(evidence: Evidence, words: range, span: tuple[int, int]) -> 
 
 
 def _stands_apart(evidence: Evidence, words: range, span: tuple[int, int]) -> bool:
-    """Whether a text lies in a long pause. A word or two must lie deep in it: listeners answer when speakers stop."""
+    """Whether a text lies in a long pause. A word or two need more: listeners answer softly when a speaker stops."""
+    start, end = _whole_recording(evidence, words)
     middle = sum(span) // 2
-    before = middle - evidence.speech.last_until(middle)
-    after = evidence.speech.next_from(middle) - middle
+    before = middle - max(evidence.speech.last_until(middle), start)
+    after = min(evidence.speech.next_from(middle), end) - middle
+    if before + after >= min(2 * _LONG_PAUSE, end - start):
+        return True
     if evidence.length(words) < _SENTENCE:
         return bool(min(before, after) >= _LONG_PAUSE // 2)
     return bool(before + after >= _LONG_PAUSE)
 
 
-def _has_speech_elsewhere(evidence: Evidence, words: range) -> bool:
-    """Whether the detector hears anybody in this recording. If not, it may be deaf to all of it."""
+def _whole_recording(evidence: Evidence, words: range) -> tuple[int, int]:
     number = evidence.recording[words.start]
-    start = evidence.offsets[number]
-    return bool(evidence.speech.within(start, start + evidence.lengths[number]) > 0)
+    start = int(evidence.offsets[number])
+    return start, start + int(evidence.lengths[number])
 
 
 def is_echo(evidence: Evidence, words: range) -> bool:
