@@ -18,7 +18,7 @@ from inspector.backend.base.files import make_folder, write_atomically
 from inspector.backend.base.folders import cache_folder
 from inspector.backend.transcript.tiers import Mask, Times
 
-_SUFFIX = ".v3"  # another number once the same sound would give other stretches
+_SUFFIX = ".v4"  # another number once the same sound would give other stretches
 _SEAL = 8  # bytes
 
 # Chances of speech.
@@ -162,7 +162,7 @@ def _table(frames: Frames) -> Times:
     """A row for each stretch: its layer (0 for speech, 1 for faint speech, 2 for sounds), its start and its end."""
     stands_out = _stands_out(frames.level)
     speech = _heard(np.maximum(frames.chance, _recovered(frames)), _SHORTEST_SPEECH)
-    faint = _heard(np.maximum(frames.chance, frames.chance_again), 1)
+    faint = _heard(np.maximum(frames.chance, frames.chance_again), _SHORTEST_SPEECH)
     sounds = _at_least(Stretches(*runs_of(stands_out).T), _SHORTEST_SOUND)
     sounds = Stretches.of(sounds.start, sounds.end, _SHORTEST_PAUSE)
     rows = [
