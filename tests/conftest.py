@@ -1,3 +1,4 @@
+import compileall
 import os
 
 import huggingface_hub.constants  # noqa: F401 (it reads the environment once, which must be before a test changes it)
@@ -14,6 +15,12 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("quick"), max_examples=3000, derandomize=False)
 settings.load_profile("quick")
+
+
+def pytest_sessionstart(session):
+    """Where Python is told to write no bytecode, each of the window's worker processes would compile it all again."""
+    if not hasattr(session.config, "workerinput"):
+        compileall.compile_dir(session.config.rootpath / "inspector", quiet=2)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -96,9 +96,12 @@ class Theme(QObject):
             yield
         finally:
             self._holding = False
-            self._apply()
+            self._style(is_new_window=True)
 
     def _apply(self) -> None:
+        self._style(is_new_window=False)
+
+    def _style(self, is_new_window: bool) -> None:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colours = DARK if self.mode == "dark" or (self.mode != "light" and system_is_dark) else LIGHT
         application = QApplication.instance()
@@ -111,7 +114,8 @@ class Theme(QObject):
         if self.text_family:
             family = json.dumps(self.text_family, ensure_ascii=False)
             rules += f"QTableView, QTreeView {{ font-family: {family}; }}"
-        application.setStyleSheet(rules)
+        if rules != application.styleSheet() or not is_new_window:  # setting it restyles every widget, which is slow
+            application.setStyleSheet(rules)
         self.changed.emit()
 
 
