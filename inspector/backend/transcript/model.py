@@ -87,7 +87,7 @@ class Transcript:
     choice: TokenizerChoice | None = None
     warnings: list[str] = field(default_factory=list)
     tiers: tuple[NamedTier, ...] = ()  # every tier of a TextGrid or EAF source
-    source_document: object = None  # a TextGrid or EAF whole, or an STM's unscored stretches
+    document: object = None  # read it as `source_document`; programs that build a transcript pass it by this name
     has_own_tokens: bool = True  # false where a tokenizer cut the text of a file that has none
     audio: Path | None = None  # the recording, where the user or a review file has named it
     named_media: tuple[str, ...] = ()  # the paths or names that a source other than an EAF gives for its recording
@@ -103,9 +103,9 @@ class Transcript:
         return self
 
     @property
-    def document(self) -> object:
-        """The earlier name of `source_document`."""
-        return self.source_document
+    def source_document(self) -> object:
+        """A TextGrid or EAF source whole, or an STM's unscored stretches."""
+        return self.document
 
     @cached_property
     def is_touched(self) -> bool:

@@ -255,7 +255,7 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
         choice=_choice(found.tokenizer) if found.tokenizer else None,
         warnings=found.warnings,
         tiers=tuple(map(_named_tier, found.tiers, _tier_infos(found.tiers, document))),
-        source_document=document,
+        document=document,
         has_own_tokens=found.own_tokens,
         remarks=_remarks(found),
         named_media=found.named_media,

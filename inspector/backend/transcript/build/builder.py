@@ -63,7 +63,7 @@ def build(draft: Draft, path: Path) -> Transcript:
         choice=draft.choice,
         warnings=draft.warnings,
         tiers=draft.tiers,
-        source_document=draft.source_document,
+        document=draft.source_document,
         has_own_tokens=draft.has_own_tokens,
         named_media=draft.named_media,
         remarks=draft.remarks,
