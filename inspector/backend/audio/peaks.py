@@ -17,6 +17,8 @@ _UNREAD, _GLIMPSED, _READ = range(3)
 
 
 class Envelope(NamedTuple):
+    """The waveform of one stretch, with a low and a high for each column."""
+
     start: int
     end: int
     low: Samples

@@ -15,6 +15,8 @@ _BLOCK_S = 0.1
 
 
 class Passage(NamedTuple):
+    """A stretch of the recording, and how it is to be played."""
+
     start: int
     end: int
     resume: int  # where the first round starts

@@ -16,6 +16,8 @@ from inspector.backend.text.spreadsheets import table_bytes
 
 
 class Frequency(NamedTuple):
+    """A line of the word list."""
+
     word: str
     occurrences: int
     files: int

@@ -31,6 +31,8 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True)
 class Corpus:
+    """An open folder, and its recordings."""
+
     folder: Path
     members: Sequence[Member] = ()
     choice: ReadingChoice = NO_CHOICE  # as it is remembered for the folder

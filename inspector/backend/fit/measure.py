@@ -32,6 +32,8 @@ class Fate(StrEnum):
 
 
 class LetterFit(NamedTuple):
+    """What a tokenizer makes of one letter."""
+
     fate: Fate
     ids: tuple[int, ...]
     becomes: str  # what the round trip gives

@@ -26,6 +26,8 @@ def has_fraction(*fields: str) -> bool:
 
 
 class LineShape(NamedTuple):
+    """The pattern that each line of such a format must fit."""
+
     format: str
     fields: str  # for people
     pattern: re.Pattern[str]

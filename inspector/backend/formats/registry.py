@@ -42,11 +42,15 @@ from inspector.backend.transcript.build.draft import Draft
 
 
 class FormatReader(Protocol):
+    """What reads one format. It is usually a module with these two functions."""
+
     def recognises(self, source: SourceFile) -> bool: ...
     def read(self, source: SourceFile) -> Draft: ...
 
 
 class Format(NamedTuple):
+    """A format that we can read."""
+
     name: str  # users type and save it, so it never changes
     title: str
     reader: FormatReader

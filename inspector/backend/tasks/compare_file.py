@@ -27,6 +27,8 @@ Mode = Literal["reference", "recogniser", "corrections", "checked"]
 
 
 class Other(NamedTuple):
+    """The file that the open transcript is set beside."""
+
     path: Path
     store: Store
     choice: ReadingChoice = NO_CHOICE
@@ -42,6 +44,8 @@ class OtherReading(NamedTuple):
 
 
 class Request(NamedTuple):
+    """What to compare, and how."""
+
     transcript: Corrected
     mode: Mode | None  # None for a dropped file, which shows what it is
     other: Other | None = None
@@ -52,12 +56,16 @@ class Request(NamedTuple):
 
 
 class Beside(NamedTuple):
+    """The rates, the two texts word above word, and their confusions."""
+
     report: Report
     columns: Columns
     tables: Tables  # whose places are columns
 
 
 class Answer(NamedTuple):
+    """A finished comparison, and the findings that a second recogniser gives."""
+
     mode: Mode
     other_is_corrected: bool = False
     beside: Beside | None = None

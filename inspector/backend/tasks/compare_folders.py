@@ -15,6 +15,8 @@ _MOST_EXAMPLES = 20
 
 
 class FolderRequest(NamedTuple):
+    """The two folders to score, and how."""
+
     references: Path
     hypotheses: Path
     store: Store
@@ -27,12 +29,16 @@ class FolderRequest(NamedTuple):
 
 
 class FileRates(NamedTuple):
+    """The rates of one pair of files, or a note of why there are none."""
+
     pair: Pair
     rates: Rates | None
     note: str
 
 
 class FolderScores(NamedTuple):
+    """All that the Compare page shows of two folders."""
+
     request: FolderRequest
     report: Report
     files: list[FileRates]

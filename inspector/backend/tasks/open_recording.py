@@ -9,6 +9,8 @@ from inspector.backend.transcript.model import Transcript
 
 
 class Located(NamedTuple):
+    """The recording that was found for a transcript."""
+
     path: Path
     origin_us: int
     recording: Recording | None  # None until it has been decoded

@@ -8,6 +8,8 @@ MOST_CHARACTERS = 60
 
 
 class Fact(NamedTuple):
+    """One line of a details pane."""
+
     label: str
     value: str = ""
     help: str = ""

@@ -26,12 +26,16 @@ Examples = dict[Confused, list[Example]]
 
 
 class Pair(NamedTuple):
+    """A reference and the hypothesis that is scored against it."""
+
     name: str
     reference: Path
     hypothesis: Path
 
 
 class Scored(NamedTuple):
+    """The report on one pair, or the problem that prevented it."""
+
     pair: Pair
     report: Report | None
     problem: str | None = None
@@ -53,6 +57,8 @@ class Scored(NamedTuple):
 
 @dataclass
 class Batch:
+    """The reports on all pairs, and their total."""
+
     total: Report = field(default_factory=Report)
     files: list[Scored] = field(default_factory=list)
     unpaired: list[Path] = field(default_factory=list)
@@ -90,6 +96,8 @@ def pair_files(references: Mapping[str, Path], hypotheses: Mapping[str, Path]) -
 
 @dataclass(frozen=True)
 class Scorer:
+    """How pairs of files are read and scored."""
+
     read_reference: Callable[[Path], Transcript]
     read_hypothesis: Callable[[Path], Transcript]
     keep_punctuation: bool = False

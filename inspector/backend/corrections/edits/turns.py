@@ -26,6 +26,8 @@ Times = NDArray[np.int64]
 
 
 class AppliedTurns(NamedTuple):
+    """The change that speaker turns make, and what to tell the user of it."""
+
     change: Change
     report: list[str]  # what was done, and then what was not
 

@@ -37,9 +37,8 @@ def read(source: SourceFile) -> Draft:
     if not len(ids):
         return Draft.gather("token-ids", [])
     if not tokenizer:
-        frames = " They look like CTC frames, one for each 20 ms." * bool(
-            len(ids) > 40 and (ids[1:] == ids[:-1]).mean() > 0.3
-        )
+        often_repeat = len(ids) > 40 and (ids[1:] == ids[:-1]).mean() > 0.3
+        frames = " They look like CTC frames, one for each 20 ms." if often_repeat else ""
         raise TokenizerNeededError(
             f"{source.name} holds only ids, and does not show which tokenizer they belong to.{frames} Name the "
             "tokenizer of the model that wrote them."

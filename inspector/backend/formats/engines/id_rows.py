@@ -23,6 +23,8 @@ _FEWEST_BARE = 6  # fewer numbers than this, with no tokenizer named, are somebo
 
 
 class GeneratedSegment(Struct):
+    """One of the timed segments that `generate()` can return."""
+
     tokens: list[int]
     start: float | None = None
     end: float | None = None
@@ -30,6 +32,8 @@ class GeneratedSegment(Struct):
 
 
 class IdRow(NamedTuple):
+    """One sequence of ids, with any times that came with it."""
+
     ids: list[int]
     times: list[float | None] | None = None  # of each id's end, from the start of its window
     segments: list[GeneratedSegment] | None = None

@@ -145,7 +145,8 @@ def from_characters(tokens: list[Token], recording: str | None = None) -> list[S
         spoken = [token for token in group if _data(token)]
         if spoken and not is_space:
             text = b"".join(map(_data, spoken)).decode("utf-8", "replace")
-            owned += [[]] * bool(words)
+            if words:
+                owned.append([])
             words.append(Word(text, spoken[0].start, spoken[-1].end, estimated=spoken[0].estimated))
         owned[-1] += group
     runs = list(cut_at_pauses(words)) or [range(1)]

@@ -26,6 +26,8 @@ _CONFIDENCE = rf"{NUMBER}|-?inf|{'|'.join(map(re.escape, _NO_VALUE))}"
 
 
 class StmStretch(NamedTuple):
+    """A stretch of one channel of one recording."""
+
     recording: str
     channel: str
     start_us: int

@@ -34,6 +34,8 @@ _PAUSE_S = 0.5
 
 
 class Cue(NamedTuple):
+    """One subtitle: its times and its lines."""
+
     start: float
     end: float
     lines: list[str]
@@ -190,7 +192,7 @@ def _clocked_words(marked: str, cue: Cue, plain: Plain) -> list[Word]:
             found[0].start = start
             found[-1].end = end
         words += found
-        gap = " " * (gap + text)[-1:].isspace()
+        gap = " " if (gap + text)[-1:].isspace() else ""
     return words
 
 
@@ -244,7 +246,8 @@ def _highlighted(cues: list[Cue], plain: Plain, labels: SpeakerLabels) -> Iterat
             segment = Segment(text, cue.start, cue.end, words, speaker=speaker)
             place = place if match else -1
         if match:
-            words.append(Word(" " * (not place or text[place - 1].isspace()) + plain(match[2]), cue.start, cue.end))
+            space = " " if not place or text[place - 1].isspace() else ""
+            words.append(Word(space + plain(match[2]), cue.start, cue.end))
             segment.end = cue.end
         reached = place
     yield from filter(None, [segment])

@@ -15,6 +15,8 @@ Mark = Literal["same", "added", "removed", "unknown"]
 
 
 class Stage(NamedTuple):
+    """The text as it is after one step."""
+
     name: str
     runs: list[tuple[str, Mark]]
     is_list: bool = False  # each run is a token

@@ -12,6 +12,8 @@ from inspector.backend.tokenizer.loading import TokenizerSpec
 
 
 class Cell(NamedTuple):
+    """One tokenizer's pieces for one stretch of the text."""
+
     pieces: list[str]  # as a person reads them
     lost: bool  # unknown, or with no token at all
 

@@ -37,6 +37,8 @@ class PackedStrings(Generic[S]):
 
 
 class Row(NamedTuple):
+    """One piece of the vocabulary."""
+
     id: int
     piece: str
     text: str

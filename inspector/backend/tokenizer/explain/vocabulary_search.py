@@ -32,6 +32,8 @@ _NEWLINE = "\ue00a"  # stands in for a piece's own line feed, which separates th
 
 @dataclass(frozen=True)
 class Query:
+    """What to look for in a vocabulary, and how to order it."""
+
     text: str = ""
     is_regex: bool = False
     match_case: bool = False
@@ -45,6 +47,8 @@ class Query:
 
 
 class Found(NamedTuple):
+    """The rows that answer a query."""
+
     rows: Rows
     hint: str = ""
 
