@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from inspector.backend.analysis.findings.run import check_transcript
     from inspector.backend.analysis.plan.build import listening_plan
     from inspector.backend.analysis.plan.model import Stretch
+    from inspector.backend.analysis.sample.estimate import Estimate
     from inspector.backend.analysis.scoring.score import Score, score_transcript
+    from inspector.backend.corpus.error_rate import estimate_error_rate
     from inspector.backend.export.registry import export_transcript
     from inspector.backend.fit.report import FitReport, fit_tokenizers
     from inspector.backend.scripting.review import Review, open_review
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 __version__ = VERSION
 __all__ = [
     "Encoding",
+    "Estimate",
     "Finding",
     "FitReport",
     "InspectorError",
@@ -32,6 +35,7 @@ __all__ = [
     "Tokenizer",
     "Transcript",
     "check_transcript",
+    "estimate_error_rate",
     "export_transcript",
     "fit_tokenizers",
     "listening_plan",
@@ -49,6 +53,8 @@ _HOMES = {
     "Stretch": "analysis.plan.model",
     "Score": "analysis.scoring.score",
     "score_transcript": "analysis.scoring.score",
+    "Estimate": "analysis.sample.estimate",
+    "estimate_error_rate": "corpus.error_rate",
     "Encoding": "tokenizer.base",
     "export_transcript": "export.registry",
     "FitReport": "fit.report",

@@ -128,6 +128,7 @@ def score(
             warn(f"{pair.name}: {warning}" for warning in report.warnings)
         else:
             complain(problem)
+    warn(batch.total.warnings)
     if json:
         say_json(batch.to_dict(confusions))
     elif any(each.report for each in batch.files):

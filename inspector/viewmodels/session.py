@@ -28,6 +28,7 @@ from inspector.viewmodels.review.standing_notices import StandingNotices
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.router import FileRouter
+from inspector.viewmodels.sample.sampler import Sampler
 from inspector.viewmodels.tokenizers.choice import TokenizerChoice
 from inspector.viewmodels.tokenizers.encode import Encoder
 from inspector.viewmodels.tokenizers.fit import Fitter
@@ -84,6 +85,9 @@ class Session(QObject):
         )
         self.corpus = CorpusState(
             self.review, self.sound, self.player, self.jobs, self.notices, lambda: self.findings.settings.value
+        )
+        self.sampler = Sampler(
+            self.review, self.editor, self.text_input, self.player, self.sound, self.corpus, self.navigation, self.jobs
         )
         self.search = SearchModel(self.review, self.editor, self.jobs)
         self.exporter = Exporter(self.review, self.sound, self.jobs, self.notices, preferences)
@@ -147,6 +151,8 @@ class Session(QObject):
             page_state.review_wanted.connect(partial(self.navigation.show, "review"))
         folders.page_wanted.connect(partial(self.navigation.show, "compare"))
         folders.about_to_read.connect(self.save_status.flush)
+        self.sampler.about_to_read.connect(self.save_status.flush)
+        self.sampler.open_wanted.connect(self.opener.open)
         self.comparer.encoding_wanted.connect(self.messages.encoding_wanted)
         self.opener.started.connect(self.findings.checker.prepare)
         self.opener.started.connect(self.sound.expect_transcript)

@@ -32,6 +32,8 @@ def applied(transcript: Corrected, change: Change) -> tuple[Corrected, Splice]:
         transcript = replace(transcript, dismissed=change.dismissed)
     if change.conflicts is not None:
         transcript = replace(transcript, conflicts=change.conflicts)
+    if change.heard is not None:
+        transcript = replace(transcript, heard=change.heard)
     if change.outside is not None:
         transcript = replace(transcript, outside_tiers=change.outside.tiers)
     if not change.slots:

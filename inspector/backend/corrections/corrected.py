@@ -16,6 +16,7 @@ from inspector.backend.corrections.entries import (
     Entries,
     Entry,
     EntryWord,
+    Heard,
     OutsideTier,
     Status,
     TimingName,
@@ -69,6 +70,7 @@ class Corrected(Transcript):
     own_tiers: tuple[str, ...] = ()  # the tiers of notes that the user has added
     dismissed: tuple[Dismissal, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
+    heard: tuple[Heard, ...] = ()
     outside_tiers: tuple[OutsideTier, ...] = ()  # merged from an export, for the next one
 
     @classmethod

@@ -103,6 +103,15 @@ class Conflict(Record, frozen=True):
         return self.end_us / SECOND
 
 
+class Heard(Record, frozen=True):
+    """A stretch of the random sample that the user has checked, pauses and all."""
+
+    start_us: Microseconds = 0
+    end_us: Microseconds = 0
+    recording: str | None = None
+    segment: Row | None = None  # in place of times where there are none: the recogniser's segment that begins it
+
+
 Entries = tuple[Entry, ...]
 
 
@@ -198,10 +207,11 @@ class Change:
     tiers: tuple[str, ...] | None = None
     dismissed: tuple[Dismissal, ...] | None = None
     conflicts: tuple[Conflict, ...] | None = None
+    heard: tuple[Heard, ...] | None = None
     outside: Outside | None = None
 
     def __bool__(self) -> bool:
-        others = (self.tiers, self.dismissed, self.conflicts, self.outside)
+        others = (self.tiers, self.dismissed, self.conflicts, self.heard, self.outside)
         return bool(self.slots) or any(each is not None for each in others)
 
     def then(self, later: "Change") -> "Change":
@@ -211,6 +221,7 @@ class Change:
             self.tiers if later.tiers is None else later.tiers,
             self.dismissed if later.dismissed is None else later.dismissed,
             self.conflicts if later.conflicts is None else later.conflicts,
+            self.heard if later.heard is None else later.heard,
             self.outside if later.outside is None else later.outside,
         )
 
@@ -223,6 +234,7 @@ class Corrections:
     tiers: tuple[str, ...] = ()
     dismissed: tuple[Dismissal, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
+    heard: tuple[Heard, ...] = ()
     outside: Outside = field(default_factory=Outside, compare=False)
 
     def copy(self) -> "Corrections":
@@ -231,7 +243,7 @@ class Corrections:
 
     def as_change(self) -> Change:
         """The change that makes all of them in an untouched transcript."""
-        return Change(dict(self.slots), self.tiers, self.dismissed, self.conflicts, self.outside)
+        return Change(dict(self.slots), self.tiers, self.dismissed, self.conflicts, self.heard or None, self.outside)
 
     def without_unchanged(self, change: Change) -> Change:
         """The change without what already holds."""
@@ -240,6 +252,7 @@ class Corrections:
             None if change.tiers == self.tiers else change.tiers,
             None if change.dismissed == self.dismissed else change.dismissed,
             None if change.conflicts == self.conflicts else change.conflicts,
+            None if change.heard == self.heard else change.heard,
             None if change.outside == self.outside else change.outside,
         )
 
@@ -250,11 +263,13 @@ class Corrections:
             None if change.tiers is None else self.tiers,
             None if change.dismissed is None else self.dismissed,
             None if change.conflicts is None else self.conflicts,
+            None if change.heard is None else self.heard,
             None if change.outside is None else self.outside,
         )
         self.slots.update((slot, entries) for slot, entries in change.slots.items() if entries is not None)
         self.tiers = self.tiers if change.tiers is None else change.tiers
         self.dismissed = self.dismissed if change.dismissed is None else change.dismissed
         self.conflicts = self.conflicts if change.conflicts is None else change.conflicts
+        self.heard = self.heard if change.heard is None else change.heard
         self.outside = self.outside if change.outside is None else change.outside
         return reverse

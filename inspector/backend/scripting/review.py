@@ -7,6 +7,9 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
+from inspector.backend.analysis.sample.marking import mark_checked
+from inspector.backend.analysis.sample.stretches import Stretch
+from inspector.backend.analysis.sample.tally import cut_up
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike
 from inspector.backend.corrections.corrected import Corrected
@@ -127,6 +130,15 @@ class Review:
         if status not in ("checked", "doubtful", None):
             raise InspectorError(f'{status!r} is not a mark. Give "checked", "doubtful" or None.')
         self._edit(marks.set_status, [self._row(segment)], status)
+
+    def mark_stretch(self, stretch: Stretch) -> None:
+        """Mark a stretch from an estimate's `to_check` as heard and corrected, and its segments as checked."""
+        if not isinstance(stretch, Stretch):
+            raise InspectorError(f"{stretch!r} is not a stretch. Take one from an estimate's `to_check`.")
+        own, _ = cut_up(self._document.transcript)
+        if all(each.lot != stretch.lot for each in own):
+            raise InspectorError(f"That stretch is in {stretch.path.name}, and not in {self._review.source.name}.")
+        self._edit(mark_checked, stretch)
 
     def split(self, segment: int, before_word: int) -> None:
         """Cut a segment in two. `before_word` counts the segment's own words from 0, and begins the second part."""

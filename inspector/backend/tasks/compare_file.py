@@ -9,7 +9,7 @@ import numpy as np
 from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.scoring.alignment_layout import Columns, lay_out
 from inspector.backend.analysis.scoring.byte_cuts import tokenizer_of
-from inspector.backend.analysis.scoring.checked import checked_words
+from inspector.backend.analysis.scoring.checked import BIAS_WARNING, checked_words, is_partly_checked
 from inspector.backend.analysis.scoring.comparison import HYPOTHESIS, REFERENCE, Comparison
 from inspector.backend.analysis.scoring.disagreements import disagreements
 from inspector.backend.analysis.scoring.examples import Confusions, Tables, places_in
@@ -92,6 +92,8 @@ def set_beside(request: Request) -> Answer:
     beside = _in_full(comparison, columns, other) if request.whole else None
     if beside:
         beside.report.warnings += request.warnings
+    if beside and mode == "checked" and is_partly_checked(mine):
+        beside.report.warnings.append(BIAS_WARNING)
     return Answer(mode, bool(other and other.is_touched), beside, tuple(findings), loose, other_reading)
 
 

@@ -85,7 +85,7 @@ def _tables(batch: Batch) -> tuple[Tables, list[Example]]:
 
 
 def _warnings(batch: Batch) -> list[str]:
-    found = []
+    found = list(batch.total.warnings)
     if failed := sum(not each.report for each in batch.files):
         found.append(f"{counted(failed, 'file')} could not be scored.")
     if alone := [each.name for each in batch.unpaired]:

@@ -26,6 +26,7 @@ class ReviewState(QObject):
     selection_changed = Signal()
     picked = Signal()  # the user clicked the item itself
     cursor_changed = Signal()
+    bounds_changed = Signal()
     edited = Signal(object)  # the Outcome
     moved_on = Signal()  # the user chose another selection, which an edit or the caret does not count as
 
@@ -35,6 +36,7 @@ class ReviewState(QObject):
         self.lanes = Lanes()
         self.selection: Selection | None = None
         self.span: tuple[int, int] | None = None  # of the selection, on the timeline's axis
+        self.bounds: tuple[int, int] | None = None  # of the stretch that is being checked, whatever is selected
         self.cursor = 0  # where playing starts, or what is being heard
         self._audio_length = 0
         self.viewport = Viewport(self)
@@ -109,6 +111,11 @@ class ReviewState(QObject):
     def set_cursor(self, time: int) -> None:
         self.cursor = time
         self.cursor_changed.emit()
+
+    def set_bounds(self, bounds: tuple[int, int] | None) -> None:
+        if bounds != self.bounds:
+            self.bounds = bounds
+            self.bounds_changed.emit()
 
     def set_audio_length(self, length: int) -> None:
         self._audio_length = length

@@ -74,6 +74,10 @@ class ComparePage(QWidget):
         self.folders_offer = button(self._two_folders[0], self._choose_folders)
         grid.addWidget(self.folders_offer, len(self._modes), 0)
         grid.addWidget(label(self._two_folders[1], "muted"), len(self._modes), 1)
+        self.sample_offer = button(self.tr("A random sample"), actions[CommandId.SAMPLE].trigger)
+        grid.addWidget(self.sample_offer, len(self._modes) + 1, 0)
+        about = self.tr("An error rate for a paper, with a 95% interval, without checking it all.")
+        grid.addWidget(label(about, "muted"), len(self._modes) + 1, 1)
         self.opener = button(self.tr("Open a file…"), actions[CommandId.OPEN].trigger, style="primary")
         self.welcome_back = self._back_link()
         zone = QFrame()
@@ -180,7 +184,7 @@ class ComparePage(QWidget):
         shown = _FOLDERS if comparer.folders.in_view else _PAIR if summary.has_result(comparer) else _WELCOME
         self._stack.setCurrentIndex(shown)
         self.hint.setText(summary.hint(comparer))
-        for offer in self.offers.values():
+        for offer in (*self.offers.values(), self.sample_offer):
             offer.setEnabled(has_file)
         self.opener.setVisible(not has_file)
         for link in (self.back, self.welcome_back):

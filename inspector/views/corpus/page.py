@@ -69,7 +69,10 @@ class CorpusPage(QStackedWidget):
         )
         self.export = button(self.tr("Export all…"), actions[CommandId.EXPORT_CORPUS].trigger)
         self.read_as = ReadAsButton(self._model.reading_menu, self.tr("The tiers, format and encoding of all files"))
-        buttons = self.carry_on, self.read_as, self.again, self.export
+        self.sample = button(
+            self.tr("Error rate"), actions[CommandId.SAMPLE].trigger, self.tr("Check a random sample of all the files")
+        )
+        buttons = self.carry_on, self.read_as, self.again, self.sample, self.export
         return panel(row(self.name, self.status, None, *buttons, margins=(12, 8, 12, 2), spacing=10))
 
     def figure(self) -> QWidget:

@@ -19,6 +19,7 @@ from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.review.transcript_model import TranscriptModel
 from inspector.viewmodels.router import FileRouter
+from inspector.viewmodels.sample.sampler import Sampler
 from inspector.views.common.theme import scaled_font
 from inspector.views.common.widgets import ElidedLabel, action_button, column, label, panel, row, splitter
 from inspector.views.review.correcting_bar import CorrectingBar
@@ -26,6 +27,7 @@ from inspector.views.review.details_pane import DetailsPane
 from inspector.views.review.findings_pane import FindingsPane
 from inspector.views.review.letter_palette import LetterPalette
 from inspector.views.review.playback_bar import PlaybackBar
+from inspector.views.review.sample_pane import SamplePane
 from inspector.views.review.search_pane import SearchPane
 from inspector.views.review.speech_tiers import SpeechTiers
 from inspector.views.review.transcript_view import TranscriptView
@@ -79,12 +81,14 @@ class ReviewPage(QStackedWidget):
         letters: Letters,
         findings: FindingsModel,
         search: SearchModel,
+        sampler: Sampler,
         opener: Opener,
         router: FileRouter,
     ) -> None:
         super().__init__()
         self._review = review
         self._sound = sound
+        self._sampler = sampler
         self._queue = findings
         self.welcome = Welcome(router, actions)
         self.timeline = Timeline(review, sound, player, findings)
@@ -95,11 +99,13 @@ class ReviewPage(QStackedWidget):
         self.search = SearchPane(search)
         self.playback = PlaybackBar(sound, player, actions)
         self.findings = FindingsPane(findings, review, actions)
+        self.sample = SamplePane(sampler, actions)
         self.tiers = SpeechTiers(review, opener)
         self.side = QTabWidget()
         self.side.addTab(self.findings, self.tr("Findings"))
         self.side.addTab(self.details, self.tr("Details"))
         self.side.addTab(self.search, self.tr("Search"))
+        self.side.addTab(self.sample, self.tr("Sample"))
         self._no_speech = label(
             self.tr("There is no text. Select a stretch of the recording and type what was said."), "muted"
         )
@@ -125,11 +131,14 @@ class ReviewPage(QStackedWidget):
         sound.changed.connect(self._show_contents)
         sound.changed.connect(self._show_recording)
         review.opened.connect(self._show_file)
-        review.picked.connect(lambda: self.side.setCurrentWidget(self.details))
+        review.picked.connect(self._show_details)
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
         self.timeline.height_wanted.connect(self._fit_timeline, Qt.ConnectionType.QueuedConnection)
         findings.changed.connect(self._count_findings)
         findings.visited.connect(lambda: self.side.setCurrentWidget(self.findings))
+        self.side.currentChanged.connect(lambda: sampler.set_active(self.side.currentWidget() is self.sample))
+        sampler.pane_wanted.connect(lambda: self.side.setCurrentWidget(self.sample))
+        sampler.visited.connect(self.take_focus)
 
     def _title_bar(self, actions: Actions) -> QBoxLayout:
         self.name = ElidedLabel()
@@ -186,6 +195,10 @@ class ReviewPage(QStackedWidget):
             if focus and (pane is focus or pane.isAncestorOf(focus)):
                 following = after
         following.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _show_details(self) -> None:
+        if not self._sampler.is_walking:  # leaving its pane would end the walk
+            self.side.setCurrentWidget(self.details)
 
     def _show_contents(self) -> None:
         if not self._review.file:

@@ -85,6 +85,7 @@ class CommandId(StrEnum):
     PREVIOUS_FINDING = auto()
     FIX_FINDING = auto()
     DISMISS_FINDING = auto()
+    SAMPLE = auto()
     FINDING_SETTINGS = auto()
     REPORT = auto()
 

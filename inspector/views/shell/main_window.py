@@ -127,6 +127,7 @@ class MainWindow(QMainWindow):
             letters=session.letters,
             findings=session.findings,
             search=session.search,
+            sampler=session.sampler,
             opener=session.opener,
             router=session.router,
         )

@@ -17,7 +17,7 @@ class Track(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._pressed_at: float | None = None
         self._dragging = False
-        for signal in (review.viewport.changed, review.selection_changed, THEME.changed):
+        for signal in (review.viewport.changed, review.selection_changed, review.bounds_changed, THEME.changed):
             signal.connect(self.update)
 
     @property
@@ -39,6 +39,10 @@ class Track(QWidget):
         )
 
     def paint_selection(self, painter: QPainter, scale: Scale, alpha: int = 26) -> None:
+        if bounds := self.review.bounds:  # what lies outside is greyed
+            left, right = (round(float(scale.x(min(max(time, scale.start), scale.end)))) for time in bounds)
+            painter.fillRect(GUTTER, 0, left - GUTTER, self.height(), colour("muted", 60))
+            painter.fillRect(right, 0, self.width() - right, self.height(), colour("muted", 60))
         if span := self.review.span:
             left, right = (round(float(scale.x(time))) for time in span)
             painter.fillRect(left, 0, max(right - left, 2), self.height(), colour("accent", alpha))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.scoring.alignment_layout import Columns, lay_out
 from inspector.backend.analysis.scoring.byte_cuts import tokenizer_of
-from inspector.backend.analysis.scoring.checked import checked_words
+from inspector.backend.analysis.scoring.checked import BIAS_WARNING, checked_words, is_partly_checked
 from inspector.backend.analysis.scoring.comparison import HYPOTHESIS, REFERENCE, Comparison
 from inspector.backend.analysis.scoring.disagreements import disagreements
 from inspector.backend.analysis.scoring.examples import Example, places_in
@@ -76,6 +76,7 @@ class Batch:
             },
             "files": [each.to_dict() for each in self.files],
             "unpaired": list(map(str, self.unpaired)),
+            "warnings": self.total.warnings,
         }
 
 
@@ -118,7 +119,7 @@ class Scorer:
         return batch
 
     def _scored(self, pair: Pair, batch: Batch) -> Scored:
-        if not (comparison := self._comparison(pair)):
+        if not (comparison := self._comparison(pair, batch)):
             return Scored(pair, Report(warnings=["No segment is marked as checked, so nothing is scored."]))
         reference, hypothesis = comparison.transcripts
         report = comparison.report(self.tokenizer or tokenizer_of(hypothesis))
@@ -132,7 +133,7 @@ class Scorer:
         findings = disagreements(comparison, columns, _corrected(hypothesis)) if self.disagreements else None
         return Scored(pair, report, None, columns if self.alignment else None, findings)
 
-    def _comparison(self, pair: Pair) -> Comparison | None:
+    def _comparison(self, pair: Pair, batch: Batch) -> Comparison | None:
         reference, hypothesis = self.read_reference(pair.reference), self.read_hypothesis(pair.hypothesis)
         if not self.checked:
             return Comparison.of(reference, hypothesis, self.keep_punctuation)
@@ -141,7 +142,10 @@ class Scorer:
                 f"{reference.path.name} does not hold corrections to {hypothesis.path.name}. To score the "
                 "checked segments, give a review file and then the output that it corrects."
             )
-        if not (reference := _corrected(reference)).count("checked"):
+        reference = _corrected(reference)
+        if is_partly_checked(reference):
+            batch.total.warnings = [BIAS_WARNING]
+        if not reference.count("checked"):
             return None
         return Comparison.of(reference, reference.original, self.keep_punctuation, checked_words(reference))
 

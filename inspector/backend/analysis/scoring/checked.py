@@ -10,6 +10,16 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.slots import segment_of, segment_up_to
 from inspector.backend.transcript.tiers import NO_ROW, Timing
 
+BIAS_WARNING = (
+    "Segments checked because they looked wrong are a biased sample. For a rate to report, use Findings, "
+    "Check a random sample, or the estimate command."
+)
+
+
+def is_partly_checked(transcript: Corrected) -> bool:
+    """Whether some segments are not checked, so that the rate of the others need not be that of the whole."""
+    return transcript.count("checked") < len(transcript.segments)
+
 
 def checked_words(transcript: Corrected) -> Kept:
     """Which words to score: those of the checked segments, and the recogniser's words that stood there.

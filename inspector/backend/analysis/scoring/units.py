@@ -12,7 +12,7 @@ from inspector.backend.analysis.arrays import sums_before
 from inspector.backend.analysis.scoring.alternatives import best_options, first_options
 from inspector.backend.analysis.scoring.markup import ScoredWords, mark_quotations, mend_graphemes, read_alternations
 from inspector.backend.analysis.scoring.orthography import APOSTROPHES, cut, folded
-from inspector.backend.analysis.scoring.pairing import Kept, pair
+from inspector.backend.analysis.scoring.pairing import Kept, Pairing, pair
 from inspector.backend.text.characters import GRAPHEME, UNSPACED
 from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.model import Transcript
@@ -71,9 +71,14 @@ class Units:
 
 def words_of(reference: Transcript, hypothesis: Transcript, keep_punctuation: bool, kept: Kept | None = None) -> Units:
     """The words that are counted, by the rules of `orthography`, with each `{ a / b }` decided."""
+    return paired_words(reference, hypothesis, keep_punctuation, pair(reference, hypothesis, kept))
+
+
+def paired_words(reference: Transcript, hypothesis: Transcript, keep_punctuation: bool, pairing: Pairing) -> Units:
+    """As `words_of`, for words that are in their groups already."""
     sides = (reference, hypothesis)
     texts = Pool[str]()
-    names, runs, warnings = pair(reference, hypothesis, kept)
+    names, runs, warnings = pairing
     streams = [ScoredWords.of(side, run, texts) for side, run in zip(sides, runs, strict=True)]
     alphabet = "".join(set("".join(texts)))
     by_grapheme = bool(UNSPACED.search(alphabet)) and not _are_spaced(sides, streams)

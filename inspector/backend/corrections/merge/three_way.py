@@ -36,7 +36,9 @@ class Merger:
         tiers = _merged_items(base.tiers, mine.tiers, theirs.tiers)
         dismissed = _merged_items(base.dismissed, mine.dismissed, theirs.dismissed)
         tiers = self._with_tiers_in_use(tiers, mine, change)
-        return mine.without_unchanged(change.then(Change(tiers=tiers, dismissed=dismissed, conflicts=conflicts)))
+        heard = _merged_items((), mine.heard, theirs.heard)  # what either has heard stays heard
+        lists = Change(tiers=tiers, dismissed=dismissed, conflicts=conflicts, heard=heard)
+        return mine.without_unchanged(change.then(lists))
 
     def translated(self, old: list[Passage], new: list[Passage], onto: Corrections) -> Corrections:
         """Corrections with the edits that turn `old` into `new`, which are segments of some other file.

@@ -71,6 +71,7 @@ def _from_contents(path: Path, contents: Contents, members: dict[str, msgspec.Ra
         tiers=contents.tiers,
         dismissed=contents.dismissed,
         conflicts=contents.conflicts,
+        heard=contents.heard,
     )
     saved.corrections.update(replace(whole.change(), outside=contents.outside))
     for name, stored in members.items():

@@ -17,7 +17,7 @@ from inspector.backend.storage.review_file.names import JOURNAL_SUFFIX, journal_
 from inspector.backend.storage.review_file.saved import DiskState, Fingerprints, SavedReview
 from inspector.backend.storage.review_file.schema import FORMAT, VERSION, JournalHead, JournalLine, Update
 
-_LISTED_BY_LINES = {"conflicts", "corrections", "history", "exports", "alternatives", "model_scores"}
+_LISTED_BY_LINES = {"conflicts", "heard", "corrections", "history", "exports", "alternatives", "model_scores"}
 
 
 def append(saved: SavedReview, line: JournalLine, original_digest: str) -> None:
@@ -72,6 +72,7 @@ def _file_bytes(saved: SavedReview) -> bytes:
         "tiers": corrections.tiers,
         "dismissed": corrections.dismissed,
         "conflicts": corrections.conflicts,
+        "heard": corrections.heard,
         "corrections": Update.of(corrections.as_change()).corrections,
         "history": tuple(saved.history.revisions),
         "exports": saved.exports,

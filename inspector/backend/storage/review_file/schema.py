@@ -15,6 +15,7 @@ from inspector.backend.corrections.entries import (
     Count,
     Dismissal,
     Entries,
+    Heard,
     Microseconds,
     Outside,
     Record,
@@ -78,15 +79,22 @@ class Update(Record, frozen=True, kw_only=True):
     tiers: tuple[Text, ...] | None = None
     dismissed: tuple[Dismissal, ...] | None = None
     conflicts: tuple[Conflict, ...] | None = None
+    heard: tuple[Heard, ...] | None = None
 
     @classmethod
     def of(cls, change: Change) -> "Update":
         corrections = tuple(Correction.of(slot, change.slots[slot]) for slot in sorted(change.slots))
-        return cls(corrections=corrections, tiers=change.tiers, dismissed=change.dismissed, conflicts=change.conflicts)
+        return cls(
+            corrections=corrections,
+            tiers=change.tiers,
+            dismissed=change.dismissed,
+            conflicts=change.conflicts,
+            heard=change.heard,
+        )
 
     def change(self) -> Change:
         slots = {each.slot: each.becomes for each in self.corrections}
-        return Change(slots, self.tiers, self.dismissed, self.conflicts)
+        return Change(slots, self.tiers, self.dismissed, self.conflicts, self.heard)
 
 
 class Merged(Record, frozen=True):
@@ -145,6 +153,7 @@ class Contents(Version, kw_only=True):
     tiers: tuple[Text, ...]
     dismissed: tuple[Dismissal, ...]
     conflicts: tuple[Conflict, ...] = ()
+    heard: tuple[Heard, ...] = ()
     corrections: tuple[Correction, ...]
     history: tuple[Revision, ...] = ()
     exports: tuple[Export, ...] = ()

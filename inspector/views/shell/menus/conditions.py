@@ -60,6 +60,10 @@ def has_finding(session: Session) -> bool:
     return is_reviewing(session) and session.findings.row >= 0
 
 
+def can_sample(session: Session) -> bool:
+    return has_corpus(session) if session.navigation.page == "corpus" else has_transcript(session)
+
+
 def can_undo(session: Session) -> bool:
     undo, _ = session.editor.step_names()
     return is_reviewing(session) and bool(undo)

@@ -103,7 +103,7 @@ CORRECT_MENU = Menu(
         Command(
             CommandId.CHECK_NEXT,
             _("&Check and play the next"),
-            run=lambda window: window.session.text_input.check_and_go_on(),
+            run=lambda window: window.session.sampler.check_and_go_on(),
             keys=["Ctrl+Return", "Ctrl+Enter", "F12"],
             enabled=conditions.is_reviewing,
             icon="checked",

@@ -39,6 +39,14 @@ FINDINGS_MENU = Menu(
         ),
         SEPARATOR,
         Command(
+            CommandId.SAMPLE,
+            _("Check a random &sample"),
+            run=lambda window: window.session.sampler.go(),
+            keys=["Ctrl+Shift+R"],
+            enabled=conditions.can_sample,
+        ),
+        SEPARATOR,
+        Command(
             CommandId.FINDING_SETTINGS,
             _("&What to look for…"),
             run=lambda window: finding_dialogs.show_settings(window, window.session.findings),

@@ -1,0 +1,1 @@
+"""The random sample that gives an error rate."""
