@@ -15,7 +15,9 @@ from inspector.viewmodels.common.notices import Notices
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.compare.state import Comparer
 from inspector.viewmodels.corpus.state import CorpusState
+from inspector.viewmodels.findings.planner import Planner
 from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.links import PageLinks
 from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.review.editor import Editor
@@ -86,6 +88,10 @@ class Session(QObject):
         self.corpus = CorpusState(
             self.review, self.sound, self.player, self.jobs, self.notices, lambda: self.findings.settings.value
         )
+        self.planner = Planner(self.review, self.findings, self.corpus.table, self.jobs, self.notices, preferences)
+        self.walk = Walk(
+            self.review, self.editor, self.text_input, self.findings, self.planner, self.navigation, self.jobs
+        )
         self.sampler = Sampler(
             self.review, self.editor, self.text_input, self.player, self.sound, self.corpus, self.navigation, self.jobs
         )
@@ -145,7 +151,7 @@ class Session(QObject):
 
     def _connect(self) -> None:
         folders = self.comparer.folders
-        for asker in (self.save_status, self.standing_notices, self.corpus, self.tokenizer_choice, folders):
+        for asker in (self.save_status, self.standing_notices, self.corpus, self.walk, self.tokenizer_choice, folders):
             asker.open_wanted.connect(self.opener.open)
         for page_state in (self.comparer, self.corpus):
             page_state.review_wanted.connect(partial(self.navigation.show, "review"))

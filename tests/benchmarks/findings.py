@@ -69,6 +69,7 @@ def while_typing(folder: Path) -> Iterator[Figure]:
         session.findings.settings.set_alphabet(ascii_lowercase.replace("j", ""))  # or the dump has no findings at all
         session.router.open_paths([write_whisper_dump(folder / "long" / "long.json", LONGEST_HOURS)])
         settle(window)
+        session.planner.begin("60", for_corpus=False)
         session.text_input.start_at(Field(100))
         stalls, delays = [], []
         for _ in range(3):
@@ -78,8 +79,10 @@ def while_typing(folder: Path) -> Iterator[Figure]:
                 delays.append(seconds(partial(wait_until, lambda: not session.findings.checker.is_checking)))
             stalls.append(meter.longest_ms)
         name = f"{LONGEST_HOURS} hours, {session.findings.size():,} findings"
-        yield Figure(f"{name}: from an edit to new findings", sorted(delays)[1], "s")
+        yield Figure(f"{name}: from an edit to new findings and a new plan", sorted(delays)[1], "s")
         yield Figure(f"{name}: longest stall meanwhile", sorted(stalls)[1], "ms", 50)
+        step = partial(session.walk.step, 1)
+        yield Figure(f"{name}: going to the plan's next stretch", median_seconds(step)[0] * 1000, "ms", 100)
 
 
 def run(folder: Path) -> Iterator[Figure]:

@@ -29,6 +29,18 @@ def queue(user):
     return [model.items[row].kind for row in range(model.size())]
 
 
+def hear_out(user):
+    """Let what is playing sound to its end."""
+    player = user.session.player
+    ears = player._stream._speaker
+
+    def is_over():
+        ears.at = len(ears.sent)
+        return not player.is_playing
+
+    user.qtbot.waitUntil(is_over, timeout=60_000)
+
+
 def texts(user):
     return user.session.review.transcript.segments.texts()
 
@@ -72,7 +84,15 @@ def test_typing_on_a_clicked_finding_goes_into_the_transcript(user, faulty):
 
 def test_fixes_and_dismissals_keep_the_place_undo_and_are_saved(user, faulty):
     model = user.session.findings
+    pane = user.window.review.findings
     user.press(NEXT, NEXT, FIX)
+    user.click(pane.fix)
+    user.window.commands["fix_finding"].trigger()
+    assert (pane.fix.text(), queue(user)) == ("Listen first", ["loop", "no_speech", "no_text"])
+    assert user.window.status.selection.text().startswith("Listen first")
+    hear_out(user)
+    assert pane.fix.text() == "Delete the text"
+    user.press(FIX)
     assert queue(user) == ["loop", "no_text"]
     assert texts(user)[:2] == [FIRST, PHRASE]
     user.press(NEXT)
@@ -97,6 +117,7 @@ def test_a_fix_waits_for_the_rows_that_an_edit_has_moved(user, faulty):
     strip = user.window.review.timeline.findings
     user.click(strip, QPoint(int(strip.scale.x(7 * SECOND)), strip.height() // 2))
     assert user.selected == "Nobody ever said any of this here."
+    hear_out(user)
     timer = user.session.findings.checker._timer
     timer.setInterval(60_000)  # so that the queue is out of date when the key comes
     user.click_item(1, "second")
@@ -134,6 +155,13 @@ def test_files_with_no_times_or_several_recordings(user, tmp_path, qtmodeltester
     user.drop(written(tmp_path, "plain.txt", f"Good morning.\n{(PHRASE + ' ') * 5}"))
     assert queue(user) == ["loop"]
     qtmodeltester.check(user.session.findings)
+    user.click_cell(user.window.review.findings.queue, 0)
+    user.press(FIX)
+    assert texts(user)[1].count("river") == 5
+    user.accept_offer("Delete them unheard")
+    assert texts(user)[1] == PHRASE
+    user.press("Ctrl+Z")
+    assert queue(user) == ["loop"]
     user.click_cell(user.window.review.findings.queue, 0)
     user.press(DISMISS)
     user.click_item(1, "Good")

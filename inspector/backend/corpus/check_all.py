@@ -5,13 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from inspector.backend.analysis.agenda.model import MINUTE, Agenda, Stop, agenda_of, share_of_errors, within
 from inspector.backend.analysis.findings.model import Finding
+from inspector.backend.analysis.findings.packed import pack
 from inspector.backend.analysis.findings.report import Section, section_of
 from inspector.backend.analysis.findings.run import findings_in
 from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.analysis.findings.speech_lookup import Heard, listen
+from inspector.backend.analysis.findings.verdict import Verdict, verdict_of
+from inspector.backend.analysis.plan.build import findings_and_plan
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.text.wording import clock, counted
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import SECOND
 
 
 class CheckedFile(NamedTuple):
@@ -23,6 +29,8 @@ class CheckedFile(NamedTuple):
     warnings: Sequence[str] = ()
     error: str | None = None
     section: Section | None = None  # its part of the report, if one was asked for
+    verdict: Verdict | None = None
+    agenda: Agenda = Agenda()  # if a plan was asked for
 
     @property
     def name(self) -> str:
@@ -30,7 +38,8 @@ class CheckedFile(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         error = self.error and self.error.encode("utf-8", "replace").decode()
-        return {"file": self.name, "audio": list(map(printable, self.recordings)), "error": error}
+        verdict = self.verdict.to_dict() if self.verdict else None
+        return {"file": self.name, "audio": list(map(printable, self.recordings)), "error": error, "verdict": verdict}
 
 
 def check_all(
@@ -41,8 +50,12 @@ def check_all(
     audio: Path | None = None,
     with_sound: bool = True,
     with_report: bool = False,
+    plan_us: int = 0,
 ) -> Iterator[CheckedFile]:
-    """Each file in turn. Its recording is looked for unless `audio` names it."""
+    """Each file in turn. Its recording is looked for unless `audio` names it.
+
+    With `plan_us`, each has an agenda for that much listening.
+    """
     for place, file in enumerate(files):
         try:
             transcript = read(file)
@@ -51,9 +64,56 @@ def check_all(
             refusal = Section(printable(file), [], [], [f"Not checked: {error}"])
             yield CheckedFile(file, error=str(error), section=refusal if with_report else None)
             continue
-        findings = findings_in(transcript, heard.speech, settings)
+        if plan_us:
+            findings, plan = findings_and_plan(transcript, heard.speech, settings)
+            agenda = within([agenda_of(pack(transcript, findings), plan, bool(heard.speech))], plan_us)[0]
+        else:
+            findings = findings_in(transcript, heard.speech, settings)
+            agenda = Agenda()
         section = section_of(printable(file), transcript, heard.speech, findings, place) if with_report else None
-        yield CheckedFile(file, findings, heard.paths, [*transcript.warnings, *heard.warnings], section=section)
+        warnings = [*transcript.warnings, *heard.warnings]
+        verdict = verdict_of(transcript, findings)
+        yield CheckedFile(file, findings, heard.paths, warnings, section=section, verdict=verdict, agenda=agenda)
+
+
+class PlanAcross(NamedTuple):
+    """Where to spend some time in the files that were checked."""
+
+    time_us: int
+    stops: list[tuple[str, Stop]]  # each with its file: the serious findings, and then the best stretches
+    share: float  # of all the errors that are expected
+    bases: dict[str, str]  # for each file, what its plan rests on
+
+    @property
+    def seconds(self) -> float:
+        """How long it takes to hear every stop once."""
+        return sum(stop.cost_us for _, stop in self.stops) / SECOND
+
+    @property
+    def summary(self) -> str:
+        """Its size and worth, on one line."""
+        if not self.stops:
+            return "There is nothing to plan for in that time."
+        places = counted(len(self.stops), "stretch", "stretches")
+        return f"{places} · {clock(self.seconds, 0)} of listening · about {self.share:.0%} of the expected errors"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "minutes": self.time_us / MINUTE,
+            "seconds": self.seconds,
+            "share_of_expected_errors": round(self.share, 3),
+            "basis": self.bases,
+            "stretches": [{"file": name, **stop.to_dict()} for name, stop in self.stops],
+        }
+
+
+def plan_across(results: Sequence[CheckedFile], time_us: int) -> PlanAcross:
+    """One plan for files that were each checked with `plan_us`."""
+    agendas = within([each.agenda for each in results], time_us)
+    stops = [(each.name, stop) for each, agenda in zip(results, agendas, strict=True) for stop in agenda]
+    stops.sort(key=lambda each: (not each[1].is_serious, -each[1].stretch.expected_errors / each[1].cost_us))
+    bases = {each.name: each.agenda.stretches.basis for each in results if not each.error}
+    return PlanAcross(time_us, stops, share_of_errors(agendas), bases)
 
 
 def printable(path: Path) -> str:

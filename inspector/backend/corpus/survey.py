@@ -1,8 +1,8 @@
-"""A row of figures for each recording of a corpus, cached by file."""
+"""A row of figures and an agenda for each recording of a corpus, cached by file."""
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +10,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from inspector.backend.analysis.findings.run import RULES, findings_in, speech_for
+from inspector.backend.analysis.agenda.assessment import assess
+from inspector.backend.analysis.agenda.model import Agenda
+from inspector.backend.analysis.findings.run import RULES, speech_for
 from inspector.backend.analysis.findings.settings import CheckSettings
+from inspector.backend.analysis.findings.verdict import Verdict
+from inspector.backend.analysis.plan.model import ROW, Plan
 from inspector.backend.audio import cache
 from inspector.backend.audio.link_recording import with_recording
 from inspector.backend.base import progress
@@ -23,8 +27,11 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.formats.edition import EDITION
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.reading_choice import NO_CHOICE
+from inspector.backend.storage.store import Finder
 from inspector.backend.storage.tier_options import TierOptions
 from inspector.backend.transcript.tiers import SECOND
+
+_AGENDA = ".agenda"  # beside a file's summary, and read only for a plan
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -41,6 +48,7 @@ class Summary(msgspec.Struct, frozen=True):
     note: str = ""  # why it cannot be read, or what its findings lack
     has_warnings: bool = False  # the note begins with something about its corrections, or how it is read
     tiers: TierOptions = TierOptions()
+    verdict: Verdict | None = None
 
     @property
     def findings_per_hour(self) -> float | None:
@@ -49,6 +57,15 @@ class Summary(msgspec.Struct, frozen=True):
     @property
     def progress(self) -> float | None:
         return self.checked / self.segments if self.segments else None
+
+
+class _StoredAgenda(msgspec.Struct):
+    stamp: str
+    serious: bytes
+    stretches: bytes
+    recordings: tuple[str, ...]
+    listened: bool
+    has_scores: bool
 
 
 def list_corpus(
@@ -66,26 +83,48 @@ def list_corpus(
 
 def survey(members: Sequence[Member], settings: CheckSettings, listen: bool) -> list[Summary]:
     """Listening takes a hundred times as long as reading, so a corpus is gone through once without it."""
-    summaries = []
+    finder = finder_for(members)
+    basis = _basis(settings)
+    return [_surveyed(member, finder, settings, basis, listen) for member in members]
+
+
+def agendas_of(members: Sequence[Member], settings: CheckSettings) -> Iterator[Agenda]:
+    """Each file's agenda as the survey left it. One that it has not reached is made from the text alone."""
     finder = finder_for(members)
     basis = _basis(settings)
     for member in members:
-        try:
-            with progress.listening(lambda *_: None):
-                review = open_member(member, finder)
-                summary = _summarise(review.transcript, settings, listen, review.warnings())
-        except InspectorError as error:
-            summary = Summary(listened=True, note=str(error))
-        except Exception as error:  # one file must not stop the others
-            summary = Summary(listened=True, note=str(UnexpectedError.of(error)))
-        summaries.append(summary)
-        with suppress(OSError):  # a cache that cannot be written only costs time
-            _folder().mkdir(parents=True, exist_ok=True)
-            _place(member, _folder()).write_bytes(msgspec.json.encode((basis + member.stamp, summary)))
-    return summaries
+        cached = _cached_agenda(member, basis)
+        yield _assessed(member, finder, settings, listen=False)[1] if cached is None else cached
 
 
-def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool, warnings: list[str]) -> Summary:
+def _surveyed(member: Member, finder: Finder | None, settings: CheckSettings, basis: str, listen: bool) -> Summary:
+    summary, agenda = _assessed(member, finder, settings, listen)
+    stamp = basis + member.stamp
+    plan = agenda.stretches
+    rows = agenda.serious.rows.tobytes(), plan.rows.tobytes()
+    stored = _StoredAgenda(stamp, *rows, plan.recordings, agenda.listened, plan.has_scores)
+    place = _place(member, _folder())
+    with suppress(OSError, UnicodeError):  # a cache that cannot be written only costs time
+        place.parent.mkdir(parents=True, exist_ok=True)
+        place.with_suffix(_AGENDA).write_bytes(msgspec.msgpack.encode(stored))
+        place.write_bytes(msgspec.json.encode((stamp, summary)))
+    return summary
+
+
+def _assessed(member: Member, finder: Finder | None, settings: CheckSettings, listen: bool) -> tuple[Summary, Agenda]:
+    try:
+        with progress.listening(lambda *_: None):
+            review = open_member(member, finder)
+            return _summarise(review.transcript, settings, listen, review.warnings())
+    except InspectorError as error:
+        return Summary(listened=True, note=str(error)), Agenda()
+    except Exception as error:  # one file must not stop the others
+        return Summary(listened=True, note=str(UnexpectedError.of(error))), Agenda()
+
+
+def _summarise(
+    transcript: Corrected, settings: CheckSettings, listen: bool, warnings: list[str]
+) -> tuple[Summary, Agenda]:
     transcript = with_recording(transcript)
     note = ""
     # An empty transcript has no times either, but all of its speech is missing.
@@ -99,22 +138,25 @@ def _summarise(transcript: Corrected, settings: CheckSettings, listen: bool, war
         note = f"Checked without sound. {error}"
     if not note and transcript.choice:
         note = transcript.choice.problem
-    severities = [finding.severity for finding in findings_in(transcript, speech, settings)]
-    return Summary(
+    assessment = assess(transcript, speech, settings)
+    high, medium, _ = assessment.findings.counts()
+    summary = Summary(
         transcript.format,
         transcript.language or "",
         _duration(transcript),
         len(transcript.segments),
         transcript.count("checked"),
         len(transcript.words),
-        severities.count("high"),
-        severities.count("medium"),
+        high,
+        medium,
         has_audio=bool(audio),
         listened=listen or not audio,
         note=" ".join([*warnings, note]).strip(),
         has_warnings=bool(warnings),
         tiers=TierOptions.of(transcript),
+        verdict=assessment.verdict,
     )
+    return summary, assessment.agenda
 
 
 def _duration(transcript: Corrected) -> int:
@@ -135,7 +177,8 @@ def _place(member: Member, folder: Path) -> Path:
 
 def _basis(settings: CheckSettings) -> str:
     """What every summary depends on, beside its own files."""
-    return hashlib.sha256(ascii([VERSION, EDITION, RULES, sorted(settings.skip), *settings[1:]]).encode()).hexdigest()
+    parts = [VERSION, EDITION, RULES, ROW.descr, sorted(settings.skip), *settings[1:]]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
 def _cached(member: Member, folder: Path, basis: str) -> Summary | None:
@@ -144,3 +187,14 @@ def _cached(member: Member, folder: Path, basis: str) -> Summary | None:
     except (OSError, ValueError, msgspec.DecodeError):
         return None
     return summary if stamp == basis + member.stamp else None
+
+
+def _cached_agenda(member: Member, basis: str) -> Agenda | None:
+    try:
+        data = _place(member, _folder()).with_suffix(_AGENDA).read_bytes()
+        stored = msgspec.msgpack.decode(data, type=_StoredAgenda)
+        serious = Plan(np.frombuffer(stored.serious, ROW), stored.recordings)
+        stretches = Plan(np.frombuffer(stored.stretches, ROW), stored.recordings, has_scores=stored.has_scores)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+    return Agenda(serious, stretches, listened=stored.listened) if stored.stamp == basis + member.stamp else None

@@ -26,6 +26,7 @@ class Player(QObject):
 
     changed = Signal()
     moved = Signal()
+    played = Signal(object, object)  # the start and end of what has just sounded
 
     def __init__(
         self, review: ReviewState, sound: RecordingState, jobs: Jobs, notices: Notices, preferences: Preferences
@@ -42,6 +43,7 @@ class Player(QObject):
         self._source: AudioSource | None = None
         self._span: tuple[int, int] | None = None  # what was asked for, without context; None plays to the end
         self._home = 0
+        self._until = 0  # the end of what is being played, with its context
         self._moving = False
         self._stream = AudioOutput(jobs, self)
         self._stream.heard.connect(self._on_heard)
@@ -152,6 +154,7 @@ class Player(QObject):
             return
         self._notices.dismiss(_KEY)
         self._span = span
+        self._until = end
         self._home = span[0] if span else start
         resume = start if resume is None else min(max(resume, start), end)
         passage = Passage(start, end, resume, self.speed, self.loop and bool(span), self._sound.channel)
@@ -190,9 +193,12 @@ class Player(QObject):
     def _on_heard(self, time: int) -> None:
         """The page turns only if the cursor was on it, so that the user can look elsewhere while listening."""
         viewport = self._review.viewport
+        if time > self.position:
+            self.played.emit(self.position, time)
         self._go(time, reveal=viewport.start <= self.position <= viewport.end or time < self.position)
 
     def _on_ended(self) -> None:
+        self.played.emit(min(self.position, self._until), self._until)
         self._settle()
         self._go(self._home if self._span else self._length, reveal=False)
 

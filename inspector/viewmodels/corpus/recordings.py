@@ -24,7 +24,7 @@ from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.reading_menu import ReadingMenu
 from inspector.viewmodels.common.table import Column, TableModel, Tone
 
-NAME, LENGTH, ENGINE, LANGUAGE, WORDS, SERIOUS, RATE, PROGRESS, NOTE = range(9)
+NAME, LENGTH, ENGINE, LANGUAGE, WORDS, SERIOUS, RATE, VERDICT, PROGRESS, NOTE = range(10)
 _WORKERS = min(os.cpu_count() or 1, 16)
 _FILES_AT_ONCE = 8
 _FIGURES: dict[int, Callable[[Summary], Any]] = {
@@ -34,12 +34,14 @@ _FIGURES: dict[int, Callable[[Summary], Any]] = {
     WORDS: lambda each: each.words,
     SERIOUS: lambda each: each.high,
     RATE: lambda each: each.findings_per_hour,
+    VERDICT: lambda each: each.verdict and each.verdict.title,
     PROGRESS: lambda each: each.progress,
 }
 
 
 class CorpusTable(TableModel):
     listed = Signal()
+    finished = Signal()  # every row has its final figures
     reading_chosen = Signal()
     status_changed = Signal()
 
@@ -53,6 +55,7 @@ class CorpusTable(TableModel):
             Column(self.tr("Words"), numeric=True),
             Column(self.tr("Serious"), self.tr("Findings of text that is probably invented or missing"), True),
             Column(self.tr("Findings an hour"), self.tr("Serious and medium findings in an hour of recording"), True),
+            Column(self.tr("Verdict"), self.tr("Whether it is worth correcting, or quicker to type afresh")),
             Column(self.tr("Checked"), self.tr("The share of its segments that you have checked"), True),
             Column(self.tr("Note")),
         ]
@@ -141,6 +144,8 @@ class CorpusTable(TableModel):
         summary = self._summaries[self._order[row]]
         if column == NOTE:
             return "muted" if summary and summary.format and not summary.has_warnings else "alert"
+        if column == VERDICT:
+            return "warning" if summary and summary.verdict and summary.verdict.advice == "retype" else "muted"
         if column in (SERIOUS, RATE, PROGRESS) and not self._value(self._order[row], column):
             return "muted"
         return "alert" if column == SERIOUS else None
@@ -148,6 +153,8 @@ class CorpusTable(TableModel):
     def tip(self, row: int, column: int) -> str:
         if column == NAME:
             return "\n".join(path.name for path in self.member(row).group.files)
+        if column == VERDICT and (summary := self._summaries[self._order[row]]) and summary.verdict:
+            return summary.verdict.reason
         return self.cell(row, column) if column in (ENGINE, NOTE) else ""
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -241,6 +248,7 @@ class CorpusTable(TableModel):
                 self._feed(each)
         if not self._unfinished:
             self.sort(*self._sorting)
+            self.finished.emit()
         self.status_changed.emit()
 
     def _crashed(self, worker_number: int, places: list[int], error: InspectorError) -> None:

@@ -1,4 +1,4 @@
-"""Keeps the findings up to date with the transcript, its recording and the settings, in the background."""
+"""Keeps the findings and the plan up to date with the transcript, its recording and the settings, in the background."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from inspector.backend.analysis.agenda.assessment import Assessment, assess
 from inspector.backend.analysis.findings import report
 from inspector.backend.analysis.findings.model import Finding
-from inspector.backend.analysis.findings.packed import PackedFindings, packed_findings
 from inspector.backend.audio.samples import Recording
 from inspector.backend.audio.speech import Speech, find_speech, remembered_speech
 from inspector.backend.base.folders import home_folder
@@ -28,7 +28,7 @@ _AFTER_EDIT_MS = 400  # longer than the pause between two keys
 class Checker(QObject):
     """A result that an edit has overtaken is never delivered."""
 
-    found = Signal(object)
+    found = Signal(object)  # an Assessment
     heard = Signal()  # for the first time in this file
     changed = Signal()
 
@@ -76,13 +76,18 @@ class Checker(QObject):
         return self._review.lanes.recording in self._speech
 
     @property
+    def speech(self) -> Speech | None:
+        """Of the recording that the timeline shows."""
+        return self._heard().get(self._review.lanes.recording)
+
+    @property
     def could_listen(self) -> bool:
         """As it can after the user has cancelled."""
         return bool(self._sound.recording) and self._review.lanes.timed and not (self.has_heard or self.is_listening)
 
     def prepare(self) -> None:
         """Start the worker while the transcript is still being read."""
-        self._jobs.submit(Queue.FINDINGS, "prepare findings", PackedFindings, done=lambda _: None)
+        self._jobs.submit(Queue.FINDINGS, "prepare findings", Assessment, done=lambda _: None)
 
     def stop(self) -> None:
         self.rows_hold = False
@@ -93,7 +98,7 @@ class Checker(QObject):
         self._timer.stop()
         if self._review.file:
             arguments = self._review.transcript, self._heard(), self._settings.value, self._compared()
-            self._jobs.submit(Queue.FINDINGS, _CHECK, packed_findings, *arguments, done=self._checked)
+            self._jobs.submit(Queue.FINDINGS, _CHECK, assess, *arguments, done=self._checked)
 
     def listen(self) -> None:
         self._forget_other_file()
@@ -190,9 +195,9 @@ class Checker(QObject):
             self._was_listening = self.is_listening
             self.changed.emit()
 
-    def _checked(self, findings: PackedFindings) -> None:
+    def _checked(self, assessment: Assessment) -> None:
         self.rows_hold = True
-        self.found.emit(findings)
+        self.found.emit(assessment)
 
     def _listened(self, number: int, recording: Recording, speech: Speech) -> None:
         self._speech[number] = recording, speech

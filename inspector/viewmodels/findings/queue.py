@@ -3,31 +3,41 @@
 from bisect import bisect_left
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Signal
 
+from inspector.backend.analysis.agenda.assessment import Assessment
+from inspector.backend.analysis.agenda.profile import ErrorProfile
+from inspector.backend.analysis.agenda.spans import Span, equal_to
 from inspector.backend.analysis.findings.dismissals import dismiss
 from inspector.backend.analysis.findings.fixes import apply_fix
 from inspector.backend.analysis.findings.labels import isolated, place_of, tally, title_of
 from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.findings.packed import PackedFindings
 from inspector.backend.analysis.findings.run import rank
+from inspector.backend.analysis.findings.typing_spans import is_worth_cutting, spans_to_type
+from inspector.backend.analysis.findings.verdict import Verdict
 from inspector.backend.corrections.entries import Change
 from inspector.backend.display.lanes import Lane
 from inspector.backend.transcript.selection import WORDS, Selection
 from inspector.backend.transcript.tiers import NO_TIME
-from inspector.viewmodels.audio.player import CONTEXT, Player
+from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs
-from inspector.viewmodels.common.notices import Notices
+from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.common.table import Column, TableModel
 from inspector.viewmodels.compare.state import Comparer
 from inspector.viewmodels.findings.checker import Checker
+from inspector.viewmodels.findings.hearing import Hearing
+from inspector.viewmodels.findings.pieces import Pieces
 from inspector.viewmodels.findings.settings import FindingSettings
 from inspector.viewmodels.review.editor import Choose, Editor
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
-from inspector.viewmodels.review.viewport import AT_FIRST
+
+_UNHEARD = "unheard"
+_DELETING = ("delete", "shorten")  # the fixes that take text away
 
 
 class FindingsModel(TableModel):
@@ -52,15 +62,17 @@ class FindingsModel(TableModel):
         self._review = review
         self._editor = editor
         self._text_input = text_input
-        self._player = player
-        self._sound = sound
+        self._notices = notices
+        self.hearing = Hearing(review, player, sound)
+        self.pieces = Pieces(review, text_input, player, self.hearing)
         self.settings = FindingSettings(jobs, notices, preferences, self)
         self.checker = Checker(review, sound, comparer, self.settings, jobs, notices)
         self.items = PackedFindings()
+        self.verdict: Verdict | None = None
+        self.profile = ErrorProfile()
         self.row = -1  # of the current one
         self._last: Finding | None = None  # the one visited last, which marks the place even after it has gone
         self._fix_wanted: Finding | None = None  # asked for while the findings were out of date
-        self._unplayed = False  # its recording was still being opened
         self._lanes: tuple[int, list[Lane]] | None = None
         self.checker.found.connect(self._on_found)
         self.checker.heard.connect(self._start_over)
@@ -68,7 +80,6 @@ class FindingsModel(TableModel):
         review.about_to_open.connect(self._clear)
         for signal in (review.edited, review.moved_on):
             signal.connect(self._drop_wishes)
-        sound.changed.connect(self._on_sound)
 
     def size(self) -> int:
         return len(self.items)
@@ -107,8 +118,12 @@ class FindingsModel(TableModel):
     @property
     def fix_name(self) -> str:
         """What the current finding's fix would do, or nothing if it has none."""
+        if self._can_cut:
+            return self.tr("Type it in pieces")
         if not (finding := self.current) or not (fix := finding.fix):
             return ""
+        if self.must_listen:
+            return self.tr("Listen first") if self.hearing.is_possible else self.tr("Delete unheard…")
         if fix.keeps_one:
             return self.tr("Keep one copy")
         return {
@@ -117,6 +132,18 @@ class FindingsModel(TableModel):
             "start": self.tr("Move the start"),
             "end": self.tr("Move the end"),
         }.get(fix.action, self.tr("Fix it"))
+
+    @property
+    def must_listen(self) -> bool:
+        """The current finding's fix deletes text, and its stretch has not been played yet."""
+        if not (finding := self.current) or not finding.fix or finding.fix.action not in _DELETING:
+            return False
+        return not self.hearing.has_played(*self.items.span(self.row))
+
+    @property
+    def _can_cut(self) -> bool:
+        finding = self.current
+        return finding is not None and is_worth_cutting(finding) and self.checker.has_heard
 
     @property
     def dismissed(self) -> int:
@@ -145,18 +172,49 @@ class FindingsModel(TableModel):
             review.select(Selection(WORDS, finding.words[0], finding.words[-1]))
         elif span[0] != NO_TIME:
             review.select_stretch(*span)
-        self._last = finding
-        self._set_row(row)
+        self.mark(row)
         if span[0] != NO_TIME:
-            self._frame(*span)
-            self._play()
+            self.hearing.present(*span)
         self.visited.emit()
+
+    def mark(self, row: int) -> None:
+        """Make a finding the current one or, with -1, none, and leave the selection and the sound as they are."""
+        self.pieces.end()
+        self._last = self.items[row] if row >= 0 else None
+        self._set_row(row)
+
+    def serious_row(self, span: Span) -> int | None:
+        """Of the serious finding with just this span."""
+        rows = np.flatnonzero(equal_to(self.items.rows[: self.items.counts()[0]], span))
+        return int(rows[0]) if len(rows) else None
 
     def fix(self) -> None:
         if not (finding := self.current):
             return
-        if not finding.fix:
+        if self._can_cut and (speech := self.checker.speech):
+            span = self.items.span(self.row)
+            self.pieces.begin(spans_to_type(speech.stretches, *span) or [span])
+        elif not finding.fix:
             self._editor.refused.emit(self.tr("This finding has no obvious fix. Listen, and type what was said."))
+        elif self.must_listen:
+            self._ask_to_listen()
+        else:
+            self._apply_fix()
+
+    def _ask_to_listen(self) -> None:
+        """Where nothing can be played, the user may still say outright that the words are to go."""
+        if self.hearing.is_possible and not self.hearing.is_playing:
+            self.hearing.present(*self.items.span(self.row))
+        if self.hearing.is_possible and self.hearing.is_playing:
+            self._editor.refused.emit(self.tr("Listen first, to its end: these words may really have been said."))
+        else:
+            text = self.tr("Listen first: these words may really have been said. They cannot be played here.")
+            offer = self.tr("Delete them unheard"), self._apply_fix
+            self._notices.post(_UNHEARD, Notice("warning", (text,), (offer,), "review"))
+
+    def _apply_fix(self) -> None:
+        self._notices.dismiss(_UNHEARD)
+        if not (finding := self.current) or not finding.fix:
             return
         self._text_input.finish()
         if not self.checker.rows_hold:
@@ -169,18 +227,21 @@ class FindingsModel(TableModel):
         elif self._editor.apply(self.tr("the fix"), partial(apply_fix, fix=finding.fix), self._after_fix(finding)):
             self._drop_current()
 
-    def dismiss(self) -> None:
-        """And go on to the next, unless that would start the queue again."""
+    def dismiss(self, go_on: bool = True) -> bool:
+        """And go on to the next, unless that would start the queue again. False if nothing was dismissed."""
         if not (finding := self.current):
-            return
+            return False
         self._text_input.finish()
         if finding.start_us is None and not self.checker.rows_hold:  # with no times, only its rows say where it is
             self._editor.refused.emit(self.tr("The findings are being brought up to date. Try again in a moment."))
-            return
+            return False
         row = self.row
         self._editor.apply(self.tr("dismissing"), partial(dismiss, finding=finding))
         self._drop_current()
-        self.go_to(row)
+        self.pieces.end()
+        if go_on:
+            self.go_to(row)
+        return True
 
     def restore_dismissed(self) -> None:
         if self._review.file:
@@ -190,24 +251,6 @@ class FindingsModel(TableModel):
         """Once words are deleted nothing is selected, so that the next key cannot change their neighbours."""
         return (lambda: None) if finding.fix and finding.fix.action == "delete" else None
 
-    def _frame(self, start: int, end: int) -> None:
-        viewport = self._review.viewport
-        needed = end - start + 2 * CONTEXT
-        if not needed <= viewport.length <= max(3 * AT_FIRST, 2 * needed):
-            margin = (max(needed, AT_FIRST) - (end - start)) // 2
-            viewport.show(start - margin, end + margin)
-        viewport.reveal(start - CONTEXT, end + CONTEXT)
-
-    def _play(self) -> None:
-        start, end = self.items.span(self.row)
-        self._unplayed = not self._sound.recording
-        if start - CONTEXT < (self._sound.duration_us or 0):
-            self._player.play_span(start, end, context=True)
-
-    def _on_sound(self) -> None:
-        if self._unplayed and self._sound.recording and self.row >= 0:
-            self._play()
-
     def _row_from(self, finding: Finding) -> int:
         """Where it stands, or would."""
         return bisect_left(range(self.size()), rank(finding), key=lambda row: rank(self.items[row]))
@@ -216,12 +259,14 @@ class FindingsModel(TableModel):
         row = self._row_from(finding) if finding else self.size()
         return row if finding and row < self.size() and rank(self.items[row]) == rank(finding) else -1
 
-    def _on_found(self, findings: PackedFindings) -> None:
+    def _on_found(self, assessment: Assessment) -> None:
         wanted = self._fix_wanted
         self._fix_wanted = None
-        self._show(findings)
+        self.verdict = assessment.verdict
+        self.profile = assessment.profile
+        self._show(assessment.findings)
         if wanted and (current := self.current) and current.reason == wanted.reason:
-            self.fix()
+            self._apply_fix()
         elif wanted:
             self._editor.refused.emit(self.tr("Your correction changed that finding, so nothing was fixed."))
 
@@ -240,6 +285,7 @@ class FindingsModel(TableModel):
 
     def _set_row(self, row: int) -> None:
         self.row = row
+        self._notices.dismiss(_UNHEARD)  # it offers to delete the words of the one before
         self.current_changed.emit()
 
     def _start_over(self) -> None:
@@ -247,10 +293,12 @@ class FindingsModel(TableModel):
         self._last = None
 
     def _drop_wishes(self) -> None:
+        self._notices.dismiss(_UNHEARD)
         self._fix_wanted = None
-        self._unplayed = False
 
     def _clear(self) -> None:
         self._last = None
         self._drop_wishes()
+        self.verdict = None
+        self.profile = ErrorProfile()
         self._show(PackedFindings())

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Postfix
 
 from inspector.backend.corrections.edits import marks, structure
 from inspector.backend.corrections.edits.text import retype
+from inspector.backend.corrections.edits.type_over import type_over
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.review.editor import Editor
@@ -38,6 +39,7 @@ class TextInput(QObject):
         self._player = player
         self.field: Field | None = None
         self.text = ""
+        self.typed_over: tuple[int, int] | None = None  # a new segment here replaces the recogniser's words
         self._caret = 0
         self._run = object()
         self._is_new = False  # the segment was inserted for this, and nothing has been typed in it
@@ -100,6 +102,9 @@ class TextInput(QObject):
         review = self._review
         lanes = self._review.lanes
         rows = review.related(SEGMENTS)
+        if review.span and review.span == self.typed_over and not review.selection:
+            self._type_over(review.span)
+            return
         span = None
         if not lanes.timed:
             row = rows[-1] + 1 if rows else len(review.transcript.segments)
@@ -111,6 +116,16 @@ class TextInput(QObject):
         edit = partial(structure.insert_segment, row=row, span=span, recording=lanes.recording)
         if self._editor.apply(self.tr("new segment"), edit, lambda: Selection.of(SEGMENTS, row)):
             self.start_at(Field(row), 0, len(structure.PLACEHOLDER))
+            self._is_new = True
+
+    def _type_over(self, span: tuple[int, int]) -> None:
+        recording = self._review.lanes.recording
+
+        def new_segment() -> Selection:
+            return Selection.of(SEGMENTS, structure.row_for(self._review.transcript, span[0], recording) - 1)
+
+        if self._editor.apply(self.tr("new segment"), partial(type_over, span=span, recording=recording), new_segment):
+            self.start_at(Field(new_segment().first), 0, len(structure.PLACEHOLDER))
             self._is_new = True
 
     def finish(self) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QStyleOptionViewItem, QTabWidget, 
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.corpus.recordings import NAME
 from inspector.viewmodels.corpus.state import CorpusState
+from inspector.viewmodels.findings.planner import Planner
 from inspector.views.common.language_table import ReadingDelegate, ReadingTable
 from inspector.views.common.reading_menu import ReadAsButton
 from inspector.views.common.theme import scaled_font
@@ -26,12 +27,13 @@ class _NameDelegate(ReadingDelegate):
 class CorpusPage(QStackedWidget):
     """A welcome while no folder is open, and otherwise its recordings, concordance and word list."""
 
-    def __init__(self, corpus: CorpusState, actions: Actions) -> None:
+    def __init__(self, corpus: CorpusState, planner: Planner, actions: Actions) -> None:
         super().__init__()
         self._state = corpus
+        self._planner = planner
         self._model = corpus.table
         self.table = ReadingTable(
-            self._model, self.tr("Recordings"), [44, 7, 18, 9, 8, 8, 14, 9], [NAME], delegate=_NameDelegate
+            self._model, self.tr("Recordings"), [30, 7, 15, 9, 7, 7, 14, 20, 8], [NAME], delegate=_NameDelegate
         )
         self.table.horizontalHeader().setSortIndicator(NAME, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
@@ -43,11 +45,14 @@ class CorpusPage(QStackedWidget):
         self.tabs.addTab(self.concordance, self.tr("Concordance"))
         self.tabs.addTab(self.words, self.tr("Word list"))
         self.addWidget(self._welcome(actions))
-        self.addWidget(panel(column(self._title_bar(actions), self.tabs, stretch=self.tabs), "pane"))
+        self.addWidget(
+            panel(column(self._title_bar(actions), self._plan_bar(actions), self.tabs, stretch=self.tabs), "pane")
+        )
         self.words.chosen.connect(self._look_up)
         self.tabs.currentChanged.connect(self._count_words)
         self._model.listed.connect(self._show_corpus)
         self._model.status_changed.connect(self._show_status)
+        planner.changed.connect(self._show_plan)
 
     def _welcome(self, actions: Actions) -> QWidget:
         self.opener = button(self.tr("Open a folder…"), actions[CommandId.OPEN_FOLDER].trigger, style="primary")
@@ -69,11 +74,24 @@ class CorpusPage(QStackedWidget):
         )
         self.export = button(self.tr("Export all…"), actions[CommandId.EXPORT_CORPUS].trigger)
         self.read_as = ReadAsButton(self._model.reading_menu, self.tr("The tiers, format and encoding of all files"))
+        self.plan = button(self.tr("Plan your listening…"), actions[CommandId.PLAN].trigger)
         self.sample = button(
             self.tr("Error rate"), actions[CommandId.SAMPLE].trigger, self.tr("Check a random sample of all the files")
         )
-        buttons = self.carry_on, self.read_as, self.again, self.sample, self.export
+        buttons = self.carry_on, self.read_as, self.again, self.plan, self.sample, self.export
         return panel(row(self.name, self.status, None, *buttons, margins=(12, 8, 12, 2), spacing=10))
+
+    def _plan_bar(self, actions: Actions) -> QWidget:
+        self.plan_status = ElidedLabel("muted")
+        self.listen = button(self.tr("Hear the next stretch"), actions[CommandId.NEXT_FINDING].trigger, style="link")
+        self._plan_line = panel(row(self.plan_status, self.listen, None, margins=(12, 0, 12, 0), spacing=10))
+        self._plan_line.hide()
+        return self._plan_line
+
+    def _show_plan(self) -> None:
+        self._plan_line.setVisible(self._planner.is_for_corpus)
+        if self._planner.is_for_corpus:
+            self.plan_status.setText(self.tr("Plan: {}").format(self._planner.status))
 
     def figure(self) -> QWidget:
         return self.tabs.currentWidget()

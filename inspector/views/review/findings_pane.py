@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QStyle, QStyledItemDelegat
 from inspector.backend.analysis.findings.labels import isolated, title_of
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import colour, icon
 from inspector.views.common.widgets import ElidedLabel, Table, button, column, icon_button, label, row
 from inspector.views.review.keys import is_typing
+from inspector.views.review.plan_bar import PlanBar
 from inspector.views.shell.actions import Actions
 from inspector.views.shell.command_ids import CommandId
 from inspector.views.timeline.findings import INKS
@@ -127,11 +129,13 @@ class FindingList(Table):
 class FindingsPane(QWidget):
     """The list of findings, with the buttons that act on the current one."""
 
-    def __init__(self, model: FindingsModel, review: ReviewState, actions: Actions) -> None:
+    def __init__(self, model: FindingsModel, walk: Walk, review: ReviewState, actions: Actions) -> None:
         super().__init__()
         self._actions = actions
         self._model = model
+        self._walk = walk
         self._review = review
+        self.plan_bar = PlanBar(model, walk.planner, actions)
         self.queue = FindingList(model)
         self.summary = ElidedLabel("muted")
         self._empty = label(tone="muted", wrap=True)
@@ -141,10 +145,11 @@ class FindingsPane(QWidget):
         self._stack.addWidget(self.queue)
         self._stack.addWidget(self._empty)
         self.fix = button("", model.fix, style="primary")
-        self.dismiss = button(self.tr("Dismiss"), model.dismiss)
+        self.dismiss = button(self.tr("Dismiss"), walk.dismiss)
+        self.stop = button(self.tr("Stop"), model.pieces.end, self.tr("Leave the other pieces as they are"))
         self.listen = button(self.tr("Listen for speech"), model.checker.listen, style="link")
-        self.previous = icon_button("previous", self.tr("Previous finding"), partial(model.step, -1))
-        self.next = icon_button("next", self.tr("Next finding"), partial(model.step, 1))
+        self.previous = icon_button("previous", self.tr("Previous finding"), partial(walk.step, -1))
+        self.next = icon_button("next", self.tr("Next finding"), partial(walk.step, 1))
         self.settings = icon_button(
             "settings", self.tr("What to look for"), actions[CommandId.FINDING_SETTINGS].trigger
         )
@@ -157,28 +162,35 @@ class FindingsPane(QWidget):
                 self.listen,
                 self.fix,
                 self.dismiss,
+                self.stop,
                 self.settings,
                 margins=(6, 2, 6, 2),
                 spacing=6,
                 stretch=self.summary,
             )
         )
-        for each in (self.fix, self.dismiss, self.previous, self.next):
+        for each in (self.fix, self.dismiss, self.stop, self.previous, self.next):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayout(column(self._stack, bar, stretch=self._stack))
+        self.setLayout(column(self.plan_bar, self._stack, bar, stretch=self._stack))
         self.setFocusProxy(self.queue)
-        for signal in (model.changed, model.current_changed, review.opened):
+        for signal in (walk.changed, review.opened):
             signal.connect(self._follow)
+        model.hearing.advanced.connect(self._show_fix)
         actions.keymap.changed.connect(self._follow)
         self._follow()
+
+    def _show_fix(self) -> None:
+        name = "" if self._model.pieces.spans else self._model.fix_name
+        self.fix.setText(name)
+        self.fix.setVisible(bool(name))
 
     def _follow(self) -> None:
         model = self._model
         checker = self._model.checker
-        self.summary.setText(model.summary)
-        self.fix.setText(name := model.fix_name)
-        self.fix.setVisible(bool(name))
-        self.dismiss.setVisible(model.row >= 0)
+        self.summary.setText(self._walk.summary)
+        self._show_fix()
+        self.dismiss.setVisible(model.row >= 0 and not model.pieces.spans)
+        self.stop.setVisible(bool(model.pieces.spans))
         self.listen.setVisible(checker.could_listen and model.row < 0)
         for control, command in (
             (self.fix, CommandId.FIX_FINDING),
@@ -188,7 +200,7 @@ class FindingsPane(QWidget):
         ):
             control.setToolTip(self._actions[command].toolTip())
         for control in (self.previous, self.next):
-            control.setEnabled(bool(model.size()))
+            control.setEnabled(self._walk.can_step)
         is_busy = checker.is_listening or (checker.is_checking and not checker.rows_hold and not self._empty.text())
         done = self.tr("Nothing to look at. A wrong word that the recogniser was sure of is found only by listening.")
         self._empty.setText("" if is_busy or not self._review.file else done)

@@ -11,6 +11,7 @@ from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.table import plain_tip
 from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.letters import Letters
@@ -80,6 +81,7 @@ class ReviewPage(QStackedWidget):
         text_input: TextInput,
         letters: Letters,
         findings: FindingsModel,
+        walk: Walk,
         search: SearchModel,
         sampler: Sampler,
         opener: Opener,
@@ -98,7 +100,7 @@ class ReviewPage(QStackedWidget):
         self.details = DetailsPane(review, actions)
         self.search = SearchPane(search)
         self.playback = PlaybackBar(sound, player, actions)
-        self.findings = FindingsPane(findings, review, actions)
+        self.findings = FindingsPane(findings, walk, review, actions)
         self.sample = SamplePane(sampler, actions)
         self.tiers = SpeechTiers(review, opener)
         self.side = QTabWidget()
@@ -135,7 +137,8 @@ class ReviewPage(QStackedWidget):
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
         self.timeline.height_wanted.connect(self._fit_timeline, Qt.ConnectionType.QueuedConnection)
         findings.changed.connect(self._count_findings)
-        findings.visited.connect(lambda: self.side.setCurrentWidget(self.findings))
+        for signal in (findings.visited, walk.visited):
+            signal.connect(lambda: self.side.setCurrentWidget(self.findings))
         self.side.currentChanged.connect(lambda: sampler.set_active(self.side.currentWidget() is self.sample))
         sampler.pane_wanted.connect(lambda: self.side.setCurrentWidget(self.sample))
         sampler.visited.connect(self.take_focus)

@@ -85,6 +85,8 @@ class CommandId(StrEnum):
     PREVIOUS_FINDING = auto()
     FIX_FINDING = auto()
     DISMISS_FINDING = auto()
+    PLAN = auto()
+    END_PLAN = auto()
     SAMPLE = auto()
     FINDING_SETTINGS = auto()
     REPORT = auto()

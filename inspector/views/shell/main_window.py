@@ -126,6 +126,7 @@ class MainWindow(QMainWindow):
             text_input=session.text_input,
             letters=session.letters,
             findings=session.findings,
+            walk=session.walk,
             search=session.search,
             sampler=session.sampler,
             opener=session.opener,
@@ -136,7 +137,7 @@ class MainWindow(QMainWindow):
         self.vocabulary = VocabularyPage(session.vocabulary, session.loaded_tokenizers, session.links, session.messages)
         self.fit = FitPage(session.fitter, session.review, session.links, session.messages, self.commands)
         self.compare = ComparePage(session.comparer, session.sound, session.player, self.commands)
-        self.corpus = CorpusPage(session.corpus, self.commands)
+        self.corpus = CorpusPage(session.corpus, session.planner, self.commands)
         self._views: dict[Page, PageView] = {
             "review": self.review,
             "corpus": self.corpus,

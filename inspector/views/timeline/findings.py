@@ -1,7 +1,7 @@
 """The strip that marks the findings."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QToolTip
 
 from inspector.backend.analysis.findings.labels import title_of
@@ -34,7 +34,7 @@ class FindingsTrack(Track):
         self._model = model
         self._small = scaled_font(0.9)
         self.setFixedHeight(self.fontMetrics().height() + 5)
-        for signal in (model.changed, model.current_changed):
+        for signal in (model.changed, model.current_changed, model.pieces.changed):
             signal.connect(self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -47,12 +47,31 @@ class FindingsTrack(Track):
             painter.setClipRect(GUTTER, 0, scale.width + 1, self.height())
             painter.setFont(self._small)
             self.paint_selection(painter, scale)
+            if self._model.pieces.spans:
+                self._paint_pieces(painter, scale)
+                return
             for lane in lanes:
                 if is_crowded:
                     paint_marks(painter, lane, scale, 2, self.height() - 4)
                 else:
                     for place in lane.between(scale.start, scale.end)[-scale.width :].tolist():
                         self._paint_one(painter, lane, place, scale)
+
+    def _paint_pieces(self, painter: QPainter, scale: Scale) -> None:
+        """While a stretch is typed in pieces, they stand in place of the findings."""
+        pieces = self._model.pieces
+        for place, (start, end) in enumerate(pieces.spans):
+            if end < scale.start or start > scale.end:
+                continue
+            left = round(float(scale.x(start)))
+            area = QRect(left, 2, max(round(float(scale.x(end))) - left - 2, 1), self.height() - 5)
+            painter.setBrush(colour("selected" if place == pieces.place else "base"))
+            painter.setPen(QPen(colour("accent"), 1, Qt.PenStyle.DashLine))
+            painter.drawRect(area)
+            title = self.tr("Piece {}").format(place + 1)
+            if painter.fontMetrics().horizontalAdvance(title) + 8 < area.width():
+                painter.setPen(colour("text"))
+                painter.drawText(area.adjusted(5, 1, 0, 0), Qt.AlignmentFlag.AlignVCenter, title)
 
     def _paint_one(self, painter: QPainter, lane: Lane, place: int, scale: Scale) -> None:
         left, right = (round(float(scale.x(each[place]))) for each in (lane.start, lane.end))
@@ -79,13 +98,16 @@ class FindingsTrack(Track):
     def row_at(self, point: QPoint) -> int:
         """Of the worst finding there."""
         scale = self.scale
-        for lane in self._model.lanes if point.x() >= GUTTER else ():
+        for lane in self._model.lanes if point.x() >= GUTTER and not self._model.pieces.spans else ():
             if (place := lane.place_at(scale.time(point.x()), round(_REACH * scale.per_pixel))) is not None:
                 return int(lane.rows[place])
         return -1
 
     def clicked(self, event: QMouseEvent) -> None:
-        self._model.go_to(self.row_at(event.position().toPoint()))
+        if self._model.pieces.spans:
+            self._model.pieces.go_to_time(self.time_at(event))
+        else:
+            self._model.go_to(self.row_at(event.position().toPoint()))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygon
 
 from inspector.backend.display.lanes import Lane
 from inspector.backend.text.characters import is_right_to_left, visible
-from inspector.backend.transcript.tiers import NO_ROW, Mask, Tier, Times, Timing
+from inspector.backend.transcript.tiers import NO_ROW, Floats, Mask, Tier, Times, Timing
 from inspector.views.common.theme import colour
 from inspector.views.timeline.scale import GUTTER, Scale
 
@@ -23,6 +23,14 @@ def paint_strip(painter: QPainter, mask: Mask, ink: str, top: int, height: int) 
     pixels = np.where(mask, np.uint32(colour(ink).rgba()), np.uint32(0)).tobytes()
     image = QImage(pixels, len(mask), 1, QImage.Format.Format_ARGB32_Premultiplied)
     painter.drawImage(QRect(GUTTER, top, len(mask), height), image)
+
+
+def paint_shades(painter: QPainter, strengths: Floats, ink: str, top: int, height: int) -> None:
+    """One pixel column for each strength, from clear at 0 to the full ink at 1."""
+    opacity = (strengths * 255).astype(np.uint32)
+    pixels = (opacity << 24 | np.uint32(colour(ink).rgb() & 0xFFFFFF)).tobytes()
+    image = QImage(pixels, len(strengths), 1, QImage.Format.Format_ARGB32)
+    painter.drawImage(QRect(GUTTER, top, len(strengths), height), image)
 
 
 def occupied(times: Times, edges: Times) -> Mask:

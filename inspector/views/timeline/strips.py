@@ -7,7 +7,7 @@ from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import colour, scaled_font
 from inspector.views.timeline.findings import paint_marks
-from inspector.views.timeline.painting import occupied, paint_strip
+from inspector.views.timeline.painting import paint_shades, paint_strip
 from inspector.views.timeline.scale import GUTTER, Scale
 from inspector.views.timeline.track import Track
 
@@ -54,7 +54,10 @@ class Overview(WholeRecording):
     """The whole transcript in one strip, with a frame round what is visible."""
 
     def __init__(self, review: ReviewState, findings: FindingsModel) -> None:
-        tip = self.tr("The whole recording. Bars are text, marks above are findings, and ticks below are unsure words.")
+        tip = self.tr(
+            "The whole recording. Bars are text, and marks above are findings. "
+            "The band below is strongest where the most errors are expected."
+        )
         super().__init__(review, self.tr("Overview"), tip)
         self._findings = findings
         findings.changed.connect(self.update)
@@ -63,11 +66,10 @@ class Overview(WholeRecording):
         edges = scale.pixel_edges()
         for lane in self.review.lanes.lanes:
             if lane.role == "segments":
-                paint_strip(painter, lane.covered(edges), "outline", 9, 9)
-            elif len(lane.flagged):
-                paint_strip(painter, occupied(lane.flagged, edges), "warning", 17, 5)
+                paint_strip(painter, lane.covered(edges), "outline", 9, 7)
+        paint_shades(painter, self._findings.profile.strengths(edges, self.review.lanes.recording), "warning", 17, 6)
         for lane in self._findings.lanes[1::-1]:  # low ones would cover a long recording
-            paint_marks(painter, lane, scale, 6, 11)
+            paint_marks(painter, lane, scale, 6, 10)
         if span := self.review.span:
             painter.fillRect(round(float(scale.x(span[0]))), 6, 2, 17, colour("accent"))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
 from inspector.backend.analysis.findings.settings import KINDS
+from inspector.backend.analysis.plan.model import Stretch
 from inspector.backend.text.characters import visible
 from inspector.backend.text.wording import clock, shortened
 from inspector.backend.transcript.tiers import SECOND
@@ -40,7 +41,7 @@ def title_of(finding: Finding) -> str:
     return KINDS[finding.kind].title
 
 
-def place_of(finding: Finding, with_recording: bool, whole: bool = False) -> str:
+def place_of(finding: Finding | Stretch, with_recording: bool, whole: bool = False) -> str:
     """Where it is: `0:17.0`, with `whole` as `0:17.0–0:21.3`, and in an untimed file as `word 12`."""
     if finding.start is None or finding.end is None:
         place = f"word {finding.words.start + 1:,}" if finding.words else ""

@@ -1,7 +1,7 @@
 """Findings as arrays, for the window: unpickling an object for each of 50,000 would stall typing."""
 
 import pickle
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -9,10 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
-from inspector.backend.analysis.findings.run import findings_in
-from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.analysis.words import places_in_recording
-from inspector.backend.audio.speech import Speech
 from inspector.backend.display.lanes import Lane, lane_of
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.selection import WORDS
@@ -64,13 +61,6 @@ class PackedFindings:
             lane_of("marks", name, WORDS, np.flatnonzero(mine & (self.rows["severity"] == number)), times)
             for number, name in enumerate(SEVERITIES)
         ]
-
-
-def packed_findings(
-    transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings, others: Sequence[Finding]
-) -> PackedFindings:
-    """`findings_in`, packed for the way from a worker to the window."""
-    return pack(transcript, findings_in(transcript, speech, settings, others))
 
 
 def pack(transcript: Transcript, findings: Sequence[Finding]) -> PackedFindings:

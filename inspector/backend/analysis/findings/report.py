@@ -13,6 +13,7 @@ from inspector.backend.analysis.findings.packed import PackedFindings, pack
 from inspector.backend.analysis.findings.run import findings_in
 from inspector.backend.analysis.findings.settings import KINDS, CheckSettings
 from inspector.backend.analysis.findings.timeline_svg import timeline_svg
+from inspector.backend.analysis.findings.verdict import verdict_of
 from inspector.backend.audio.speech import Speech
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import write_atomically
@@ -69,6 +70,8 @@ def section_of(
         title = names[recording] if has_several and recording != NO_ROW else None
         pictures.append((title, timeline_svg(transcript, recording, speech.get(recording), packed, _anchor(number))))
     notes = [contents(transcript), _sound_note(transcript, speech)]
+    if verdict := verdict_of(transcript, findings):
+        notes.append(f"{verdict.title}. {verdict.reason}")
     if isinstance(transcript, Corrected):
         notes.append(_review_note(transcript))
     if len(shown) > _MOST_PICTURES:

@@ -18,6 +18,7 @@ def signals(session: Session) -> list[SignalInstance]:
         session.player.changed,
         session.findings.current_changed,
         session.corpus.table.listed,
+        session.planner.began,
         session.loaded_tokenizers.changed,
     ]
 
@@ -58,6 +59,19 @@ def has_token(session: Session) -> bool:
 
 def has_finding(session: Session) -> bool:
     return is_reviewing(session) and session.findings.row >= 0
+
+
+def can_walk(session: Session) -> bool:
+    """On the Corpus page too, if there is a plan for the corpus."""
+    return is_reviewing(session) or (session.navigation.page == "corpus" and session.planner.is_for_corpus)
+
+
+def can_plan(session: Session) -> bool:
+    return is_reviewing(session) or (session.navigation.page == "corpus" and has_corpus(session))
+
+
+def has_plan(session: Session) -> bool:
+    return can_plan(session) and session.walk.follows_plan
 
 
 def can_sample(session: Session) -> bool:

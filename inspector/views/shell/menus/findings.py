@@ -1,6 +1,6 @@
 """The commands of the Findings menu."""
 
-from inspector.views.review import finding_dialogs
+from inspector.views.review import finding_dialogs, plan_bar
 from inspector.views.shell.command import SEPARATOR, Command, Menu, _
 from inspector.views.shell.command_ids import CommandId
 from inspector.views.shell.menus import conditions
@@ -11,14 +11,14 @@ FINDINGS_MENU = Menu(
         Command(
             CommandId.NEXT_FINDING,
             _("&Next finding"),
-            run=lambda window: window.session.findings.step(1),
+            run=lambda window: window.session.walk.step(1),
             keys=["Ctrl+]", "F11"],
-            enabled=conditions.is_reviewing,
+            enabled=conditions.can_walk,
         ),
         Command(
             CommandId.PREVIOUS_FINDING,
             _("&Previous finding"),
-            run=lambda window: window.session.findings.step(-1),
+            run=lambda window: window.session.walk.step(-1),
             keys=["Ctrl+[", "Shift+F11"],
             enabled=conditions.is_reviewing,
         ),
@@ -33,11 +33,24 @@ FINDINGS_MENU = Menu(
         Command(
             CommandId.DISMISS_FINDING,
             _("&Dismiss it"),
-            run=lambda window: window.session.findings.dismiss(),
+            run=lambda window: window.session.walk.dismiss(),
             keys=["Ctrl+Shift+D"],
             enabled=conditions.has_finding,
         ),
         SEPARATOR,
+        Command(
+            CommandId.PLAN,
+            _("Plan your &listening…"),
+            run=lambda window: plan_bar.ask_for_time(window, window.session.planner, window.session.walk.is_in_corpus),
+            keys=["Ctrl+Shift+L"],
+            enabled=conditions.can_plan,
+        ),
+        Command(
+            CommandId.END_PLAN,
+            _("&End the plan"),
+            run=lambda window: window.session.planner.end(),
+            enabled=conditions.has_plan,
+        ),
         Command(
             CommandId.SAMPLE,
             _("Check a random &sample"),

@@ -40,9 +40,31 @@ def test_a_folder_is_listed_worst_first_and_a_bad_file_does_not_stop_it(check, c
     assert "a.json was checked without a recording" in told.err
 
 
+def test_a_plan_covers_a_folder_and_each_file_gets_a_verdict(check, corpus, tmp_path):
+    dump(corpus, segment(PHRASE, 0, 4, sure=0.2), name="c.json")
+    written(corpus, "d.srt", f"1\n00:00:00,000 --> 00:00:04,000\n{FIRST}\n")
+    assert "plan" not in json.loads(check(corpus, "--json").out)
+    got = json.loads(check(corpus, "--plan", "0.1", "--json").out)
+    advice = {each["file"][-6:]: each["verdict"] and each["verdict"]["advice"] for each in got["files"]}
+    assert (advice["a.json"], advice["c.json"], advice[str(corpus / "d.srt")[-6:]]) == ("correct", "retype", None)
+    stops = [(each["file"][-6:], each["start"], each["end"], each["serious"]) for each in got["plan"]["stretches"]]
+    assert stops[0] == ("b.json", 6, 8, True)
+    assert sorted(stops[1:]) == [("c.json", 0, 2, False), ("c.json", 2, 4, False)]
+    assert 0.5 < got["plan"]["share_of_expected_errors"] < 1
+    told = check(corpus, "--plan", "0.1", "--report", tmp_path / "report.html")
+    assert told.out.splitlines()[-1].startswith("3 stretches · 0:06 of listening")
+    assert "c.json: Quicker to type afresh." in told.out
+    assert "d.srt: This file has no scores" in told.err
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "<td>Failed decoding</td>" in page
+    assert "Quicker to type afresh." in page
+    for minutes in ("0", "-1", "nan", "1e9", ""):
+        assert "no time to plan for" in check(corpus, f"--plan={minutes}", status=2).err
+
+
 def test_options_choose_what_is_looked_for(check, corpus, tmp_path):
     assert check(corpus / "b.json").out.splitlines()[-1] == "1 high"
-    assert check(corpus, "--no-audio", "--skip", "gap").out == "No findings\n"
+    assert check(corpus, "--no-audio", "--skip", "gap").out.splitlines()[-1] == "No findings"
     words = written(
         tmp_path, "words.txt", "\n".join(f"{word}\tbaskets" for word in PHRASE.split() if word != "baskets")
     )
