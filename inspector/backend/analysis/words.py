@@ -2,14 +2,18 @@
 
 import numpy as np
 
+from inspector.backend.corrections.corrected import STATUSES, Corrected
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import Floats, Mask, Times, WindowScores
 
 
 def checked_segments(transcript: Transcript) -> Mask:
     """For each segment, whether it is marked as checked, in its source file or since."""
-    statuses = map(transcript.status, range(len(transcript.segments)))
-    return np.array([status == "checked" for status in statuses], bool)
+    if isinstance(transcript, Corrected):
+        checked: Mask = transcript.segments.status == STATUSES.index("checked")
+        return checked
+    marked = [row for row, remark in transcript.remarks.items() if remark.status == "checked"]
+    return np.isin(transcript.segments.row_id, marked)
 
 
 def places_in_recording(transcript: Transcript) -> Times:

@@ -25,6 +25,8 @@ _USUAL_PEAK = 0.3
 _MOST_GAIN = 100
 _MOST_GAIN_AGAIN = 1000
 _SHORTEST_AGAIN = 12  # frames; a shorter pause hides no word
+_EDGE = 3  # frames, in which the speech beside a pause dies away
+_STEADY = 6  # dB
 _SILENCE = 1e-12  # the power of a frame of zeros
 _VOICE = slice(250 * FRAME // RATE, 3500 * FRAME // RATE)
 _WINDOW = np.hanning(FRAME).astype(np.float32)
@@ -48,7 +50,9 @@ def measure(path: Path, activity: str) -> Frames:
     found = [np.zeros((3, 0), np.float32)]
     for frames in _framed(path, activity):
         chance = _chances(running, gain.applied(frames))
-        found.append(np.array([chance, _listen_again(fresh, frames, chance < _SURE), _levels(frames)], np.float32))
+        level = _levels(frames)
+        again = _listen_again(fresh, frames, level, chance < _SURE)
+        found.append(np.array([chance, again, level], np.float32))
     return Frames(*np.concatenate(found, axis=1))
 
 
@@ -78,7 +82,7 @@ def _levels(frames: Samples) -> Values:
     return levels
 
 
-def _listen_again(detector: Any, frames: Samples, unsure: Mask) -> Values:
+def _listen_again(detector: Any, frames: Samples, level: Values, unsure: Mask) -> Values:
     """Each pause or doubtful passage, heard by itself, and loud.
 
     The detector's state remembers the voice and level that it last heard, and can stay deaf to another for seconds.
@@ -86,11 +90,17 @@ def _listen_again(detector: Any, frames: Samples, unsure: Mask) -> Values:
     chances = np.zeros(len(frames), np.float32)
     for first, stop in runs_of(unsure).tolist():
         pause = frames[first:stop]
-        peak = float(np.abs(pause).max())
-        if len(pause) >= _SHORTEST_AGAIN and peak > 0:
+        if len(pause) >= _SHORTEST_AGAIN and not _is_steady(level[first:stop]):
+            gain = min(_USUAL_PEAK / float(np.abs(pause).max()), _MOST_GAIN_AGAIN)
             detector.reset()
-            chances[first:stop] = _chances(detector, pause * min(_USUAL_PEAK / peak, _MOST_GAIN_AGAIN))
+            chances[first:stop] = _chances(detector, pause * gain)
     return chances
+
+
+def _is_steady(level: Values) -> bool:
+    """Whether a pause is too even to hold a voice, apart from its edges. Most are, which saves much time."""
+    inner = level[_EDGE:-_EDGE]
+    return bool(inner.max() - inner.min() < _STEADY)
 
 
 class _Gain:

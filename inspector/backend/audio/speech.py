@@ -18,7 +18,7 @@ from inspector.backend.base.files import make_folder, write_atomically
 from inspector.backend.base.folders import cache_folder
 from inspector.backend.transcript.tiers import Mask, Times
 
-_SUFFIX = ".v4"  # another number once the same sound would give other stretches
+_SUFFIX = ".v5"  # another number once the same sound would give other stretches
 _SEAL = 8  # bytes
 
 # Chances of speech.
@@ -87,7 +87,7 @@ class Stretches:
         return np.minimum(np.append(self.end, -(1 << 61))[self.start.searchsorted(time) - 1], time)
 
     def without(self, other: "Stretches") -> "Stretches":
-        edges = np.unique(np.concatenate((self.start, self.end, other.start, other.end)))
+        edges = np.sort(np.concatenate((self.start, self.end, other.start, other.end)), kind="stable")
         start, end = edges[:-1], edges[1:]
         kept = (self.within(start, end) > 0) & (other.within(start, end) == 0)
         return Stretches.of(start[kept], end[kept])
