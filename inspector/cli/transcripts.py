@@ -1,7 +1,7 @@
 """The commands about transcripts."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -65,7 +65,10 @@ def export(
         str | None,
         typer.Option(metavar="FORMAT", help="To write: eaf, textgrid, srt, vtt, ctm, csv, tsv, txt or json."),
     ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", "--force", help="Replace outputs that exist.")] = False,
+    overwrite: Annotated[
+        bool,
+        typer.Option("--overwrite", "--force", help="Replace outputs that exist, even with edits that are not merged."),
+    ] = False,
     level: Annotated[str, typer.Option(help="A table's rows: segment, word or token.")] = "segment",
     words: Annotated[bool, typer.Option(help="A tier of words.")] = True,
     tokens: Annotated[bool, typer.Option("--tokens", help="A tier of tokens.")] = False,
@@ -91,6 +94,7 @@ def export(
     from inspector.backend.corpus.inputs import Inputs
     from inspector.backend.export import registry
     from inspector.backend.export.options import ExportOptions
+    from inspector.backend.sharing.sending import export_saved
     from inspector.backend.storage.reading_choice import ReadingChoice
     from inspector.backend.text.characters import visible
 
@@ -121,12 +125,13 @@ def export(
         warn(f"{path.name}: {warning}" for warning in transcript.warnings)
         return registry.naming_recording(transcript, audio)
 
+    def write(*arguments: Any) -> list[str]:
+        return export_saved(inputs.last_review, *arguments)
+
     if to_folder:
-        results = registry.export_files(files, read, out, format, options, overwrite)
+        results = registry.export_files(files, read, out, format, options, overwrite, write=write)
     else:
-        results = iter(
-            [registry.Exported(files[0], out, registry.export(read(files[0]), out, format, options, overwrite))]
-        )
+        results = iter([registry.Exported(files[0], out, write(read(files[0]), out, format, options, overwrite))])
     report = []
     for source, path, repairs, problem, _ in results:
         report.append({"source": str(source), "output": path and str(path), "repairs": repairs, "error": problem})

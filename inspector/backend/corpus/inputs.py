@@ -9,8 +9,9 @@ from inspector.backend.corpus.listing import list_folder
 from inspector.backend.corpus.members import Member, open_member
 from inspector.backend.storage.chosen_reading import read_as_chosen
 from inspector.backend.storage.open_review import OpenRequest
-from inspector.backend.storage.open_transcript import open_transcript
+from inspector.backend.storage.open_transcript import open_review_file
 from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
+from inspector.backend.storage.review import OpenReview
 from inspector.backend.storage.review_file.names import is_review
 from inspector.backend.storage.store import Store
 from inspector.backend.tokenizer.base import Tokenizer
@@ -27,6 +28,7 @@ class Inputs:
         self.by_name: dict[str, Path] = {}  # those that were found in folders, by their recording's name
         self.corrections_used: dict[Path, Path] = {}  # for those of them that have been read, their review file
         self.warnings: dict[Path, list[str]] = {}  # and what must be said of their corrections
+        self.last_review: OpenReview | None = None  # of the file that was last read, unless that was a bare source
         files = []
         for path in paths:
             files += self._files_in(path) if os.path.isdir(path) else [path]  # noqa: PTH112 (Path.is_dir can raise)
@@ -40,10 +42,15 @@ class Inputs:
         preferred: ReadingChoice = NO_CHOICE,
     ) -> Transcript:
         """One of `files`. Its warnings name any corrections that it leaves out, and any preferred choice not met."""
+        self.last_review = None
         if not (member := self._members.get(file)):
+            if is_review(file):
+                self.last_review, transcript = open_review_file(file)
+                return transcript
             return _read_alone(file, tokenizer, choice, preferred)
         request = replace(member.request, tokenizer=tokenizer, choice=choice.for_many(), preferred=preferred)
         review = open_member(member._replace(request=request), self._finder)
+        self.last_review = review
         self.warnings[file] = review.warnings()
         transcript = review.transcript_with_warnings()
         if not review.is_saved:
@@ -63,7 +70,5 @@ class Inputs:
 
 
 def _read_alone(file: Path, tokenizer: Tokenizer | None, choice: ReadingChoice, preferred: ReadingChoice) -> Transcript:
-    if is_review(file):
-        return open_transcript(file)
     transcript, _, unmet = read_as_chosen(file, tokenizer, choice, preferred)
     return replace(transcript, warnings=[*unmet, *transcript.warnings]) if unmet else transcript

@@ -73,6 +73,8 @@ def _new_grid(tiers: list[OutTier], duration_us: int, label: Callable[[str], str
 
 def _with_gaps(tier: OutTier, first: float, last: float, label: Callable[[str], str]) -> GridTier:
     intervals = zip((tier.start / SECOND).tolist(), (tier.end / SECOND).tolist(), map(label, tier.texts), strict=True)
+    if tier.points:
+        return GridTier(tier.name, True, first, last, list(intervals))
     return in_place.with_gaps(tier.name, intervals, first, last)
 
 

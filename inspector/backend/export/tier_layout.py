@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.backend.export.in_place.corrections import planned_tiers
+from inspector.backend.export.in_place.outside import as_planned, outside_tiers
+from inspector.backend.export.in_place.plan import PlannedTier
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.repair import (
     MILLISECOND,
@@ -34,6 +36,7 @@ class OutTier(NamedTuple):
     start: Times
     end: Times
     texts: list[str]
+    points: bool = False  # each is at its start
 
     @property
     def name(self) -> str:
@@ -56,6 +59,8 @@ def lay_out(transcript: Transcript, options: ExportOptions, resolution: int, rep
         tiers += _added_tiers(added, track, options, parent=speech[0].name)
     if added.deleted:
         tiers += own_tier(added.deleted, resolution, [])
+    for outside in () if options.preset else outside_tiers(transcript):
+        tiers += _written(as_planned(outside, resolution), resolution, repairs)
     if options.tokens and not len(transcript.tokens):
         repairs.append("The file has no tokens, so there is no tier of them. Give it a tokenizer to have one.")
     return tiers
@@ -70,8 +75,15 @@ def _converted(transcript: Transcript, resolution: int, repairs: list[str]) -> l
     """All of a source's tiers with the corrections in them, for writing in another format than its own."""
     tiers: list[OutTier] = []
     for planned in planned_tiers(transcript, resolution, repairs):
-        tiers += own_tier(planned.as_named_tier(), resolution, repairs)
+        tiers += _written(planned, resolution, repairs)
     return tiers
+
+
+def _written(planned: PlannedTier, resolution: int, repairs: list[str]) -> list[OutTier]:
+    tier = planned.as_named_tier()
+    if planned.points:
+        return [OutTier(tier.info, tier.start, tier.end, tier.texts(), points=True)]
+    return list(own_tier(tier, resolution, repairs))
 
 
 def _not_laid_out(source: Transcript, options: ExportOptions) -> list[str]:

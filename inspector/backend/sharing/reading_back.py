@@ -23,7 +23,7 @@ from inspector.backend.sharing.work import Work
 from inspector.backend.storage.read_source import read_source
 from inspector.backend.transcript import tier_names
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.tier_links import MARKS, TierLinks
+from inspector.backend.transcript.tier_links import MARKS, Span, TierLinks
 from inspector.backend.transcript.tier_names import STATUS
 from inspector.backend.transcript.tiers import NamedTier, Tier, Timing
 
@@ -47,8 +47,7 @@ def read_back(work: Work, path: Path, like: Export | None = None, encoding: str 
     export = Export(str(path), transcript.format, digest, options=like.options if like else {})
     if transcript.source_document is None or not transcript.tiers:
         segments = tuple(_segment(transcript, row) for row in range(len(transcript.segments)))
-        marks = [STATUS] if any(each.status for each in segments) or transcript.format not in ("srt", "vtt") else []
-        return Held(replace(export, segments=segments, note_tiers=(*transcript.note_tiers, *marks)), ())
+        return Held(replace(export, segments=segments, note_tiers=(*transcript.note_tiers, STATUS)), ())
     return _from_tiers(work, transcript, export)
 
 
@@ -87,7 +86,12 @@ def _from_tiers(work: Work, transcript: Transcript, export: Export) -> Held:
     links = TierLinks(transcript)
     segments = list(_utterances(transcript, links))
     known = {*work.transcript.note_tiers, STATUS}
-    note_tiers = {note.place: note.name for note in links.note_tiers}
+    spans = set(transcript.segments.spans())
+    note_tiers = {
+        note.place: note.name
+        for note in links.note_tiers
+        if note.name in known or _is_new_note_tier(work, transcript.tiers[note.place], spans)
+    }
     others = []
     for place, tier in enumerate(transcript.tiers):
         owner, _, role = tier.name.rpartition(" - ")
@@ -106,6 +110,13 @@ def _from_tiers(work: Work, transcript: Transcript, export: Export) -> Held:
         other_tiers={tier.name: _digest_of_tier(tier) for tier in others},
     )
     return Held(export, tuple(others))
+
+
+def _is_new_note_tier(work: Work, tier: NamedTier, segment_spans: set[Span]) -> bool:
+    """Whether a tier can become notes. One with times of its own would lose them."""
+    if any(each.name == tier.name for each in work.transcript.outside_tiers):
+        return False
+    return all((start, end) in segment_spans for text, start, end in _labels(tier) if text.strip())
 
 
 def _utterances(transcript: Transcript, links: TierLinks) -> Iterator[ExportedSegment]:
@@ -179,4 +190,7 @@ def _outside_tier(tier: NamedTier) -> OutsideTier:
 
 
 def _digest_of_tier(tier: OutsideTier) -> str:
-    return hashlib.sha256(msgspec.json.encode(tier.items)).hexdigest()[:16]
+    """The times of a symbolic tier are its parent's, so they do not count."""
+    is_symbolic = tier.relation in ("associated", "symbolic_subdivision")
+    items = [text for text, _, _ in tier.items] if is_symbolic else tier.items
+    return hashlib.sha256(msgspec.json.encode(items)).hexdigest()[:16]

@@ -74,13 +74,16 @@ def in_our_recordings(work: Work, passages: list[Passage], path: Path, only: obj
 
 
 def _base(work: Work, path: Path, now: Export, last: Export | None) -> Export:
-    """The version that a file is nearest to. A file may have been renamed, or saved from an earlier export."""
+    """The version that a file is nearest to. A file may have been renamed, or saved from another export."""
     known = [*work.corrections.outside.exports[::-1], *work.memory.exports[::-1]]
     known = [each for each in known if each.corrections and each.format == now.format]
     if last is None or last not in known:
         return min([*known, *_uncorrected(work, path, now)], key=lambda each: distance(each, now))
-    nearest = min(known, key=lambda each: distance(each, now))
-    return nearest if distance(nearest, now) + _CLEARLY_NEARER <= distance(last, now) else last
+    to_beat = distance(last, now) - _CLEARLY_NEARER
+    if to_beat < 0:
+        return last
+    nearest = min([*known, *_uncorrected(work, path, now)], key=lambda each: distance(each, now))
+    return nearest if distance(nearest, now) <= to_beat else last
 
 
 def _uncorrected(work: Work, path: Path, now: Export) -> list[Export]:

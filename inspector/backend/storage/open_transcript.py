@@ -7,6 +7,7 @@ from pathlib import Path
 from inspector.backend.base.files import PathLike
 from inspector.backend.storage.open_review import OpenRequest, open_as_saved
 from inspector.backend.storage.read_source import read_source, reading
+from inspector.backend.storage.review import OpenReview
 from inspector.backend.storage.review_file.names import is_review
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import load_tokenizer
@@ -33,6 +34,11 @@ def open_transcript(
     if tokenizer is not None and not isinstance(tokenizer, Tokenizer):
         tokenizer = load_tokenizer(tokenizer)
     if is_review(path):
-        review = reading(path, lambda: open_as_saved(OpenRequest(path)))
-        return replace(review.transcript_with_warnings(), path=path).without_replaced_tokens()
+        return open_review_file(path)[1]
     return read_source(path, tokenizer, encoding, tier, format)
+
+
+def open_review_file(path: Path) -> tuple[OpenReview, Transcript]:
+    """Just that review file, and its transcript as `open_transcript` gives it."""
+    review = reading(path, lambda: open_as_saved(OpenRequest(path)))
+    return review, replace(review.transcript_with_warnings(), path=path).without_replaced_tokens()

@@ -12,8 +12,10 @@ from inspector.backend.corrections.entries import EntryWord
 from inspector.backend.corrections.merge.diff import Diff, Region, regions
 from inspector.backend.corrections.merge.passages import Passage, is_timed
 from inspector.backend.corrections.merge.units import Unit, text_of, units_of
+from inspector.backend.transcript.tiers import SECOND
 
 _ALIKE = 0.6  # how similar two readings of the same speech are at least
+_GUESSED_WITHIN = SECOND  # how far off the time of a typed word may be
 
 
 class Side(IntEnum):
@@ -44,7 +46,7 @@ class Speech:
         self._base, self._mine, self._theirs = (units_of(each.entry for each in side) for side in sides)
         self._my_diff = Diff(self._base, self._mine)
         self._their_diff = Diff(self._base, self._theirs)
-        self._vouched = {at for at, passage in enumerate(sides[Side.THEIRS]) if passage.is_vouched}
+        self._vouched = {at: each.entry for at, each in enumerate(sides[Side.THEIRS]) if each.is_vouched}
         if self._vouched:
             units = {at for at, unit in enumerate(self._theirs) if unit.segment in self._vouched}
             self._their_diff.count_as_edited(units)
@@ -65,7 +67,10 @@ class Speech:
                 traced += self._their_version(region.mine, region.theirs)
             else:
                 traced += map(self._kept, region.base, region.mine, region.theirs)
+        inserted = [item.origin == Side.MINE and item.segments[Side.BASE] is None for item in traced]
         _fill_gaps(traced)
+        if self._vouched:
+            traced = list(self._apart_from_vouched(traced, inserted))
         return _cut(traced, [self._is_cut(*pair) for pair in pairwise(traced)])
 
     def only(self, side: Side) -> list[Part]:
@@ -76,6 +81,19 @@ class Speech:
             traced = [self._of_theirs(at) for at in range(len(self._theirs))]
         _fill_gaps(traced)
         return _cut(traced, [one.segments[side] != other.segments[side] for one, other in pairwise(traced)])
+
+    def _apart_from_vouched(self, traced: list[Traced], inserted: list[bool]) -> Iterator[Traced]:
+        """Our words at the edge of a vouched segment go if they are in its time, and else are cut off from it."""
+        for item, is_inserted in zip(traced, inserted, strict=True):
+            segment = item.segments[Side.THEIRS]
+            entry = self._vouched.get(segment) if is_inserted and segment is not None else None
+            word = item.unit.words[0] if item.unit.words else None
+            if not entry or not word or not is_timed(entry) or not is_timed(word):
+                yield item
+                continue
+            slack = _GUESSED_WITHIN if word.original is None else 0
+            if not entry.start_us - slack <= (word.start_us + word.end_us) // 2 <= entry.end_us + slack:
+                yield item._replace(segments=[None, item.segments[Side.MINE], None])
 
     def _edited_by_both(self, region: Region) -> list[Traced] | None:
         mine = self._mine[region.mine.start : region.mine.stop]
@@ -150,7 +168,7 @@ class Speech:
             return False
         pairs = zip(one.segments, other.segments, strict=True)
         base, mine, theirs = (None if None in pair else pair[0] != pair[1] for pair in pairs)
-        if self._vouched & {one.segments[Side.THEIRS], other.segments[Side.THEIRS]}:
+        if self._vouched.keys() & {one.segments[Side.THEIRS], other.segments[Side.THEIRS]}:
             return theirs is not False
         if mine is None or theirs is None:
             return False not in (mine, theirs)

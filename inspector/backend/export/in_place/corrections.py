@@ -8,6 +8,7 @@
 import numpy as np
 
 from inspector.backend.export.in_place.notes import NotePlanner
+from inspector.backend.export.in_place.outside import with_outside_tiers
 from inspector.backend.export.in_place.plan import Plan, PlannedTier
 from inspector.backend.export.in_place.speech import SpeechPlanner
 from inspector.backend.export.repair import SpeakerTrack, overlap_messages, repair
@@ -22,6 +23,10 @@ from inspector.backend.transcript.tiers import Timing
 
 def planned_tiers(transcript: Transcript, resolution: int, repairs: list[str]) -> list[PlannedTier]:
     """The tiers of a transcript's source with the corrections in them. What was done is added to `repairs`."""
+    return with_outside_tiers(_corrected_tiers(transcript, resolution, repairs), transcript, resolution, repairs)
+
+
+def _corrected_tiers(transcript: Transcript, resolution: int, repairs: list[str]) -> list[PlannedTier]:
     source = transcript.original
     if not transcript.is_touched and source.source_document is not None:
         return Plan(source.tiers).tiers

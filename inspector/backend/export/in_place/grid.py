@@ -25,6 +25,8 @@ def rewritten(grid: Grid, tiers: list[PlannedTier], label: Callable[[str], str])
             written.append(own._replace(name=tier.name))
         elif own and own.points:
             written.append(own._replace(name=tier.name, items=intervals[tier]))
+        elif tier.points:
+            written.append(GridTier(tier.name, True, start, end, intervals[tier]))
         else:
             written.append(with_gaps(tier.name, intervals[tier], start, end, _bare_boundaries(own) if own else ()))
     return Grid(start, end, written)

@@ -31,6 +31,7 @@ class PlannedTier:
     place: int | None = None  # of `source`, among the file's tiers
     items: list[Annotation] | None = None  # None while they are the source's
     has_new_parent: bool = False
+    points: bool = False  # it is a new tier of points
 
     @property
     def name(self) -> str:
@@ -79,6 +80,7 @@ class PlannedTier:
             label=label,
             labels=tuple(pool),
             info=self.info,
+            points=self.points,
         )
 
 
