@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inspector.backend.analysis.arrays import sums_before
-from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Times
+from inspector.backend.transcript.tiers import SECOND, Floats, Times
 
 SHORTEST = 2 * SECOND  # nobody can judge less sound than this, so no stretch costs less
 
@@ -38,8 +38,7 @@ ROW = np.dtype(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Stretch:
+class Stretch(NamedTuple):
     """A few seconds that are worth hearing, as `listening_plan` gives them.
 
     `expected_errors` is roughly how many words in it are wrong, invented or missing. `words` are the rows of its
@@ -89,17 +88,20 @@ class Plan:
         return len(self.rows)
 
     def __getitem__(self, row: int) -> Stretch:
-        return self._stretch(self.rows[row].item())
+        return next(iter(self.take(np.array([row]))))
 
     def __iter__(self) -> Iterator[Stretch]:
-        return map(self._stretch, self.rows.tolist())
-
-    def _stretch(self, values: tuple[Any, ...]) -> Stretch:
-        start, end, _, errors, recording, first_word, stop_word, cause, timed = values
-        if not timed:
-            start = end = None
-        name = None if recording == NO_ROW else self.recordings[recording]
-        return Stretch(start, end, round(errors, 4), name, range(first_word, stop_word), CAUSES[cause])
+        rows = self.rows
+        names = [*self.recordings, None]  # NO_ROW is the last
+        columns = (
+            np.where(rows["timed"], rows["start"], np.array(None)).tolist(),
+            np.where(rows["timed"], rows["end"], np.array(None)).tolist(),
+            rows["expected_errors"].astype(float).round(4).tolist(),
+            map(names.__getitem__, rows["recording"].tolist()),
+            map(range, rows["first_word"].tolist(), rows["stop_word"].tolist()),
+            map(CAUSES.__getitem__, rows["cause"].tolist()),
+        )
+        return map(Stretch._make, zip(*columns, strict=True))
 
     @property
     def cost_us(self) -> int:
