@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inspector.backend.analysis.agenda.model import MINUTE, Agenda, Stop, agenda_of, share_of_errors, within
+from inspector.backend.analysis.agenda.model import MINUTE, Agenda, Stop, agenda_of
+from inspector.backend.analysis.agenda.sharing import Shares, within
 from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.findings.packed import pack
 from inspector.backend.analysis.findings.report import Section, section_of
@@ -109,11 +110,11 @@ class PlanAcross(NamedTuple):
 
 def plan_across(results: Sequence[CheckedFile], time_us: int) -> PlanAcross:
     """One plan for files that were each checked with `plan_us`."""
-    agendas = within([each.agenda for each in results], time_us)
-    stops = [(each.name, stop) for each, agenda in zip(results, agendas, strict=True) for stop in agenda]
+    shares = Shares([each.agenda for each in results], time_us)
+    stops = [(each.name, stop) for number, each in enumerate(results) for stop in shares.of(number)]
     stops.sort(key=lambda each: (not each[1].is_serious, -each[1].stretch.expected_errors / each[1].cost_us))
     bases = {each.name: each.agenda.stretches.basis for each in results if not each.error}
-    return PlanAcross(time_us, stops, share_of_errors(agendas), bases)
+    return PlanAcross(time_us, stops, shares.share_of_errors(), bases)
 
 
 def printable(path: Path) -> str:

@@ -1,6 +1,7 @@
 """The listening plan of a corpus: the best 30 minutes of these 20 hours."""
 
-from inspector.backend.analysis.agenda.model import RESERVE, Agenda, within
+from inspector.backend.analysis.agenda.model import RESERVE, Agenda
+from inspector.backend.analysis.agenda.sharing import within
 from inspector.backend.analysis.agenda.sitting import Sitting
 from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.base import progress

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.analysis.agenda.assessment import Assessment
-from inspector.backend.analysis.agenda.model import Agenda, Stop, share_of_errors, within
+from inspector.backend.analysis.agenda.model import Agenda, Stop
 from inspector.backend.analysis.agenda.places import without_checked
+from inspector.backend.analysis.agenda.sharing import Shares
 from inspector.backend.analysis.agenda.sitting import Sitting, parse_time, sitting_from
 from inspector.backend.analysis.agenda.spans import as_rows
 from inspector.backend.base.errors import InspectorError
@@ -48,8 +49,9 @@ class Planner(QObject):
         self._notices = notices
         self._preferences = preferences
         self.sitting = sitting_from(preferences.text(_KEY))
-        self.ahead: dict[str, Agenda] = {}  # by file, what is left that fits in the time
-        self._unheard: dict[str, Agenda] = {}  # with more, in case some drop out
+        self._unheard: dict[str, Agenda] = {}  # by file; more than there is time for, in case some drop out
+        self._shares = Shares([], 0)  # of those
+        self._names: list[str] = []  # of the files, as the shares number them
         self._latest: Agenda | None = None  # of the open transcript
         findings.checker.found.connect(self._on_found)
         review.about_to_open.connect(self._on_leaving)
@@ -80,12 +82,11 @@ class Planner(QObject):
         """How much of the plan is done, and what all of it is worth."""
         if not (self.sitting and self.is_ready):
             return self.tr("Planning…")
-        agendas = list(self.ahead.values())
         spent = self.sitting.spent_us
-        whole = spent + sum(each.cost_us for each in agendas)
+        whole = spent + self._shares.cost_us
         if not whole:
             return self.tr("Nothing is left to hear")
-        share = share_of_errors(agendas, self.sitting.errors_heard)
+        share = self._shares.share_of_errors(self.sitting.errors_heard)
         text = self.tr("{} of {} done · holds {:.0%} of expected errors")
         return text.format(clock(spent / SECOND, 0), clock(whole / SECOND, 0), share)
 
@@ -125,10 +126,20 @@ class Planner(QObject):
         if name is not None and name in self._unheard and self._findings.checker.is_checking:
             self._unheard[name] = without_checked(self._unheard[name], self._review.transcript)
             self._choose()
-        firsts = {each: next(iter(agenda)) for each, agenda in self.ahead.items() if len(agenda)}
-        if name not in firsts:
-            name = max(firsts, key=lambda each: _worth(firsts[each]), default=None)
-        return None if name is None else (name, firsts[name])
+        if self._shares.best is None:
+            return None
+        if name is None or not len(self.ahead_in(name)):
+            name = self._names[self._shares.best]
+        return name, next(iter(self.ahead_in(name)))
+
+    def ahead_in(self, name: str) -> Agenda:
+        """What is left to hear in one file, and fits in the time."""
+        return self._shares.of(self._names.index(name)) if name in self._names else Agenda()
+
+    def carry_on(self) -> None:
+        """Work the corpus's plan out after all, if the user has cancelled that."""
+        if not self._jobs.is_pending(_KEY):
+            self._plan_corpus()
 
     def hear(self, name: str, stop: Stop) -> None:
         """Count a stop as done."""
@@ -158,7 +169,8 @@ class Planner(QObject):
 
     def _choose(self) -> None:
         left_us = self.sitting.left_us if self.sitting else 0
-        self.ahead = dict(zip(self._unheard, within(list(self._unheard.values()), left_us), strict=True))
+        self._names = list(self._unheard)
+        self._shares = Shares(list(self._unheard.values()), left_us)
         self.changed.emit()
 
     def _plan_corpus(self) -> None:
@@ -189,7 +201,3 @@ class Planner(QObject):
     def _on_leaving(self) -> None:
         self._latest = None
         self._unheard.pop(_ONLY_FILE, None)
-
-
-def _worth(stop: Stop) -> tuple[bool, float]:
-    return stop.is_serious, stop.stretch.expected_errors / stop.cost_us

@@ -20,7 +20,7 @@ from inspector.backend.analysis.findings.verdict import Verdict
 from inspector.backend.corrections.entries import Change
 from inspector.backend.display.lanes import Lane
 from inspector.backend.transcript.selection import WORDS, Selection
-from inspector.backend.transcript.tiers import NO_TIME
+from inspector.backend.transcript.tiers import NO_ROW, NO_TIME
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs
@@ -138,12 +138,17 @@ class FindingsModel(TableModel):
         """The current finding's fix deletes text, and its stretch has not been played yet."""
         if not (finding := self.current) or not finding.fix or finding.fix.action not in _DELETING:
             return False
-        return not self.hearing.has_played(*self.items.span(self.row))
+        return not (self._is_in_view and self.hearing.has_played(*self.items.span(self.row)))
+
+    @property
+    def _is_in_view(self) -> bool:
+        """The current finding is in the recording that the timeline shows, which is the one that sounds."""
+        return self.items.recording(self.row) in (self._review.lanes.recording, NO_ROW)
 
     @property
     def _can_cut(self) -> bool:
         finding = self.current
-        return finding is not None and is_worth_cutting(finding) and self.checker.has_heard
+        return finding is not None and is_worth_cutting(finding) and self._is_in_view and self.checker.has_heard
 
     @property
     def dismissed(self) -> int:
@@ -203,6 +208,9 @@ class FindingsModel(TableModel):
 
     def _ask_to_listen(self) -> None:
         """Where nothing can be played, the user may still say outright that the words are to go."""
+        if not self._is_in_view:
+            self.go_to(self.row)
+            return
         if self.hearing.is_possible and not self.hearing.is_playing:
             self.hearing.present(*self.items.span(self.row))
         if self.hearing.is_possible and self.hearing.is_playing:

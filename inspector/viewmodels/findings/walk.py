@@ -103,6 +103,7 @@ class Walk(QObject):
         elif by < 0:
             self._editor.refused.emit(self.tr("There is no earlier stretch to go back to."))
         elif not self.planner.is_ready:
+            self.planner.carry_on()
             self._editor.refused.emit(self.tr("The plan is being worked out. Try again in a moment."))
         elif found := self.planner.next_stop():
             self._go_to(*found)
@@ -147,11 +148,11 @@ class Walk(QObject):
         """A serious finding that the user has clicked on is heard too."""
         self._current = None
         name = self.planner.open_name
-        if name is None or name not in self.planner.ahead:
+        if name is None:
             return
         items = self._findings.items
         span = (items.recording(self._findings.row), *items.span(self._findings.row))
-        if stop := self.planner.ahead[name].serious_at(span):
+        if stop := self.planner.ahead_in(name).serious_at(span):
             self._count(name, stop)
 
     def _mark_finding(self) -> None:

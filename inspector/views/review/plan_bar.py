@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from inspector.viewmodels.common.table import plain_tip
 from inspector.viewmodels.findings.planner import Planner
@@ -36,11 +36,12 @@ def ask_for_time(parent: QWidget, planner: Planner, for_corpus: bool) -> None:
     )
 
 
-class PlanBar(QWidget):
+class PlanBar(QFrame):
     """One line with the file's verdict and the plan's progress. A plan with no scores says below what it rests on."""
 
     def __init__(self, findings: FindingsModel, planner: Planner, actions: Actions) -> None:
         super().__init__()
+        self.setObjectName("heading-bar")
         self._findings = findings
         self._planner = planner
         self.verdict = label()

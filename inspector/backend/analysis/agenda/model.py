@@ -1,7 +1,8 @@
 """A transcript's agenda: its serious findings, and then the stretches of its plan that lie outside them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,8 +10,7 @@ import numpy as np
 from inspector.backend.analysis.agenda.spans import Rows, Span, covered, equal_to, on_one_clock, overlapping
 from inspector.backend.analysis.findings.model import SEVERITIES
 from inspector.backend.analysis.findings.packed import PackedFindings
-from inspector.backend.analysis.plan.across import best_across
-from inspector.backend.analysis.plan.model import CAUSES, ROW, SHORTEST, Plan, Stretch, errors_per_second
+from inspector.backend.analysis.plan.model import CAUSES, ROW, SHORTEST, Plan, Stretch
 from inspector.backend.transcript.tiers import SECOND
 
 MINUTE = 60 * SECOND
@@ -61,14 +61,14 @@ class Agenda:
         return Stop(plan[row], span, int(plan.rows["cost"][row]), plan is self.serious)
 
     @property
-    def cost_us(self) -> int:
-        """How long it takes to hear all of it."""
-        return self.serious.cost_us + self.stretches.cost_us
-
-    @property
     def expected_errors(self) -> float:
         """The errors that are expected at its stops."""
         return self.serious.expected_errors + self.stretches.expected_errors
+
+    @cached_property
+    def all_errors(self) -> float:
+        """The errors that are expected at its stops, and in what was left out of it."""
+        return self.expected_errors + self.errors_left_out
 
     def without(self, heard: Rows) -> Self:
         """The agenda less what has been heard.
@@ -111,32 +111,3 @@ def agenda_of(findings: PackedFindings, plan: Plan, listened: bool) -> Agenda:
     owner = by_time[starts[by_time].searchsorted(on_one_clock(plan.rows[inside])[1]) - 1]
     rows["expected_errors"] = np.bincount(owner, plan.rows["expected_errors"][inside], len(rows))
     return Agenda(replace(plan, rows=rows), plan.take(~inside), listened=listened)
-
-
-def within(agendas: Sequence[Agenda], time_us: int) -> list[Agenda]:
-    """Each agenda with its share of the time: serious findings first, and then the best stretches of any of them.
-
-    A serious finding is in if it can be begun, or one long skipped passage would keep out all that follow it.
-    """
-    rows = np.concatenate([np.zeros(0, ROW), *(each.serious.rows for each in agendas)])
-    order = np.argsort(-errors_per_second(rows), kind="stable")
-    costs = rows["cost"][order]
-    is_in = np.zeros(len(rows), bool)
-    is_in[order] = np.cumsum(costs) - costs < time_us
-    serious = np.split(is_in, np.cumsum([len(each.serious) for each in agendas], dtype=int)[:-1])
-
-    rest_us = time_us - int(rows["cost"][is_in].sum())
-    picks = best_across([each.stretches.best(rest_us / MINUTE) for each in agendas], rest_us / MINUTE)
-    owners = picks.plan if picks.cost_us <= rest_us else picks.plan[:-1]
-    counts = np.bincount(owners, minlength=len(agendas))
-    return [
-        each.narrowed(each.serious.take(serious[at]), each.stretches.take(slice(counts[at])))
-        for at, each in enumerate(agendas)
-    ]
-
-
-def share_of_errors(agendas: Sequence[Agenda], errors_heard: float = 0) -> float:
-    """The part of all expected errors that lies at these agendas' stops, or at those heard before them."""
-    held = errors_heard + sum(each.expected_errors for each in agendas)
-    total = held + sum(each.errors_left_out for each in agendas)
-    return held / total if total > 0 else 1

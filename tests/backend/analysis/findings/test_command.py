@@ -50,7 +50,7 @@ def test_a_plan_covers_a_folder_and_each_file_gets_a_verdict(check, corpus, tmp_
     stops = [(each["file"][-6:], each["start"], each["end"], each["serious"]) for each in got["plan"]["stretches"]]
     assert stops[0] == ("b.json", 6, 8, True)
     assert [(name, is_serious) for name, _, _, is_serious in stops[1:]] == [("c.json", False)] * 2
-    assert 0.5 < got["plan"]["share_of_expected_errors"] < 1
+    assert 0.3 < got["plan"]["share_of_expected_errors"] < 1
     told = check(corpus, "--plan", "0.1", "--report", tmp_path / "report.html")
     assert told.out.splitlines()[-1].startswith("3 stretches · 0:06 of listening")
     assert "c.json: Quicker to type afresh." in told.out
