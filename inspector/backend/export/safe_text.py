@@ -9,6 +9,11 @@ NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 NOT_IN_PRAAT = re.compile("[\0\ufffe\uffff]")
 
 
+def one_line(text: str) -> str:
+    """The text with a space for each line break."""
+    return re.sub(r"\s*[\r\n\x85\u2028\u2029]\s*", " ", text)
+
+
 def pictured(text: str, forbidden: re.Pattern[str], repairs: list[str]) -> str:
     """The text with a picture such as ␀ for each forbidden character, so that it is still seen to be there."""
     if found := sorted(set(forbidden.findall(text))):

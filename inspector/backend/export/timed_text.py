@@ -1,7 +1,6 @@
 """The formats with a line or a cue for each item: SRT, WebVTT, CTM and plain text."""
 
 import html
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,14 +8,10 @@ import numpy as np
 
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.repair import MILLISECOND, repair
-from inspector.backend.export.safe_text import NOT_IN_XML, pictured
+from inspector.backend.export.safe_text import NOT_IN_XML, one_line, pictured
 from inspector.backend.formats.exchange.subtitles import MARKUP_OPENING, WORD_JOINER
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.model import Transcript
-
-
-def _one_line(text: str) -> str:
-    return re.sub(r"\s*[\r\n\x85\u2028\u2029]\s*", " ", text)
 
 
 def _cues(transcript: Transcript, separator: str, repairs: list[str]) -> Iterator[tuple[str, str, str | None]]:
@@ -26,7 +21,7 @@ def _cues(transcript: Transcript, separator: str, repairs: list[str]) -> Iterato
     for start, end, row, speaker in sorted(cues, key=lambda cue: cue[:3]):
         yield (
             f"{_stamp(start, separator)} --> {_stamp(end, separator)}",
-            _one_line(transcript.segments.text(row)),
+            one_line(transcript.segments.text(row)),
             speaker,
         )
 
@@ -62,7 +57,7 @@ def write_vtt(transcript: Transcript, path: Path, options: ExportOptions, repair
     """WebVTT subtitles, with a cue for each segment and its speaker as the voice."""
     blocks = ["WEBVTT\n\n"]
     for timing, text, speaker in _cues(transcript, ".", repairs):
-        voice = f"<v {html.escape(_one_line(speaker), quote=False)}>" if speaker and speaker.strip() else ""
+        voice = f"<v {html.escape(one_line(speaker), quote=False)}>" if speaker and speaker.strip() else ""
         blocks.append(f"{timing}\n{voice}{html.escape(text, quote=False)}\n\n")
     return pictured("".join(blocks), NOT_IN_XML, repairs).encode()
 
@@ -98,5 +93,5 @@ def _field(text: str) -> str:
 def write_text(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
     """Plain text, with a line for each segment."""
     _note_lost_speakers(transcript, "Plain text", repairs)
-    lines = [f"{_one_line(text)}\n" for text in transcript.segments.texts()]
+    lines = [f"{one_line(text)}\n" for text in transcript.segments.texts()]
     return pictured("".join(lines), NOT_IN_XML, repairs).encode()
