@@ -157,7 +157,6 @@ class Session(QObject):
             page_state.review_wanted.connect(partial(self.navigation.show, "review"))
         folders.page_wanted.connect(partial(self.navigation.show, "compare"))
         folders.about_to_read.connect(self.save_status.flush)
-        self.sampler.about_to_read.connect(self.save_status.flush)
         self.sampler.open_wanted.connect(self.opener.open)
         self.comparer.encoding_wanted.connect(self.messages.encoding_wanted)
         self.opener.started.connect(self.findings.checker.prepare)

@@ -47,9 +47,9 @@ def test_hear_it_type_it_check_it_until_there_is_a_method_to_copy(user, field):
     assert user.session.sampler.current == order[20]
     assert user.session.review.transcript.count("checked") == 20
     user.click(pane.copy)
-    user.session.save_status.flush()
-    assert QApplication.clipboard().text() == inspector.estimate_error_rate(talk).method
     assert pane.figures[0][0].text() == "1.2%"
+    user.window.close()
+    assert QApplication.clipboard().text() == inspector.estimate_error_rate(talk).method
 
 
 def test_sound_with_no_text_is_typed_or_marked_as_heard_and_a_restart_goes_on(user, field):
@@ -106,10 +106,23 @@ def test_the_walk_goes_across_the_files_of_a_corpus(user, field, played):
             type_on(user, " x")
         user.press("Ctrl+Return")
     pane = user.window.review.sample
-    assert pane.method.text() == inspector.estimate_error_rate(field).method
-    assert "word error rate was 20.0%" in pane.method.text()
+    method = pane.method.text()
+    assert "word error rate was 20.0%" in method
     user.click(pane.whole_folder)
     assert (user.session.sampler.estimate.files, user.session.sampler.estimate.is_exact) == (1, True)
+    user.window.close()
+    assert inspector.estimate_error_rate(field).method == method
+
+
+def test_the_text_scrolls_to_a_stretch_of_several_segments(user, field):
+    user.drop(written(field, "talk.stm", stm(200, step=9)))
+    user.press("Ctrl+Shift+R")
+    while user.session.sampler.current.segments[0] < 30:
+        user.press("Ctrl+Return")
+    first, last = user.session.sampler.current.segments
+    view = user.window.review.transcript
+    assert user.selected.split()[::4] == [f"w{first}", f"w{last}"]
+    assert view.viewport().rect().intersects(view.visualRect(view.model().index(first, 0)))
 
 
 def test_compare_calls_checked_segments_biased_and_leads_to_the_sample(user, field):

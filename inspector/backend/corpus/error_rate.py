@@ -1,7 +1,7 @@
 """The recogniser's error rate in a file or a folder, from the random sample that has been checked in it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.storage.open_review import OpenRequest, open_review
 from inspector.backend.storage.reading_choice import ReadingChoice
 from inspector.backend.storage.review import OpenReview
+from inspector.backend.storage.review_file.saved import Fingerprints
+from inspector.backend.storage.store import Finder
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import load_tokenizer
 from inspector.backend.transcript.model import Transcript
@@ -53,12 +55,17 @@ def estimate_error_rate(
         tokenizer = load_tokenizer(tokenizer)
     request = OpenRequest(Path(source), tokenizer, ReadingChoice.of(format, tier, encoding))
     if os.path.isdir(request.path):  # noqa: PTH112 (Path.is_dir can raise)
-        return estimate_folder(replace(request, choice=request.choice.for_many()), keep_punctuation, ahead, {})
+        return estimate_folder(replace(request, choice=request.choice.for_many()), keep_punctuation, ahead, {}, {})
     return estimate([_tally_of(open_review(request), keep_punctuation)], keep_punctuation, ahead)
 
 
-def estimate_folder(request: OpenRequest, keep_punctuation: bool, ahead: int, kept: Tallies) -> Estimate:
-    """One sample across all the files of a folder. Those in `kept` that have not changed are not read again."""
+def estimate_folder(
+    request: OpenRequest, keep_punctuation: bool, ahead: int, kept: Tallies, opened: Mapping[Path, Corrected]
+) -> Estimate:
+    """One sample across all the files of a folder.
+
+    Those in `opened` are taken as they stand there. Those in `kept` are read again only if they have changed.
+    """
     members = open_corpus(request).members
     if not members:
         raise InspectorError(f"{request.path} holds no transcripts. Choose another folder.")
@@ -68,15 +75,25 @@ def estimate_folder(request: OpenRequest, keep_punctuation: bool, ahead: int, ke
     for done, member in enumerate(members):
         path = member.request.path
         stamp = f"{keep_punctuation} {member.stamp}"
-        if path not in kept or kept[path][0] != stamp:
-            progress.report("Drawing the sample", done / len(members))
-            try:
-                kept[path] = stamp, _named(_tally_of(open_member(member, finder), keep_punctuation), member)
-            except InspectorError as error:
-                errors.append(f"{member.group.name} is left out. {error}")
+        try:
+            if path in opened:
+                tallies.append(_named(tally(opened[path], keep_punctuation), member))
                 continue
-        tallies.append(kept[path][1])
+            if path not in kept or kept[path][0] != stamp:
+                progress.report("Drawing the sample", done / len(members))
+                kept[path] = stamp, _named(_tally_of(_read(member, finder), keep_punctuation), member)
+            tallies.append(kept[path][1])
+        except InspectorError as error:
+            errors.append(f"{member.group.name} is left out. {error}")
     return replace(estimate(tallies, keep_punctuation, ahead), errors=tuple(errors))
+
+
+def _read(member: Member, finder: Finder | None) -> OpenReview:
+    """A file that the window has just closed may be caught while its journal goes into its review file."""
+    review = open_member(member, finder)
+    if review.saved.disk.seen != Fingerprints.of(review.saved.path):
+        return open_member(member)
+    return review
 
 
 def _tally_of(review: OpenReview, keep_punctuation: bool) -> Tally:

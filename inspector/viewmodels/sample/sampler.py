@@ -39,7 +39,6 @@ class Sampler(QObject):
     changed = Signal()
     pane_wanted = Signal()
     visited = Signal()  # a stretch has come into view
-    about_to_read = Signal()  # a folder is read from the disk
     open_wanted = Signal(object)  # an OpenRequest
 
     def __init__(
@@ -180,27 +179,25 @@ class Sampler(QObject):
 
     def _refresh(self) -> None:
         self._timer.stop()
-        source = self._source() if self._active else None
-        if source:
+        if self._active and (self._folder or self._review.file):
             self._jobs.submit(
                 Queue.CORPUS if self._folder else Queue.COMPARING,
                 _KEY,
                 estimate_sample,
-                source,
+                self._folder,
+                self._opened(),
                 self.keep_punctuation,
                 done=self._estimated,
                 failed=self._failed,
             )
         self.changed.emit()
 
-    def _source(self) -> Corrected | OpenRequest | None:
-        if self._folder:
-            self.about_to_read.emit()
-            return self._folder
-        if not self._review.file:
-            return None
+    def _opened(self) -> dict[Path, Corrected]:
+        """The open transcript with its recording. The disk may not have its latest edit yet."""
+        if not (file := self._review.file):
+            return {}
         transcript = self._review.transcript
-        return replace(transcript, audio=self._sound.path or transcript.audio)
+        return {file.request.path: replace(transcript, audio=self._sound.path or transcript.audio)}
 
     def _estimated(self, estimate: Estimate) -> None:
         self.estimate = estimate

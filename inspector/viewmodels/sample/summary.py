@@ -63,7 +63,7 @@ def task(sampler: Sampler, check_key: str) -> str:
     if len(words) > 2 * _EDGE_WORDS:
         words = [*words[:_EDGE_WORDS], "…", *words[-_EDGE_WORDS:]]
     text = isolated("“{}”".format(" ".join(shortened(word, 30) for word in words)))
-    return tr("Now {}: {}. Correct all of it, add what was skipped, then press {}.").format(place, text, check_key)
+    return tr("Now {}: {}\nCorrect all of it, add what was skipped, then press {}.").format(place, text, check_key)
 
 
 def warnings(sampler: Sampler) -> str:

@@ -141,7 +141,7 @@ class ReviewPage(QStackedWidget):
             signal.connect(lambda: self.side.setCurrentWidget(self.findings))
         self.side.currentChanged.connect(lambda: sampler.set_active(self.side.currentWidget() is self.sample))
         sampler.pane_wanted.connect(lambda: self.side.setCurrentWidget(self.sample))
-        sampler.visited.connect(self.take_focus)
+        sampler.visited.connect(self._show_stretch, Qt.ConnectionType.QueuedConnection)  # once a new file is shown
 
     def _title_bar(self, actions: Actions) -> QBoxLayout:
         self.name = ElidedLabel()
@@ -198,6 +198,10 @@ class ReviewPage(QStackedWidget):
             if focus and (pane is focus or pane.isAncestorOf(focus)):
                 following = after
         following.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _show_stretch(self) -> None:
+        self.take_focus()
+        self.transcript.scroll_to_selection()
 
     def _show_details(self) -> None:
         if not self._sampler.is_walking:  # leaving its pane would end the walk

@@ -182,6 +182,16 @@ class TranscriptView(Table):
         elif not sight.intersects(area):
             self.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtTop)
 
+    def scroll_to_selection(self) -> None:
+        """Put the first selected segment at the top, or with a stretch of time the segment before it."""
+        rows = self.review.related(SEGMENTS)
+        row = rows[0] if rows else self.review.segment_in_view()
+        if row is not None:
+            for each in range(max(row - 12, 0), min(row + 12, self.segments.rowCount())):
+                self.setRowHeight(each, self.delegate.height(each))
+            self.updateGeometries()
+            self.scrollTo(self.segments.index(row, TEXT), QAbstractItemView.ScrollHint.PositionAtTop)
+
     def _follow(self) -> None:
         if (row := self.review.segment_in_view()) is not None:
             self._reveal(row)

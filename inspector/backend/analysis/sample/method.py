@@ -1,5 +1,6 @@
 """An estimate in words: its figures, its progress, and a statement of method for a paper."""
 
+import math
 from typing import TYPE_CHECKING
 
 from inspector.backend.analysis.sample.stretches import Stretch
@@ -39,11 +40,14 @@ def progress_text(estimate: "Estimate") -> str:
     if estimate.is_exact:
         return f"All is checked ({_stretches(estimate.stretches)}), so the rates are exact."
     done = f"{estimate.checked:,} of {_stretches(estimate.stretches)} checked."
+    if estimate.needed == estimate.stretches:
+        return f"{done} There are too few to sample from, so check them all for the exact rates."
     if estimate.needed == estimate.stretches - estimate.checked:
         return f"{done} That is too few for an interval: check the other {estimate.needed:,} for the exact rates."
     if estimate.needed:
         return f"{done} An interval needs {estimate.needed:,} more with speech."
-    return f"{done} Four times as many would about halve the interval."
+    halving = math.ceil(4 * estimate.checked / (1 + 3 * estimate.checked / estimate.stretches))
+    return f"{done} About {halving:,} in all would halve the interval."
 
 
 def method_of(estimate: "Estimate") -> str | None:
