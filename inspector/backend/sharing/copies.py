@@ -13,7 +13,6 @@ from inspector.backend.sharing.kinship import share_text
 from inspector.backend.sharing.returned import in_our_recordings
 from inspector.backend.sharing.work import Work
 from inspector.backend.storage.open_review import OpenRequest, open_as_saved
-from inspector.backend.storage.read_source import reading
 from inspector.backend.storage.review_file.decoding import refusing_damage
 from inspector.backend.storage.review_file.fit_check import check_fit
 from inspector.backend.storage.review_file.history import common_ancestor, contains
@@ -35,7 +34,7 @@ class OtherCopy(NamedTuple):
 
 def other_copy(work: Work, merger: Merger, path: Path) -> OtherCopy:
     """Read a review file or a journal. One that is damaged, or is about another recording, is refused."""
-    saved, original, ancestry = reading(path, lambda: _read(path))
+    saved, original, ancestry = _read(path)
     with refusing_damage(path):
         check_fit(original, saved.corrections)
     ours = work.transcript.source

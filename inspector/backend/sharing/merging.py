@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.edits.text import storable
 from inspector.backend.corrections.entries import (
@@ -19,11 +18,13 @@ from inspector.backend.corrections.entries import (
     OutsideTier,
     Snapshot,
 )
+from inspector.backend.corrections.merge.settle import with_my_sides_kept
 from inspector.backend.corrections.merge.three_way import Merger
 from inspector.backend.sharing.copies import other_copy
 from inspector.backend.sharing.outside_changes import changes_in, differences
 from inspector.backend.sharing.returned import returned
 from inspector.backend.sharing.work import Work
+from inspector.backend.storage.read_source import reading
 from inspector.backend.storage.review_file.fit_check import check_fit
 from inspector.backend.storage.review_file.history import contains
 from inspector.backend.storage.review_file.names import is_journal_name, is_review
@@ -50,7 +51,10 @@ class MergeResult(NamedTuple):
 
 def merge_file(work: Work, path: Path, author: str | None = None, encoding: str | None = None) -> MergeResult:
     """Work out a merge. `author` goes on the edits that name none, and `encoding` is that of an export."""
-    progress.report(f"Merging {path.name}")
+    return reading(path, lambda: _merge(work, path, author, encoding))
+
+
+def _merge(work: Work, path: Path, author: str | None, encoding: str | None) -> MergeResult:
     merger = Merger(work.transcript)
     author = storable(author or "").strip() or None
     if is_journal_name(path) or is_review(path):
@@ -107,10 +111,12 @@ def _result(
     work: Work, merger: Merger, path: Path, base: Corrections, theirs: Corrections, outside: Outside, changes: list[str]
 ) -> MergeResult:
     change = replace(merger.merge(base, work.corrections, theirs, path.name), outside=outside)
+    known = set(work.corrections.conflicts)
+    incoming = set(theirs.conflicts) - set(base.conflicts) - known
+    change = with_my_sides_kept(work.transcript, change, [each for each in theirs.conflicts if each in incoming])
     after = work.corrections.copy()
     after.update(change)
     _check(work, after, path)
-    known = set(work.corrections.conflicts)
     return MergeResult(path, change, tuple(changes), tuple(each for each in after.conflicts if each not in known))
 
 

@@ -82,7 +82,10 @@ def _base(work: Work, path: Path, now: Export, last: Export | None) -> Export:
     to_beat = distance(last, now) - _CLEARLY_NEARER
     if to_beat < 0:
         return last
-    nearest = min([*known, *_uncorrected(work, path, now)], key=lambda each: distance(each, now))
+    plain_texts = set(work.transcript.source.segments.labels)
+    if 2 * sum(segment.text not in plain_texts for segment in now.segments) <= to_beat:  # or it cannot be nearer
+        known += _uncorrected(work, path, now)
+    nearest = min(known, key=lambda each: distance(each, now))
     return nearest if distance(nearest, now) <= to_beat else last
 
 

@@ -53,6 +53,30 @@ def test_a_conflict_keeps_both_sides_until_it_is_settled(sources, clash):
         assert review.transcript.words.row_id.tolist() == other.transcript.words.row_id.tolist()
 
 
+@pytest.mark.parametrize("clash", CLASHES)
+def test_my_side_stays_when_their_file_comes_back_with_the_conflict_in_it(sources, clash):
+    (my_edit, *my_arguments), (their_edit, *their_arguments), *sides = CLASHES[clash]
+    with inspector.open_review(sources[0], "A") as review:
+        getattr(review, my_edit)(*my_arguments)
+        mine = state(review)
+    with inspector.open_review(sources[1], "B") as other:
+        getattr(other, their_edit)(*their_arguments)
+        other.merge(review.path)
+    with inspector.open_review(sources[0], "A") as review:
+        assert [[each.mine, each.theirs] for each in review.merge(other.path)] == [sides]
+        assert state(review) == mine
+
+
+def test_a_conflict_gives_way_when_they_retype_their_side(sources):
+    with inspector.open_review(sources[0]) as review:
+        review.set_text(1, "ó wá")
+        for text in ("ó sá", "ó sáré"):
+            with inspector.open_review(sources[1]) as other:
+                other.set_text(1, text)
+            review.merge(other.path)
+        assert [(each.mine, each.theirs) for each in review.conflicts] == [("ó wá", "ó sáré")]
+
+
 def test_their_side_is_found_after_more_edits_here(sources):
     with inspector.open_review(sources[1]) as other:
         other.set_text(1, "ó sá")

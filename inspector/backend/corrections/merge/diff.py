@@ -57,8 +57,16 @@ class Diff:
             self.in_side[old.start : old.stop] = [new[at * len(new) // len(old)] for at in range(len(old))]
 
 
+def counterparts(base: Sequence[Unit], side: Sequence[Unit]) -> Sequence[int | None]:
+    """For each unit of a side, the one of the base that it stands for."""
+    return [0] if len(base) == len(side) == 1 else Diff(base, side).in_base
+
+
 def _in_parts(hunk: Hunk, base: Sequence[Unit], side: Sequence[Unit]) -> Iterator[Hunk]:
     """A hunk cut at the ends of segments that both have, and into single words where as many stand as stood."""
+    if len(hunk.old) == len(hunk.new) == 1 and (base[hunk.old.start].gap is None) == (side[hunk.new.start].gap is None):
+        yield hunk
+        return
     old_cuts = _segment_starts(base, hunk.old)
     new_cuts = _segment_starts(side, hunk.new)
     if len(old_cuts) != len(new_cuts):

@@ -81,15 +81,15 @@ class _Linker:
             self._add(self._in_order())
         else:
             self._add(self._equal_in(lambda entry: entry.text, timed=False))
-        sharing = list(self._sharing_words())
-        spread = {old for old, _ in sharing}
-        self._add(link for link in self._equal_in(lambda entry: (entry.speaker, _when(entry))) if link[0] not in spread)
-        self._add([*sharing, *self._overlapping()])
+        self._add(self._equal_in(lambda entry: (entry.speaker, _when(entry))))
+        self._add([*self._sharing_words(), *self._overlapping()])
         if trusts_order:
             self._add(self._by_text())
         return self._links
 
     def _add(self, found: Iterable[Link]) -> None:
+        if not self._old_left or not self._new_left:
+            return
         found = list(found)
         self._links += found
         self._old_left = sorted(set(self._old_left) - {old for old, _ in found})
@@ -104,22 +104,18 @@ class _Linker:
             if is_timed(self._new[at]) == timed and (equal := waiting.get(key(self._new[at]))):
                 yield equal.popleft(), at
 
-    def _keys(self) -> tuple[list[Hashable], list[Hashable]]:
-        """The texts of both lists, except that linked segments have a number in common."""
+    def _keys(self) -> tuple[list[int], list[int]]:
+        """A number for each segment of both lists, which is the same for linked ones and for equal texts."""
         old: list[Hashable] = [(entry.text, entry.recording) for entry in self._old]
         new: list[Hashable] = [(entry.text, entry.recording) for entry in self._new]
         for number, (one, other) in enumerate(self._links):
             old[one] = number
             new[other] = number
-        numbers: dict[Hashable, int] = {}
-        return [numbers.setdefault(key, len(numbers)) for key in old], [
-            numbers.setdefault(key, len(numbers)) for key in new
-        ]
+        numbers = {key: number for number, key in enumerate({*old, *new})}
+        return [numbers[key] for key in old], [numbers[key] for key in new]
 
     def _in_order(self) -> Iterator[Link]:
         """Equal texts between the same neighbours, whatever their times."""
-        if not self._old_left or not self._new_left:
-            return
         left = set(self._old_left)
         for block in Indel.opcodes(*self._keys()).as_matching_blocks():
             yield from ((block.a + at, block.b + at) for at in range(block.size) if block.a + at in left)
@@ -154,8 +150,6 @@ class _Linker:
 
     def _by_text(self) -> Iterator[Link]:
         """Where either list has no times: by the words of what is left between the same neighbours."""
-        if not self._old_left or not self._new_left:
-            return
         old_left = set(self._old_left)
         new_left = set(self._new_left)
         done = (0, 0)

@@ -1,13 +1,17 @@
 """Settling a conflict, by keeping my side of it or theirs. These are edits like any other."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from msgspec.structs import replace
 
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.marks import set_note
 from inspector.backend.corrections.edits.text import retype
 from inspector.backend.corrections.entries import Change, Conflict
+from inspector.backend.corrections.merge.conflicts import shown, with_new
 from inspector.backend.corrections.merge.linking import links
 from inspector.backend.corrections.merge.passages import Passage
 from inspector.backend.corrections.merge.three_way import merge_passages
@@ -39,6 +43,42 @@ def keep_theirs(transcript: Corrected, conflict: Conflict) -> Change:
     used = [*(tier for entry in conflict.their_segments for tier, _ in entry.notes), *filter(None, [conflict.tier])]
     missing = dict.fromkeys(tier for tier in used if tier not in transcript.note_tiers)
     return change.then(Change(tiers=(*transcript.own_tiers, *missing))).then(keep_mine(transcript, conflict))
+
+
+def with_my_sides_kept(before: Corrected, merge: Change, incoming: Iterable[Conflict]) -> Change:
+    """A merge, in which the conflicts that the other copy has with our own text are turned round.
+
+    There, their side is in the transcript and ours in the conflict. Here ours must stay.
+    """
+    ours = [conflict for conflict in incoming if _is_against(before, conflict)]
+    if not ours:
+        return merge
+    transcript, _ = applied(before, merge)
+    for conflict in ours:
+        change = keep_theirs(transcript, conflict)
+        change = change.then(Change(conflicts=with_new(change.conflicts or (), [_turned(conflict)], set())))
+        transcript, _ = applied(transcript, change)
+        merge = merge.then(change)
+    return merge
+
+
+def _is_against(transcript: Corrected, conflict: Conflict) -> bool:
+    """Whether the side that a conflict calls theirs is what this transcript has."""
+    if conflict.slots is None:
+        return False
+    rows = sorted({*rows_of(transcript, conflict), *rows_of(transcript, _turned(conflict))})
+    return shown(conflict.kind, conflict.tier, [transcript.full_entry(row) for row in rows]) == conflict.theirs
+
+
+def _turned(conflict: Conflict) -> Conflict:
+    return replace(
+        conflict,
+        mine=conflict.theirs,
+        theirs=conflict.mine,
+        my_segments=conflict.their_segments,
+        their_segments=conflict.my_segments,
+        author=next((entry.author for entry in conflict.my_segments if entry.author), None),
+    )
 
 
 def rows_of(transcript: Corrected, conflict: Conflict) -> list[int]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Indel
 
 from inspector.backend.corrections.entries import EntryWord
-from inspector.backend.corrections.merge.diff import Diff, Region, regions
+from inspector.backend.corrections.merge.diff import Diff, Region, counterparts, regions
 from inspector.backend.corrections.merge.passages import Passage, is_timed
 from inspector.backend.corrections.merge.units import Unit, text_of, units_of
 from inspector.backend.transcript.tiers import SECOND
@@ -109,7 +109,7 @@ class Speech:
     def _their_version(self, mine: range, theirs: range) -> Iterator[Traced]:
         """Their units, with our own words for those that we have too, since ours may have tokens."""
         my_units = self._mine[mine.start : mine.stop]
-        in_mine = Diff(my_units, self._theirs[theirs.start : theirs.stop]).in_base
+        in_mine = counterparts(my_units, self._theirs[theirs.start : theirs.stop])
         for at, mine_at in zip(theirs, in_mine, strict=True):
             traced = self._of_theirs(at)
             if mine_at is not None:
@@ -184,6 +184,8 @@ def are_alike(one: str, other: str) -> bool:
 
 def _fill_gaps(traced: list[Traced]) -> None:
     """A word that one side inserted stands, in the other versions, where its neighbour in the same segment does."""
+    if not any(None in item.segments for item in traced):
+        return
     for before, item in (*pairwise(traced), *pairwise(reversed(traced))):
         if None in item.segments and before.segments[item.origin] == item.segments[item.origin]:
             for side in Side:

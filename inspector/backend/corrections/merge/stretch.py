@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from inspector.backend.corrections.edits.structure import reach
 from inspector.backend.corrections.edits.text import holding
 from inspector.backend.corrections.entries import Conflict, ConflictKind, Entry, EntryWord, Status
+from inspector.backend.corrections.merge.conflicts import conflict_between
 from inspector.backend.corrections.merge.passages import Passage, are_same, is_timed, marks_of, speech_of
 from inspector.backend.corrections.merge.speech import Part, Side, Speech, are_alike
 from inspector.backend.corrections.merge.texts import merged_text
@@ -15,9 +16,7 @@ from inspector.backend.corrections.merge.units import text_of, words_of
 from inspector.backend.corrections.merge.word_times import with_estimates, with_words_inside
 from inspector.backend.corrections.notes import as_notes, joined_notes
 from inspector.backend.corrections.slots import segment_up_to, slot_of
-from inspector.backend.text.wording import clock
 from inspector.backend.transcript.build.words import join_words
-from inspector.backend.transcript.tiers import SECOND
 
 T = TypeVar("T")
 
@@ -172,10 +171,7 @@ class Stretch:
             if tier is not None:
                 fields = {"notes": as_notes(dict(entry.notes) | {tier: str(fields["note"])})}
             other = replace(entry, author=author, **fields)
-            my_side = _shown(kind, tier, entry)
-            their_side = _shown(kind, tier, other)
-            conflict = _conflict(kind, my_side, their_side, [Passage(entry, passage.slot)], [Passage(other)])
-            self.conflicts.append(replace(conflict, tier=tier))
+            self.conflicts.append(conflict_between(kind, tier, [Passage(entry, passage.slot)], [Passage(other)]))
         self._clashes.clear()
         return Passage(entry, passage.slot)
 
@@ -204,12 +200,14 @@ class Stretch:
 
     def _note_text_conflict(self, mine: list[Passage], theirs: list[Passage]) -> None:
         author = next((each.entry.author for each in self._sides[Side.THEIRS] if each.entry.author), None)
-        conflict = _conflict("text", _text(mine), _text(theirs), mine, theirs)
+        conflict = conflict_between("text", None, mine, theirs)
         self.conflicts.insert(0, replace(conflict, author=author))
 
 
 def _shares(parts: list[Part], side: Side, passages: list[Passage]) -> list[Share]:
     """For each merged segment, its share of one version."""
+    if len(parts) == len(passages) == 1 and parts[0][0].segments[side] == 0:
+        return [Share.whole(passages[0])]
     used = [sorted({at for traced in part if (at := traced.segments[side]) is not None}) for part in parts]
     last_use = {at: number for number, places in enumerate(used) for at in places}
     seen: set[int] = set()
@@ -258,29 +256,3 @@ def _status(passages: list[Passage]) -> Status | None:
 
 def _text(passages: list[Passage]) -> str:
     return join_words(each.entry.text for each in passages)
-
-
-def _shown(kind: ConflictKind, tier: str | None, entry: Entry) -> str:
-    if tier is not None:
-        return entry.note(tier)
-    if kind == "times":
-        return f"{clock(entry.start_us / SECOND, 3)}–{clock(entry.end_us / SECOND, 3)}"
-    return (entry.speaker if kind == "speaker" else entry.status) or ""
-
-
-def _conflict(kind: ConflictKind, mine: str, theirs: str, my_way: list[Passage], their_way: list[Passage]) -> Conflict:
-    entries = [each.entry for each in (*my_way, *their_way)]
-    slots = [each.slot for each in (*my_way, *their_way) if each.slot is not None]
-    return Conflict(
-        start_us=min(entry.start_us for entry in entries),
-        end_us=max(entry.end_us for entry in entries),
-        mine=mine,
-        theirs=theirs,
-        speaker=entries[0].speaker,
-        recording=entries[0].recording,
-        author=entries[-1].author,
-        kind=kind,
-        slots=(min(slots), max(slots)) if slots else None,
-        my_segments=tuple(each.entry for each in my_way),
-        their_segments=tuple(each.entry for each in their_way),
-    )

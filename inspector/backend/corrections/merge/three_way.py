@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.entries import Change, Conflict, Corrections
+from inspector.backend.corrections.merge.conflicts import with_new
 from inspector.backend.corrections.merge.linking import groups
 from inspector.backend.corrections.merge.passages import Passage, passages, plain_entries
 from inspector.backend.corrections.merge.placing import Replacement, placed
@@ -32,7 +33,8 @@ class Merger:
         change, found = merge_passages(self._transcript, old, own, other)
         found = [replace(conflict, came_from=came_from) for conflict in found]
         standing = _merged_items(base.conflicts, mine.conflicts, theirs.conflicts)
-        conflicts = _with_new_conflicts(standing, found)
+        withdrawn = {each.entry.text for each in old} - {each.entry.text for each in other}
+        conflicts = with_new(standing, found, withdrawn)
         tiers = _merged_items(base.tiers, mine.tiers, theirs.tiers)
         dismissed = _merged_items(base.dismissed, mine.dismissed, theirs.dismissed)
         tiers = self._with_tiers_in_use(tiers, mine, change)
@@ -81,13 +83,3 @@ def _merged_items(base: Sequence[T], mine: Sequence[T], theirs: Sequence[T]) -> 
     removed = old - set(theirs)
     kept = (item for item in mine if item not in removed)
     return tuple(dict.fromkeys((*kept, *(item for item in theirs if item not in old))))
-
-
-def _with_new_conflicts(standing: Sequence[Conflict], found: Sequence[Conflict]) -> tuple[Conflict, ...]:
-    """All conflicts in the order of the transcript, each of them once."""
-    unique = {(each.kind, each.tier, each.slots, each.start_us, each.theirs): each for each in (*standing, *found)}
-    return (
-        tuple(sorted(unique.values(), key=lambda each: (each.slots or (0, 0), each.start_us)))
-        if found
-        else tuple(standing)
-    )
