@@ -30,6 +30,16 @@ def story(translation="ft"):
     return f"<ANNOTATION_DOCUMENT><HEADER/><TIME_ORDER>{slots}</TIME_ORDER>{tiers}{types}</ANNOTATION_DOCUMENT>"
 
 
+def story_with_sounds():
+    """The story with a further tier, `sounds`, that is neither speech nor notes."""
+    sounds = (
+        '<TIER LINGUISTIC_TYPE_REF="said" TIER_ID="sounds"><ANNOTATION>'
+        '<ALIGNABLE_ANNOTATION ANNOTATION_ID="c0" TIME_SLOT_REF1="t1" TIME_SLOT_REF2="t2">'
+        "<ANNOTATION_VALUE>a river</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION></TIER>"
+    )
+    return story().replace("<LINGUISTIC_TYPE ", sounds + "<LINGUISTIC_TYPE ", 1)
+
+
 def corrected_earlier(folder, name):
     """A source whose first segment the first release corrected to “Ñuqa corrected”."""
     folder.mkdir(exist_ok=True)

@@ -10,7 +10,7 @@ import typer
 import inspector
 from inspector.backend.base import debug
 from inspector.backend.base.limits import OUT_OF_MEMORY
-from inspector.cli import check, dataset, estimate, merge, score, tokenizers, transcripts, window
+from inspector.cli import check, dataset, estimate, merge, replace, score, tokenizers, transcripts, window
 from inspector.cli.common import complain, showing_progress
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "export": transcripts.export,
     "dataset": dataset.dataset,
     "merge": merge.merge,
+    "replace": replace.replace,
     "check": check.check,
     "score": score.score,
     "estimate": estimate.estimate,
@@ -33,7 +34,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "vocab": tokenizers.vocab,
     "fit": tokenizers.fit,
 }
-_BATCHES = ("export", "dataset", "check", "score", "estimate")
+_BATCHES = ("export", "dataset", "check", "score", "estimate", "replace")
 for _name, _command in COMMANDS.items():
     # An id such as -100 is not an option.
     app.command(_name, context_settings={"ignore_unknown_options": _name == "decode"})(_command)

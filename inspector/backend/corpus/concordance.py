@@ -5,12 +5,16 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import regex
 
 from inspector.backend.base.files import write_atomically
 from inspector.backend.corpus.members import Corpus, read_all
+from inspector.backend.corrections import tier_search
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.tier_search import SPEECH, TextTier
 from inspector.backend.text.spreadsheets import table_bytes
 from inspector.backend.text.user_regex import TIME_LIMIT_S, time_limited
 from inspector.backend.transcript import search
@@ -19,24 +23,26 @@ from inspector.backend.transcript.search import TextQuery
 from inspector.backend.transcript.selection import Selection, tier_of
 from inspector.backend.transcript.tiers import NO_ROW, TokenType
 
-Unit = Literal["text", "token"]
-UNITS: tuple[Unit, ...] = ("text", "token")
+Unit = Literal["text", "speech", "token"]  # text is looked for on every tier
+UNITS: tuple[Unit, ...] = ("text", "speech", "token")
 MOST_LINES = 50_000
 _JOINS_ON = regex.compile(r"\p{jt=D}\p{jt=T}*$")
 _JOINS_BACK = regex.compile(r"[\p{jt=D}\p{jt=R}]")
+_source_tiers: WeakKeyDictionary[Transcript, list[TextTier]] = WeakKeyDictionary()  # slower to find than to search
 
 
 class Line(NamedTuple):
     """One match, with its place in the corpus and the text around it."""
 
     member: int
-    segment: int
-    start: int  # of the match in its segment's text
+    row: int  # in its tier
+    start: int  # of the match in that row's text
     before: str
     match: str
     after: str
     seconds: float | None
     speaker: str | None
+    tier: TextTier = SPEECH
 
 
 class Concordance(NamedTuple):
@@ -51,25 +57,27 @@ def concordance(corpus: Corpus, query: TextQuery, unit: Unit) -> Concordance:
     """Every match in the corpus's corrected text, or among its tokens."""
     query.pattern()  # a faulty one is refused before any file is read
     unread: list[str] = []
-    places_in = _token_places if unit == "token" else _text_places
     found = (
         _line(member, transcript, *place)
         for member, transcript in read_all(corpus, "Searching the corpus", unread)
-        for place in places_in(transcript, query)
+        for place in _places(transcript, query, unit)
     )
     lines = list(islice(found, MOST_LINES + 1))
     return Concordance(lines[:MOST_LINES], len(lines) > MOST_LINES, unread)
 
 
 def selection_of(transcript: Transcript, line: Line) -> Selection | None:
-    """The words that a line stands for, or None if the text has been changed since the search."""
+    """What a line stands for, or None if the text has been changed since the search."""
+    tier = line.tier
     end = line.start + len(line.match)
-    if (
-        line.segment >= len(transcript.segments)
-        or transcript.segments.text(line.segment)[line.start : end] != line.match
-    ):
+    if line.row >= tier.size(transcript) or tier.text(transcript, line.row)[line.start : end] != line.match:
         return None
-    return search.selection_of_hit(transcript, line.segment, line.start, end)
+    return tier.selection(transcript, line.row, line.start, end)
+
+
+def trimmed(query: TextQuery) -> TextQuery:
+    """The query without the spaces around a whole word, which come with pasting it."""
+    return replace(query, text=query.text.strip()) if query.whole_words and not query.is_regex else query
 
 
 def still_joined(*parts: str) -> list[str]:
@@ -83,17 +91,28 @@ def still_joined(*parts: str) -> list[str]:
 
 def save_concordance(corpus: Corpus, lines: list[Line], path: Path) -> None:
     """Write the lines as a CSV table."""
+    header = ("file", "start_s", "speaker", "before", "match", "after", "tier")
+    names = [member.group.name for member in corpus.members]
     rows = (
-        (corpus.members[line.member].group.name, line.seconds, line.speaker, line.before, line.match, line.after)
+        (names[line.member], line.seconds, line.speaker, line.before, line.match, line.after, line.tier.name)
         for line in lines
     )
-    write_atomically(path, table_bytes(("file", "start_s", "speaker", "before", "match", "after"), rows))
+    write_atomically(path, table_bytes(header, rows))
 
 
-def _text_places(transcript: Transcript, query: TextQuery) -> list[list[int]]:
-    if query.whole_words and not query.is_regex:
-        query = replace(query, text=query.text.strip())
-    return list(search.find_text(transcript.segments.labels, transcript.segments.label, query).tolist())
+def _places(transcript: Corrected, query: TextQuery, unit: Unit) -> list[tuple[TextTier, int, int, int]]:
+    """Each match's tier, row, start and end."""
+    if unit == "token":
+        return [(SPEECH, *place) for place in _token_places(transcript, query)]
+    tiers = [SPEECH] if unit == "speech" else _every_tier(transcript)
+    hits = tier_search.find_in_tiers(tier_search.texts_of(transcript, tiers), trimmed(query))
+    return [(tiers[number], row, start, end) for row, start, end, number in hits.tolist()]
+
+
+def _every_tier(transcript: Corrected) -> list[TextTier]:
+    if transcript not in _source_tiers:
+        _source_tiers[transcript] = tier_search.source_tiers(transcript)
+    return [*tier_search.editable_tiers(transcript), *_source_tiers[transcript]]
 
 
 def _token_places(transcript: Transcript, query: TextQuery) -> Iterator[tuple[int, int, int]]:
@@ -114,8 +133,9 @@ def _token_places(transcript: Transcript, query: TextQuery) -> Iterator[tuple[in
         yield search.place_of_token(transcript, row)
 
 
-def _line(member: int, transcript: Transcript, segment: int, start: int, end: int) -> Line:
-    item = search.selection_of_hit(transcript, segment, start, end)
+def _line(member: int, transcript: Transcript, tier: TextTier, row: int, start: int, end: int) -> Line:
+    item = tier.selection(transcript, row, start, end)
     seconds = tier_of(transcript, item.tier).seconds(item.first)
-    context = search.in_context(transcript.segments.text(segment), start, end)
-    return Line(member, segment, start, *context, seconds and seconds[0], transcript.speaker(segment))
+    context = search.in_context(tier.text(transcript, row), start, end)
+    speaker = transcript.speaker(row) if tier.place is None else transcript.tiers[tier.place].speaker
+    return Line(member, row, start, *context, seconds and seconds[0], speaker, tier)

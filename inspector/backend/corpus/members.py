@@ -38,7 +38,13 @@ class Corpus:
     choice: ReadingChoice = NO_CHOICE  # as it is remembered for the folder
 
 
-_kept: dict[Path, tuple[str, Corrected]] = {}
+class _Kept(NamedTuple):
+    stamp: str
+    transcript: Corrected
+    warnings: list[str]
+
+
+_kept: dict[Path, _Kept] = {}
 
 
 def open_corpus(request: OpenRequest) -> Corpus:
@@ -74,25 +80,33 @@ def finder_for(members: Sequence[Member]) -> Finder | None:
     return members[0].request.store.finder() if members else None
 
 
-def read_all(corpus: Corpus, activity: str, unread: list[str]) -> Iterator[tuple[int, Corrected]]:
-    """Each member's place and transcript. They stay in this process, so that the next search need not read them."""
+def read_all(
+    corpus: Corpus, activity: str, unread: list[str], told: dict[str, list[str]] | None = None
+) -> Iterator[tuple[int, Corrected]]:
+    """Each member's place and transcript. They stay in this process, so that the next search need not read them.
+
+    `told` is given, by each one's name, why it cannot be read or what must be said of its corrections.
+    """
+    told = {} if told is None else told
     wanted = {member.request.path: member.stamp for member in corpus.members}
-    for path in [path for path, (stamp, _) in _kept.items() if wanted.get(path) != stamp]:
+    for path in [path for path, each in _kept.items() if wanted.get(path) != each.stamp]:
         del _kept[path]
-    room = _MOST_ROWS_KEPT - sum(len(each.words) + len(each.tokens) for _, each in _kept.values())
+    room = _MOST_ROWS_KEPT - sum(len(each.transcript.words) + len(each.transcript.tokens) for each in _kept.values())
     finder = finder_for(corpus.members)
     for place, member in enumerate(corpus.members):
         found = _kept.get(member.request.path)
         if not found or place % _KEPT_PER_REPORT == 0:
             progress.report(activity, place / len(corpus.members))
-        if found:
-            yield place, found[1]
-            continue
-        try:
-            transcript = open_member(member, finder).transcript
-        except InspectorError:
-            unread.append(member.group.name)
-            continue
-        if (room := room - len(transcript.words) - len(transcript.tokens)) > 0:
-            _kept[member.request.path] = member.stamp, transcript
-        yield place, transcript
+        if not found:
+            try:
+                review = open_member(member, finder)
+            except InspectorError as error:
+                unread.append(member.group.name)
+                told[member.group.name] = [str(error)]
+                continue
+            found = _Kept(member.stamp, review.transcript, review.warnings())
+            if (room := room - len(found.transcript.words) - len(found.transcript.tokens)) > 0:
+                _kept[member.request.path] = found
+        if found.warnings:
+            told[member.group.name] = found.warnings
+        yield place, found.transcript

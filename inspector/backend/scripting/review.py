@@ -171,11 +171,14 @@ class Review:
         """Delete a segment. The recogniser's words stay in `transcript.original`."""
         self._edit(structure.delete_segments, [self._row(segment)])
 
-    def replace(self, old: str, new: str, whole_words: bool = True) -> int:
-        """Replace text in all segments, and return how many times. Case and marks count; NFC equals NFD."""
+    def replace(self, old: str, new: str, whole_words: bool = True, tier: str | None = None) -> int:
+        """Replace text in the speech, or else on one `tier` of notes, and return how many times.
+
+        Case and marks count; NFC equals NFD.
+        """
         if not _text(old, "text to replace"):
             raise InspectorError("The text to replace is empty.")
-        change, count = replace_text(self._document.transcript, old, _text(new, "replacement"), whole_words)
+        change, count = replace_text(self._document.transcript, old, _text(new, "replacement"), whole_words, tier)
         self._edit(lambda _: change)
         return count
 

@@ -17,7 +17,7 @@ from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.table import Column, TableModel, Tone
 from inspector.viewmodels.corpus.recordings import CorpusTable
 
-FILE, TIME, LEFT, MATCH, RIGHT = range(5)
+FILE, TIME, LEFT, MATCH, RIGHT, TIER = range(6)
 
 
 class ConcordanceModel(TableModel):
@@ -33,6 +33,7 @@ class ConcordanceModel(TableModel):
             Column(self.tr("Left"), numeric=True),
             Column(self.tr("Match")),
             Column(self.tr("Right")),
+            Column(self.tr("Tier"), self.tr("Where the match is not in the speech")),
         ]
         self._table = table
         self._jobs = jobs
@@ -62,6 +63,8 @@ class ConcordanceModel(TableModel):
             return self.corpus.members[line.member].group.name if self.corpus else ""
         if column == TIME:
             return "" if line.seconds is None else clock(line.seconds, 1)
+        if column == TIER:
+            return line.tier.name or ""
         parts = line.before, line.match, line.after
         if is_right_to_left("".join(parts)):  # what comes first stands on the right
             return "\u2067" + " ".join(still_joined(*parts)[RIGHT - column].split()) + "\u2069"
@@ -71,18 +74,23 @@ class ConcordanceModel(TableModel):
         centred = section == MATCH and role == Qt.ItemDataRole.TextAlignmentRole
         return Qt.AlignmentFlag.AlignCenter if centred else super().headerData(section, orientation, role)
 
+    @property
+    def has_other_tiers(self) -> bool:
+        """Whether any line is from outside the speech."""
+        return any(line.tier.name for line in self.lines)
+
     def comes_before(self, row: int, column: int) -> bool:
         """Whether a cell holds the text that is read before the match."""
         return column == (RIGHT if is_right_to_left(self._text(row)) else LEFT)
 
     def tone(self, row: int, column: int) -> Tone:
-        if column in (FILE, TIME):
+        if column in (FILE, TIME, TIER):
             return "muted"
         return "heading" if column == MATCH else None
 
     def tip(self, row: int, column: int) -> str:
-        if column == FILE:
-            return self.cell(row, FILE)
+        if column in (FILE, TIER):
+            return self.cell(row, column)
         speaker = self.lines[row].speaker
         return f"{speaker}: {self._text(row)}" if speaker else self._text(row)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QStyleOptionVie
 from inspector.backend.base.folders import home_folder
 from inspector.backend.corpus.concordance import UNITS
 from inspector.viewmodels.common.table import Index, TableModel
-from inspector.viewmodels.corpus.search import LEFT, MATCH, RIGHT, ConcordanceModel
+from inspector.viewmodels.corpus.search import LEFT, MATCH, RIGHT, TIER, ConcordanceModel
 from inspector.viewmodels.corpus.state import CorpusState
 from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingDelegate, ReadingTable
@@ -50,12 +50,13 @@ class ConcordancePane(QWidget):
         self.unit = QComboBox()
         self.status = ElidedLabel("muted")
         self.unit.setAccessibleName(self.tr("What to match"))
-        self.unit.addItems([self.tr("Text"), self.tr("Tokens")])
+        self.unit.addItems([self.tr("All tiers"), self.tr("Speech"), self.tr("Tokens")])
         self.table = ReadingTable(
-            model, self.tr("Concordance"), [30, 7, 30, 14], [LEFT, MATCH, RIGHT], _TEXT_SIZE, _ContextDelegate
+            model, self.tr("Concordance"), [30, 7, 30, 14, 30, 14], [LEFT, MATCH, RIGHT], _TEXT_SIZE, _ContextDelegate
         )
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.stretch(LEFT, RIGHT)
+        self.table.hideColumn(TIER)
         self.table.horizontalHeader().setResizeContentsPrecision(50)
         self.save = _saver(self, model, "concordance.csv", state.save_concordance)
         search = button(self.tr("Search"), self._find, style="primary")
@@ -74,7 +75,7 @@ class ConcordancePane(QWidget):
         self._show_unit()
 
     def look_up(self, word: str) -> None:
-        self.unit.setCurrentIndex(UNITS.index("text"))
+        self.unit.setCurrentIndex(UNITS.index("speech"))
         self.box.case.setChecked(False)
         self.box.accents.setChecked(True)
         self.box.whole_words.setChecked(True)
@@ -94,6 +95,7 @@ class ConcordancePane(QWidget):
 
     def _show_lines(self, status: str) -> None:
         self.status.setText(status + (" · " + self.tr("Enter opens and plays a line")) * bool(self._model.size()))
+        self.table.setColumnHidden(TIER, not self._model.has_other_tiers)
         if self._model.size() and self.isVisible():
             self.table.resizeColumnToContents(MATCH)  # so that a line reads on from its match
             self.table.setColumnWidth(MATCH, min(self.table.columnWidth(MATCH) + 8, self.table.width() // 3))

@@ -2,14 +2,24 @@
 
 from PySide6.QtCore import QPointF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QTextCharFormat, QTextLayout, QTextOption
-from PySide6.QtWidgets import QLineEdit, QStyle, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyle, QStyleOptionViewItem, QWidget
 
 from inspector.backend.text.characters import is_right_to_left, utf16_positions
 from inspector.viewmodels.common.table import Index
-from inspector.viewmodels.review.search_model import SearchModel
+from inspector.viewmodels.review.search_model import TEXT_COLUMN, TIER_COLUMN, SearchModel
 from inspector.views.common.search_box import TextSearchBox
 from inspector.views.common.theme import colour
-from inspector.views.common.widgets import Table, ToneDelegate, button, column, icon_button, label, panel, row
+from inspector.views.common.widgets import (
+    Table,
+    ToneDelegate,
+    button,
+    check_box,
+    column,
+    icon_button,
+    label,
+    panel,
+    row,
+)
 
 
 def _range(before: str, text: str, role: str) -> QTextLayout.FormatRange:
@@ -68,9 +78,15 @@ class SearchPane(QWidget):
         self._model = model
         self.box = TextSearchBox(self.tr("Search the transcript"))
         self.status = label(tone="muted", wrap=True)
-        self.results = Table(model, self.tr("Search results"), [8])
-        self.results.horizontalHeader().hide()
-        self.results.setItemDelegateForColumn(1, HitDelegate(self.results))
+        self.only_speech = check_box(
+            self.tr("Speech only"), model.limit_to_speech, self.tr("Leave out notes, translations and other tiers")
+        )
+        self.results = Table(model, self.tr("Search results"), [8, 20, 11])
+        header = self.results.horizontalHeader()
+        header.hide()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(TEXT_COLUMN, QHeaderView.ResizeMode.Stretch)
+        self.results.setItemDelegateForColumn(TEXT_COLUMN, HitDelegate(self.results))
         self.replacement = QLineEdit()
         self.replacement.setPlaceholderText(self.tr("Replace with"))
         self.replacement.setAccessibleName(self.tr("Replace with"))
@@ -83,13 +99,21 @@ class SearchPane(QWidget):
         self._replacing.hide()
         self.replacement.textChanged.connect(model.set_replacement)
         self.replacement.returnPressed.connect(self._replace)
-        top = column(self.box, self._replacing, self.status, margins=(12, 10, 12, 6), spacing=6)
+        below = row(self.status, self.only_speech, stretch=self.status)
+        top = column(self.box, self._replacing, below, margins=(12, 10, 12, 6), spacing=6)
         self.setLayout(column(top, self.results, stretch=self.results))
         self.box.changed.connect(lambda: model.find(self.box.text_query()))
         self.box.field.returnPressed.connect(lambda: self.step(1))
         model.status_changed.connect(self.status.setText)
         self.results.selectionModel().currentRowChanged.connect(lambda index: model.go_to(index.row()))
         self.results.clicked.connect(lambda index: model.go_to(index.row()))
+        model.tiers_changed.connect(self._show_tiers)
+        model.modelReset.connect(self._show_tiers)
+        self._show_tiers()
+
+    def _show_tiers(self) -> None:
+        self.only_speech.setVisible(self._model.has_other_tiers)
+        self.results.setColumnHidden(TIER_COLUMN, not self._model.has_hits_in_other_tiers)
 
     def step(self, by: int) -> None:
         if self._model.size():

@@ -148,7 +148,7 @@ def test_the_concordance(corpus, query, matches):
 def test_a_concordance_is_saved_as_text(corpus, tmp_path):
     save_concordance(corpus, concordance(corpus, TextQuery("=t"), "text").lines, tmp_path / "out.csv")
     _, line = csv.reader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
-    assert line[2:] == ["Ana", "Ọmọ náà, ọmọdé ", "'=t", "'anta."]
+    assert line[2:] == ["Ana", "Ọmọ náà, ọmọdé ", "'=t", "'anta.", ""]
 
 
 def test_tokens_are_found_by_text_or_id_unless_their_word_was_corrected(folder, request_for, tmp_path):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from inspector import InspectorError
 from inspector.backend.corrections.edits.replace import replace_hits, replace_text, replacements
-from inspector.backend.transcript.search import TextQuery, find_text
+from inspector.backend.corrections.tier_search import SPEECH, find_in_tiers, texts_of
+from inspector.backend.transcript.search import TextQuery
 from tests.backend.corrections.editing import column
 
 FORMS = pytest.mark.parametrize("form", ["NFC", "NFD"])
@@ -25,8 +26,8 @@ def text_after(document, change):
 
 
 def replace_all(document, query, new):
-    segments = document.transcript.segments
-    change, count = replace_hits(document.transcript, find_text(segments.labels, segments.label, query), query, new)
+    hits = find_in_tiers(texts_of(document.transcript, [SPEECH]), query)
+    change, count = replace_hits(document.transcript, hits, query, new)
     return text_after(document, change), count
 
 

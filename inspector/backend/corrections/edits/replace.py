@@ -2,51 +2,107 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import regex
+from msgspec import structs
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.corrections.edits.text import with_text
+from inspector.backend.corrections.edits.text import storable, with_text
 from inspector.backend.corrections.edits.untyped_marks import Letter, bare, letters_of, with_marks
-from inspector.backend.corrections.entries import Change
+from inspector.backend.corrections.entries import Change, Entry
+from inspector.backend.corrections.notes import as_notes
+from inspector.backend.corrections.tier_search import SPEECH, TextTier, TierHits, find_in_tiers, texts_of
 from inspector.backend.text.characters import GRAPHEME, Span
 from inspector.backend.text.user_regex import time_limited
-from inspector.backend.transcript.search import Hits, Match, TextQuery, find_text, matches_in
+from inspector.backend.text.wording import listed
+from inspector.backend.transcript.search import Match, TextQuery, matches_in
 
 _GROUP = regex.compile(r"\\(\d|\\)")
 
 
-def replace_text(transcript: Corrected, old: str, new: str, whole_words: bool) -> tuple[Change, int]:
-    """The change that replaces a text in all segments, and how many times. Case and marks count; NFC equals NFD."""
+class Substitution(NamedTuple):
+    """A new text for a stretch of one segment's speech or note."""
+
+    row: int
+    tier: TextTier
+    start: int
+    end: int
+    new: str
+
+
+def replace_text(
+    transcript: Corrected, old: str, new: str, whole_words: bool, tier: str | None = None
+) -> tuple[Change, int]:
+    """The change that replaces a text in the speech, or else on one tier of notes, and how many times.
+
+    Case and marks count; NFC equals NFD.
+    """
     if not old:
         raise InspectorError("There is no text to look for. Give the text that is to be replaced.")
+    if tier is not None and tier not in transcript.note_tiers:
+        raise InspectorError(
+            f"{transcript.source.path.name} has no tier of notes named “{tier}”. "
+            f"It has {listed(transcript.note_tiers) or 'none'}."
+        )
     query = TextQuery(old, match_case=True, match_accents=True, whole_words=whole_words)
-    hits = find_text(transcript.segments.labels, transcript.segments.label, query)
-    return replace_hits(transcript, hits, query, new)
+    tiers = [TextTier(tier)]
+    return replace_hits(transcript, find_in_tiers(texts_of(transcript, tiers), query), query, new, tiers)
 
 
-def replace_hits(transcript: Corrected, hits: Hits, query: TextQuery, template: str) -> tuple[Change, int]:
-    """The change that replaces these hits of a search, and how many of them it replaces."""
-    spans_by_row: dict[int, list[Span]] = defaultdict(list)
-    for row, start, end in hits.tolist():
-        spans_by_row[row].append((start, end))
-    entries = {}
+def replace_hits(
+    transcript: Corrected, hits: TierHits, query: TextQuery, template: str, tiers: Sequence[TextTier] = (SPEECH,)
+) -> tuple[Change, int]:
+    """The change that replaces these hits of a search of these tiers, and how many of them it replaces."""
+    return substituted(transcript, substitutions(transcript, hits, query, template, tiers))
+
+
+def substitutions(
+    transcript: Corrected, hits: TierHits, query: TextQuery, template: str, tiers: Sequence[TextTier]
+) -> list[Substitution]:
+    """What the hits become, without those that cannot be edited or whose marks cannot be kept."""
+
+    @cache
+    def in_text(text: str) -> dict[Span, str]:
+        return replacements(text, query, template)
+
+    found = []
+    for row, start, end, number in hits.tolist():
+        tier = tiers[number]
+        new = in_text(tier.text(transcript, row)).get((start, end)) if tier.is_editable else None
+        if new is not None:
+            found.append(Substitution(row, tier, start, end, new))
+    return found
+
+
+def substituted(transcript: Corrected, wanted: Iterable[Substitution]) -> tuple[Change, int]:
+    """The change that makes these substitutions, and how many it makes. Of two that overlap, the first is made."""
+    by_text: dict[tuple[int, TextTier], list[Substitution]] = defaultdict(list)
+    for each in wanted:
+        by_text[each.row, each.tier].append(each)
+    by_row: dict[int, dict[str | None, str]] = defaultdict(dict)
     count = 0
-    for row, spans in spans_by_row.items():
-        text = transcript.segments.text(row)
-        new = replacements(text, query, template)
+    for (row, tier), own in by_text.items():
+        text = tier.text(transcript, row)
         parts: list[str] = []
         done = 0
-        for start, end in spans:
-            if start >= done and (start, end) in new:
-                parts += [text[done:start], new[start, end]]
-                done = end
+        for each in sorted(own, key=lambda each: each.start):
+            if each.start >= done:
+                parts += [text[done : each.start], each.new]
+                done = each.end
                 count += 1
-        if parts:
-            entries[row] = with_text(transcript, row, "".join(parts) + text[done:])
-    return transcript.revised(entries), count
+        by_row[row][tier.name] = "".join(parts) + text[done:]
+    return transcript.revised({row: _with_texts(transcript, row, texts) for row, texts in by_row.items()}), count
+
+
+def _with_texts(transcript: Corrected, row: int, texts: dict[str | None, str]) -> Entry | None:
+    """A segment's entry with new texts by their tier, where None is the speech."""
+    entry = with_text(transcript, row, texts[None]) if None in texts else transcript.stored_entry(row)
+    notes = {tier: storable(text).strip() for tier, text in texts.items() if tier is not None}
+    return structs.replace(entry, notes=as_notes(dict(entry.notes) | notes)) if entry and notes else entry
 
 
 def replacements(text: str, query: TextQuery, template: str) -> dict[Span, str]:
