@@ -18,6 +18,7 @@ from inspector.viewmodels.common.notices import Notice, Notices, Offer
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.common.reading_menu import ReadingMenu, format_offers
 from inspector.viewmodels.corpus.state import CorpusState
+from inspector.viewmodels.replacing.replacer import Replacer
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
@@ -39,6 +40,7 @@ class Opener(QObject):
         text_input: TextInput,
         save_status: SaveStatus,
         corpus: CorpusState,
+        replacer: Replacer,
         tokenizers: LoadedTokenizers,
         navigation: Navigation,
         jobs: Jobs,
@@ -51,6 +53,7 @@ class Opener(QObject):
         self._text_input = text_input
         self._save_status = save_status
         self._corpus = corpus
+        self._replacer = replacer
         self._tokenizers = tokenizers
         self._navigation = navigation
         self._jobs = jobs
@@ -61,7 +64,7 @@ class Opener(QObject):
     def may_leave(self, retry: Callable[[], object]) -> bool:
         """Whether the open transcript can be closed. If not, the user is asked, and `retry` may be called later."""
         self._text_input.finish()
-        return self._save_status.may_leave(retry)
+        return not self._replacer.postpones(retry) and self._save_status.may_leave(retry)
 
     def open(self, request: OpenRequest) -> None:
         """Read a transcript and its corrections in the background, and show it."""

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject
 
+from inspector.viewmodels.audio.audition import Audition
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.figures import FigureSaver
@@ -20,6 +21,9 @@ from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.links import PageLinks
 from inspector.viewmodels.opener import Opener
+from inspector.viewmodels.replacing.elsewhere import Elsewhere
+from inspector.viewmodels.replacing.proposals import ProposalModel
+from inspector.viewmodels.replacing.replacer import Replacer
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.exporter import Exporter
 from inspector.viewmodels.review.letters import Letters
@@ -96,6 +100,13 @@ class Session(QObject):
             self.review, self.editor, self.text_input, self.player, self.sound, self.corpus, self.navigation, self.jobs
         )
         self.search = SearchModel(self.review, self.editor, self.jobs)
+        self.audition = Audition(self.player, self.navigation, self.jobs, preferences)
+        self.replacer = Replacer(
+            self.review, self.text_input, self.save_status, self.corpus.table, self.jobs, self.notices, preferences
+        )
+        proposals = partial(ProposalModel, self.review, self.corpus.table, self.replacer, self.audition, self.jobs)
+        self.replacements = proposals()
+        self.elsewhere = Elsewhere(self.review, self.editor, self.text_input, proposals(is_offer=True))
         self.exporter = Exporter(self.review, self.sound, self.jobs, self.notices, preferences)
 
         self.loaded_tokenizers = LoadedTokenizers(self.jobs, self)
@@ -122,6 +133,7 @@ class Session(QObject):
             self.text_input,
             self.save_status,
             self.corpus,
+            self.replacer,
             self.loaded_tokenizers,
             self.navigation,
             self.jobs,
@@ -145,6 +157,7 @@ class Session(QObject):
     def close(self) -> None:
         """Stop the sound and the workers, once all that is being written is on the disk."""
         self.player.close()
+        self.audition.stop()
         self.save_status.close()
         self.jobs.close()
         self.preferences.flush()
@@ -164,6 +177,9 @@ class Session(QObject):
         self.opener.turns_found.connect(self.speaker_turns.offer)
         self.opener.demo_opened.connect(self.links.offer_demo_texts)
         self.fitter.encode_wanted.connect(self.links.encode_with)
+        self.replacer.finished.connect(self.corpus.concordance.expect_changes)
+        self.replacer.finished.connect(self.corpus.refresh)
+        self.corpus.table.listed.connect(self.replacements.renew)
         self.jobs.failed.connect(self.messages.report)
 
     def _enter_page(self) -> None:

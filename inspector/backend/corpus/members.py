@@ -37,6 +37,11 @@ class Corpus:
     members: Sequence[Member] = ()
     choice: ReadingChoice = NO_CHOICE  # as it is remembered for the folder
 
+    @property
+    def request(self) -> OpenRequest | None:
+        """What lists the folder again, unless it holds no transcripts."""
+        return replace(self.members[0].request, path=self.folder) if self.members else None
+
 
 class _Kept(NamedTuple):
     stamp: str

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from inspector.backend.audio import cache, find_recording
 from inspector.backend.audio.samples import DecodingNeededError, Recording, probe
+from inspector.backend.base import progress
+from inspector.backend.storage.open_review import OpenRequest, open_review
 from inspector.backend.transcript.model import Transcript
 
 
@@ -25,3 +27,9 @@ def locate(transcript: Transcript, name: str | None, chosen: Path | None, attach
     except DecodingNeededError:
         copy = cache.copy_of(path)
     return Located(path, origin, Recording(copy, probe(copy), origin) if copy else None)
+
+
+def locate_for(request: OpenRequest, name: str | None, chosen: Path | None) -> Located | None:
+    """The same for a transcript that is not open."""
+    with progress.listening(lambda *_: None):
+        return locate(open_review(request).transcript, name, chosen, None)

@@ -23,8 +23,10 @@ class AudioOutput(QObject):
     silenced = Signal(object)  # the device's error
     failed = Signal(object)  # the recording's
 
-    def __init__(self, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, jobs: Jobs, parent: QObject, key: str = "play") -> None:
+        """`key` is that of its jobs, and differs for each output."""
         super().__init__(parent)
+        self._key = key
         self._jobs = jobs
         self._rate = 0
         self._speaker: OutputDevice | None = None
@@ -76,7 +78,7 @@ class AudioOutput(QObject):
             self._linger.start()
             self.ended.emit()
             return
-        if self._speaker.room() > _REFILL_S * self._rate and not self._jobs.is_pending("play"):
+        if self._speaker.room() > _REFILL_S * self._rate and not self._jobs.is_pending(self._key):
             self._render(rendering, _REFILL_S)
         self.heard.emit(rendering.time_at(played))
 
@@ -86,7 +88,7 @@ class AudioOutput(QObject):
 
     def _render(self, rendering: Rendering, seconds: float) -> None:
         frames = int(seconds * self._rate)
-        self._jobs.submit(Queue.PLAYING, "play", rendering.take, frames, done=self._write, failed=self._fail)
+        self._jobs.submit(Queue.PLAYING, self._key, rendering.take, frames, done=self._write, failed=self._fail)
 
     def _write(self, frames: Samples) -> None:
         assert self._speaker, "it is chosen before anything is rendered"
@@ -99,7 +101,7 @@ class AudioOutput(QObject):
         if self._rendering:
             self._rendering = None
             self._ticker.stop()
-            self._jobs.cancel("play")
+            self._jobs.cancel(self._key)
 
     def _silence(self, error: InspectorError) -> None:
         self.stop()

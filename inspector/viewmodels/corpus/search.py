@@ -39,9 +39,17 @@ class ConcordanceModel(TableModel):
         self._jobs = jobs
         self.corpus: Corpus | None = None  # as it was when it was searched
         self.lines: list[Line] = []
+        self._asked: tuple[TextQuery, Unit] | None = None
+        self._is_outdated = False
         table.listed.connect(self._on_listed)
 
+    def expect_changes(self) -> None:
+        """Search again once the folder has been listed again."""
+        self._is_outdated = True
+
     def find(self, query: TextQuery, unit: Unit) -> None:
+        self._asked = query, unit
+        self._is_outdated = False
         if not query.text.strip() or not (corpus := self._table.corpus):
             self._show(None, [], "")
             return
@@ -117,6 +125,8 @@ class ConcordanceModel(TableModel):
     def _on_listed(self) -> None:
         if self.corpus and self._table.corpus and self.corpus.folder != self._table.corpus.folder:
             self._show(None, [], "")
+        elif self._is_outdated and self._asked:
+            self.find(*self._asked)
 
     def _show(self, corpus: Corpus | None, lines: list[Line], status: str) -> None:
         self._jobs.cancel("concordance")

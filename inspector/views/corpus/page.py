@@ -7,6 +7,8 @@ from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.corpus.recordings import NAME
 from inspector.viewmodels.corpus.state import CorpusState
 from inspector.viewmodels.findings.planner import Planner
+from inspector.viewmodels.replacing.proposals import ProposalModel
+from inspector.viewmodels.replacing.replacer import Replacer
 from inspector.views.common.language_table import ReadingDelegate, ReadingTable
 from inspector.views.common.reading_menu import ReadAsButton
 from inspector.views.common.theme import scaled_font
@@ -27,7 +29,9 @@ class _NameDelegate(ReadingDelegate):
 class CorpusPage(QStackedWidget):
     """A welcome while no folder is open, and otherwise its recordings, concordance and word list."""
 
-    def __init__(self, corpus: CorpusState, planner: Planner, actions: Actions) -> None:
+    def __init__(
+        self, corpus: CorpusState, replacements: ProposalModel, replacer: Replacer, planner: Planner, actions: Actions
+    ) -> None:
         super().__init__()
         self._state = corpus
         self._planner = planner
@@ -38,7 +42,7 @@ class CorpusPage(QStackedWidget):
         self.table.horizontalHeader().setSortIndicator(NAME, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
         self.table.activated.connect(lambda index: self._state.open_file(index.row()))
-        self.concordance = ConcordancePane(self._state)
+        self.concordance = ConcordancePane(self._state, replacements, replacer)
         self.words = WordsPane(self._state)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.table, self.tr("Recordings"))
@@ -108,6 +112,10 @@ class CorpusPage(QStackedWidget):
     def start_search(self) -> None:
         self.tabs.setCurrentWidget(self.concordance)
         self.concordance.box.start()
+
+    def start_replacing(self) -> None:
+        self.start_search()
+        self.concordance.replacing.setChecked(True)
 
     def _look_up(self, word: str) -> None:
         self.tabs.setCurrentWidget(self.concordance)

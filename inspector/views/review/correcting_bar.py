@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from inspector.backend.display.before_correction import progress_line
 from inspector.viewmodels.review.editor import Editor
@@ -38,11 +38,16 @@ class CorrectingBar(QFrame):
         self.buttons[CommandId.CHECK_NEXT].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         actions[CommandId.CHECK_NEXT].setIconText(self.tr("Check"))
         buttons = row(*self.buttons.values(), spacing=0)
-        self.setLayout(row(buttons, self.progress, self.letters, margins=(6, 2, 6, 2), stretch=self.progress))
+        self._row = row(buttons, self.progress, self.letters, margins=(6, 2, 6, 2), stretch=self.progress)
+        self.setLayout(self._row)
         for signal in (review.opened, review.edited):
             signal.connect(self._follow)
         self._tiers: tuple[str, ...] | None = None
         self._follow()
+
+    def add_link(self, link: QWidget) -> None:
+        """Put it between the progress and the letters."""
+        self._row.insertWidget(self._row.indexOf(self.letters), link)
 
     def ask_for_speaker(self) -> None:
         nobody = self.tr("(no speaker)")

@@ -13,6 +13,7 @@ from inspector.viewmodels.common.table import plain_tip
 from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.opener import Opener
+from inspector.viewmodels.replacing.proposals import ProposalModel
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.letters import Letters
 from inspector.viewmodels.review.search_model import SearchModel
@@ -23,6 +24,7 @@ from inspector.viewmodels.router import FileRouter
 from inspector.viewmodels.sample.sampler import Sampler
 from inspector.views.common.theme import scaled_font
 from inspector.views.common.widgets import ElidedLabel, action_button, column, label, panel, row, splitter
+from inspector.views.replacing.elsewhere_pane import ElsewherePane
 from inspector.views.review.correcting_bar import CorrectingBar
 from inspector.views.review.details_pane import DetailsPane
 from inspector.views.review.findings_pane import FindingsPane
@@ -83,6 +85,7 @@ class ReviewPage(QStackedWidget):
         findings: FindingsModel,
         walk: Walk,
         search: SearchModel,
+        offer: ProposalModel,
         sampler: Sampler,
         opener: Opener,
         router: FileRouter,
@@ -108,6 +111,8 @@ class ReviewPage(QStackedWidget):
         self.side.addTab(self.details, self.tr("Details"))
         self.side.addTab(self.search, self.tr("Search"))
         self.side.addTab(self.sample, self.tr("Sample"))
+        self.elsewhere = ElsewherePane(offer, self.side)
+        self.correcting.add_link(self.elsewhere.link)
         self._no_speech = label(
             self.tr("There is no text. Select a stretch of the recording and type what was said."), "muted"
         )

@@ -1,17 +1,13 @@
 """Searching the open transcript."""
 
-from PySide6.QtCore import QPointF, QSignalBlocker, Qt
-from PySide6.QtGui import QPainter, QTextCharFormat, QTextLayout, QTextOption
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyle, QStyleOptionViewItem, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
-from inspector.backend.text.characters import is_right_to_left, utf16_positions
-from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.review.search_model import TEXT_COLUMN, TIER_COLUMN, SearchModel
+from inspector.views.common.hit_delegate import HitDelegate
 from inspector.views.common.search_box import TextSearchBox
-from inspector.views.common.theme import colour
 from inspector.views.common.widgets import (
     Table,
-    ToneDelegate,
     button,
     check_box,
     column,
@@ -20,54 +16,6 @@ from inspector.views.common.widgets import (
     panel,
     row,
 )
-
-
-def _range(before: str, text: str, role: str) -> QTextLayout.FormatRange:
-    look = QTextCharFormat()
-    found = QTextLayout.FormatRange()
-    look.setForeground(colour({"match": "accent", "old": "muted", "new": "text"}[role]))
-    look.setFontUnderline(role == "match")
-    look.setFontStrikeOut(role == "old")
-    if role == "new":
-        look.setBackground(colour("added_fill"))
-    found.start = int(utf16_positions(before)[-1])
-    found.length = int(utf16_positions(text)[-1])
-    found.format = look
-    return found
-
-
-class HitDelegate(ToneDelegate):
-    """Draws the match in its context, slid along so that the match is in sight."""
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model = index.model()
-        area = option.rect
-        assert isinstance(model, SearchModel)
-        before, found, after = model.context(index.row())
-        new = model.preview(index.row())
-        shown = found + " → " if new else found
-        text = (before + shown + (new or "") + after).replace("\n", " ")
-        match = _range(before, found, "match" if new is None else "old")
-        layout = QTextLayout(text, option.font)
-        direction = QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute)
-        direction.setTextDirection(
-            Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
-        )
-        layout.setTextOption(direction)
-        layout.setFormats([match, _range(before + shown, new or "", "new")])
-        layout.beginLayout()
-        line = layout.createLine()
-        line.setLineWidth(1e5)
-        layout.endLayout()
-        x = line.cursorToX(match.start)[0]  # type: ignore[index]
-        shift = max(min(x - area.width() / 2.5, line.naturalTextWidth() - area.width() + 12), 0)
-        painter.save()
-        painter.setClipRect(area)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(area, colour("selected"))
-        painter.setPen(colour("text"))
-        layout.draw(painter, QPointF(area.left() + 6 - shift, area.top() + (area.height() - line.height()) / 2))
-        painter.restore()
 
 
 class SearchPane(QWidget):

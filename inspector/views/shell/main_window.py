@@ -79,6 +79,9 @@ class MainWindow(QMainWindow):
             navigation.show("review")
             self.review.start_search()
 
+    def start_replacing(self) -> None:
+        (self.corpus if self.session.navigation.page == "corpus" else self.review).start_replacing()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.session.opener.may_leave(self.close):
             event.ignore()
@@ -128,6 +131,7 @@ class MainWindow(QMainWindow):
             findings=session.findings,
             walk=session.walk,
             search=session.search,
+            offer=session.elsewhere.offer,
             sampler=session.sampler,
             opener=session.opener,
             router=session.router,
@@ -137,7 +141,7 @@ class MainWindow(QMainWindow):
         self.vocabulary = VocabularyPage(session.vocabulary, session.loaded_tokenizers, session.links, session.messages)
         self.fit = FitPage(session.fitter, session.review, session.links, session.messages, self.commands)
         self.compare = ComparePage(session.comparer, session.sound, session.player, self.commands)
-        self.corpus = CorpusPage(session.corpus, session.planner, self.commands)
+        self.corpus = CorpusPage(session.corpus, session.replacements, session.replacer, session.planner, self.commands)
         self._views: dict[Page, PageView] = {
             "review": self.review,
             "corpus": self.corpus,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corpus.members import open_corpus, read_all
 from inspector.backend.corrections import tier_search
@@ -70,6 +71,7 @@ class Shown(NamedTuple):
 
     target: Target
     transcript: Corrected
+    warnings: Sequence[str] = ()
 
 
 @dataclass
@@ -84,9 +86,17 @@ class Listing:
 
 
 def list_replacement(
-    request: OpenRequest | None, rules: Sequence[Rule], shown: Shown | None = None, most: int | None = None
+    request: OpenRequest | None,
+    rules: Sequence[Rule],
+    shown: Shown | None = None,
+    most: int | None = None,
+    *,
+    quietly: bool = False,
 ) -> Listing:
     """The changes in the file or folder of a request, after those in the transcript that is shown."""
+    if quietly:
+        with progress.listening(lambda *_: None):
+            return list_replacement(request, rules, shown, most)
     for rule in rules:
         if not rule.query.text.strip():
             raise InspectorError("There is no text to look for. Give the text that is to be replaced.")
@@ -100,6 +110,7 @@ def list_replacement(
             del listing.proposals[most:]
             listing.is_cut = True
             break
+    listing.warnings = list(dict.fromkeys(listing.warnings))
     return listing
 
 
@@ -107,7 +118,8 @@ def _transcripts(
     request: OpenRequest | None, shown: Shown | None, listing: Listing
 ) -> Iterator[tuple[Target, Corrected]]:
     if shown:
-        yield shown
+        listing.warnings += (f"{shown.target.name}: {line}" for line in shown.warnings)
+        yield shown.target, shown.transcript
     if request is None:
         return
     is_folder = os.path.isdir(request.path)  # noqa: PTH112 (Path.is_dir can raise)

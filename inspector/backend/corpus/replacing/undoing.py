@@ -48,11 +48,14 @@ def undoing_step(run: Run, state: State) -> Step | None:
     return Step(change, Report(files=[name] if change else [], left=left))
 
 
-def undo_in_files(run: Run, store: Store, sources: Iterable[Path]) -> Report:
+def undo_in_files(run: Run, store: Store, sources: Iterable[Path], undone: Iterable[Path] = ()) -> Report:
     """Take a run back in transcripts that no window of this process has open.
 
-    One that cannot be read or written keeps its record, so that undoing can be tried again.
+    One that cannot be read or written keeps its record, so that undoing can be tried again. `undone` are those
+    in which a window has already taken it back.
     """
+    for source in undone:
+        run.forget(source)
     sources = list(sources)
     report = Report()
     finder = store.finder()

@@ -36,6 +36,10 @@ def is_reviewing(session: Session) -> bool:
     return has_transcript(session) and session.navigation.page == "review"
 
 
+def can_replace(session: Session) -> bool:
+    return is_reviewing(session) or (has_corpus(session) and session.navigation.page == "corpus")
+
+
 def has_selection(session: Session) -> bool:
     """Segments, words or tokens are selected."""
     return is_reviewing(session) and bool(session.review.selection)

@@ -54,10 +54,10 @@ EDIT_MENU = Menu(
         Command(
             CommandId.REPLACE,
             _("Find and rep&lace"),
-            run=lambda window: window.review.start_replacing(),
+            run=lambda window: window.start_replacing(),
             keys=["Ctrl+H"],
             standard_key=QKeySequence.StandardKey.Replace,
-            enabled=conditions.is_reviewing,
+            enabled=conditions.can_replace,
         ),
         SEPARATOR,
         Command(

@@ -1,0 +1,1 @@
+"""The lists of changes that a replacement would make."""
