@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from inspector.backend.base import progress
 from inspector.backend.corpus.members import Corpus, Member, finder_for, open_member
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import Exported, Format, export_files
+from inspector.backend.sharing.sending import export_saved
+from inspector.backend.storage.review import OpenReview
 from inspector.backend.transcript.model import Transcript
 
 
@@ -21,18 +24,23 @@ def exported(
     tell = progress.reporter()
     finder = finder_for(corpus.members)
     warnings: dict[Path, list[str]] = {}
+    review: OpenReview | None = None  # the one that was last read
 
     def reading(path: Path) -> Transcript:
+        nonlocal review
         tell("Exporting the corpus", places[path] / len(places))
         review = open_member(members[path.parent][path], finder)
         warnings[path] = review.warnings()
         return review.transcript
 
+    def writing(*arguments: Any) -> list[str]:
+        return export_saved(review, *arguments)
+
     for parent, own in members.items():
         kept = [path for member in own.values() for path in member.group.files]
         target = folder / parent.relative_to(corpus.folder)
         with progress.listening(lambda *_: None):
-            done = list(export_files(list(own), reading, target, format, options, overwrite, kept))
+            done = list(export_files(list(own), reading, target, format, options, overwrite, kept, writing))
         yield from (each._replace(warnings=tuple(warnings.get(each.source, ()))) for each in done)
 
 

@@ -1,10 +1,12 @@
 """Another copy of the corrections, as corrections to our own original, and what it has in common with ours."""
 
+import filecmp
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from inspector.backend.audio.find_recording import find_recording
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.entries import Ancestry, Corrections, Entry, MergedCopy
 from inspector.backend.corrections.merge.passages import Passage, passages, plain_entries
@@ -92,7 +94,7 @@ def _carried(work: Work, merger: Merger, saved: SavedReview, original: Transcrip
     ]
     if saved.source.sha256 != work.memory.origin.sha256:
         ours = merger.passages(Corrections())
-        if not share_text(old, ours) and not share_text(new, ours):
+        if not (share_text(old, ours) or share_text(new, ours) or _is_our_recording(work, saved.audio)):
             raise InspectorError(
                 f"{path.name} corrects {original.path.name}, which is not about the same recording as {work.name}: "
                 "their texts and times are different."
@@ -105,6 +107,15 @@ def _carried(work: Work, merger: Merger, saved: SavedReview, original: Transcrip
     )
     carried.outside = saved.corrections.outside
     return carried
+
+
+def _is_our_recording(work: Work, audio: Path | None) -> bool:
+    """Two runs on a language that the recogniser hardly knows may have little text in common."""
+    ours = audio and find_recording(work.transcript)
+    try:
+        return bool(audio and ours and filecmp.cmp(audio, ours, shallow=False))
+    except (OSError, ValueError):
+        return False
 
 
 def _foreign(entry: Entry) -> Entry:

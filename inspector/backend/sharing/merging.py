@@ -102,6 +102,8 @@ def _merge_copy(work: Work, merger: Merger, path: Path, author: str | None) -> M
     tiers = (*outside.tiers, *(tier for tier in theirs.outside.tiers if tier.name not in names))
     outside = structs.replace(outside, copies=tuple(copies), tiers=tiers)
     changes = differences(merger.passages(base), merger.passages(theirs))
+    if dismissed := set(theirs.dismissed) - set(base.dismissed):
+        changes.append(f"{counted(len(dismissed), 'finding')} dismissed")
     if heard := set(theirs.heard) - set(work.corrections.heard):
         changes.append(f"{counted(len(heard), 'checked stretch', 'checked stretches')} of the random sample")
     return _result(work, merger, path, base, theirs, outside, changes)

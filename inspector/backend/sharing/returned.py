@@ -50,6 +50,10 @@ def returned(work: Work, path: Path, author: str | None = None, encoding: str | 
     old, new = versions(base, now, author)
     if not (share_times(old, new) or share_text(old, new)):
         raise InspectorError(f"{path.name} is not an export of {work.name}: their texts and times are different.")
+    if any(each.tier for each in base.segments) and not any(each.tier for each in now.segments):
+        raise InspectorError(
+            f"{path.name} now reads as single words, with no tier of utterances, and cannot be merged."
+        )
     if len(old) >= _FEWEST_TO_MISS and 4 * len(new) < len(old):
         raise InspectorError(
             f"{path.name} has only {counted(len(new), 'segment')} of {len(old):,}. It may be cut off, or an excerpt."

@@ -295,6 +295,7 @@ class Writer:
         if self._has_foreign_journal():
             if not saved.history.ancestry:
                 self._continued_as = looks
+                self._must_rewrite = False  # at most an export is not remembered
             else:
                 self._go_beside(f"{saved.path.name} was begun by another window or program.")
             return

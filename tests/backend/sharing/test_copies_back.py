@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import inspector
-from tests.backend.sharing.editing_outside import LINES, column, dump, talk, texts_in, words
+from tests.backend.sharing.editing_outside import LINES, column, dump, rewrite, talk, texts_in, words
 from tests.support import DATA, written
 
 
@@ -225,6 +225,27 @@ def test_a_deleted_invention_does_not_take_the_new_runs_real_speech_with_it(tmp_
     with inspector.open_review(talk(tmp_path)) as review:
         review.merge(old.path)
         assert column(review, "text") == LINES[1:]
+
+
+def test_runs_with_no_text_in_common_are_known_by_their_recording(tmp_path):
+    audio = written(tmp_path, "talk.flac", b"fLaC")
+    with inspector.open_review(written(tmp_path, "tiny.json", dump(["baa baa me was", "all or sea"]))) as old:
+        old.set_speaker(1, "Adé")
+        old._writer.link(audio)
+    with inspector.open_review(talk(tmp_path)) as review:
+        review.merge(old.path)
+        assert (column(review, "text"), column(review, "speaker")) == (LINES, [None, "Adé", None])
+
+
+def test_a_conflict_that_does_not_fit_its_original_is_damage(sources):
+    with inspector.open_review(sources[0]) as review, inspector.open_review(sources[1]) as other:
+        review.set_text(1, "ó wá")
+        other.set_text(1, "ó sá")
+        review.save()
+        other.merge(review.path)
+    rewrite(other.path, '"original":4', '"original":400')
+    with inspector.open_review(sources[0]) as review, pytest.raises(inspector.InspectorError, match="damaged"):
+        review.merge(other.path)
 
 
 def test_a_damaged_or_unrelated_review_file_is_refused_by_name(sources, tmp_path):

@@ -17,7 +17,7 @@ from inspector.backend.sharing.sending import send
 from inspector.backend.sharing.work import Work
 from inspector.backend.storage.open_review import OpenRequest, open_review
 from tests.backend.sharing.editing_outside import LINES, column, dump, retype_in_eaf, rewrite, talk, texts_in, words
-from tests.support import RECORDINGS, written
+from tests.support import DATA, RECORDINGS, written
 from tests.tiered import story
 
 
@@ -290,6 +290,28 @@ def test_a_damaged_or_unrelated_file_is_refused_by_name(review, eaf, tmp_path):
         review.export(eaf)
     review.save()
     assert (column(review, "text"), review.path.read_bytes()) == (LINES, saved)
+
+
+def test_a_textgrid_that_has_lost_its_utterances_is_refused(review, tmp_path):
+    review.export(path := tmp_path / "talk.TextGrid")
+    with in_praat(path) as praat:
+        praat("Remove tier", 1)
+    with pytest.raises(inspector.InspectorError, match="no tier of utterances"):
+        review.merge(path)
+
+
+def test_a_folders_export_is_remembered_only_by_the_review_files_that_it_has(tmp_path, in_process):
+    with inspector.open_review(source := talk(tmp_path / "in")) as review:
+        review.set_text(0, "mine")
+    written(source.parent, "uncorrected.json", dump())
+    old = shutil.copy(DATA / "reviews/v1-whisper.review.json", source.parent / "old.review.json")
+    version_1 = old.read_bytes()
+    in_process("export", source.parent, "-o", tmp_path / "out", "--to", "eaf")
+    assert sorted(each.name for each in source.parent.glob("*.review.*")) == [old.name, review.path.name]
+    assert old.read_bytes() == version_1
+    retype_in_eaf(tmp_path / "out/talk.eaf", "utterances", 0, "theirs")
+    with inspector.open_review(source) as review:
+        assert review.changed_exports() == ["talk.eaf was changed elsewhere: the text of 1 segment."]
 
 
 def test_a_window_exports_and_merges_through_a_worker(tmp_path):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inspector.backend.corrections.entries import Corrections, Entry
+from inspector.backend.corrections.entries import Conflict, Corrections, Entry
 from inspector.backend.corrections.slots import gap_before, is_gap, segment_of, segments_between, slot_of
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW
@@ -35,6 +35,23 @@ def check_fit(original: Transcript, corrections: Corrections) -> None:
                 if not _may_take(slot, slot_of(int(original.words.segment[row])), corrections):
                     raise ValueError(f"the recogniser's word {row} is used twice")
                 last_used = row
+    for conflict in corrections.conflicts:
+        _check_conflict(original, conflict)
+
+
+def _check_conflict(original: Transcript, conflict: Conflict) -> None:
+    """Keeping their side makes corrections of a conflict's segments."""
+    count = len(original.segments)
+    if conflict.slots and not conflict.slots[0] <= conflict.slots[1] <= gap_before(count):
+        raise ValueError(f"the conflict over “{conflict.theirs[:40]}” is at a segment that is not there")
+    for entry in (*conflict.my_segments, *conflict.their_segments):
+        _check_spelling(entry)
+        if entry.recording not in (None, *original.recordings) or (entry.through or 0) > max(count - 1, 0):
+            raise ValueError(f"“{entry.text[:40]}” refers to a recording or segment that is not there")
+        for word in entry.words:
+            row = word.original
+            if row is not None and (row >= len(original.words) or original.words.text(row) != word.text):
+                raise ValueError(f"“{word.text[:40]}” is not the recogniser's word {row}")
 
 
 def _check_spelling(entry: Entry) -> None:
