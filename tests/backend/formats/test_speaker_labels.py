@@ -61,7 +61,7 @@ def test_a_name_is_the_same_with_a_no_break_space(tmp_path):
 
 def test_an_unlabelled_cue_keeps_its_colon(tmp_path):
     cues = ["Ana: a", "Ben: b", "Ana: c", "the thing is: d"]
-    assert turns(tmp_path, "a.srt", cues)[2:] == [("Ana", "c"), (None, "the thing is: d")]
+    assert turns(tmp_path, "a.srt", cues)[2:] == [("Ana", "c"), ("Ana", "the thing is: d")]
 
 
 def test_two_speakers_in_one_cue_and_a_label_in_bold(tmp_path):
@@ -77,3 +77,39 @@ def test_a_label_alone_heads_the_lines_below_it(tmp_path):
 def test_labels_that_never_come_again_are_mentioned(tmp_path):
     got = read(written(tmp_path, "a.txt", "Ana: a\nBen: b\n"))
     assert got["warnings"] == ["The labels “Ana” and “Ben” were read as speakers."]
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.txt"])
+def test_speakers_who_are_named_only_when_they_change(tmp_path, name):
+    cues = ["Ana: a", "b", "he said: c", "Ben: d", "e", "Ana: f"]
+    assert turns(tmp_path, name, cues) == [
+        ("Ana", "a"), ("Ana", "b"), ("Ana", "he said: c"), ("Ben", "d"), ("Ben", "e"), ("Ana", "f"),
+    ]  # fmt: skip
+    assert read(tmp_path / name)["warnings"] == [
+        "The labels “Ana” and “Ben” were read as speakers, each up to the next label."
+    ]
+
+
+def test_among_turns_a_label_that_comes_once_is_a_speaker_only_if_it_interrupts(tmp_path):
+    labelled = ["Ana: a", "Remember: b", "Ben: c", "Cy: d", "Ben: e", "Ana: f"]
+    found = turns(tmp_path, "a.srt", [cue for each in labelled for cue in (each, "more")])[::2]
+    assert found == [("Ana", "a"), ("Ana", "Remember: b"), ("Ben", "c"), ("Cy", "d"), ("Ben", "e"), ("Ana", "f")]
+    assert "1 label that may name a speaker (“Remember”)" in read(tmp_path / "a.srt")["warnings"][1]
+
+
+@pytest.mark.parametrize(
+    "cues",
+    [
+        ["Ana: a", "b", "c", "Ben: d", "e"],
+        ["Note: a", "b", "c", "Note: d", "e"],
+        ["a", "b", "c", "d", "Problem: e", "Answer: f", "Problem: g"],
+    ],
+)
+def test_labels_that_are_not_clearly_speakers_stay_words_with_a_warning(tmp_path, cues):
+    assert turns(tmp_path, "a.srt", cues) == [(None, cue) for cue in cues]
+    [warning] = read(tmp_path / "a.srt")["warnings"]
+    assert warning.startswith("Read as words")
+
+
+def test_an_unlabelled_cue_stands_by_itself_where_each_cue_is_named(tmp_path):
+    assert turns(tmp_path, "a.srt", ["Ana: a", "Ana: b", "c", "Ben: d"])[2] == (None, "c")

@@ -79,7 +79,7 @@ def draft_from_cues(format: str, cues: list[Cue], warnings: list[str]) -> Draft:
     else:
         shown_once = _unrolled(cues, texts) if _is_rolling(cues, texts) else cues
         segments = [segment for cue in shown_once for segment in _segments(cue, plain, labels)]
-    joined = join_pieces(segments, needs_spaces=True)
+    joined = join_pieces(list(labels.carried_on(segments)), needs_spaces=True)
     return Draft.gather(format, joined, warnings=warnings, words_lead_with_spaces=True, times_some_words=True)
 
 
