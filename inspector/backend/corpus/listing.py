@@ -1,4 +1,4 @@
-"""The recordings in a folder, going by names and the starts of review files, so that a thousand are listed at once."""
+"""The recordings in a folder, going by names and the starts of a few files, so that a thousand are listed at once."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import cause_of
 from inspector.backend.base.media_files import SUFFIXES
+from inspector.backend.formats.registry import starts_as_transcript
 from inspector.backend.storage.catalogue import Copy, absolute
 from inspector.backend.storage.review_file.names import number_of_name, stem_of_copy
 from inspector.backend.storage.store import Finder, Found
@@ -18,9 +19,10 @@ from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file
 MAX_FILES = 200_000
 # Tokens, then word times, then segment times, then text alone.
 RICHEST_FIRST = (
-    ".json", ".jsonl", ".npy", ".eaf", ".textgrid", ".cha", ".exb", ".trs", ".flextext", ".ctm", ".vtt", ".srt",
-    ".sbv", ".tsv", ".csv", ".stm", ".aud", ".trn", ".txt",
+    ".json", ".jsonl", ".npy", ".eaf", ".textgrid", ".cha", ".exb", ".trs", ".flextext", ".xml", ".ctm", ".html",
+    ".htm", ".vtt", ".srt", ".sbv", ".tsv", ".csv", ".stm", ".aud", ".trn", ".txt",
 )  # fmt: skip
+_SELDOM_TRANSCRIPTS = (".xml", ".html", ".htm")  # listed only if their start shows that we read them
 _ANY_SUFFIX = "|".join(map(re.escape, RICHEST_FIRST))
 _AUDIO_SUFFIX = "|".join(map(re.escape, SUFFIXES))
 # whisper.cpp writes `talk.wav.json`.
@@ -78,7 +80,7 @@ def _groups(parent: Path, names: list[str], inside: Path, finder: Finder) -> Ite
     copies = finder.catalogue(parent, names).copies
     matches: dict[str, list[re.Match[str]]] = {}
     for name in sorted(set(names) - {copy.path.name for copy in copies}):
-        if not name.startswith(".") and not is_tokenizer_file(name) and (match := _NAME.fullmatch(name)):
+        if (match := _NAME.fullmatch(name)) and _is_listed(parent, name):
             matches.setdefault(_key(match["name"]), []).append(match)
     sources = {key: _ranked(parent, own, "text", RICHEST_FIRST) for key, own in matches.items()}
     recordings = {key: found for key, own in matches.items() if (found := _ranked(parent, own, "audio", SUFFIXES))}
@@ -90,6 +92,12 @@ def _groups(parent: Path, names: list[str], inside: Path, finder: Finder) -> Ite
         own_corrections = {source: corrections[source] for source in sources.get(key, ())}
         group = _with_corrections((inside / name).as_posix(), parent, own_corrections, orphans.get(key, []), finder)
         yield group._replace(recordings=recordings.get(key, only_recording))
+
+
+def _is_listed(parent: Path, name: str) -> bool:
+    if name.startswith(".") or is_tokenizer_file(name):
+        return False
+    return not name.lower().endswith(_SELDOM_TRANSCRIPTS) or starts_as_transcript(parent / name)
 
 
 def _key(name: str) -> str:

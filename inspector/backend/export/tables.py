@@ -10,7 +10,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.review_tiers import additions
 from inspector.backend.export.safe_text import NOT_IN_PRAAT, pictured
-from inspector.backend.formats.exchange.tables import NOTES_PREFIX
+from inspector.backend.formats.exchange.table_layout import NOTES_PREFIX
 from inspector.backend.text.spreadsheets import table_text
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tier_names import STATUS

@@ -1,6 +1,7 @@
 """The table of formats, and recognising a file by its content."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from inspector.backend.base.errors import FormatNeededError, InspectorError, SpeakerTurnsError
@@ -33,6 +34,7 @@ from inspector.backend.formats.exchange import (
     tables,
     textgrid,
 )
+from inspector.backend.formats.exchange.table_layout import columns_beside_times
 from inspector.backend.formats.fieldwork import chat, elan_export, exmaralda, flex, mfa_csv, pangloss, transcriber
 from inspector.backend.formats.line_shape import LineShape, has_fraction
 from inspector.backend.formats.source_file import SourceFile
@@ -117,6 +119,7 @@ WHAT_WE_READ = (
 )
 # whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
 _MAY_CUT_CHARACTERS: tuple[FormatReader, ...] = (subtitles, tables, whisper_cpp_text)
+_IN_MARKUP: tuple[FormatReader, ...] = (eaf, transcriber, exmaralda, flex, pangloss, noscribe)
 _BROKEN = re.compile("[\ufffd\udc80-\udcff]")
 
 
@@ -147,6 +150,15 @@ def read_draft(source: SourceFile, format: str | None = None) -> Draft:
     if reader is not whisper_cpp:
         source.require_valid_text()
     return reader.read(source)
+
+
+def starts_as_transcript(path: Path) -> bool:
+    """Whether an XML or HTML file is one that we read. Only its start is looked at."""
+    try:
+        source = SourceFile(path, only_start=True)
+    except InspectorError:
+        return False
+    return any(reader.recognises(source) for reader in _IN_MARKUP)
 
 
 def is_meant_for(source: SourceFile, format: str) -> bool:
@@ -188,12 +200,24 @@ def _recognised(source: SourceFile) -> Format:
     if candidates and source.json.is_null:
         return candidates[0]
     if plain_text.recognises(source):
-        if (timed := first_timed_line(source)) is not None:
-            raise _fits_no_timed_format(source, timed)
-        return _TEXT
+        if (timed := first_timed_line(source)) is None:
+            return _TEXT
+        if problem := _lacks_text_column(source):
+            raise FormatNeededError(problem, (_TEXT.name,))
+        raise _fits_no_timed_format(source, timed)
+    if source.suffix in (".csv", ".tsv") and source.json.is_null and source.text.strip():
+        advice = "Name its columns start, end and text in the first row."
+        raise InspectorError(_lacks_text_column(source) or f"{source.name} cannot be read: {_looks(source)}. {advice}")
     raise InspectorError(
         f"{source.name} is not a transcript that can be read: {_looks(source)}. We read {WHAT_WE_READ}."
     )
+
+
+def _lacks_text_column(source: SourceFile) -> str | None:
+    titles = listed((f"“{shortened(title)}”" for title in columns_beside_times(source)), last="or")
+    if not titles:
+        return None
+    return f"{source.name} has no column called “text”. Give that name to the one with the speech: {titles}."
 
 
 def _fits_no_timed_format(source: SourceFile, timed: int) -> FormatNeededError:

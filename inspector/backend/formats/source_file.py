@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from inspector.backend.formats.json_tree import Json
 from inspector.backend.tokenizer.base import Tokenizer
 
 _NPY = b"\x93NUMPY"
+_START_BYTES = 32_768
 _STARTS_AS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"]|\[\s*-?\d+\s*[,\]])')
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!(?i:utf))([\w-]+)""")
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -25,6 +27,15 @@ _BINARY = {
 }
 
 
+def _start_of(path: Path) -> bytes:
+    """Nothing, if it cannot be read. A pipe is not opened, as that would wait."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(_START_BYTES)
+    return b""
+
+
 class SourceFile:
     def __init__(
         self,
@@ -32,6 +43,7 @@ class SourceFile:
         encoding: str | None = None,
         tokenizer: Tokenizer | None = None,
         tier: str | Sequence[str] | None = None,
+        only_start: bool = False,
     ) -> None:
         self.path = path
         self.name = path.name
@@ -39,7 +51,7 @@ class SourceFile:
         self.tokenizer = tokenizer
         self._encoding = encoding
         self.speech_tiers = (tier,) if isinstance(tier, str) else tuple(tier or ())
-        data = read_bytes(path)
+        data = _start_of(path) if only_start else read_bytes(path)
         self.array_data = data if data.startswith(_NPY) else None
         self.text = "" if self.array_data else self._decode(data)
 

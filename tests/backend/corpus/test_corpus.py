@@ -60,6 +60,23 @@ def test_the_files_of_one_recording_are_one_row(folder):
     ]
 
 
+def test_xml_and_html_are_listed_only_if_we_read_them(folder):
+    story = '<TEXT id="a"><S id="1"><FORM>ŋa</FORM></S>' + "<S><FORM>ŋa</FORM></S>" * 5000 + "</TEXT>"
+    written(folder, "story.XML", story)
+    written(folder, "wide.xml", story.encode("utf-16"))
+    written(folder, "talk.html", '<html><body><p><a name="ts_0_900_S00">S00: ha</a></p></body></html>')
+    written(folder, "talk.txt", "ha")
+    written(folder, "index.html", "<html><body><p>Our project</p></body></html>")
+    written(folder, "story.imdi.xml", "<METATRANSCRIPT/>")
+    written(folder, "broken.xml", b"\0\1\2")
+    groups = listing.list_folder(folder, Store().finder())
+    assert [[path.name for path in each.sources] for each in groups] == [
+        ["story.XML"],
+        ["talk.html", "talk.txt"],
+        ["wide.xml"],
+    ]
+
+
 def test_a_missing_or_huge_folder_is_refused(folder, monkeypatch):
     with pytest.raises(InspectorError, match="gone cannot be read"):
         listing.list_folder(folder / "gone", Store().finder())

@@ -167,7 +167,7 @@ def test_no_column_is_dropped_unmentioned(tmp_path, rows, said, left_out):
     got = read(written(tmp_path, "a.csv", f"Day one,,,,\nstart,end,text,word,gloss\n{rows}"))
     assert texts(got["words"]) == said.split()
     assert "taken for a title" in got["warnings"][0]
-    assert got["warnings"][1] == f"Left out: the {left_out}."
+    assert got["warnings"][1] == f"Left out: the {left_out}. To read a column as notes, head it “tier: NAME”."
 
 
 def test_a_token_table_survives_a_spreadsheet(tmp_path):

@@ -103,7 +103,10 @@ def test_a_table_that_lacks_a_column_is_not_taken_for_stm(tmp_path):
 
 def test_a_table_with_no_text_says_so(tmp_path):
     found = read(written(tmp_path, "a.csv", "start_s,end_s,text,notes\n0,1,,tʰa\n"))
-    assert found["warnings"] == ["Left out: the column “notes”.", "The column “text” is empty in every row."]
+    assert found["warnings"] == [
+        "Left out: the column “notes”. To read a column as notes, head it “tier: NAME”.",
+        "The column “text” is empty in every row.",
+    ]
 
 
 @pytest.fixture
