@@ -11,7 +11,15 @@ from inspector.backend.base.limits import MAX_TIERS, check_count
 from inspector.backend.formats.exchange.eaf import paths_of
 from inspector.backend.formats.fieldwork.exmaralda_events import Event, Run, annotation_runs, run_texts, utterance_runs
 from inspector.backend.formats.fieldwork.utterance_tiers import draft_from_utterances
-from inspector.backend.formats.fieldwork.utterances import AS_WRITTEN, SPEECH, Utterance, line_name, seconds, unread
+from inspector.backend.formats.fieldwork.utterances import (
+    AS_WRITTEN,
+    SPEECH,
+    Utterance,
+    line_name,
+    seconds,
+    split_words,
+    unread,
+)
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.formats.xml_tree import parse_xml, root_name, text_of
 from inspector.backend.text.wording import shortened
@@ -73,9 +81,15 @@ class _Timeline:
         return Utterance(speaker, self._times[first], self._times[last], estimated=estimated)
 
     def timed_words(self, run: Run) -> list[Word]:
-        """The words of events that hold one each, with the times that the timeline states."""
-        words = [Word(_spoken(each.text).strip(), self._stated[each.first], self._stated[each.last]) for each in run]
-        return [word for word in words if letters(word.text)]
+        """The words of some events. Each event's first and last have the times that the timeline states."""
+        found = []
+        for event in run:
+            words = [Word(text) for text in split_words(_spoken(event.text)) if letters(text)]
+            if words:
+                words[0].start = self._stated[event.first]
+                words[-1].end = self._stated[event.last]
+            found += words
+        return found
 
     def _place(self, id: str | None) -> int:
         if id not in self._places:

@@ -1,5 +1,6 @@
 """Which of EXMARaLDA's events make one utterance. A tier is cut wherever any other tier needs a point in time."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -9,6 +10,7 @@ from inspector.backend.transcript.build.words import letters
 
 _MOSTLY = 0.8
 _LONGEST_SENTENCES = 40  # words, on average
+_CLOSED = re.compile(r"""[.?!…|˙。？！][\s"'”’»)\]]*$""")  # as HIAT and other conventions end an utterance
 
 
 class Event(NamedTuple):
@@ -27,11 +29,13 @@ def utterance_runs(speech: Sequence[Event], others: Iterable[Sequence[Event]]) -
     sentences = _sentences(speech, others)
     starts = [sentence.first for sentence in sentences]
     is_spaced = _is_spaced(speech)
+    closes_utterances = not sentences and _closes_utterances(speech)
     runs = [[speech[0]]]
     for before, event in pairwise(speech):
         at = bisect_right(starts, before.first) - 1
         in_one_sentence = at >= 0 and event.last <= sentences[at].last
-        if in_one_sentence or (before.last == event.first and _is_cut(before.text, event.text, is_spaced)):
+        goes_on = _is_cut(before.text, event.text, is_spaced) or (closes_utterances and not _is_closed(before))
+        if in_one_sentence or (before.last == event.first and goes_on):
             runs[-1].append(event)
         else:
             runs.append([event])
@@ -75,6 +79,18 @@ def _sentences(speech: Sequence[Event], others: Iterable[Sequence[Event]]) -> Se
         if groups_words and covered >= _MOSTLY * len(speech) and len(fitting) > len(best):
             best = fitting
     return best
+
+
+def _closes_utterances(speech: Sequence[Event]) -> bool:
+    """Whether the transcriber ends utterances with a mark, so that an event without one goes on in the next."""
+    last_of_turns = [*(before for before, event in pairwise(speech) if before.last != event.first), speech[-1]]
+    words = sum(len(event.text.split()) for event in speech)
+    are_short = words <= _LONGEST_SENTENCES * sum(map(_is_closed, speech))
+    return are_short and 2 * sum(map(_is_closed, last_of_turns)) > len(last_of_turns)
+
+
+def _is_closed(event: Event) -> bool:
+    return bool(_CLOSED.search(event.text.rstrip()[-8:]))
 
 
 def _is_spaced(events: Sequence[Event]) -> bool:

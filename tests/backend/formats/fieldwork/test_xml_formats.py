@@ -32,6 +32,15 @@ def test_exmaralda_mends_what_an_overlap_cut(tmp_path):
     assert spans(found["segments"]) == [("the harvest", 0, 2), ("came", 2, 4), ("in", 4, 5)]
 
 
+@pytest.mark.parametrize("mark", ["|", ". "])
+def test_exmaralda_joins_events_up_to_the_mark_that_ends_an_utterance(tmp_path, mark):
+    events = [(0, 1, "this is a "), (1, 2, "test"), (2, 3, f" file{mark}"), (3, 4, f"that is all{mark}")]
+    found = read(written(tmp_path, "a.exb", exb([0, 1, 3, 4, 5], ("A", "v", "t", *events))))
+    end = mark.strip()
+    assert spans(found["segments"]) == [(f"this is a test file{end}", 0, 4), (f"that is all{end}", 4, 5)]
+    assert spans(found["words"])[3] == ("test", 1, 3)
+
+
 def test_exmaralda_with_an_event_for_each_word_is_read_by_sentence(tmp_path):
     speech = ("A", "tx", "t", (0, 1, "ha "), (1, 2, "tʰa. "), (2, 3, "kʷa "), (3, 4, "ma. "))
     glosses = ("A", "ge", "a", (0, 1, "1SG"), (1, 2, "go"), (2, 3, "2SG"), (3, 4, "stay"))
