@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PureWindowsPath
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
-from inspector.backend.base.media_files import is_video
+from inspector.backend.base.media_files import is_recording, is_video
 from inspector.backend.export.in_place.corrections import planned_tiers
 from inspector.backend.export.in_place.eaf_xml import rewritten
 from inspector.backend.export.options import ExportOptions
@@ -54,7 +54,19 @@ def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: l
         repairs.append("EAF counts whole milliseconds, so finer times were rounded.")
     if any(tier.end[-1] > _LATEST_MS * MILLISECOND for tier in tiers if len(tier.end)):
         repairs.append("Some times lie past 1,193 hours, which is more than ELAN accepts.")
-    return pictured(_document(tiers, _media(transcript.audio, path)), NOT_IN_XML, repairs).encode()
+    audio = transcript.audio or _named_recording(transcript, repairs)
+    return pictured(_document(tiers, _media(audio, path)), NOT_IN_XML, repairs).encode()
+
+
+def _named_recording(transcript: Transcript, repairs: list[str]) -> Path | None:
+    """The recording that the source names, though it was not found. CHAT names it without a suffix."""
+    name = PureWindowsPath(transcript.named_media[0]).name if transcript.named_media else ""
+    if not name:
+        return None
+    if not is_recording(Path(name)):
+        name += ".wav"
+    repairs.append(f"The recording was not found. It is linked as {name}, and ELAN will ask where that is.")
+    return transcript.original.path.parent / name
 
 
 def _own_document(source: Eaf, transcript: Transcript, path: Path, repairs: list[str]) -> str:

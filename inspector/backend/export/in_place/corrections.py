@@ -17,7 +17,7 @@ from inspector.backend.transcript.build.byte_alignment import without_markers
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.pause_labels import is_pause
 from inspector.backend.transcript.tier_links import TierLinks, has_distinct_times
-from inspector.backend.transcript.tier_names import speech_name
+from inspector.backend.transcript.tier_names import is_words, speech_name
 from inspector.backend.transcript.tiers import Timing
 
 
@@ -140,7 +140,8 @@ def _is_our_export(source: Transcript) -> bool:
 
 
 def _summarise(plan: Plan, links: TierLinks) -> None:
-    if changed := [tier for tier in plan.own if tier.count_changes()]:
+    filled = [tier for tier in plan.own if _only_gains_words(tier)]
+    if changed := [tier for tier in plan.own if tier.count_changes() and tier not in filled]:
         message = _corrected_in(changed)
         known = {note.place for note in links.note_tiers}
         others = [tier for tier in plan.own if tier.place not in known and tier.source and not tier.source.is_speech]
@@ -148,8 +149,16 @@ def _summarise(plan: Plan, links: TierLinks) -> None:
         if others and any(tier.place not in known for tier in changed):
             message += f" Nothing was changed in {_names(others)}."
         plan.messages.append(message)
+    if filled:
+        words = counted(sum(tier.count_changes() for tier in filled), "word")
+        plan.messages.append(f"{words} added to {_names(filled)}, where there were none.")
     if new := [*plan.new_speech, *plan.new_notes]:
         plan.messages.append(f"{counted(len(new), 'tier')} added: {_names(new)}.")
+
+
+def _only_gains_words(tier: PlannedTier) -> bool:
+    """As when some utterances had no timed words in the source. Nobody has corrected those."""
+    return is_words(tier.name) and set(tier.items or ()) > set(tier.source_items())
 
 
 def _corrected_in(tiers: list[PlannedTier]) -> str:

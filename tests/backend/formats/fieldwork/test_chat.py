@@ -1,5 +1,6 @@
 import pytest
 
+import inspector
 from inspector import InspectorError
 from tests.backend.formats.fieldwork.samples import chat
 from tests.support import read, spans, texts, written
@@ -90,3 +91,16 @@ def test_a_file_that_is_cut_off_is_mentioned(tmp_path):
 
 def test_prose_that_starts_with_an_at_sign_is_text(tmp_path):
     assert read(written(tmp_path, "a.txt", "@ana hello\n*Bo: yes\n"))["format"] == "text"
+
+
+def test_an_export_counts_only_what_was_corrected_and_links_the_named_recording(tmp_path):
+    lines = ["@Begin", "@Media:\tday1, audio", "*CHI:\thi . \x15100_500\x15", "%wor:\thi \x15100_500\x15 ."]
+    source = written(tmp_path, "a.cha", "\n".join([*lines, "*CHI:\tone of two . \x151000_2500\x15", "@End"]))
+    with inspector.open_review(source) as review:
+        review.set_text(1, "one or two.")
+    assert inspector.export_transcript(review.transcript, tmp_path / "a.eaf") == [
+        "1 annotation corrected in “CHI - utterances”.",
+        "3 words added to “CHI - words”, where there were none.",
+        "The recording was not found. It is linked as day1.wav, and ELAN will ask where that is.",
+    ]
+    assert 'RELATIVE_MEDIA_URL="./day1.wav"' in (tmp_path / "a.eaf").read_text(encoding="utf-8")
