@@ -128,7 +128,9 @@ def begins_at_original(journal: Journal, original_digest: str) -> bool:
 def _adds_to(other: SavedReview, chosen: SavedReview) -> bool:
     if contains(chosen.history.ancestry, other.history.ancestry):
         return False
-    if other.corrections == Corrections() and not contains(other.history.ancestry, chosen.history.ancestry):
-        return False
     is_same_reading = ReadingChoice.recorded_in(other.source) == ReadingChoice.recorded_in(chosen.source)
+    if other.corrections == Corrections():
+        # All that an empty copy can add is that it has undone what the chosen one holds.
+        is_later = is_same_reading and contains(other.history.ancestry, chosen.history.ancestry)
+        return is_later and chosen.corrections != Corrections()
     return other.corrections != chosen.corrections or other.source.sha256 != chosen.source.sha256 or not is_same_reading

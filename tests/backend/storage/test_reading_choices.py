@@ -174,3 +174,13 @@ def test_the_new_readings_corrections_are_preferred_on_another_computer_too(tmp_
     elsewhere = open_review(OpenRequest(source, store=Store(tmp_path / "other")))
     assert elsewhere.transcript.segments.text(0) == "new"
     assert [each.read_bytes() for each in elsewhere.standing.others] == [earlier]
+
+
+def test_corrections_that_were_undone_are_no_other_corrections(tmp_path):
+    source = written(tmp_path / "field", "a.eaf", story())
+    with inspector.open_review(source) as review:
+        review.set_text(0, "the river fell")
+        review.save()
+        review.undo()
+    assert review.path.exists()
+    assert rows(source.parent, ReadingChoice(tier=("ft",)))["a"].note == ""
