@@ -52,8 +52,11 @@ def test_tiers_are_chosen_by_type_for_a_file_and_without_their_speaker_for_a_cor
     assert lines(user) == TRANSLATED
     pick(user, user.window.review.tiers.choices, "Automatic")
     assert lines(user) == SPOKEN
+    pick(user, user.window.review.tiers.choices, "ft@Ana")
+    assert lines(user) == [TRANSLATED[0], SPOKEN[1]]
 
     user.drop(source.parent)
+    pick(user, user.window.corpus.read_as.choices, "Speech", "tx")
     pick(user, user.window.corpus.read_as.choices, "Speech", "ft")
     user.click_cell(user.window.corpus.table, 0, twice=True)
     assert lines(user) == TRANSLATED
@@ -62,6 +65,19 @@ def test_tiers_are_chosen_by_type_for_a_file_and_without_their_speaker_for_a_cor
     assert page.read_as.text() == "Read as: ft"
     assert user.column(page.table, WORDS) == ["5", "5", "2"]
     assert ["no tier “ft”" in note for note in user.column(page.table, NOTE)] == [False, True, False]
+    assert [page.table.model().tone(row, NOTE) for row in range(3)] == ["muted", "warning", "muted"]
+
+
+def test_every_tier_of_a_corpus_can_be_chosen(user, tmp_path):
+    for number in range(10, 23):
+        written(tmp_path / "field", f"{number}.eaf", story(f"ft{number}"))
+    written(tmp_path / "field", "empty.json", "{}")
+    user.drop(tmp_path / "field")
+    page = user.window.corpus
+    pick(user, page.read_as.choices, "Speech", "All 28", "ft22@Ana – tx@Ben", "ft22@Ben")
+    assert page.read_as.text() == "Read as: ft22@Ben"
+    assert user.column(page.table, WORDS)[12] == "2"
+    assert page.table.model().tone(13, NOTE) == "alert"
 
 
 def test_compare_chooses_the_other_files_format_and_tiers(user, tmp_path):

@@ -47,6 +47,14 @@ class Group(NamedTuple):
         return *self.reviews, *self.unused_reviews, *self.sources, *self.recordings
 
     @property
+    def title(self) -> str:
+        """Its name and, if it has several transcripts, which is opened and which are not."""
+        others = [source.suffix for source in self.sources if source != self.path]
+        if not others or self.path not in self.sources:
+            return self.name
+        return f"{self.name}{self.path.suffix} (also {', '.join(others)})"
+
+    @property
     def shown_path(self) -> Path:
         """The file that a command names in its output: the review file, where that is simply the one beside it."""
         files = [each for each in self.reviews if each.suffix.lower() == ".json"]

@@ -3,7 +3,7 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from inspector.backend.formats.exchange.eaf import Eaf
@@ -15,6 +15,23 @@ from inspector.backend.transcript.tiers import NamedTier
 _TYPE = re.compile(r"""LINGUISTIC_TYPE_REF\s*=\s*(["'])([^<]*?)\1""")
 
 
+class TierOwner(NamedTuple):
+    """What a file tells of whose a tier is."""
+
+    tier: str
+    in_name: str  # the `Ana` of `tx@Ana`
+    speaker: str
+    root: str  # the tier at the top of its parents, or the first with the very times of that one
+
+    def is_same(self, other: "TierOwner") -> bool:
+        """Names come first, since a copied template often leaves one participant on everybody's tiers."""
+        if self.in_name and other.in_name:
+            return self.in_name == other.in_name
+        if self.speaker and other.speaker:
+            return self.speaker == other.speaker
+        return self.root == other.root
+
+
 class TierOptions(NamedTuple):
     """Each of these names is one that a choice of tiers takes."""
 
@@ -22,6 +39,7 @@ class TierOptions(NamedTuple):
     speech: tuple[str, ...] = ()  # those of the names that hold the speech now
     roles: tuple[str, ...] = ()  # names without their speaker
     types: tuple[str, ...] = ()  # ELAN's linguistic types
+    owners: tuple[TierOwner, ...] = ()
 
     @classmethod
     def of(cls, transcript: Transcript) -> "TierOptions":
@@ -32,7 +50,7 @@ class TierOptions(NamedTuple):
         found = _TYPE.findall(document.xml) if isinstance(document, Eaf) else []
         # A name is tried before a type, so a type that is also a name cannot be chosen as such.
         types = _distinct((html.unescape(name) for _, name in found), taken=(*names, *roles))
-        return cls(names, speech, roles, types)
+        return cls(names, speech, roles, types, tuple(_owners(transcript.tiers)))
 
     @classmethod
     def of_all(cls, files: Sequence["TierOptions"]) -> "TierOptions":
@@ -40,7 +58,29 @@ class TierOptions(NamedTuple):
         names = _commonest_first(each.names for each in files)
         roles = _commonest_first(each.roles for each in files)
         types = _commonest_first(each.types for each in files)
-        return cls(_distinct(names, taken=roles), (), roles, _distinct(types, taken=(*names, *roles)))
+        owners = tuple(dict.fromkeys(owner for each in files for owner in each.owners))
+        return cls(_distinct(names, taken=roles), (), roles, _distinct(types, taken=(*names, *roles)), owners)
+
+    def switched_to(self, name: str, chosen: Sequence[str]) -> tuple[str, ...]:
+        """A choice with this tier in the place of its speaker's others, and of names that stand for several."""
+        own = [owner for owner in self.owners if owner.tier == name]
+        rivals = {other.tier for other in self.owners if any(map(other.is_same, own))}
+        return *(each for each in chosen if each in self.names and each not in rivals), name
+
+
+def _owners(tiers: Sequence[NamedTier]) -> Iterator[TierOwner]:
+    by_name = {tier.name: tier for tier in tiers}
+    first_with_times: dict[bytes, str] = {}
+    for tier in tiers:
+        line = {tier.name: tier}  # it and its ancestors
+        top = tier
+        while top.info.parent in by_name and top.info.parent not in line:
+            top = by_name[top.info.parent]
+            line[top.name] = top
+        speaker = next((each.speaker for each in line.values() if each.speaker), "")
+        root = first_with_times.setdefault(top.start.tobytes(), top.name) if len(top) else top.name
+        in_name = tier.name.partition("@")[2] or tier.name.rpartition(" - ")[0]
+        yield TierOwner(tier.name, in_name.strip(), speaker, root)
 
 
 def _without_speaker(tier: NamedTier) -> str:

@@ -1,5 +1,6 @@
 """The menus in which the user says how a file, or a whole folder, is read."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +17,9 @@ from inspector.backend.text.wording import shortened
 from inspector.viewmodels.common.notices import Offer
 
 Choose = Callable[[ReadingChoice], object]
-_MOST_FOR_A_CORPUS = 20  # in each section: its files may have thousands of names between them
+# A corpus's files may have thousands of names between them. Past the commonest, they go into submenus.
+_COMMONEST = 6
+_MOST_IN_A_SUBMENU = 24
 
 
 def tr(text: str) -> str:
@@ -34,6 +37,7 @@ class Section(NamedTuple):
 
     heading: str
     entries: list[Entry]
+    submenus: tuple[tuple[str, "Section"], ...] = ()  # each with its title, below the entries
 
 
 @dataclass(frozen=True)
@@ -54,13 +58,11 @@ class ReadingMenu:
         chosen = self.choice.tier or ()
         if not (tiers.names or tiers.roles or chosen):
             return []
-        # A name that stands for several tiers replaces single ones. A corpus may need both, for files that differ.
-        groups = chosen if self.is_for_corpus else tuple(name for name in chosen if name not in tiers.names)
         sections = [
             Section("", [self._entry(tr("Automatic"), not chosen, ReadingChoice(tier=()))]),
-            self._tier_section(tr("Of every speaker"), tiers.roles, groups),
-            self._tier_section(tr("By type"), tiers.types, groups),
-            self._tier_section(tr("By name"), tiers.names, tiers.speech or chosen),
+            self._tier_section(tr("Of every speaker"), tiers.roles, self._group_entry),
+            self._tier_section(tr("By type"), tiers.types, self._group_entry),
+            self._tier_section(tr("By name"), tiers.names, self._name_entry),
         ]
         return [section for section in sections if section.entries]
 
@@ -73,14 +75,26 @@ class ReadingMenu:
     def _format(self) -> str:
         return self.choice.format or self.choice.shared_format or ""
 
-    def _tier_section(self, heading: str, names: tuple[str, ...], ticked: tuple[str, ...]) -> Section:
-        if self.is_for_corpus:
-            names = tuple(name for at, name in enumerate(names) if at < _MOST_FOR_A_CORPUS or name in ticked)
-        entries = []
-        for name in names:
-            toggled = tuple(each for each in ticked if each != name) if name in ticked else (*ticked, name)
-            entries.append(self._entry(shortened(name, 60), name in ticked, ReadingChoice(tier=toggled)))
-        return Section(heading, entries)
+    def _tier_section(self, heading: str, names: tuple[str, ...], entry_for: Callable[[str], Entry]) -> Section:
+        entries = list(map(entry_for, names))
+        if not self.is_for_corpus or len(entries) <= _COMMONEST + 1:
+            return Section(heading, entries)
+        shown = [entry for at, entry in enumerate(entries) if at < _COMMONEST or entry.is_ticked]
+        every = _alphabetical(sorted(entries, key=lambda entry: entry.text.casefold()))
+        return Section(heading, shown, ((tr("All {}").format(len(entries)), every),))
+
+    def _group_entry(self, name: str) -> Entry:
+        """A name that stands for a tier of every speaker is the whole choice."""
+        is_ticked = name in (self.choice.tier or ())
+        return self._entry(shortened(name, 60), is_ticked, ReadingChoice(tier=() if is_ticked else (name,)))
+
+    def _name_entry(self, name: str) -> Entry:
+        ticked = self.tiers.speech or self.choice.tier or ()
+        return Entry(shortened(name, 60), name in ticked, partial(self._toggle, name, ticked))
+
+    def _toggle(self, name: str, ticked: tuple[str, ...]) -> None:
+        others = tuple(each for each in ticked if each != name)
+        self.choose(ReadingChoice(tier=others if name in ticked else self.tiers.switched_to(name, others)))
 
     def _formats(self) -> list[Section]:
         def entry(name: str, title: str) -> Entry:
@@ -102,6 +116,16 @@ class ReadingMenu:
 
     def _entry(self, text: str, is_ticked: bool, choice: ReadingChoice) -> Entry:
         return Entry(text, is_ticked, partial(self.choose, choice))
+
+
+def _alphabetical(entries: list[Entry]) -> Section:
+    """Sorted entries, in submenus as deep as it takes for each to fit on a screen."""
+    if len(entries) <= _MOST_IN_A_SUBMENU:
+        return Section("", entries)
+    size = max(_MOST_IN_A_SUBMENU, math.ceil(len(entries) / _MOST_IN_A_SUBMENU))
+    parts = [entries[at : at + size] for at in range(0, len(entries), size)]
+    titles = [f"{shortened(part[0].text, 24)} – {shortened(part[-1].text, 24)}" for part in parts]
+    return Section("", [], tuple(zip(titles, map(_alphabetical, parts), strict=True)))
 
 
 def format_offers(error: InspectorError | None, choose: Choose) -> list[Offer]:

@@ -129,6 +129,8 @@ class CorpusTable(TableModel):
         return len(self._order)
 
     def cell(self, row: int, column: int) -> str:
+        if column == NAME:
+            return self.member(row).group.title
         value = self._value(self._order[row], column)
         if value is None or isinstance(value, str):
             return value or ""
@@ -143,7 +145,9 @@ class CorpusTable(TableModel):
     def tone(self, row: int, column: int) -> Tone:
         summary = self._summaries[self._order[row]]
         if column == NOTE:
-            return "muted" if summary and summary.format and not summary.has_warnings else "alert"
+            if not (summary and summary.format):
+                return "alert"
+            return "warning" if summary.has_warnings else "muted"
         if column == VERDICT:
             return "warning" if summary and summary.verdict and summary.verdict.advice == "retype" else "muted"
         if column in (SERIOUS, RATE, PROGRESS) and not self._value(self._order[row], column):

@@ -37,7 +37,7 @@ def fill_when_shown(menu: QMenu, source: Source) -> None:
 
 def list_sections(menu: QMenu, sections: Sequence[Section]) -> None:
     menu.clear()
-    for heading, entries in sections:
+    for heading, entries, submenus in sections:
         menu.addSeparator()
         if heading:
             menu.addAction(heading).setEnabled(False)  # a styled menu does not draw the text of `addSection`
@@ -45,6 +45,9 @@ def list_sections(menu: QMenu, sections: Sequence[Section]) -> None:
             action = menu.addAction(without_mnemonics(entry.text), entry.choose)
             action.setCheckable(True)
             action.setChecked(entry.is_ticked)
+        for title, section in submenus:
+            submenu = menu.addMenu(without_mnemonics(title))
+            submenu.aboutToShow.connect(partial(list_sections, submenu, [section]))
 
 
 def _list_submenus(menu: QMenu, source: Source) -> None:

@@ -16,7 +16,7 @@ class SpeechTiers(QPushButton):
         self._opener = opener
         self.choices = QMenu(self)
         self.setAccessibleName(self.tr("The tiers that hold the speech"))
-        self.setToolTip(self.tr("The tiers that you review and correct. Tick one for each speaker."))
+        self.setToolTip(self.tr("The tiers that you review and correct: one for each speaker."))
         self.setProperty("menu", True)
         self.setMenu(self.choices)
         self.choices.aboutToShow.connect(self._list)

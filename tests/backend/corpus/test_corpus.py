@@ -75,6 +75,7 @@ def test_xml_and_html_are_listed_only_if_we_read_them(folder):
         ["talk.html", "talk.txt"],
         ["wide.xml"],
     ]
+    assert [each.title for each in groups] == ["story", "talk.html (also .txt)", "wide"]
 
 
 def test_a_missing_or_huge_folder_is_refused(folder, monkeypatch):
