@@ -1,5 +1,6 @@
 """The commands about transcripts."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -63,7 +64,9 @@ def export(
     output: Annotated[str, typer.Option("--output", "-o", metavar="OUT", help="A file, or a folder for several.")],
     to: Annotated[
         str | None,
-        typer.Option(metavar="FORMAT", help="To write: eaf, textgrid, srt, vtt, ctm, csv, tsv, txt or json."),
+        typer.Option(
+            metavar="FORMAT", help="To write: eaf, textgrid, srt, vtt, ctm, csv, tsv, txt, docx, flextext or json."
+        ),
     ] = None,
     overwrite: Annotated[
         bool,
@@ -76,6 +79,11 @@ def export(
     original: Annotated[bool, typer.Option("--original", help="A tier of the text before correction.")] = False,
     tier_name: Annotated[list[str] | None, typer.Option(metavar="ROLE=NAME", help="Such as utterances=tx.")] = None,
     preset: Annotated[str | None, typer.Option(help="mfa: utterance tiers only, for Montreal Forced Aligner.")] = None,
+    labels: Annotated[bool, typer.Option("--labels", help="Speakers in subtitles; speakers and times in txt.")] = False,
+    translations: Annotated[bool, typer.Option("--translations", help="In subtitles, txt and docx.")] = False,
+    notes: Annotated[list[str] | None, typer.Option(metavar="TIER", help="A further tier to show. Repeatable.")] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help="FLEx's writing system of the speech.")] = None,
+    translation_language: Annotated[str, typer.Option(metavar="CODE", help="And that of translations.")] = "en",
     recording: Annotated[str | None, typer.Option(help="The one to write, of a file with several.")] = None,
     audio: Audio = None,
     tokenizer: OptionalTokenizer = None,
@@ -84,7 +92,7 @@ def export(
     input_format: InputFormat = None,
     json: Json = False,
 ) -> None:
-    """Write transcripts for ELAN, Praat, a player or a spreadsheet.
+    """Write transcripts for ELAN, Praat, FLEx, Word, a player or a spreadsheet.
 
     \b
     Examples:
@@ -112,6 +120,14 @@ def export(
     try:
         names = tuple((role, name) for role, _, name in (each.partition("=") for each in tier_name or ()))
         options = ExportOptions(level, words, tokens, confidence, names, preset, recording, original)  # type: ignore[arg-type]
+        options = replace(
+            options,
+            labels=labels,
+            translations=translations,
+            notes=tuple(notes or ()),
+            language=language,
+            translation_language=translation_language,
+        )
         format = registry.find_format(to or out.suffix)
     except inspector.InspectorError as error:
         raise typer.BadParameter(str(error)) from None

@@ -15,6 +15,7 @@ from inspector.viewmodels.common.navigation import Navigation, Page
 from inspector.viewmodels.common.notices import Notices
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.compare.state import Comparer
+from inspector.viewmodels.corpus.dataset import DatasetExporter
 from inspector.viewmodels.corpus.state import CorpusState
 from inspector.viewmodels.findings.planner import Planner
 from inspector.viewmodels.findings.queue import FindingsModel
@@ -108,6 +109,9 @@ class Session(QObject):
         self.replacements = proposals()
         self.elsewhere = Elsewhere(self.review, self.editor, self.text_input, proposals(is_offer=True))
         self.exporter = Exporter(self.review, self.sound, self.jobs, self.notices, preferences)
+        self.dataset = DatasetExporter(
+            self.review, self.sound, self.corpus, self.text_input, self.save_status, self.jobs, self.notices
+        )
 
         self.loaded_tokenizers = LoadedTokenizers(self.jobs, self)
         self.encoder = Encoder(self.loaded_tokenizers, self.jobs, self)

@@ -13,7 +13,7 @@ from inspector.backend.audio.samples import check_present
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike, make_folder, write_atomically
-from inspector.backend.export import eaf, tables, textgrid, timed_text
+from inspector.backend.export import eaf, flex, tables, textgrid, timed_text, word_document
 from inspector.backend.export.options import ExportOptions, Level
 from inspector.backend.formats.exchange.eaf import Eaf
 from inspector.backend.storage.review_file.names import SUFFIX, is_review_name
@@ -33,20 +33,26 @@ class Format(NamedTuple):
     has_tiers: bool = False
     has_levels: bool = False
     one_recording: bool = False  # it has a single clock
+    takes_labels: bool = False  # it shows speakers only when asked to
+    takes_notes: bool = False  # it shows the tiers of notes that are asked for
+    has_writing_systems: bool = False
 
 
+_FOR_READING = {"takes_labels": True, "takes_notes": True}
 FORMATS = {
     "eaf": Format(".eaf", "ELAN", eaf.write, has_tiers=True, one_recording=True),
     "textgrid": Format(".TextGrid", "Praat TextGrid", textgrid.write, has_tiers=True, one_recording=True),
-    "srt": Format(".srt", "SRT subtitles", timed_text.write_srt, one_recording=True),
-    "vtt": Format(".vtt", "WebVTT subtitles", timed_text.write_vtt, one_recording=True),
+    "srt": Format(".srt", "SRT subtitles", timed_text.write_srt, one_recording=True, **_FOR_READING),
+    "vtt": Format(".vtt", "WebVTT subtitles", timed_text.write_vtt, one_recording=True, **_FOR_READING),
     "ctm": Format(".ctm", "CTM", timed_text.write_ctm),
     "csv": Format(".csv", "CSV table", tables.write_csv, has_levels=True),
     "tsv": Format(".tsv", "TSV table", tables.write_tsv, has_levels=True),
-    "txt": Format(".txt", "Plain text", timed_text.write_text),
+    "txt": Format(".txt", "Plain text", timed_text.write_text, **_FOR_READING),
+    "docx": Format(".docx", "Word document", word_document.write, takes_notes=True),
+    "flextext": Format(".flextext", "FLEx interlinear text", flex.write, one_recording=True, has_writing_systems=True),
     "json": Format(".json", "Token Inspector JSON", tables.write_json),
 }
-_ALSO_CALLED = {"webvtt": "vtt", "text": "txt", "elan": "eaf", "praat": "textgrid"}
+_ALSO_CALLED = {"webvtt": "vtt", "text": "txt", "elan": "eaf", "praat": "textgrid", "word": "docx", "flex": "flextext"}
 
 
 class Exported(NamedTuple):
@@ -95,14 +101,29 @@ def export_transcript(
     recording: str | None = None,
     original: bool = False,
     audio: PathLike | None = None,
+    labels: bool = False,
+    translations: bool = False,
+    notes: str | Sequence[str] = (),
+    language: str | None = None,
+    translation_language: str = "en",
 ) -> list[str]:
     """Write a transcript in the format of the path's suffix. Returns a sentence for each repair that it needed.
 
     `original` adds the recogniser's text beside a corrected one. The recording is looked for unless `audio` names it.
+    `labels` shows speakers in subtitles, and speakers and times in plain text. In those and in a Word document,
+    `translations` and the tiers named in `notes` go under the speech. The two languages are FLEx's writing systems.
     """
     transcript = naming_recording(transcript, audio)
     names = tuple((tier_names or {}).items())
     options = ExportOptions(level, words, tokens, confidence, names, preset, recording, original)  # type: ignore[arg-type]
+    options = replace(
+        options,
+        labels=labels,
+        translations=translations,
+        notes=(notes,) if isinstance(notes, str) else tuple(notes),
+        language=language,
+        translation_language=translation_language,
+    )
     return export(transcript, Path(path), find_format(format or Path(path).suffix), options, overwrite)
 
 
@@ -139,12 +160,15 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
     if format.has_tiers:
         transcript = with_recording(transcript, options.recording)
     repairs: list[str] = []
-    keeps_offsets = format is FORMATS["eaf"] and not options.chooses_tiers
-    if isinstance(transcript.source_document, Eaf) and not keeps_offsets and format is not FORMATS["txt"]:
+    keeps_offsets = format is FORMATS["flextext"] or (format is FORMATS["eaf"] and not options.chooses_tiers)
+    has_times = format is not FORMATS["txt"] or options.labels
+    if isinstance(transcript.source_document, Eaf) and has_times and not keeps_offsets:
         repairs += _other_clock(transcript)
     if transcript.tiers and not format.has_tiers and format is not FORMATS["json"]:
         if format.has_levels and transcript.remarks:
             repairs.append(f"{format.title} holds only the speech with its notes and marks, and no other tiers.")
+        elif format.has_writing_systems or (format.takes_notes and (options.translations or options.notes)):
+            repairs.append(f"{format.title} holds only the speech with its notes, and no other tiers.")
         else:
             repairs.append(f"{format.title} holds only the speech, and not the file's tiers.")
     write_atomically(path, format.write(transcript, path, options, repairs))

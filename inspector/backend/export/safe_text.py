@@ -4,6 +4,7 @@ import re
 
 from inspector.backend.text.characters import code_point
 from inspector.backend.text.wording import listed
+from inspector.backend.transcript.model import Transcript
 
 NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 NOT_IN_PRAAT = re.compile("[\0\ufffe\uffff]")
@@ -12,6 +13,11 @@ NOT_IN_PRAAT = re.compile("[\0\ufffe\uffff]")
 def one_line(text: str) -> str:
     """The text with a space for each line break."""
     return re.sub(r"\s*[\r\n\x85\u2028\u2029]\s*", " ", text)
+
+
+def title_of(transcript: Transcript) -> str:
+    """The name of the source file without its suffix, as valid Unicode."""
+    return transcript.original.path.stem.removesuffix(".review").encode(errors="replace").decode()
 
 
 def pictured(text: str, forbidden: re.Pattern[str], repairs: list[str]) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.folders import home_folder
 from inspector.backend.export import registry
+from inspector.backend.export.flex import stated_language
 from inspector.backend.export.options import ExportOptions, Level
 from inspector.backend.export.registry import FORMATS, Format
 from inspector.backend.text.wording import counted
@@ -31,6 +32,11 @@ class ExportChoices:
     ticked_tiers: set[str]  # roles from TIER_ROLES
     tier_names: dict[str, str]  # by role, as typed
     whole_corpus: bool
+    labels: bool = False
+    translations: bool = False
+    ticked_notes: tuple[str, ...] = ()
+    language: str = ""  # as typed
+    translation_language: str = ""
 
     @property
     def lays_out_tiers(self) -> bool:
@@ -46,8 +52,25 @@ class ExportChoices:
     def preset(self) -> Literal["mfa"] | None:
         return "mfa" if self.for_aligner and self.suits_aligner else None
 
+    @property
+    def problem(self) -> str:
+        """What stands in the way of an export, if anything does."""
+        try:
+            self.options()
+        except InspectorError as error:
+            return str(error)
+        return ""
+
     def options(self) -> ExportOptions:
         """The choices that count for this format."""
+        if self.format.has_writing_systems:
+            return ExportOptions(
+                language=self.language.strip() or None,
+                translation_language=self.translation_language.strip() or ExportOptions.translation_language,
+            )
+        if self.format.takes_notes:
+            labels = self.labels and self.format.takes_labels
+            return ExportOptions(labels=labels, translations=self.translations, notes=self.ticked_notes)
         if not self.lays_out_tiers:
             return ExportOptions(self.level)
         names = {role: name.strip() or role for role, name in self.tier_names.items()}
@@ -90,6 +113,14 @@ class Exporter(QObject):
     def has_own_tiers(self) -> bool:
         """Whether the source is a tiered file, such as a TextGrid or an EAF."""
         return bool(self._review.transcript.tiers)
+
+    @property
+    def note_tiers(self) -> tuple[str, ...]:
+        return self._review.transcript.note_tiers
+
+    @property
+    def stated_language(self) -> str | None:
+        return stated_language(self._review.transcript)
 
     def recording_for(self, format: Format) -> str | None:
         """A format with a single clock gets the recording that the timeline shows."""

@@ -49,6 +49,16 @@ def ask_for_folder(parent: QWidget, title: str, answer: Callable[[Path], object]
     _open(dialog, title)
 
 
+def ask_for_new_folder(parent: QWidget, title: str, suggestion: Path, answer: Callable[[Path], object]) -> None:
+    """For a folder that is still to be made, so there is no question about replacing anything."""
+    dialog = QFileDialog(parent.window(), title, str(suggestion.parent))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+    dialog.selectFile(suggestion.name)
+    dialog.fileSelected.connect(lambda name: answer(Path(name)))
+    _open(dialog, title)
+
+
 def ask_where_to_save(
     parent: QWidget, title: str, suggestion: Path, kind: str, answer: Callable[[Path], object], *others: str
 ) -> None:

@@ -14,6 +14,7 @@ class CommandId(StrEnum):
     SAVE_ELSEWHERE = auto()
     EXPORT = auto()
     EXPORT_CORPUS = auto()
+    EXPORT_DATASET = auto()
     FIGURE = auto()
     CLOSE = auto()
     QUIT = auto()

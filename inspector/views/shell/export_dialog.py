@@ -11,6 +11,7 @@ from inspector.viewmodels.corpus.state import CorpusState
 from inspector.viewmodels.review.exporter import ExportChoices, Exporter
 from inspector.views.common import dialogs
 from inspector.views.common.widgets import check_box, column, label, panel, row
+from inspector.views.shell.export_panels import ReadingChoices, WritingSystems
 
 
 class ExportDialog(QDialog):
@@ -46,6 +47,8 @@ class ExportDialog(QDialog):
         )
         self.own_tiers = check_box(self.tr("Keep all of the file's own tiers"), self._follow, own_tip)
         self._tiers = self._tier_choices(last)
+        self.reading = ReadingChoices(last, None if corpus else exporter.note_tiers)
+        self.languages = WritingSystems(last, None if corpus else exporter.stated_language, self._follow)
         self.note = label(tone="muted", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.go = buttons.addButton(self.tr("Export…"), QDialogButtonBox.ButtonRole.AcceptRole)
@@ -60,6 +63,8 @@ class ExportDialog(QDialog):
             self.own_tiers,
             self._tiers,
             self.aligner,
+            self.reading,
+            self.languages,
             self.note,
             buttons,
             margins=(18, 18, 18, 14),
@@ -105,6 +110,11 @@ class ExportDialog(QDialog):
             ticked_tiers={role for role, tick in self.ticks.items() if tick.isChecked() and tick.isEnabled()},
             tier_names={role: line.text() for role, line in self.names.items()},
             whole_corpus=self._corpus is not None,
+            labels=self.reading.labels.isChecked(),
+            translations=self.reading.translations.isChecked(),
+            ticked_notes=self.reading.ticked_notes(),
+            language=self.languages.speech.text(),
+            translation_language=self.languages.translations.text(),
         )
 
     def _follow(self, *_: object) -> None:
@@ -115,6 +125,10 @@ class ExportDialog(QDialog):
         self._tiers.setVisible(choices.lays_out_tiers)
         self._tiers.setEnabled(choices.preset is None)
         self.aligner.setVisible(choices.suits_aligner)
+        self.reading.show_for(format)
+        self.languages.setVisible(format.has_writing_systems)
+        self.languages.show_problem(choices.problem)
+        self.go.setEnabled(not choices.problem)
         recording = None if self._corpus else self._exporter.recording_for(format)
         self.note.setText(
             self.tr("This format holds one recording, so it gets the one on the timeline: {}.").format(recording)

@@ -4,6 +4,7 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from inspector.views.shell.command import SEPARATOR, Command, Menu, Submenu, _
 from inspector.views.shell.command_ids import CommandId, SubmenuId
+from inspector.views.shell.dataset_dialog import DatasetDialog
 from inspector.views.shell.export_dialog import ExportDialog
 from inspector.views.shell.menus import conditions
 
@@ -57,6 +58,12 @@ FILE_MENU = Menu(
             _("Export the whole cor&pus…"),
             run=lambda window: ExportDialog(window, window.session.exporter, window.session.corpus).open(),
             enabled=conditions.has_corpus,
+        ),
+        Command(
+            CommandId.EXPORT_DATASET,
+            _("Export &training data…"),
+            run=lambda window: DatasetDialog(window, window.session.dataset).open(),
+            enabled=lambda session: conditions.has_transcript(session) or conditions.has_corpus(session),
         ),
         Command(
             CommandId.FIGURE,
