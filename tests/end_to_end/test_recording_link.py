@@ -1,7 +1,9 @@
 import json
+import shutil
 
 import pytest
 
+from inspector.viewmodels.corpus.recordings import NOTE
 from tests.backend.audio.sounds import noise, recorded
 from tests.support import written
 
@@ -16,6 +18,7 @@ def own(user, tmp_path):
     user.drop(written(tmp_path, "talk.srt", "1\n00:00:00,500 --> 00:00:01,000\none\n"), path)
     correct_and_close(user)
     user.session.preferences.put("recordings", [])
+    shutil.rmtree(user.session.preferences.store.folder / "recordings")
     user.qtbot.waitUntil(lambda: not (tmp_path / "talk.review.journal").exists())
     assert named_in_review(tmp_path) == "tapes/own.wav"
     return path
@@ -105,3 +108,13 @@ def test_a_recording_that_was_renamed_with_its_transcript_is_simply_used(user, o
     user.drop((tmp_path / "talk.srt").rename(tmp_path / "renamed.srt"))
     assert header(user) == "with renamed.wav"
     assert "is not used" not in " ".join(user.banners())
+
+
+def test_the_corpus_uses_a_recording_that_was_chosen_before_any_correction(user, tmp_path, other):
+    source = written(tmp_path / "field", "talk.srt", "1\n00:00:00,500 --> 00:00:01,000\none\n")
+    user.drop(source.parent)
+    assert user.column(user.window.corpus.table, NOTE) == ["No recording"]
+    user.drop(source, other)
+    user.drop(source.parent)
+    assert user.column(user.window.corpus.table, NOTE) == [""]
+    assert list(source.parent.iterdir()) == [source]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from inspector.backend.base import progress
-from inspector.backend.corpus.members import Corpus, Member, finder_for, open_member
+from inspector.backend.corpus.members import Corpus, Member, finder_for, open_member, with_chosen_recording
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import Exported, Format, export_files
 from inspector.backend.sharing.sending import export_saved
@@ -29,9 +29,10 @@ def exported(
     def reading(path: Path) -> Transcript:
         nonlocal review
         tell("Exporting the corpus", places[path] / len(places))
-        review = open_member(members[path.parent][path], finder)
+        member = members[path.parent][path]
+        review = open_member(member, finder)
         warnings[path] = review.warnings()
-        return review.transcript
+        return with_chosen_recording(member, review.transcript)
 
     def writing(*arguments: Any) -> list[str]:
         return export_saved(review, *arguments)

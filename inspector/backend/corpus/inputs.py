@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from inspector.backend.corpus.listing import list_folder
-from inspector.backend.corpus.members import Member, open_member
+from inspector.backend.corpus.members import Member, open_member, with_chosen_recording
 from inspector.backend.storage.chosen_reading import read_as_chosen
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.open_transcript import open_review_file
@@ -52,9 +52,9 @@ class Inputs:
         review = open_member(member._replace(request=request), self._finder)
         self.last_review = review
         self.warnings[file] = review.warnings()
-        transcript = review.transcript_with_warnings()
+        transcript = with_chosen_recording(member, review.transcript_with_warnings())
         if not review.is_saved:
-            return replace(transcript.original, warnings=transcript.warnings)
+            return replace(transcript.original, warnings=transcript.warnings, audio=transcript.audio)
         self.corrections_used[file] = review.saved.path
         return replace(transcript, path=file).without_replaced_tokens()
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from inspector.backend.audio.find_recording import find_recording
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import fingerprint
@@ -55,11 +56,12 @@ _kept: dict[Path, _Kept] = {}
 def open_corpus(request: OpenRequest) -> Corpus:
     """The request's path is the folder, and its other fields hold for every file."""
     finder = request.store.finder()
+    recordings = request.store.recordings()
 
     def member(group: Group) -> Member:
         files = [(path.name, found[:2]) for path in group.files if (found := fingerprint(path))]
         choices = request.choice, request.preferred, finder.choices.of(group.path)
-        stamp = ascii([request.tokenizer, choices, group.places, files])
+        stamp = ascii([request.tokenizer, choices, group.places, files, recordings.all_of(group.path)])
         return Member(group, replace(request, path=group.path), stamp)
 
     members = list(map(member, list_folder(request.path, finder)))
@@ -78,6 +80,14 @@ def open_member(member: Member, finder: Finder | None = None) -> OpenReview:
         problem = f"The corrections in {listed(unused)} are to another transcript of this recording, and are not used."
         review.standing = replace(review.standing, problems=(*problems, problem))
     return review
+
+
+def with_chosen_recording(member: Member, transcript: Corrected) -> Corrected:
+    """With the recording that the user chose in Review, which no review file names before the first correction."""
+    if len(transcript.recordings) > 1:
+        return transcript
+    chosen = member.request.store.recordings().chosen(member.request.path, next(iter(transcript.recordings), None))
+    return replace(transcript, audio=find_recording(transcript, chosen=chosen)) if chosen else transcript
 
 
 def finder_for(members: Sequence[Member]) -> Finder | None:

@@ -22,7 +22,7 @@ from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.base.version import VERSION
-from inspector.backend.corpus.members import Corpus, Member, finder_for, open_corpus, open_member
+from inspector.backend.corpus.members import Corpus, Member, finder_for, open_corpus, open_member, with_chosen_recording
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.formats.edition import EDITION
 from inspector.backend.storage.open_review import OpenRequest
@@ -115,7 +115,7 @@ def _assessed(member: Member, finder: Finder | None, settings: CheckSettings, li
     try:
         with progress.listening(lambda *_: None):
             review = open_member(member, finder)
-            return _summarise(review.transcript, settings, listen, review.warnings())
+            return _summarise(with_chosen_recording(member, review.transcript), settings, listen, review.warnings())
     except InspectorError as error:
         return Summary(listened=True, note=str(error)), Agenda()
     except Exception as error:  # one file must not stop the others

@@ -16,6 +16,7 @@ from inspector.backend.base.folders import data_folder
 from inspector.backend.storage.catalogue import Catalogue, Copy, SourceId, absolute, copy_at
 from inspector.backend.storage.places import PlaceIndex, Places, key_of
 from inspector.backend.storage.remembered_choices import RememberedChoices
+from inspector.backend.storage.remembered_recordings import RememberedRecordings
 from inspector.backend.storage.review_file.names import free_place, journal_of, number_of_name, stem_of_copy
 
 _LOCK_WAIT_S = 10
@@ -48,6 +49,9 @@ class Store:
 
     def choices(self) -> RememberedChoices:
         return RememberedChoices(self.folder / "readings")
+
+    def recordings(self) -> RememberedRecordings:
+        return RememberedRecordings(self.folder / "recordings")
 
     def new_place(self, source: Path) -> Path:
         """Beside the source, except that nothing is written inside the installation."""

@@ -18,7 +18,7 @@ from inspector.viewmodels.common.notices import Offer
 
 Choose = Callable[[ReadingChoice], object]
 # A corpus's files may have thousands of names between them. Past the commonest, they go into submenus.
-_COMMONEST = 6
+_COMMONEST = 5
 _MOST_IN_A_SUBMENU = 24
 
 

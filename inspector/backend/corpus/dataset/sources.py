@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from inspector.backend.corpus.dataset.report import REPORT_NAME
 from inspector.backend.corpus.listing import Group
-from inspector.backend.corpus.members import Corpus, Member, open_corpus, open_member
+from inspector.backend.corpus.members import Corpus, Member, open_corpus, open_member, with_chosen_recording
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.export.registry import naming_recording
 from inspector.backend.storage.open_review import OpenRequest
@@ -34,7 +34,7 @@ class Source(NamedTuple):
         content = self.content
         if isinstance(content, Member):
             review = open_member(content, finder)
-            content = Opened(review.transcript, review.warnings())
+            content = Opened(with_chosen_recording(content, review.transcript), review.warnings())
         return content._replace(transcript=naming_recording(content.transcript, self.audio))
 
 

@@ -15,6 +15,7 @@ MISSING = ("", "NA", "N/A", "NULL", "NONE", "NAN", "-")
 _TIME = re.compile(r"(start|end)(?:[ _]?time)?(?:[ _]?\(?(s|ms)\)?)?")
 # What people call the column of speech, the likeliest first. They count only where none is called text or word.
 _SPEECH = ("transcription", "transcript", "orthography", "tx", "utterance", "sentence", "speech", "content")
+_NEVER_SPEECH = ("", "start", "end", "speaker", "segment", "recording", "confidence", "timing")
 
 
 class Header(NamedTuple):
@@ -45,7 +46,7 @@ def columns_beside_times(source: SourceFile) -> list[str]:
     """The titles that may stand over the speech, in a table whose header names only its start and end as we do."""
     for header in _timed_headers(source):
         columns = zip(header.titles, header.names, strict=True)
-        return [title for title, name in columns if name not in ("", "start", "end", "speaker")]
+        return [title for title, name in columns if name not in _NEVER_SPEECH]
     return []
 
 

@@ -80,7 +80,7 @@ def test_an_untimed_file_keeps_its_order_and_notes_through_an_export(tmp_path):
     expected = [("ha.", "Ana", {"%eng": "one"}), ("kʷa.", "Bo", {}), ("tʰé.", "Ana", {"%eng": "three"})]
     assert not transcript.is_timed
     assert contents(transcript) == expected
-    [repair] = inspector.export_transcript(transcript, tmp_path / "out.eaf")
+    repair, _about_recording = inspector.export_transcript(transcript, tmp_path / "out.eaf")
     assert "has no times" in repair
     assert contents(inspector.open_transcript(tmp_path / "out.eaf")) == expected
 
@@ -88,7 +88,8 @@ def test_an_untimed_file_keeps_its_order_and_notes_through_an_export(tmp_path):
 def test_speech_that_overlaps_the_speakers_own_survives_an_export(tmp_path):
     body = "*Ana:\tha . ~0_2000~\n%eng:\tone\n*Ana:\tkʷa . ~0_2000~\n%eng:\ttwo\n*Ana:\ttʰé . ~1999_3000~\n"
     transcript = inspector.open_transcript(written(tmp_path, "a.cha", chat(body)))
-    assert inspector.export_transcript(transcript, tmp_path / "out.eaf") == []
+    [repair] = inspector.export_transcript(transcript, tmp_path / "out.eaf")
+    assert "linked as day 1.wav" in repair
     again = inspector.open_transcript(tmp_path / "out.eaf")
     assert contents(again) == [("ha.", "Ana", {"%eng": "one"}), ("kʷa.", "Ana", {"%eng": "two"}), ("tʰé.", "Ana", {})]
 
