@@ -155,7 +155,7 @@ def test_a_damaged_corpus_summary_is_made_again(tmp_path, monkeypatch, damage):
     request, settings = OpenRequest(folder), CheckSettings()
     members = survey.list_corpus(request, settings)[0].members
     summaries = survey.survey(members, settings, listen=False)
-    next(tmp_path.glob("cache/corpus/*")).write_bytes(damage)
+    next(tmp_path.glob("cache/corpus/*.json")).write_bytes(damage)
     assert survey.list_corpus(request, settings)[1] == [None]
     survey.survey(members, settings, listen=False)
     assert survey.list_corpus(request, settings)[1] == summaries
