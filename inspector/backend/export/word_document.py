@@ -9,6 +9,7 @@ from typing import Any
 
 import regex
 
+from inspector.backend.base import progress
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.reading_copy import Line, turns
 from inspector.backend.export.safe_text import NOT_IN_XML, pictured, title_of
@@ -16,15 +17,18 @@ from inspector.backend.text.characters import is_right_to_left
 from inspector.backend.transcript.model import Transcript
 
 _FONT = "Arial"  # every system has it or a stand-in, with IPA, Arabic and Hebrew
-_TIME_COLUMN_PT = 60
+_TIME_COLUMN_PT = 64
+_TIME_SIZE_PT = 9
+_LINES_PER_REPORT = 200
 _GREY = (0x59, 0x59, 0x59)
-_STRONG = regex.compile(r"(?P<rtl>[\p{Bidi_Class=R}\p{Bidi_Class=AL}])|\p{Bidi_Class=L}")
+_STRONG = regex.compile(r"(?P<rtl>[\p{Bidi_Class=R}\p{Bidi_Class=AL}]+)\p{M}*|\p{Bidi_Class=L}+\p{M}*")
 _EAST_ASIAN = {"ja": "ja-JP", "zh": "zh-CN", "ko": "ko-KR"}  # they share characters, and draw them differently
 
 
 def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
     """A heading for each speaker's turn, and a paragraph for each segment with its time in the margin."""
     document = _Document(title_of(transcript), transcript)
+    done = 0
     for turn in turns(transcript, options, repairs):
         if turn.recording:
             document.add("Heading1", turn.recording)
@@ -33,6 +37,9 @@ def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: l
             document.add("Speaker", turn.speaker, is_rtl)
         for line in turn.lines:
             document.add_line(line)
+            done += 1
+            if done % _LINES_PER_REPORT == 0:
+                progress.report(f"Writing {path.name}", done / len(transcript.segments))
     pictured("".join(document.forbidden), NOT_IN_XML, repairs)
     return document.saved()
 
@@ -70,8 +77,9 @@ class _Document:
             paragraph.pPr.append(OxmlElement("w:bidi"))
         if stamp:
             run = paragraph.add_r()
-            run.text = f"{stamp}\t"
+            run.text = stamp
             run.style = "Time"
+            text = f"\t{text}"
         self.forbidden.update(NOT_IN_XML.findall(text))
         for part, part_is_rtl in _by_direction(pictured(text, NOT_IN_XML, []), is_rtl):
             run = paragraph.add_r()
@@ -92,8 +100,7 @@ def _by_direction(text: str, is_rtl: bool) -> Iterator[tuple[str, bool]]:
     for against, letters in groupby(_STRONG.finditer(text), lambda letter: bool(letter["rtl"]) != is_rtl):
         if against:
             found = list(letters)
-            marks = regex.compile(r"\p{M}*").match(text, found[-1].end())
-            foreign.append((found[0].start(), marks.end() if marks else found[-1].end()))
+            foreign.append((found[0].start(), found[-1].end()))
     done = 0
     for start, end in foreign:
         if start > done:
@@ -140,5 +147,6 @@ def _define_styles(document: Any, transcript: Transcript) -> None:
     translation.font.color.rgb = RGBColor(*_GREY)  # and not italic, in which a looks like IPA's ɑ
     translation.paragraph_format.space_after = Pt(6)
     time = styles.add_style("Time", WD_STYLE_TYPE.CHARACTER)
-    time.font.size = Pt(9)
     time.font.color.rgb = RGBColor(*_GREY)
+    time.font.size = Pt(_TIME_SIZE_PT)
+    time.element.rPr.append(OxmlElement("w:szCs", {qn("w:val"): str(2 * _TIME_SIZE_PT)}))  # beside right-to-left text

@@ -129,5 +129,6 @@ def _number(value: float, least: int, most: int, unit: str) -> QSpinBox:
     box = QSpinBox()
     box.setRange(least, most)
     box.setSuffix(unit)
+    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
     box.setValue(round(value))
     return box

@@ -124,4 +124,6 @@ def _distinct(sentences: list[str]) -> list[str]:
 
 
 def _length(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.1f} s"
     return f"{seconds / _HOUR_S:.2f} h ({clock(seconds, 0)})"
