@@ -152,14 +152,14 @@ class TierLinks:
             return self._lineage(parent)[-1]
         return anchor
 
-    def _frame_of(self, speech: int) -> NamedTier | None:
+    def frame_of(self, speech: int) -> int | None:
         """The tier that a tier of words cuts up, if its segments are that tier's annotations."""
         anchor = self._anchor(speech)
         if speech not in self.word_tiers or anchor in self._lineage(speech):
             return None
         frame = self._tiers[anchor]
         spans = {self._spans[segment] for segment in self.segments_in.get(speech, ())}
-        return frame if spans <= set(frame.spans()) and has_distinct_times(frame) else None
+        return anchor if spans <= set(frame.spans()) and has_distinct_times(frame) else None
 
     def _find_note_tiers(self) -> list[NoteTier]:
         found = []
@@ -196,7 +196,7 @@ class TierLinks:
         speech = self._by_anchor.get(self._lineage(place)[-1])
         if speech is None or place in self._lineage(speech) or not has_distinct_times(self._tiers[speech]):
             return None
-        if speech in self.word_tiers and self._frame_of(speech) is None:
+        if speech in self.word_tiers and self.frame_of(speech) is None:
             return None
         segments = dict(self._timetable(speech))
         rows = {segments[span]: row for row, span in enumerate(tier.spans()) if span in segments}

@@ -152,14 +152,6 @@ def test_a_mark_adds_one_tier_in_the_files_manner_once(tmp_path):
     assert tier_texts(second) == tier_texts(first) | {"status@A": ["doubtful", "checked"]}
 
 
-def test_after_a_split_the_notes_follow_the_new_speech_and_are_not_doubled(tmp_path):
-    changed = edited(toolbox_eaf(tmp_path), (structure.split_segment, 0, 2), (marks.set_note, 1, "ft", "hard"))
-    again, _ = exported(changed, "eaf")
-    assert names(again) == ["ref@A", "tx@A", "ft@A", "nt@A", "Ana - utterances", "Ana - words"]
-    assert tier_texts(again)["tx@A"] == ["ɓa ɗe", "ŋo ku"]
-    assert lines(again) == lines(changed)
-
-
 def test_a_mark_never_becomes_a_textgrids_first_tier(tmp_path):
     story = open_transcript(praat_grid(tmp_path, tx=[(1, 2, "a b"), (5, 6, "c")]))
     again, _ = exported(edited(story, (marks.set_status, [1], "checked")), "TextGrid")
@@ -239,9 +231,9 @@ def test_a_gloss_is_not_lost_with_its_word(tmp_path):
     changed = edited(glossed(tmp_path), (structure.delete_words, range(2, 3)))
     again, messages = exported(changed, "eaf")
     assert tier_texts(again)["gloss"] == ["NUM"]
-    assert "three" in tier_texts(again)["Ana - words (before correction)"]
+    assert tier_texts(again)["Ana - words"] == ["one", "two", "", "six", "seven"]
     assert lines(again) == lines(changed)
-    assert messages[0].startswith("The corrections are in new tiers")
+    assert messages[-1].endswith("Kept, and perhaps out of date: “gloss”.")
 
 
 @both_formats

@@ -2,15 +2,18 @@
 
 1. Only texts, notes and marks have changed. They go into the annotations that they came from.
 2. The file is one of our exports. Its speech tiers are brought up to date, whatever has changed.
-3. The speech goes to new tiers beside the file's own, and the tiers of notes follow it.
+3. The file's annotations are moved, cut, joined and retyped, with all that depends on them.
+4. The speech goes to new tiers beside the file's own, and the tiers of notes follow it.
 """
 
 import numpy as np
 
 from inspector.backend.export.in_place.notes import NotePlanner
 from inspector.backend.export.in_place.outside import with_outside_tiers
-from inspector.backend.export.in_place.plan import Plan, PlannedTier
+from inspector.backend.export.in_place.own_tiers import OwnTierPlanner
+from inspector.backend.export.in_place.plan import DoesNotFitError, Plan, PlannedTier
 from inspector.backend.export.in_place.speech import SpeechPlanner
+from inspector.backend.export.in_place.stale import stale_messages
 from inspector.backend.export.repair import SpeakerTrack, overlap_messages, repair
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.build.byte_alignment import without_markers
@@ -31,10 +34,12 @@ def _corrected_tiers(transcript: Transcript, resolution: int, repairs: list[str]
     if not transcript.is_touched and source.source_document is not None:
         return Plan(source.tiers).tiers
     links = TierLinks(source)
-    plan = _retyped(transcript, links)
-    if plan is None:
-        tracks = repair(transcript, resolution, repairs)
-        plan = _rewritten(transcript, links, tracks, resolution) or _beside(transcript, links, tracks)
+    try:
+        plan = _retyped(transcript, links) or _rewritten(transcript, links, resolution)
+        plan = plan or _in_own_tiers(transcript, links, resolution)
+        plan.messages += stale_messages(plan, transcript, links)
+    except DoesNotFitError as reason:
+        plan = _beside(transcript, links, repair(transcript, resolution, repairs), str(reason))
     repairs += plan.messages
     return plan.tiers
 
@@ -60,11 +65,12 @@ def _retyped(transcript: Transcript, links: TierLinks) -> Plan | None:
     return plan
 
 
-def _rewritten(transcript: Transcript, links: TierLinks, tracks: list[SpeakerTrack], resolution: int) -> Plan | None:
+def _rewritten(transcript: Transcript, links: TierLinks, resolution: int) -> Plan | None:
     source = transcript.original
     if not _is_our_export(source):
         return None
     plan = Plan(source.tiers)
+    tracks = repair(transcript, resolution, plan.messages)
     speeches = SpeechPlanner(plan, transcript, links).rewrite(tracks, resolution)
     NotePlanner(plan, transcript, links, speeches).write(segments_moved=True)
     if plan.loses_text or plan.strands_annotations():
@@ -75,7 +81,20 @@ def _rewritten(transcript: Transcript, links: TierLinks, tracks: list[SpeakerTra
     return plan
 
 
-def _beside(transcript: Transcript, links: TierLinks, tracks: list[SpeakerTrack]) -> Plan:
+def _in_own_tiers(transcript: Transcript, links: TierLinks, resolution: int) -> Plan:
+    source = transcript.original
+    if _has_drifted(source, links):
+        raise DoesNotFitError("the segments were corrected apart from them before")
+    plan = Plan(source.tiers)
+    speeches = OwnTierPlanner(plan, transcript, links, resolution).write()
+    NotePlanner(plan, transcript, links, speeches).write(segments_moved=True)
+    if plan.loses_text:
+        raise DoesNotFitError("a note that belongs to no segment would be lost")
+    _summarise(plan, links)
+    return plan
+
+
+def _beside(transcript: Transcript, links: TierLinks, tracks: list[SpeakerTrack], reason: str) -> Plan:
     plan = Plan(transcript.original.tiers)
     speeches = SpeechPlanner(plan, transcript, links).add_beside(tracks or [SpeakerTrack.empty()])
     notes = NotePlanner(plan, transcript, links, speeches)
@@ -85,7 +104,7 @@ def _beside(transcript: Transcript, links: TierLinks, tracks: list[SpeakerTrack]
     plan.messages[:0] = [
         *overlap_messages(tracks),
         f"The corrections are in new tiers, {names}. The file's own speech tiers keep the text as it was, because "
-        "the corrections do not fit its annotations, on which other tiers may depend.",
+        f"{reason}.",
     ]
     if changed := [tier for tier in plan.own if tier.source and tier.count_changes()]:
         plan.messages.append(_corrected_in(changed))
@@ -152,7 +171,7 @@ def _summarise(plan: Plan, links: TierLinks) -> None:
     if filled:
         words = counted(sum(tier.count_changes() for tier in filled), "word")
         plan.messages.append(f"{words} added to {_names(filled)}, where there were none.")
-    if new := [*plan.new_speech, *plan.new_notes]:
+    if new := [*plan.new_speech, *plan.new_copies, *plan.new_notes]:
         plan.messages.append(f"{counted(len(new), 'tier')} added: {_names(new)}.")
 
 

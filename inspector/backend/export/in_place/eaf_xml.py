@@ -1,21 +1,20 @@
 """Changing someone's own EAF to match a plan, with all else in it left as it is."""
 
-import heapq
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from itertools import groupby
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.export.in_place.plan import Annotation, PlannedTier
-from inspector.backend.export.repair import MILLISECOND
+from inspector.backend.export.in_place.branches import middle
+from inspector.backend.export.in_place.eaf_slots import START, Slots
+from inspector.backend.export.in_place.plan import SYMBOLIC, Annotation, PlannedTier
 from inspector.backend.formats.exchange.eaf import read_tiers
 from inspector.backend.transcript.tier_links import Span
 
 _ORDER = ("LICENSE", "HEADER", "TIME_ORDER", "TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE", "CONSTRAINT")
-_SLOT_REFS = ("TIME_SLOT_REF1", "TIME_SLOT_REF2")
-_SYMBOLIC = ("associated", "symbolic_subdivision")
 
 
 def rewritten(xml: str, tiers: list[PlannedTier], blank_xml: str, origin_us: int) -> str:
@@ -34,25 +33,31 @@ class _Editor:
         self._blank = blank
         self._tiers = tiers
         self._by_name = {tier.name: tier for tier in tiers}
-        self._origin_ms = round(origin_us / MILLISECOND)
         self._own_elements = root.findall("TIER")
         self._own_annotations = [annotations for _, annotations in read_tiers(root, origin_us)]
         self._elements: dict[PlannedTier, Element] = {}  # of the tiers that are done
         self._by_span: dict[PlannedTier, dict[Span, Element]] = {}
         self._by_parent: dict[PlannedTier, dict[str, Element]] = {}
-        self._new_slots: list[Element] = []
+        self._in_order: dict[PlannedTier, list[Span]] = {}
+        self._wrappers = {each: wrapper for wrapper in root.iterfind("TIER/ANNOTATION") for each in wrapper}
+        self._vocabularies = _vocabularies(root)
+        self._slots = Slots(root, origin_us, self._new_id)
+        for tier in tiers:
+            if tier.source is not None and tier.place is not None:
+                for annotation, span in zip(self._own_annotations[tier.place], tier.source.spans(), strict=True):
+                    self._slots.note(annotation, span)
         self._used_before = self._last_number = _highest_number(root)
 
     def edited(self) -> Element:
         """The document, once all changes are made."""
         root = self._root
-        slots_before = _slots_in_use(root)
         elements_before = set(root.iter())
         if root.find("HEADER/MEDIA_DESCRIPTOR") is None:
             _child(root, "HEADER")[:0] = self._blank.findall("HEADER/MEDIA_DESCRIPTOR")
         for tier in self._tiers:
             self._written(tier)
-        self._update_slots(freed=slots_before - _slots_in_use(root))
+        self._slots.write(_child(root, "TIME_ORDER"))
+        _drop_dead_links(root)
         if self._last_number > self._used_before:
             last = root.find("HEADER/PROPERTY[@NAME='lastUsedAnnotationId']")
             if last is None:
@@ -72,29 +77,72 @@ class _Editor:
                 _describe(element, tier)
             if tier.items is not None:
                 self._write_items(tier, element, tier.items)
+            if tier.info.relation == "time_subdivision" and tier.info.parent in self._by_name:
+                self._chain(tier, self._by_name[tier.info.parent or ""])
         return self._elements[tier]
 
     def _write_items(self, tier: PlannedTier, element: Element, items: list[Annotation]) -> None:
         before = [] if tier.place is None else self._own_annotations[tier.place]
-        spans_before = [] if tier.source is None else tier.source.spans()
-        wrappers = {annotation: wrapper for wrapper in element for annotation in wrapper}
-        annotations = []
-        for item in items:
-            if item.was is None:
-                wrapper = self._new_annotation(tier)
-                annotation = wrapper[0]
-                wrappers[annotation] = wrapper
-            else:
-                annotation = before[item.was]
-            if tier.info.relation not in _SYMBOLIC:
-                self._set_times(annotation, item.span, None if item.was is None else spans_before[item.was])
-            elif item.was is None or tier.has_new_parent:
+        annotations = [self._annotation_for(tier, item) for item in items]
+        for item, annotation in zip(items, annotations, strict=True):
+            if tier.info.relation not in SYMBOLIC:
+                if tier.info.relation != "time_subdivision" or START not in annotation.attrib:
+                    self._slots.set_times(annotation, item.span)
+            elif item.was is None or tier.has_new_parent or tier.is_rehung:
                 annotation.set("ANNOTATION_REF", self._parent_id(tier, item.span))
-            _child(annotation, "ANNOTATION_VALUE").text = item.text
-            annotations.append(annotation)
-        if set(annotations) != set(before):
-            element[:] = [wrappers[annotation] for annotation in annotations]
+            self._set_text(element, annotation, item.text)
+        if tier.info.relation == "symbolic_subdivision" and tier.is_rehung:
+            _link_siblings(annotations)
+        if annotations != before:
+            element[:] = [self._wrappers[annotation] for annotation in annotations]
         self._by_span[tier] = {item.span: annotation for item, annotation in zip(items, annotations, strict=True)}
+
+    def _annotation_for(self, tier: PlannedTier, item: Annotation) -> Element:
+        if item.moved_from:
+            return self._own_annotations[item.moved_from.place][item.moved_from.row]
+        if item.was is not None and tier.place is not None:
+            return self._own_annotations[tier.place][item.was]
+        wrapper = self._new_annotation(tier)
+        self._wrappers[wrapper[0]] = wrapper
+        return wrapper[0]
+
+    def _set_text(self, tier: Element, annotation: Element, text: str) -> None:
+        """ELAN shows the entry of a vocabulary that an annotation refers to, so that must follow the text."""
+        value = _child(annotation, "ANNOTATION_VALUE")
+        if (value.text or "") != text:
+            value.text = text
+            annotation.attrib.pop("CVE_REF", None)
+            if entry := self._vocabularies.get(tier.get("LINGUISTIC_TYPE_REF"), {}).get(text):
+                annotation.set("CVE_REF", entry)
+
+    def _chain(self, tier: PlannedTier, parent: PlannedTier) -> None:
+        """Make a subdivision's annotations share their slots with each other and with their parents."""
+        if tier.items is None and parent.items is None:
+            return
+        children = sorted(self._spans_of(tier).items(), key=lambda each: each[0])
+        for around, group in groupby(children, lambda each: self._annotation_at(parent, each[0])):
+            chained = [(annotation, span) for span, annotation in group]
+            if START in around.attrib:
+                self._slots.subdivide(around, chained, tier.unaligned)
+            else:
+                for annotation, span in chained:
+                    self._slots.set_times(annotation, span)
+
+    def _spans_of(self, tier: PlannedTier) -> dict[Span, Element]:
+        if tier not in self._by_span:
+            own = [] if tier.place is None else self._own_annotations[tier.place]
+            self._by_span[tier] = dict(zip([item.span for item in tier.source_items()], own, strict=True))
+        return self._by_span[tier]
+
+    def _around(self, tier: PlannedTier, span: Span) -> Element:
+        """A tier's annotation that has these times, or else the one that lies around them."""
+        annotations = self._spans_of(tier)
+        if span in annotations:
+            return annotations[span]
+        if tier not in self._in_order:
+            self._in_order[tier] = sorted(annotations)
+        spans = self._in_order[tier]
+        return annotations[spans[bisect_right(spans, middle(span), key=lambda each: each[0]) - 1]]
 
     def _parent_id(self, tier: PlannedTier, span: Span) -> str:
         return self._annotation_at(self._by_name[tier.info.parent or ""], span).attrib["ANNOTATION_ID"]
@@ -103,9 +151,7 @@ class _Editor:
         """A tier's annotation at these times. An associated tier that has none gets an empty one, to hang a note on."""
         element = self._written(tier)
         if tier.info.relation != "associated":
-            if tier not in self._by_span and tier.source is not None and tier.place is not None:
-                self._by_span[tier] = dict(zip(tier.source.spans(), self._own_annotations[tier.place], strict=True))
-            return self._by_span[tier][span]
+            return self._around(tier, span)
         if tier not in self._by_parent:
             self._by_parent[tier] = {each.attrib["ANNOTATION_REF"]: each for each in element.iter("REF_ANNOTATION")}
         parent_id = self._parent_id(tier, span)
@@ -118,7 +164,7 @@ class _Editor:
 
     def _new_annotation(self, tier: PlannedTier) -> Element:
         wrapper = Element("ANNOTATION")
-        tag = "REF_ANNOTATION" if tier.info.relation in _SYMBOLIC else "ALIGNABLE_ANNOTATION"
+        tag = "REF_ANNOTATION" if tier.info.relation in SYMBOLIC else "ALIGNABLE_ANNOTATION"
         SubElement(SubElement(wrapper, tag, ANNOTATION_ID=self._new_id("a")), "ANNOTATION_VALUE")
         return wrapper
 
@@ -126,23 +172,9 @@ class _Editor:
         self._last_number += 1
         return f"{prefix}{self._last_number}"
 
-    def _set_times(self, annotation: Element, span: Span, before: Span | None) -> None:
-        """An edge that moves gets a slot of its own, since other annotations may share the one it had."""
-        for edge, key in enumerate(_SLOT_REFS):
-            if before is None or before[edge] != span[edge]:
-                time = max(round(span[edge] / MILLISECOND) - self._origin_ms, 0)
-                slot = Element("TIME_SLOT", TIME_SLOT_ID=self._new_id("ts"), TIME_VALUE=str(time))
-                self._new_slots.append(slot)
-                annotation.set(key, slot.attrib["TIME_SLOT_ID"])
-
-    def _update_slots(self, freed: set[str]) -> None:
-        if freed or self._new_slots:
-            order = _child(self._root, "TIME_ORDER")
-            kept = [slot for slot in order if slot.get("TIME_SLOT_ID") not in freed]
-            new = sorted(_with_times(self._new_slots), key=lambda each: each[0])
-            order[:] = [slot for _, slot in heapq.merge(_with_times(kept), new, key=lambda each: each[0])]
-
     def _new_tier(self, tier: PlannedTier) -> Element:
+        if tier.like is not None:
+            return SubElement(self._root, "TIER", self._own_elements[tier.like].attrib)
         return SubElement(self._root, "TIER", LINGUISTIC_TYPE_REF=self._type_for(tier.info.relation))
 
     def _type_for(self, relation: str) -> str:
@@ -182,13 +214,36 @@ def _highest_number(root: Element) -> int:
     return max((int(ending[0]) for ending in endings if ending), default=0)
 
 
-def _slots_in_use(root: Element) -> set[str]:
-    return {each.attrib[key] for each in root.iter("ALIGNABLE_ANNOTATION") for key in _SLOT_REFS}
+def _link_siblings(annotations: list[Element]) -> None:
+    """Put each of a symbolic subdivision's annotations after the one before it under the same parent."""
+    last: dict[str, str] = {}
+    for annotation in annotations:
+        parent = annotation.attrib["ANNOTATION_REF"]
+        if parent in last:
+            annotation.set("PREVIOUS_ANNOTATION", last[parent])
+        else:
+            annotation.attrib.pop("PREVIOUS_ANNOTATION", None)
+        last[parent] = annotation.attrib["ANNOTATION_ID"]
 
 
-def _with_times(slots: Iterable[Element]) -> Iterator[tuple[float, Element]]:
-    """Each slot after its time. One with none keeps its place after the one before it."""
-    time = 0.0
-    for slot in slots:
-        time = float(slot.get("TIME_VALUE") or time)
-        yield time, slot
+def _vocabularies(root: Element) -> dict[str | None, dict[str | None, str | None]]:
+    """For each linguistic type, the id of each text in its controlled vocabulary."""
+    entries = {
+        vocabulary.get("CV_ID"): {value.text: entry.get("CVE_ID") for entry in vocabulary for value in entry}
+        for vocabulary in root.findall("CONTROLLED_VOCABULARY")
+    }
+    return {
+        each.get("LINGUISTIC_TYPE_ID"): entries.get(each.get("CONTROLLED_VOCABULARY_REF"), {})
+        for each in root.findall("LINGUISTIC_TYPE")
+    }
+
+
+def _drop_dead_links(root: Element) -> None:
+    """Remove the reference links to annotations that are gone, which would make the file invalid."""
+    link_sets = root.findall("REF_LINK_SET")
+    known = {each.get("ANNOTATION_ID") or each.get("REF_LINK_ID") for each in root.iter()} if link_sets else set()
+    for link_set in link_sets:
+        for link in list(link_set):
+            if not known.issuperset(" ".join(link.get(key, "") for key in ("REF1", "REF2", "REFS")).split()):
+                link_set.remove(link)
+                known.discard(link.get("REF_LINK_ID"))

@@ -62,7 +62,7 @@ def _intervals(grid: Grid, tier: PlannedTier, exact: dict[int, float], label: Ca
     spelt = {from_trigraphs(text): text for _, _, text in own}
     return [
         (exact.get(start, start / SECOND), exact.get(end, end / SECOND), spelt.get(text) or label(text))
-        for (start, end), text, _ in tier.items or ()
+        for (start, end), text, *_ in tier.items or ()
     ]
 
 

@@ -5,7 +5,7 @@ from inspector.backend.export.in_place.speech import Placed, Speech
 from inspector.backend.export.review_tiers import note_columns
 from inspector.backend.transcript import tier_names
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.tier_links import NoteTier, TierLinks
+from inspector.backend.transcript.tier_links import TierLinks
 from inspector.backend.transcript.tier_names import STATUS
 from inspector.backend.transcript.tiers import TierInfo
 
@@ -45,9 +45,8 @@ class NotePlanner:
 
     def write(self, segments_moved: bool) -> None:
         """Give every tier of notes and marks its items."""
-        columns = note_columns(self._transcript, self._plan.messages)
+        columns = note_texts(self._transcript, self._plan.messages)
         rows = range(len(self._transcript.segments))
-        columns[STATUS] = [self._transcript.status(row) or "" for row in rows]
         for note in self._notes.values():
             columns.setdefault(note.name, [""] * len(rows))
         homes = {(note.name, note.speech): tier for tier, note in self._notes.items()}
@@ -55,6 +54,8 @@ class NotePlanner:
             shared = homes.get((name, None))
             sharing: list[Placed] = []
             for speech in self._speeches:
+                if name in speech.has_notes:
+                    continue
                 if speech.follows is not None and (tier := homes.get((name, speech.follows))):
                     self._fill(tier, speech.segments, texts, segments_moved)
                 elif shared and _have_room(sharing, speech.segments, texts):
@@ -64,30 +65,24 @@ class NotePlanner:
             if shared:
                 self._fill(shared, sharing, texts, segments_moved)
 
-    def _was_read(self, note: NoteTier) -> bool:
-        """Whether the user was shown a tier's texts. A review file of version 1 has the tier, but not as notes."""
-        if note.name == STATUS:
-            return any(remark.status for remark in self._source.remarks.values())
-        return note.name in self._source.source_note_tiers
-
     def _can_move(self, tier: PlannedTier) -> bool:
         """Whether all its texts, and all that depends on it, are notes that the transcript holds."""
         note = self._notes.get(tier)
         if note is None:
             return False
-        held = set(note.rows.values()) if self._was_read(note) else set()
+        held = set(note.rows.values()) if was_read(self._source, note.name) else set()
         is_held = all(item.was in held or not item.text.strip() for item in tier.source_items())
         return is_held and all(map(self._can_move, self._plan.children(tier)))
 
     def _fill(self, tier: PlannedTier, segments: list[Placed], texts: list[str], segments_moved: bool) -> None:
         note = self._notes[tier]
-        was_read = self._was_read(note)
+        is_shown = was_read(self._source, note.name)
         before = tier.source_items()
         items = []
         for each in segments:
             was = None if each.continues is None else note.rows.get(each.continues)
             text = texts[each.row]
-            if was is not None and (before[was].text.strip() == text or not (text or was_read)):
+            if was is not None and (before[was].text.strip() == text or not (text or is_shown)):
                 text = before[was].text
             # An emptied annotation stays in ELAN, since others may depend on it.
             if text or (was is not None and tier.info.relation == "associated"):
@@ -97,7 +92,7 @@ class NotePlanner:
         linked = set(note.rows.values())
         spoken = Stretches(each.span for each in segments)
         for item in before:
-            if item.was in kept or (item.was in linked and was_read):
+            if item.was in kept or (item.was in linked and is_shown):
                 continue
             in_the_way = item.was in linked or (spoken.overlap(item.span) and tier.info.relation == "root")
             in_the_way = in_the_way or (segments_moved and spoken.overlap(item.span))
@@ -122,10 +117,23 @@ class NotePlanner:
 
     def _new_tier(self, role: str, speech: Speech) -> TierInfo:
         """A tier of notes for a speech tier. It cannot depend on one of words, whose items are not the segments."""
-        name = _name_beside(speech, role)
-        if speech.tier.place not in self._links.word_tiers:
+        name = name_beside(speech.tier.name, speech.speaker, role)
+        if self._links.word_tiers.isdisjoint([speech.tier.place, speech.tier.like]):
             return TierInfo(name, speech.speaker, speech.tier.name, "associated")
         return TierInfo(name, speech.speaker)
+
+
+def note_texts(transcript: Transcript, repairs: list[str]) -> dict[str, list[str]]:
+    """Every segment's text on each tier of notes, and on that of the marks."""
+    marks: list[str] = [transcript.status(row) or "" for row in range(len(transcript.segments))]
+    return note_columns(transcript, repairs) | {STATUS: marks}
+
+
+def was_read(source: Transcript, name: str) -> bool:
+    """Whether the user was shown a tier's texts. A review file of version 1 has the tier, but not as notes."""
+    if name == STATUS:
+        return any(remark.status for remark in source.remarks.values())
+    return name in source.source_note_tiers
 
 
 def _have_room(placed: list[Placed], more: list[Placed], texts: list[str]) -> bool:
@@ -134,11 +142,10 @@ def _have_room(placed: list[Placed], more: list[Placed], texts: list[str]) -> bo
     return not any(taken.overlap(each.span) for each in more if texts[each.row])
 
 
-def _name_beside(speech: Speech, role: str) -> str:
+def name_beside(name: str, speaker: str | None, role: str) -> str:
     """The name for a speech tier's tier of notes, made in the same manner as its own."""
-    name = speech.tier.name
     if ours := tier_names.speech_name(name):
         return tier_names.tier_name(ours.owner, role)
     if "@" in name:
         return f"{role}@{name.partition('@')[2]}"
-    return tier_names.tier_name(speech.speaker or "", role)
+    return tier_names.tier_name(speaker or "", role)

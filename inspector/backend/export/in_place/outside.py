@@ -2,12 +2,10 @@
 
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.entries import OutsideTier
-from inspector.backend.export.in_place.plan import Annotation, PlannedTier, Stretches
+from inspector.backend.export.in_place.plan import SYMBOLIC, Annotation, PlannedTier, Stretches
 from inspector.backend.export.repair import MILLISECOND
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import TierInfo
-
-_SYMBOLIC = ("associated", "symbolic_subdivision")
 
 
 def outside_tiers(transcript: Transcript) -> tuple[OutsideTier, ...]:
@@ -48,7 +46,7 @@ def _takes_edits(own: PlannedTier, edited: PlannedTier, has_children: bool) -> b
     items = _items(own)
     wanted = _items(edited)
     has_same_times = [item.span for item in items] == [item.span for item in wanted]
-    if has_same_times or (len(items) == len(wanted) and own.info.relation in _SYMBOLIC):
+    if has_same_times or (len(items) == len(wanted) and own.info.relation in SYMBOLIC):
         own.put(item._replace(text=new.text) for item, new in zip(items, wanted, strict=True))
         return True
     if has_children or own.info.relation != "root":
@@ -65,7 +63,7 @@ def _fits_under(tier: PlannedTier, parent: PlannedTier | None) -> bool:
     if tier.info.relation == "associated":
         return all(item.span in spans for item in _items(tier))
     around = Stretches(spans)
-    return parent.info.relation not in _SYMBOLIC and all(around.hold(item.span) for item in _items(tier))
+    return parent.info.relation not in SYMBOLIC and all(around.hold(item.span) for item in _items(tier))
 
 
 def _items(tier: PlannedTier) -> list[Annotation]:

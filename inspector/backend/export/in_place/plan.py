@@ -2,16 +2,22 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate, count
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, chain, count
 from typing import NamedTuple
 
 import numpy as np
 
 from inspector.backend.transcript.build.draft import Pool
-from inspector.backend.transcript.tier_links import Span
+from inspector.backend.transcript.tier_links import Home, Span
 from inspector.backend.transcript.tier_names import superseded_name
 from inspector.backend.transcript.tiers import NO_ROW, NamedTier, TierInfo, Timing
+
+SYMBOLIC = ("associated", "symbolic_subdivision")  # the relations of tiers that have no times of their own
+
+
+class DoesNotFitError(Exception):
+    """The corrections cannot go into a file's own tiers. The message is a clause that follows "because"."""
 
 
 class Annotation(NamedTuple):
@@ -20,6 +26,7 @@ class Annotation(NamedTuple):
     span: Span
     text: str
     was: int | None = None  # the row that it continues in the source's tier, whose id and dependents it keeps
+    moved_from: Home | None = None  # the same, if it comes from another tier
 
 
 @dataclass(eq=False)
@@ -32,6 +39,9 @@ class PlannedTier:
     items: list[Annotation] | None = None  # None while they are the source's
     has_new_parent: bool = False
     points: bool = False  # it is a new tier of points
+    is_rehung: bool = False  # its items may lie under other annotations of its parent than they did
+    like: int | None = None  # the place of the tier whose type and language a new one has
+    unaligned: set[int] = field(default_factory=set)  # the boundaries in a subdivision that are only estimates
 
     @property
     def name(self) -> str:
@@ -60,7 +70,11 @@ class PlannedTier:
             return 0
         before = self.source_items()
         continued = sum(item.was is not None for item in self.items)
-        return len(set(self.items) - set(before)) + len(before) - continued
+        if self.info.relation in SYMBOLIC:  # their times only follow their parents'
+            changed = sum(item.was is None or item.text != before[item.was].text for item in self.items)
+        else:
+            changed = len(set(self.items) - set(before))
+        return changed + len(before) - continued
 
     def as_named_tier(self) -> NamedTier:
         """The tier as a transcript would hold it."""
@@ -90,6 +104,7 @@ class Plan:
     def __init__(self, tiers: Sequence[NamedTier]) -> None:
         self.own = [PlannedTier(tier.info, tier, place) for place, tier in enumerate(tiers)]
         self.new_speech: list[PlannedTier] = []
+        self.new_copies: list[PlannedTier] = []  # made like the file's own, as for a new speaker
         self.new_notes: list[PlannedTier] = []
         self.messages: list[str] = []
         self.loses_text = False  # carrying it out would drop an annotation that the user never saw as a note
@@ -97,11 +112,24 @@ class Plan:
     @property
     def tiers(self) -> list[PlannedTier]:
         """In the order to write them. New speech comes first, and new notes last."""
-        return [*self.new_speech, *self.own, *self.new_notes]
+        return [*self.new_speech, *self.own, *self.new_copies, *self.new_notes]
 
     def children(self, parent: PlannedTier) -> list[PlannedTier]:
         """The tiers that depend directly on one."""
         return [tier for tier in self.tiers if tier.info.parent == parent.name and tier is not parent]
+
+    def descendants(self, top: PlannedTier) -> list[PlannedTier]:
+        """A tier and all that depend on it, each after its parent."""
+        found = [top]
+        for tier in found:
+            found += [child for child in self.children(tier) if child not in found]
+        return found
+
+    def free_name(self, name: str) -> str:
+        """The name or, if a tier has it already, the name with a number."""
+        taken = {tier.name for tier in self.tiers}
+        numbered = (f"{name} {number}" for number in count(2))
+        return next(each for each in chain([name], numbered) if each not in taken)
 
     def add(self, info: TierInfo, is_speech: bool = False) -> PlannedTier:
         """A tier to fill: an empty one of that name if it suits, or else a new one, for which others make way."""

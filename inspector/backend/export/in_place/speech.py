@@ -30,6 +30,7 @@ class Speech(NamedTuple):
     speaker: str | None
     segments: list[Placed]
     follows: int | None  # the place of the source's speech tier whose tiers of notes it takes over
+    has_notes: frozenset[str] = frozenset()  # the names of the notes that were planned with it
 
 
 class SpeechPlanner:

@@ -71,7 +71,8 @@ def _is_cut_into_words(node: Node) -> bool:
 def speakers_of(voices: list[Voice]) -> list[str | None]:
     """Who each voice is. A tier's name stands for its speaker where nothing else tells the voices apart."""
     stated = [next(filter(None, (node.speaker for node in voice.tiers)), None) for voice in voices]
-    speaker_uses = Counter(stated)
+    is_overlap = [bool(split_owner(voice.tiers[0].name)[1]) for voice in voices]
+    speaker_uses = Counter(speaker for speaker, overlaps in zip(stated, is_overlap, strict=True) if not overlaps)
     owner_uses = Counter(voice.tiers[0].owner for voice in voices)
     found = []
     for voice, speaker in zip(voices, stated, strict=True):
