@@ -142,6 +142,7 @@ def _word_times(transcript: Transcript, seg_start: Times, seg_end: Times, resolu
         start[rows.start : rows.stop] = edges[:-1]
         end[rows.start : rows.stop] = edges[1:]
     end = np.maximum(start, end)
+    _make_room_at_ends(transcript, start, end, seg_end)
     backwards = (np.diff(start) < 0) & (np.diff(words.segment) == 0)
     for row in np.unique(words.segment[1:][backwards]).tolist():
         rows = transcript.words_of(row)
@@ -155,6 +156,20 @@ def _word_times(transcript: Transcript, seg_start: Times, seg_end: Times, resolu
                 time = min(end[before], start[after])
             start[before + 1 : after] = end[before + 1 : after] = time
     return start, end
+
+
+def _make_room_at_ends(transcript: Transcript, start: Times, end: Times, seg_end: Times) -> None:
+    """Words that were typed at a segment's very end take their time from the word before, so that the end stays."""
+    words = transcript.words
+    is_timeless = (words.row_id == NO_ROW) & (words.timing == Timing.ESTIMATED) & (start == seg_end[words.segment])
+    for segment in np.unique(words.segment[is_timeless]).tolist():
+        rows = transcript.words_of(segment)
+        count = int(is_timeless[rows.start : rows.stop].sum())
+        first = rows.stop - count
+        edges = seg_end[segment] - _VISIBLE * np.arange(count, -1, -1)
+        if first > rows.start and edges[0] > start[first - 1]:
+            start[first : rows.stop] = edges[:-1]
+            end[first : rows.stop] = edges[1:]
 
 
 def _longest_rising(values: list[int]) -> list[int]:

@@ -93,6 +93,7 @@ class Transcript:
     named_media: tuple[str, ...] = ()  # the paths or names that a source other than an EAF gives for its recording
     remarks: Mapping[int, Remark] = field(default_factory=dict)  # by `segments.row_id`, for those that have any
     source_note_tiers: tuple[str, ...] = ()  # the source's tiers of notes, such as translations, without speakers
+    has_own_edges: bool = True  # false where the segments were cut from words, and only those have times
 
     def __repr__(self) -> str:
         return f"<Transcript {self.path.name}: {len(self.segments)} segments, {len(self.words)} words>"

@@ -66,7 +66,7 @@ class TextInput(QObject):
     def _start_outside_speech(self) -> None:
         review = self._review
         if review.selection and isinstance(review.selection.tier, int):
-            text = self.tr("To correct the tier “{}”, tick it under “Speech” above the timeline.")
+            text = self.tr("“{}” does not have one text for each segment, so edit it in ELAN or Praat.")
             self._editor.refused.emit(text.format(review.transcript.tiers[review.selection.tier].name))
         elif review.selection:
             self._editor.refused.emit(self.tr("Select a word, a segment or a stretch of time to type there."))

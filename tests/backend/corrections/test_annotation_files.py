@@ -42,7 +42,6 @@ def test_each_chosen_tier_is_a_speaker_and_takes_its_own_corrections(opened, gri
     assert sorted(opened(grid).texts) == ["for", "three", "two", "ɛ́ one"]
 
 
-def test_after_a_merge_the_files_own_tiers_stay_and_the_corrections_stand_beside_them(opened, grid, tmp_path):
+def test_a_merge_goes_into_the_files_own_tier(opened, grid, tmp_path):
     tiers = exported_tiers(opened(grid, tier="Ana").edit(merge_segments, 0, 1), tmp_path / "out.TextGrid")
-    assert {name: tiers[name] for name in TIERS} == TIERS
-    assert ["ɛ́ one two"] in tiers.values()
+    assert tiers == TIERS | {"Ana": ["ɛ́ one two"]}

@@ -26,7 +26,7 @@ _SPACES_AND_SURROGATES = regex.compile(r"[\x1c-\x1f\ud800-\udfff]")  # Python an
 
 
 class Room(NamedTuple):
-    """How far a segment can grow before it meets its speaker's neighbouring ones."""
+    """The time that a segment's words can take."""
 
     start: int
     end: int
@@ -47,8 +47,20 @@ def with_text(transcript: Corrected, row: int, text: str) -> Entry | None:
     text = storable(text).strip()
     if not text:
         return None
-    words = _with_times(entry, text, _survivors(entry, text), room_around(transcript, row))
-    return holding(replace(entry, text=text, words=words), [word for word in words if word not in entry.words])
+    room = room_around(transcript, row)
+    words = _with_times(entry, text, _survivors(entry, text), room)
+    if room != (entry.start_us, entry.end_us):
+        return holding(replace(entry, text=text, words=words), [word for word in words if word not in entry.words])
+    if _needs_sharing_anew(entry, words):
+        shares = spread([word.text for word in words], *room)
+        words = tuple(replace(share, original=word.original) for share, word in zip(shares, words, strict=True))
+    return replace(entry, text=text, words=words)
+
+
+def _needs_sharing_anew(entry: Entry, words: Sequence[EntryWord]) -> bool:
+    """Whether a typed word found no time among words whose times are only shares of the segment's."""
+    are_shares = entry.end_us > entry.start_us and all(word.timing == "estimated" for word in entry.words)
+    return are_shares and any(word.original is None and word.end_us <= word.start_us for word in words)
 
 
 def storable(text: str) -> str:
@@ -78,12 +90,14 @@ def neighbour(transcript: Corrected, row: int, step: int) -> int | None:
 
 
 def room_around(transcript: Corrected, row: int) -> Room:
-    """The room that a segment has to grow in."""
+    """The segment's own time. One that was cut from words has none, and can grow up to its speaker's next ones."""
     segments = transcript.segments
-    before = neighbour(transcript, row, -1)
-    after = neighbour(transcript, row, 1)
     start = int(segments.start[row])
     end = int(segments.end[row])
+    if transcript.has_own_edges or segments.timing[row] == Timing.EDITED:
+        return Room(start, end)
+    before = neighbour(transcript, row, -1)
+    after = neighbour(transcript, row, 1)
     latest = transcript.duration_us or end + 10 * SECOND
     return Room(
         min(start, 0 if before is None else int(segments.end[before])),
@@ -153,7 +167,7 @@ def _in_place_of(gone: Sequence[EntryWord], texts: list[str]) -> Iterator[EntryW
 def _insert(words: list[EntryWord], texts: list[str], following: EntryWord | None, entry: Entry, room: Room) -> None:
     """Append new words, in the pause if there is one. Words just typed make room; the recogniser's never move."""
     needed = round(spoken_seconds(" ".join(texts)) * SECOND)
-    if following and not words:  # before the first word, where the segment can grow backwards
+    if following and not words:  # before the first word, as far back as there is room
         start = max(following.start_us - needed, room.start)
         words += spread(texts, min(start, following.start_us), following.start_us)
         return

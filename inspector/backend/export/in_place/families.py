@@ -8,6 +8,8 @@ from inspector.backend.export.in_place.plan import DoesNotFitError, Plan, Planne
 from inspector.backend.transcript import tier_names
 from inspector.backend.transcript.tier_links import TierLinks
 
+_NOBODY = "unknown"  # stands for the speaker in the names of tiers whose segments have none
+
 
 @dataclass(eq=False)
 class Family:
@@ -108,7 +110,7 @@ class Families:
 
     def copy(self, model: Family, speaker: str | None, overlap: int = 0) -> Family:
         """A family of new, empty tiers with the same types as another's."""
-        owner = tier_names.owner_name(speaker, overlap)
+        owner = tier_names.owner_name(speaker if overlap else speaker or _NOBODY, overlap)
         if overlap and speaker == model.speaker and "@" in model.speech.name:
             owner = tier_names.owner_name(model.speech.name.partition("@")[2], overlap)
         made: dict[PlannedTier, PlannedTier] = {}
@@ -127,7 +129,9 @@ class Families:
         return family
 
     def _copy_tier(self, model: PlannedTier, name: str, speaker: str | None, parent: PlannedTier | None) -> PlannedTier:
-        info = model.info._replace(name=self._plan.free_name(name), speaker=speaker, parent=parent and parent.name)
+        info = model.info._replace(
+            name=self._plan.free_name(name), speaker=speaker, parent=parent.name if parent else None
+        )
         tier = PlannedTier(info, items=[], like=model.like if model.place is None else model.place)
         self._plan.new_copies.append(tier)
         return tier
@@ -137,7 +141,7 @@ class Families:
         for tier in dict.fromkeys([*self.tiers_of(family), *also]):
             is_ours = tier_names.speech_name(tier.name) is not None
             if _names_speaker(tier.name, family.speaker) or is_ours or not self._has_participants:
-                name = _for_owner(tier.name, family.speaker, speaker or "")
+                name = _for_owner(tier.name, family.speaker, speaker or _NOBODY)
                 if name != tier.name:
                     self._plan.rename(tier, self._plan.free_name(name))
             tier.info = tier.info._replace(speaker=speaker)

@@ -55,8 +55,9 @@ def shares_by_spelling(parts: Sequence[str], whole: str, texts: Sequence[str]) -
     new = list(map(letters, texts))
     ends = list(accumulate(map(len, new)))
     places: list[int] = []  # in the new texts, of each of the old letters
-    for _, start, end, new_start, new_end in Indel.opcodes(old, "".join(new)):
-        places += (min(new_start + step, max(new_end - 1, 0)) for step in range(end - start))
+    for block in Indel.opcodes(old, "".join(new)):
+        last = max(block.dest_end - 1, 0)
+        places += (min(block.dest_start + step, last) for step in range(block.src_end - block.src_start))
     found = []
     done = 0
     for part in spelt:

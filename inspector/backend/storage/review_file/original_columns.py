@@ -144,6 +144,7 @@ class _Original(Struct):
     note_tiers: tuple[str, ...] = ()
     remarks: tuple[_Remark, ...] = ()
     named_media: tuple[str, ...] = ()
+    own_edges: bool = True
 
 
 def original_digest(original: Transcript) -> str:
@@ -179,6 +180,7 @@ def encode_original(transcript: Transcript) -> bytes:
         "tiers": [
             _columns(each, "points", "is_speech", **each.info._asdict(), text=each.texts()) for each in transcript.tiers
         ],
+        "own_edges": transcript.has_own_edges,
         "named_media": transcript.named_media,
         "note_tiers": transcript.source_note_tiers,
         "remarks": [_Remark(segment, each.status, each.notes) for segment, each in transcript.remarks.items()],
@@ -258,6 +260,7 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
         document=document,
         has_own_tokens=found.own_tokens,
         remarks=_remarks(found),
+        has_own_edges=found.own_edges,
         named_media=found.named_media,
         source_note_tiers=found.note_tiers,
     )

@@ -46,6 +46,7 @@ def build(draft: Draft, path: Path) -> Transcript:
     complete_words(draft, texts, token_spelling)
     word_spelling = Spelling(draft.words, [squeezed(text) for text in draft.word_texts], count)
     word_of, misspelt = link_tokens(token_spelling, draft.tokens.parent, word_spelling)
+    has_own_edges = not np.isnan(draft.segments.start).all()
     _fill_times(draft, texts, word_of, token_spelling)
     _warn_about_text(draft, texts, misspelt)
     _warn_about_times(draft)
@@ -65,6 +66,7 @@ def build(draft: Draft, path: Path) -> Transcript:
         tiers=draft.tiers,
         document=draft.source_document,
         has_own_tokens=draft.has_own_tokens,
+        has_own_edges=has_own_edges,
         named_media=draft.named_media,
         remarks=draft.remarks,
         source_note_tiers=draft.note_tiers,
