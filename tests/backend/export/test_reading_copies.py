@@ -131,6 +131,17 @@ def test_flex_gets_phrases_words_and_translations_that_open_again(talk):
         exported(talk, ".flextext", language="Tok Pisin")
 
 
+def test_flex_times_are_those_of_the_linked_recording(talk):
+    eaf, _ = exported(talk, ".eaf")
+    media = '<MEDIA_DESCRIPTOR MEDIA_URL="file:///{}.wav" MIME_TYPE="audio/x-wav" TIME_ORIGIN="{}"/>'
+    links = media.format("absent", 0) + media.format("side", 3000)
+    eaf.write_text(eaf.read_text("utf-8").replace("<PROPERTY", f"{links}<PROPERTY", 1), "utf-8")
+    soundfile.write(talk.with_name("side.wav"), np.zeros(800), 8000)
+    out, repairs = exported(eaf, ".flextext")
+    assert spans(read(out)["segments"])[0] == (IPA, 4, 5.5)
+    assert not any("another of the file's recordings" in each for each in repairs)
+
+
 def test_flex_keeps_times_without_a_recording_and_a_second_translation_as_a_note(talk):
     with inspector.open_review(talk) as review:
         review.set_note(0, "ft", "Gone.")
