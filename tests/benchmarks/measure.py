@@ -54,11 +54,14 @@ class StallMeter:
         from PySide6.QtCore import Qt, QTimer
 
         self.longest_ms, self._last = 0.0, 0.0
+        self.longest_busy_ms = 0.0  # of this thread's processor time, which other programs do not lengthen
+        self._last_busy = 0.0
         self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
     def __enter__(self) -> Self:
         self._last = time.perf_counter()
+        self._last_busy = time.thread_time()
         self._timer.start()
         return self
 
@@ -69,3 +72,6 @@ class StallMeter:
     def _tick(self) -> None:
         now = time.perf_counter()
         self.longest_ms, self._last = max(self.longest_ms, (now - self._last) * 1000), now
+        busy = time.thread_time()
+        self.longest_busy_ms = max(self.longest_busy_ms, (busy - self._last_busy) * 1000)
+        self._last_busy = busy

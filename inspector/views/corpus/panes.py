@@ -18,7 +18,7 @@ from inspector.viewmodels.replacing.replacer import Replacer
 from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingDelegate, ReadingTable
 from inspector.views.common.search_box import TextSearchBox
-from inspector.views.common.widgets import ElidedLabel, button, column, panel, row, without_mnemonics
+from inspector.views.common.widgets import ElidedLabel, button, column, label, panel, row, without_mnemonics
 from inspector.views.replacing.proposal_list import ProposalList
 
 _MARGINS = (12, 10, 12, 6)
@@ -94,10 +94,10 @@ class ConcordancePane(QWidget):
         self.replacing = button(self.tr("Replace…"), tip=self.tr("Replace in all the recordings"))
         self.replacing.setCheckable(True)
         self.replacement = QLineEdit()
-        self.replacement.setPlaceholderText(self.tr("Replace with"))
         self.replacement.setAccessibleName(self.tr("Replace with"))
         self.list_changes = button(self.tr("List the changes"), self._list_changes)
-        self._replace_row = panel(row(self.replacement, self.list_changes, stretch=self.replacement))
+        caption = label(self.tr("Replace with"))
+        self._replace_row = panel(row(caption, self.replacement, self.list_changes, stretch=self.replacement))
         self._replace_row.hide()
         self.changes = ProposalList(self._replacements, name_width=30)
         self.undo = button("", self._replacer.undo_last, style="link")
@@ -135,6 +135,7 @@ class ConcordancePane(QWidget):
 
     def _show_replacing(self, is_replacing: bool) -> None:
         self._replace_row.setVisible(is_replacing)
+        self.replacing.setText(self.tr("Stop replacing") if is_replacing else self.tr("Replace…"))
         if is_replacing:
             QWidget.setTabOrder(self.box.field, self.replacement)
             (self.replacement if self.box.field.text() else self.box.field).setFocus()

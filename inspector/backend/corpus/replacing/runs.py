@@ -8,15 +8,16 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import make_folder, read_bytes, sync_folder, write_atomically, writing_to
+from inspector.backend.base.files import fingerprint, make_folder, read_bytes, sync_folder, write_atomically, writing_to
 from inspector.backend.corrections.entries import Change, Corrections, Entries, Row
 from inspector.backend.storage.catalogue import absolute
 from inspector.backend.storage.places import key_of
@@ -87,31 +88,33 @@ def begin_run(store: Store, title: str, names: dict[Path, str]) -> Run:
 
 def last_run(store: Store, paths: Iterable[Path]) -> Run | None:
     """The latest run that has changes to undo in any of these sources or folders, with only those transcripts."""
-    places = [os.path.realpath(path) for path in paths]
-    for run in _runs(store):
-        if names := {source: name for source, name in run.names.items() if _is_in(source, places)}:
-            return run._replace(names=names)
+    real_folder = cache(os.path.realpath)
+
+    def real(path: str) -> str:
+        """The same by whichever link its folder was reached. Texts, since there may be a hundred thousand."""
+        folder, name = os.path.split(path)
+        return os.path.join(real_folder(folder), name, "")  # noqa: PTH118
+
+    places = tuple(real(each) for path in paths for each in (str(absolute(path)), os.path.realpath(path)))
+    for folder in _folders(store):
+        with suppress(InspectorError):  # with no head, it was stopped before it changed anything
+            head = _read(folder / _HEAD, _Head)
+            run = _with_records(folder, head, [source for source in head.names if real(source).startswith(places)])
+            if run.names:
+                return run
     return None
 
 
 def reloaded(run: Run) -> Run:
     """The run with all the transcripts in which it still has changes to undo, wherever they are."""
     head = _read(run.folder / _HEAD, _Head)
-    recorded = {path.name for path in run.folder.glob("*.json")}
-    names = {Path(source): name for source, name in head.names.items() if _record_name(Path(source)) in recorded}
-    return Run(run.folder, head.title, names)
+    return _with_records(run.folder, head, head.names)
 
 
-def _runs(store: Store) -> Iterator[Run]:
-    for folder in _folders(store):
-        with suppress(InspectorError):  # with no head, it was stopped before it changed anything
-            yield reloaded(Run(folder, "", {}))
-
-
-def _is_in(source: Path, places: Sequence[str]) -> bool:
-    """Whether it is one of them or lies under one, by whichever link its folder was reached."""
-    spellings = (Path(os.path.realpath(source.parent), source.name), Path(os.path.realpath(source)))
-    return any(each.is_relative_to(place) for each in spellings for place in places)
+def _with_records(folder: Path, head: _Head, sources: Iterable[str]) -> Run:
+    """The run with those of these transcripts that have a record."""
+    recorded = (source for source in sources if fingerprint(folder / _record_name(Path(source))))
+    return Run(folder, head.title, {Path(source): head.names[source] for source in recorded})
 
 
 def _home(store: Store) -> Path:
