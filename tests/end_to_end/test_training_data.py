@@ -63,13 +63,15 @@ def test_training_data_of_a_transcript_and_of_its_corpus(user, tmp_path):
     assert (texts_in(tmp_path / "whole/train"), texts_in(tmp_path / "whole/test")) == (["ŋa one"], ["ŋa two"])
 
 
-def test_cancelling_leaves_nothing_behind(user, qtbot, tmp_path):
-    rows = [{"start": at / 5, "end": (at + 1) / 5, "text": "a"} for at in range(6000)]
+def test_cancelling_leaves_nothing_behind(user, tmp_path):
+    # Many clips of a short recording, since the window listens to all of one before it is idle.
+    rows = [{"start": at / 1000, "end": 10, "text": f"a{at}"} for at in range(1000)]
     source = written(tmp_path / "in", "long.json", {"segments": rows})
-    soundfile.write(source.with_suffix(".wav"), np.sin(np.arange(1200 * 8000)) / 2, 8000)
+    soundfile.write(source.with_suffix(".wav"), np.sin(np.arange(10 * 8000)) / 2, 8000)
     user.drop(source)
     dialog = dialog_of(user, CommandId.EXPORT_DATASET, DatasetDialog)
     user.click(dialog.unchecked)
+    user.click(dialog.overlaps)
     user.click(dialog.go)
     jobs = user.session.jobs
     drafts = []
