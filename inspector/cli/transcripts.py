@@ -77,8 +77,10 @@ def export(
     tokens: Annotated[bool, typer.Option("--tokens", help="A tier of tokens.")] = False,
     confidence: Annotated[bool, typer.Option("--confidence", help="A tier of the words' confidence.")] = False,
     original: Annotated[bool, typer.Option("--original", help="A tier of the text before correction.")] = False,
-    tier_name: Annotated[list[str] | None, typer.Option(metavar="ROLE=NAME", help="Such as utterances=tx.")] = None,
+    tier_name: Annotated[list[str] | None, typer.Option(metavar="ROLE=NAME", help="Such as utterances=tx@A.")] = None,
     preset: Annotated[str | None, typer.Option(help="mfa: utterance tiers only, for Montreal Forced Aligner.")] = None,
+    template: Annotated[str | None, typer.Option(metavar="ETF", help="An ELAN template to fill.")] = None,
+    add_to: Annotated[str | None, typer.Option(metavar="EAF", help="OUT is this EAF with further tiers.")] = None,
     labels: Annotated[bool, typer.Option("--labels", help="Speakers in subtitles; speakers and times in txt.")] = False,
     translations: Annotated[bool, typer.Option("--translations", help="In subtitles, txt and docx.")] = False,
     notes: Annotated[list[str] | None, typer.Option(metavar="TIER", help="A further tier to show. Repeatable.")] = None,
@@ -115,6 +117,8 @@ def export(
     )
     if to_folder and not to:
         raise typer.BadParameter("OUT is a folder here, so name the format with --to.")
+    if add_to and len(files) > 1:
+        raise typer.BadParameter("--add-to names the EAF of one recording, and there are several files.")
     if audio and len(files) > 1:
         raise typer.BadParameter("--audio names the recording of one file, and there are several.")
     try:
@@ -122,6 +126,8 @@ def export(
         options = ExportOptions(level, words, tokens, confidence, names, preset, recording, original)  # type: ignore[arg-type]
         options = replace(
             options,
+            template=template,
+            add_to=add_to,
             labels=labels,
             translations=translations,
             notes=tuple(notes or ()),

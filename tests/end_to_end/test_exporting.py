@@ -1,5 +1,8 @@
+from PySide6.QtCore import Qt
+
 import inspector
 from inspector.views.shell.export_dialog import ExportDialog
+from tests.backend.export.test_project_eaf import template
 from tests.support import written
 
 
@@ -42,3 +45,16 @@ def test_an_export_names_the_corrections_that_it_lacks(user, tmp_path):
     assert (tmp_path / "out.txt").read_text("utf-8").split() == ["mine", "two"]
     assert notice.level == "warning"
     assert "talk.txt has other corrections in talk.review (conflicted copy).json" in notice.lines[0]
+
+
+def test_an_export_can_start_from_a_template(user, tmp_path):
+    user.drop(written(tmp_path, "talk.srt", "1\n00:00:01,000 --> 00:00:02,000\none two\n"))
+    user.press("Ctrl+Shift+E")
+    dialog = user.window.findChild(ExportDialog)
+    user.qtbot.keyClick(dialog.project.kind, Qt.Key.Key_Down)
+    user.answer(template(tmp_path))
+    assert "project.etf" in dialog.project.file.text()
+    user.click(dialog.go)
+    user.answer(tmp_path / "out.eaf")
+    tiers = {tier.name: tier.texts() for tier in inspector.open_transcript(tmp_path / "out.eaf").tiers}
+    assert (tiers["tx@A"], tiers["word@A"]) == (["one two"], ["one", "two"])

@@ -13,9 +13,12 @@ import numpy as np
 from inspector.backend.base.media_files import is_recording, is_video
 from inspector.backend.export.in_place.corrections import planned_tiers
 from inspector.backend.export.in_place.eaf_xml import rewritten
+from inspector.backend.export.in_place.plan import PlannedTier
 from inspector.backend.export.options import ExportOptions
+from inspector.backend.export.project_eaf import add_tiers, read_project_eaf
 from inspector.backend.export.repair import MILLISECOND
 from inspector.backend.export.safe_text import NOT_IN_XML, pictured
+from inspector.backend.export.template import filled_template
 from inspector.backend.export.tier_layout import OutTier, lay_out, with_distinct_names
 from inspector.backend.formats.exchange.eaf import Eaf, clock_origin_us
 from inspector.backend.storage.review_file.names import link_to
@@ -46,6 +49,8 @@ _LATEST_MS = 2**32 - 1  # the schema's times are unsigned 32-bit numbers
 
 def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
     """An EAF: the source's own with the corrections in it if there is one, or else a new one."""
+    if options.template or options.add_to:
+        return (_DECLARATION + _project_document(transcript, path, options, repairs)).encode()
     if isinstance(transcript.source_document, Eaf) and not options.chooses_tiers:
         return (_DECLARATION + _own_document(transcript.source_document, transcript, path, repairs)).encode()
     tiers = with_distinct_names(lay_out(transcript, options, MILLISECOND, repairs), repairs)
@@ -70,13 +75,30 @@ def _named_recording(transcript: Transcript, repairs: list[str]) -> Path | None:
 
 
 def _own_document(source: Eaf, transcript: Transcript, path: Path, repairs: list[str]) -> str:
-    xml = _relinked(source.xml, transcript.original.path.parent, path.parent)
-    tiers = planned_tiers(transcript, MILLISECOND, repairs)
-    lacks_media = transcript.audio and "<MEDIA_DESCRIPTOR" not in xml
-    if lacks_media or any(tier.is_changed for tier in tiers):
-        blank = pictured(_document([], _media(transcript.audio, path)), NOT_IN_XML, repairs)
-        xml = pictured(rewritten(xml, tiers, blank, clock_origin_us(source)), NOT_IN_XML, repairs)
-    return xml
+    source = source._replace(xml=_relinked(source.xml, transcript.original.path.parent, path.parent))
+    return _with_tiers(source, planned_tiers(transcript, MILLISECOND, repairs), transcript.audio, path, repairs)
+
+
+def _project_document(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> str:
+    """Another EAF with the transcript's tiers after its own, or a template with the transcript in it."""
+    project = read_project_eaf(Path(options.template or options.add_to or ""))
+    if options.template:
+        tiers = filled_template(project, transcript, options)
+    else:
+        new = with_distinct_names(lay_out(transcript, options, MILLISECOND, repairs), repairs)
+        add_tiers(project, _with_valid_parents(new))
+        tiers = project.plan.tiers
+    repairs += project.plan.messages
+    document = project.document._replace(xml=_relinked(project.document.xml, project.path.parent, path.parent))
+    return _with_tiers(document, tiers, transcript.audio, path, repairs)
+
+
+def _with_tiers(source: Eaf, tiers: list[PlannedTier], audio: Path | None, path: Path, repairs: list[str]) -> str:
+    lacks_media = audio and "<MEDIA_DESCRIPTOR" not in source.xml
+    if not lacks_media and not any(tier.is_changed for tier in tiers):
+        return source.xml
+    blank = pictured(_document([], _media(audio, path)), NOT_IN_XML, repairs)
+    return pictured(rewritten(source.xml, tiers, blank, clock_origin_us(source)), NOT_IN_XML, repairs)
 
 
 def _relinked(xml: str, old_folder: Path, new_folder: Path) -> str:

@@ -106,12 +106,15 @@ def export_transcript(
     notes: str | Sequence[str] = (),
     language: str | None = None,
     translation_language: str = "en",
+    template: PathLike | None = None,
+    add_to: PathLike | None = None,
 ) -> list[str]:
     """Write a transcript in the format of the path's suffix. Returns a sentence for each repair that it needed.
 
     `original` adds the recogniser's text beside a corrected one. The recording is looked for unless `audio` names it.
     `labels` shows speakers in subtitles, and speakers and times in plain text. In those and in a Word document,
     `translations` and the tiers named in `notes` go under the speech. The two languages are FLEx's writing systems.
+    An EAF gets the tiers of the ELAN `template`, or is the EAF `add_to` with the transcript as further tiers.
     """
     transcript = naming_recording(transcript, audio)
     names = tuple((tier_names or {}).items())
@@ -123,6 +126,8 @@ def export_transcript(
         notes=(notes,) if isinstance(notes, str) else tuple(notes),
         language=language,
         translation_language=translation_language,
+        template=os.fspath(template) if template else None,
+        add_to=os.fspath(add_to) if add_to else None,
     )
     return export(transcript, Path(path), find_format(format or Path(path).suffix), options, overwrite)
 
@@ -141,6 +146,10 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
         raise InspectorError(f"{path} is named as a review file, which an export never replaces. Choose another name.")
     if any(_same_file(path, each.path) for each in (transcript, transcript.original)):
         raise InspectorError(f"{path} is the file that was opened, and is never replaced. Choose another name.")
+    if (options.template or options.add_to) and format is not FORMATS["eaf"]:
+        raise InspectorError(f"Only an EAF takes a template or is added to, and {path.name} is {format.title}.")
+    if options.template and _same_file(path, Path(options.template)):
+        raise InspectorError(f"{path} is the template, and is never replaced. Choose another name.")
     if os.path.lexists(path) and not overwrite:
         raise InspectorError(f"{path} already exists. Choose another name, or allow overwriting (--overwrite).")
     transcript = transcript.without_replaced_tokens()

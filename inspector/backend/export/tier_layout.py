@@ -1,7 +1,8 @@
 """The tiers of a TextGrid or EAF, before either format's syntax."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ from inspector.backend.export.review_tiers import Additions, additions
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tier_links import TierLinks
-from inspector.backend.transcript.tier_names import STATUS, role_in, tier_name
+from inspector.backend.transcript.tier_names import STATUS, role_in
 from inspector.backend.transcript.tiers import NO_ROW, NamedTier, TierInfo, Times, Timing
 
 
@@ -54,9 +55,10 @@ def lay_out(transcript: Transcript, options: ExportOptions, resolution: int, rep
     repairs += overlap_messages(tracks)
     tiers: list[OutTier] = []
     for track in tracks:
-        speech = list(_speech_tiers(transcript, track, options, resolution))
+        name = partial(options.full_tier_name, owner=track.owner, is_only_owner=len(tracks) == 1)
+        speech = list(_speech_tiers(transcript, track, options, name, resolution))
         tiers += speech
-        tiers += _added_tiers(added, track, options, parent=speech[0].name)
+        tiers += _added_tiers(added, track, name, parent=speech[0].name)
     if added.deleted:
         tiers += own_tier(added.deleted, resolution, [])
     for outside in () if options.preset else outside_tiers(transcript):
@@ -97,13 +99,9 @@ def _not_laid_out(source: Transcript, options: ExportOptions) -> list[str]:
 
 
 def _speech_tiers(
-    transcript: Transcript, track: SpeakerTrack, options: ExportOptions, resolution: int
+    transcript: Transcript, track: SpeakerTrack, options: ExportOptions, name: Callable[[str], str], resolution: int
 ) -> Iterator[OutTier]:
     """A track's utterances, and then those of its words, tokens and confidence that were asked for."""
-
-    def name(role: str) -> str:
-        return tier_name(track.owner, options.tier_name(role))
-
     speaker = track.speaker
     segments = track.segments
     words = track.words
@@ -125,12 +123,12 @@ def _speech_tiers(
         yield OutTier(TierInfo(name("confidence"), speaker, name("words"), "associated"), words.start, words.end, texts)
 
 
-def _added_tiers(added: Additions, track: SpeakerTrack, options: ExportOptions, parent: str) -> Iterator[OutTier]:
+def _added_tiers(added: Additions, track: SpeakerTrack, name: Callable[[str], str], parent: str) -> Iterator[OutTier]:
     segments = track.segments
-    columns = [(options.tier_name("original"), added.original), *added.notes.items(), (STATUS, added.status)]
+    columns = [("original", added.original), *added.notes.items(), (STATUS, added.status)]
     for role, texts in columns:
         if texts is not None:
-            info = TierInfo(tier_name(track.owner, role), track.speaker, parent, "associated")
+            info = TierInfo(name(role), track.speaker, parent, "associated")
             yield OutTier(info, segments.start, segments.end, [texts[row] for row in segments.rows.tolist()])
 
 

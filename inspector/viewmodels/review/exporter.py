@@ -37,6 +37,13 @@ class ExportChoices:
     ticked_notes: tuple[str, ...] = ()
     language: str = ""  # as typed
     translation_language: str = ""
+    template: str | None = None
+    add_to: str | None = None
+
+    @property
+    def takes_project_file(self) -> bool:
+        """Whether the export could fill an ELAN template, or be added to an EAF."""
+        return self.lays_out_tiers and self.format is FORMATS["eaf"]
 
     @property
     def lays_out_tiers(self) -> bool:
@@ -84,6 +91,8 @@ class ExportChoices:
             original="original" in self.ticked_tiers,
             tier_names=tuple(names.items()),
             preset=self.preset,
+            template=self.template if self.takes_project_file else None,
+            add_to=self.add_to if self.takes_project_file else None,
         )
 
 

@@ -11,7 +11,7 @@ from inspector.viewmodels.corpus.state import CorpusState
 from inspector.viewmodels.review.exporter import ExportChoices, Exporter
 from inspector.views.common import dialogs
 from inspector.views.common.widgets import check_box, column, label, panel, row
-from inspector.views.shell.export_panels import ReadingChoices, WritingSystems
+from inspector.views.shell.export_panels import ProjectFile, ReadingChoices, WritingSystems
 
 
 class ExportDialog(QDialog):
@@ -42,11 +42,10 @@ class ExportDialog(QDialog):
         self._levels = panel(row(label(self.tr("A row for each")), self.level, stretch=self.level))
         tip = self.tr("The aligner reads every tier as a speaker, so it gets utterance tiers only.")
         self.aligner = check_box(self.tr("For Montreal Forced Aligner"), self._follow, tip)
-        own_tip = self.tr(
-            "Corrected text goes into its own tier. After a split, a merge or a moved boundary, it goes to new tiers."
-        )
+        own_tip = self.tr("Corrections go back into the tiers that they came from, with all that depends on them.")
         self.own_tiers = check_box(self.tr("Keep all of the file's own tiers"), self._follow, own_tip)
         self._tiers = self._tier_choices(last)
+        self.project = ProjectFile(last, can_add=corpus is None)
         self.reading = ReadingChoices(last, None if corpus else exporter.note_tiers)
         self.languages = WritingSystems(last, None if corpus else exporter.stated_language, self._follow)
         self.note = label(tone="muted", wrap=True)
@@ -61,6 +60,7 @@ class ExportDialog(QDialog):
             top,
             self._levels,
             self.own_tiers,
+            self.project,
             self._tiers,
             self.aligner,
             self.reading,
@@ -110,6 +110,8 @@ class ExportDialog(QDialog):
             ticked_tiers={role for role, tick in self.ticks.items() if tick.isChecked() and tick.isEnabled()},
             tier_names={role: line.text() for role, line in self.names.items()},
             whole_corpus=self._corpus is not None,
+            template=self.project.chosen("template"),
+            add_to=self.project.chosen("add_to"),
             labels=self.reading.labels.isChecked(),
             translations=self.reading.translations.isChecked(),
             ticked_notes=self.reading.ticked_notes(),
@@ -124,6 +126,7 @@ class ExportDialog(QDialog):
         self.own_tiers.setVisible(format.has_tiers and self._has_tiers)
         self._tiers.setVisible(choices.lays_out_tiers)
         self._tiers.setEnabled(choices.preset is None)
+        self.project.setVisible(choices.takes_project_file)
         self.aligner.setVisible(choices.suits_aligner)
         self.reading.show_for(format)
         self.languages.setVisible(format.has_writing_systems)

@@ -1,13 +1,15 @@
-"""The parts of the export dialog for transcripts to read, and for FLEx."""
+"""The parts of the export dialog for transcripts to read, for FLEx, and for a project's ELAN files."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import Format
 from inspector.backend.text.wording import shortened
-from inspector.views.common.widgets import column, label, without_mnemonics
+from inspector.views.common import dialogs
+from inspector.views.common.widgets import column, label, row, without_mnemonics
 
 
 class ReadingChoices(QWidget):
@@ -56,3 +58,50 @@ class WritingSystems(QWidget):
 
     def show_problem(self, problem: str) -> None:
         self._hint.setText(problem or self.tr("Give the codes of these writing systems in your FLEx project."))
+
+
+class ProjectFile(QWidget):
+    """What an EAF starts from: nothing, a template or another EAF. Choosing one of the last two asks for the file."""
+
+    def __init__(self, last: ExportOptions, can_add: bool) -> None:
+        super().__init__()
+        self._path = last.template  # an EAF to add to belongs to one recording, so it is not offered again
+        self.kind = QComboBox()
+        self.kind.setAccessibleName(self.tr("Start from"))
+        self.kind.addItem(self.tr("An empty file"), None)
+        self.kind.addItem(self.tr("An ELAN template…"), "template")
+        if can_add:
+            self.kind.addItem(self.tr("An EAF, to add these tiers to…"), "add_to")
+        self._chosen = "template" if last.template else None
+        self.file = label(tone="muted", wrap=True)
+        self.setLayout(column(row(label(self.tr("Start from")), self.kind, stretch=self.kind), self.file, spacing=6))
+        self.kind.activated.connect(self._ask)
+        self._show()
+
+    def chosen(self, kind: str) -> str | None:
+        """The file's path, if it was chosen for this option."""
+        return self._path if kind == self._chosen else None
+
+    def _ask(self) -> None:
+        kind = self.kind.currentData()
+        if kind is None:
+            self._take(None, [])
+            return
+        self._show()  # as it was, until a file is chosen
+        filters = self.tr("ELAN templates (*.etf)") if kind == "template" else self.tr("ELAN files (*.eaf)")
+        folder = str(Path(self._path).parent) if self._path else ""
+        dialogs.ask_for_files(self, self.tr("Start from"), folder, filters, lambda paths: self._take(kind, paths))
+
+    def _take(self, kind: str | None, paths: list[Path]) -> None:
+        self._chosen = kind
+        self._path = str(paths[0]) if paths else None
+        self._show()
+
+    def _show(self) -> None:
+        self.kind.setCurrentIndex(max(self.kind.findData(self._chosen), 0))
+        if self._chosen == "template":
+            text = self.tr("The speech, words and notes go into the tiers of {}.")
+        else:
+            text = self.tr("The export holds all of {}, and then these tiers.")
+        self.file.setText(text.format(Path(self._path or "").name))
+        self.file.setVisible(self._path is not None)

@@ -43,7 +43,7 @@ def check(path):
     assert len(tiers) == len(root.findall("TIER"))
     for tier in root.iter("TIER"):
         own = tiers[tier.get("TIER_ID")]
-        constraint = constraints[tier.get("LINGUISTIC_TYPE_REF")]
+        constraint = constraints.get(tier.get("LINGUISTIC_TYPE_REF"), _by_content(tier))
         parents = tiers[tier.get("PARENT_REF")] if constraint else []
         if constraint in ("Symbolic_Association", "Symbolic_Subdivision"):
             _check_references(own, parents, is_one_to_one=constraint == "Symbolic_Association")
@@ -83,3 +83,10 @@ def _check_chains(own, parents):
             while slot != parent.get(SLOTS[1]):
                 slot = following.pop(slot)
     assert not following
+
+
+def _by_content(tier):
+    """The loosest constraint that suits a tier whose type the file does not declare."""
+    if tier.get("PARENT_REF") is None:
+        return None
+    return "Included_In" if tier.find("*/ALIGNABLE_ANNOTATION") is not None else "Symbolic_Subdivision"

@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 from xml.etree import ElementTree
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,10 +14,11 @@ from inspector import export_transcript, open_transcript
 from inspector.backend.corrections.edits import marks, structure
 from inspector.backend.corrections.edits.segment_times import set_times
 from inspector.backend.corrections.edits.text import retype
+from inspector.backend.storage.review_file.original_columns import decode_original, encode_original
 from inspector.backend.transcript.tiers import SECOND
 from tests.backend.export import elan_rules
 from tests.backend.export.elan_rules import annotations
-from tests.backend.export.test_export import praat_tiers
+from tests.backend.export.test_export import praat_tiers, transcript_of
 from tests.backend.export.test_in_place import (
     EDITS,
     ROWS,
@@ -212,6 +214,25 @@ def test_an_aligners_words_take_new_words_and_a_split_adds_a_tier_of_segments(tm
     assert praat_tiers(again.path) == {"words": [("aa", 1, 2), ("x", 2, 2.5), ("y", 2.5, 3), ("cc", 3, 4)]}
     again, _ = exported(edited(story, (structure.split_segment, 0, 2)))
     assert tier_texts(again) == {"words": ["aa", "bb", "cc"], "utterances": ["aa", "bb cc"]}
+
+
+@pytest.mark.parametrize("suffix", ["eaf", "TextGrid"])
+def test_words_typed_at_a_segments_ends_leave_its_edges_in_our_own_export(tmp_path, suffix):
+    export_transcript(transcript_of(tmp_path, (None, 1, 3, [("a", 1, 2), ("b", 2, 3)])), tmp_path / f"ours.{suffix}")
+    changed = edited(open_transcript(tmp_path / f"ours.{suffix}"), (retype, 0, "well a b then"))
+    again, _ = exported(changed)
+    assert changed.segments.seconds(0) == again.segments.seconds(0) == (1, 3)
+    assert again.words.texts() == ["well", "a", "b", "then"]
+
+
+def test_only_a_segment_that_was_cut_from_words_grows_for_a_typed_word(tmp_path):
+    cue = open_transcript(written(tmp_path, "a.srt", "1\n00:00:01,000 --> 00:00:02,000\naa bb\n"))
+    typed = edited(cue, (retype, 0, "aa bb cc dd"))
+    assert typed.segments.seconds(0) == (1, 2)
+    assert typed.words.seconds(3) == (1.75, 2)
+    words = open_transcript(written(tmp_path, "a.ctm", "a 1 1.0 0.5 aa\na 1 1.5 0.5 bb\n"))
+    stored = decode_original(msgspec.Raw(encode_original(words)), words.path)
+    assert edited(stored, (retype, 0, "aa bb cc")).segments.seconds(0)[1] > 2
 
 
 def insert_after(transcript, row):
