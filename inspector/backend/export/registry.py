@@ -146,7 +146,7 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
         raise InspectorError(f"{path} is named as a review file, which an export never replaces. Choose another name.")
     if any(_same_file(path, each.path) for each in (transcript, transcript.original)):
         raise InspectorError(f"{path} is the file that was opened, and is never replaced. Choose another name.")
-    if (options.template or options.add_to) and format is not FORMATS["eaf"]:
+    if (options.template or options.add_to) and format != FORMATS["eaf"]:
         raise InspectorError(f"Only an EAF takes a template or is added to, and {path.name} is {format.title}.")
     if options.template and _same_file(path, Path(options.template)):
         raise InspectorError(f"{path} is the template, and is never replaced. Choose another name.")
@@ -169,11 +169,11 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
     if format.has_tiers:
         transcript = with_recording(transcript, options.recording)
     repairs: list[str] = []
-    keeps_offsets = format is FORMATS["flextext"] or (format is FORMATS["eaf"] and not options.chooses_tiers)
-    has_times = format is not FORMATS["txt"] or options.labels
+    keeps_offsets = format == FORMATS["flextext"] or (format == FORMATS["eaf"] and not options.chooses_tiers)
+    has_times = format != FORMATS["txt"] or options.labels
     if isinstance(transcript.source_document, Eaf) and has_times and not keeps_offsets:
         repairs += _other_clock(transcript)
-    if transcript.tiers and not format.has_tiers and format is not FORMATS["json"]:
+    if transcript.tiers and not format.has_tiers and format != FORMATS["json"]:
         if format.has_levels and transcript.remarks:
             repairs.append(f"{format.title} holds only the speech with its notes and marks, and no other tiers.")
         elif format.has_writing_systems or (format.takes_notes and (options.translations or options.notes)):

@@ -55,7 +55,9 @@ class ExportDialog(QDialog):
         self.go.setDefault(True)
         buttons.accepted.connect(self._ask_where)
         buttons.rejected.connect(self.reject)
-        top = row(label(self.tr("Format")), self.format, stretch=self.format)
+        title = label(self.tr("Format"))
+        title.setMinimumWidth(self.project.title.sizeHint().width())
+        top = row(title, self.format, stretch=self.format)
         layout = column(
             top,
             self._levels,

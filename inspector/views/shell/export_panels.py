@@ -74,7 +74,8 @@ class ProjectFile(QWidget):
             self.kind.addItem(self.tr("An EAF, to add these tiers to…"), "add_to")
         self._chosen = "template" if last.template else None
         self.file = label(tone="muted", wrap=True)
-        self.setLayout(column(row(label(self.tr("Start from")), self.kind, stretch=self.kind), self.file, spacing=6))
+        self.title = label(self.tr("Start from"))
+        self.setLayout(column(row(self.title, self.kind, stretch=self.kind), self.file, spacing=6))
         self.kind.activated.connect(self._ask)
         self._show()
 
