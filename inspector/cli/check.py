@@ -86,13 +86,15 @@ def check(
         with naming_format_flag():
             return inputs.read(path, loaded, ReadingChoice.of(input_format, tier, encoding))
 
-    results = []
+    results: list[CheckedFile] = []
     for each in check_all(
         files, read, settings, audio=audio, with_sound=not no_audio, with_report=bool(report), plan_us=plan_us
     ):
+        is_told = bool(results) and each.error == results[-1].error  # damaged settings stop all of a corpus's files
         results.append(each)
         if each.error:
-            complain(each.error)
+            if not is_told:
+                complain(each.error)
             continue
         warn(f"{each.name}: {warning}" for warning in each.warnings)
         if review := inputs.corrections_used.get(each.file):

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from inspector.backend.base.media_files import is_recording
+from inspector.backend.corpus.settings.model import FILE_NAME as SETTINGS_FILE
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.backend.tasks import open_file
@@ -63,7 +64,9 @@ class FileRouter(QObject):
         transcripts = []
         tokenizers = [tokenizer] if tokenizer else []
         for path in dict.fromkeys(path.absolute() for path in paths):
-            if is_recording(path):
+            if path.name == SETTINGS_FILE:
+                transcripts.append(path.parent)
+            elif is_recording(path):
                 recordings.append(path)
             elif source := open_file.tokenizer_source(path):
                 tokenizers.append(str(source))

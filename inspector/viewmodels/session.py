@@ -16,6 +16,8 @@ from inspector.viewmodels.common.notices import Notices
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.compare.state import Comparer
 from inspector.viewmodels.corpus.dataset import DatasetExporter
+from inspector.viewmodels.corpus.settings import CorpusSettingsState
+from inspector.viewmodels.corpus.settings_editor import SettingsEditor
 from inspector.viewmodels.corpus.state import CorpusState
 from inspector.viewmodels.findings.planner import Planner
 from inspector.viewmodels.findings.queue import FindingsModel
@@ -25,6 +27,7 @@ from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.replacing.elsewhere import Elsewhere
 from inspector.viewmodels.replacing.proposals import ProposalModel
 from inspector.viewmodels.replacing.replacer import Replacer
+from inspector.viewmodels.review.completer import Completer
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.exporter import Exporter
 from inspector.viewmodels.review.letters import Letters
@@ -91,7 +94,29 @@ class Session(QObject):
             preferences,
         )
         self.corpus = CorpusState(
-            self.review, self.sound, self.player, self.jobs, self.notices, lambda: self.findings.settings.value
+            self.review, self.sound, self.player, self.jobs, self.notices, lambda: self.findings.settings.own
+        )
+        self.corpus_settings = CorpusSettingsState(
+            self.review,
+            self.corpus.table,
+            self.findings.settings,
+            self.letters,
+            self.editor,
+            self.text_input,
+            self.jobs,
+            self.notices,
+        )
+        self.settings_editor = SettingsEditor(
+            self.corpus_settings,
+            self.findings.settings,
+            self.letters,
+            self.review,
+            self.corpus.table,
+            self.navigation,
+            self.jobs,
+        )
+        self.completer = Completer(
+            self.review, self.text_input, self.corpus.table, self.findings.settings, self.jobs, preferences
         )
         self.planner = Planner(self.review, self.findings, self.corpus.table, self.jobs, self.notices, preferences)
         self.walk = Walk(

@@ -16,6 +16,7 @@ from inspector.backend.analysis.findings.speech_lookup import Heard, listen
 from inspector.backend.analysis.findings.verdict import Verdict, verdict_of
 from inspector.backend.analysis.plan.build import findings_and_plan
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.corpus.settings.finding import SettingsFinder
 from inspector.backend.text.wording import clock, counted
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND
@@ -55,10 +56,13 @@ def check_all(
 ) -> Iterator[CheckedFile]:
     """Each file in turn. Its recording is looked for unless `audio` names it.
 
-    With `plan_us`, each has an agenda for that much listening.
+    With `plan_us`, each has an agenda for that much listening. A corpus's own settings hold where `settings` has none.
     """
+    corpora = SettingsFinder()
+    told: set[str] = set()
     for place, file in enumerate(files):
         try:
+            own = corpora.under(settings, file)
             transcript = read(file)
             heard = listen(transcript, audio) if with_sound else Heard({}, [], [])
         except InspectorError as error:
@@ -66,13 +70,16 @@ def check_all(
             yield CheckedFile(file, error=str(error), section=refusal if with_report else None)
             continue
         if plan_us:
-            findings, plan = findings_and_plan(transcript, heard.speech, settings)
+            findings, plan = findings_and_plan(transcript, heard.speech, own)
             agenda = within([agenda_of(pack(transcript, findings), plan, bool(heard.speech))], plan_us)[0]
         else:
-            findings = findings_in(transcript, heard.speech, settings)
+            findings = findings_in(transcript, heard.speech, own)
             agenda = Agenda()
         section = section_of(printable(file), transcript, heard.speech, findings, place) if with_report else None
         warnings = [*transcript.warnings, *heard.warnings]
+        if corpus := corpora.of(file):
+            warnings += [each for each in corpus.warnings if each not in told]
+            told.update(corpus.warnings)
         verdict = verdict_of(transcript, findings)
         yield CheckedFile(file, findings, heard.paths, warnings, section=section, verdict=verdict, agenda=agenda)
 

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import cause_of
 from inspector.backend.base.media_files import SUFFIXES
+from inspector.backend.corpus.settings.finding import nearest_file, word_lists_of
+from inspector.backend.corpus.settings.model import FILE_NAME
 from inspector.backend.formats.registry import starts_as_transcript
 from inspector.backend.storage.catalogue import Copy, absolute
 from inspector.backend.storage.review_file.names import number_of_name, stem_of_copy
@@ -70,12 +72,17 @@ def list_folder(folder: Path, finder: Finder) -> list[Group]:
     except (OSError, ValueError) as error:
         raise InspectorError(f"The folder {folder} cannot be read: {cause_of(error)}.") from None
     groups: list[Group] = []
+    settings_files = {nearest_file(folder)}
     seen = 0
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         if (seen := seen + len(names) + len(folders)) > MAX_FILES:
             raise InspectorError(f"{folder} holds more than the limit of {MAX_FILES:,} files. Choose a folder in it.")
         groups += _groups(Path(parent), names, Path(parent).relative_to(folder), finder)
+        if FILE_NAME in names:
+            settings_files.add(Path(parent, FILE_NAME))
+    if word_lists := word_lists_of(filter(None, settings_files)):
+        groups = [group for group in groups if absolute(group.path) not in word_lists]
     return sorted(groups, key=lambda group: natural_order(group.name))
 
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -23,6 +24,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.base.version import VERSION
 from inspector.backend.corpus.members import Corpus, Member, finder_for, open_corpus, open_member, with_chosen_recording
+from inspector.backend.corpus.settings.finding import SettingsFinder
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.formats.edition import EDITION
 from inspector.backend.storage.open_review import OpenRequest
@@ -77,24 +79,28 @@ def list_corpus(
     request = replace(request, choice=NO_CHOICE)
     corpus = open_corpus(request)
     folder = _folder()
-    basis = _basis(settings)
-    return corpus, [None if afresh else _cached(member, folder, basis) for member in corpus.members]
+    members = _with_settings(corpus.members, settings)
+    return corpus, [None if afresh else _cached(member, folder, _basis(own)) for member, own in members]
 
 
 def survey(members: Sequence[Member], settings: CheckSettings, listen: bool) -> list[Summary]:
     """Listening takes a hundred times as long as reading, so a corpus is gone through once without it."""
     finder = finder_for(members)
-    basis = _basis(settings)
-    return [_surveyed(member, finder, settings, basis, listen) for member in members]
+    return [_surveyed(member, finder, own, _basis(own), listen) for member, own in _with_settings(members, settings)]
 
 
 def agendas_of(members: Sequence[Member], settings: CheckSettings) -> Iterator[Agenda]:
     """Each file's agenda as the survey left it. One that it has not reached is made from the text alone."""
     finder = finder_for(members)
-    basis = _basis(settings)
-    for member in members:
-        cached = _cached_agenda(member, basis)
-        yield _assessed(member, finder, settings, listen=False)[1] if cached is None else cached
+    for member, own in _with_settings(members, settings):
+        cached = _cached_agenda(member, _basis(own))
+        yield _assessed(member, finder, own, listen=False)[1] if cached is None else cached
+
+
+def _with_settings(members: Sequence[Member], settings: CheckSettings) -> list[tuple[Member, CheckSettings]]:
+    """Each member with what it is checked against: the nearest settings file, or else the user's settings."""
+    finder = SettingsFinder()
+    return [(member, finder.in_place_of(settings, member.request.path)) for member in members]
 
 
 def _surveyed(member: Member, finder: Finder | None, settings: CheckSettings, basis: str, listen: bool) -> Summary:
@@ -175,6 +181,7 @@ def _place(member: Member, folder: Path) -> Path:
     return folder / f"{hashlib.sha256(os.fsencode(member.request.path)).hexdigest()[:32]}.json"
 
 
+@lru_cache(maxsize=8)
 def _basis(settings: CheckSettings) -> str:
     """What every summary depends on, beside its own files."""
     parts = [VERSION, EDITION, RULES, ROW.descr, sorted(settings.skip), *settings[1:]]

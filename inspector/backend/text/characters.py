@@ -147,6 +147,11 @@ def utf16_positions(text: str) -> NDArray[np.int64]:
     return np.concatenate(([0], np.cumsum(np.where(points > 0xFFFF, 2, 1), dtype=np.int64)))
 
 
+def in_form_of(model: str, text: str) -> str:
+    """A text with its accents decomposed if the model's are, and otherwise composed."""
+    return unicodedata.normalize("NFC" if unicodedata.is_normalized("NFC", model) else "NFD", text)
+
+
 def fold(text: str, case: bool = True, accents: bool = True) -> str:
     """Text as it is compared in a search: NFC equals NFD, and case and accents are ignored if asked."""
     text = unicodedata.normalize("NFD", text.casefold() if case else text)

@@ -175,7 +175,7 @@ class Planner(QObject):
 
     def _plan_corpus(self) -> None:
         if self.sitting and self._table.corpus and self.is_for_corpus:
-            arguments = self._table.corpus, self._findings.settings.value, self.sitting
+            arguments = self._table.corpus, self._findings.settings.own, self.sitting
             self._jobs.submit(Queue.CORPUS, _KEY, corpus_agendas, *arguments, done=self._on_corpus)
         self.changed.emit()
 

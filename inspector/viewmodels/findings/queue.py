@@ -131,6 +131,7 @@ class FindingsModel(TableModel):
             "type": self.tr("Type what was said"),
             "start": self.tr("Move the start"),
             "end": self.tr("Move the end"),
+            "respell": self.tr("Respell it"),
         }.get(fix.action, self.tr("Fix it"))
 
     @property

@@ -1,4 +1,4 @@
-"""What the user wants looked for. It is remembered between runs."""
+"""What the user wants looked for. It is remembered between runs, and gives way to a corpus's own settings."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.analysis.findings.settings import KINDS, CheckSettings, read_word_list
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.corpus.settings.model import SettingsFile
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Notice, Notices
 from inspector.viewmodels.common.preferences import Preferences
@@ -23,26 +24,37 @@ class FindingSettings(QObject):
         self._jobs = jobs
         self._notices = notices
         self._preferences = preferences
-        self.value = CheckSettings(frozenset(preferences.texts(_SKIP)) & frozenset(KINDS), preferences.text(_ALPHABET))
+        self.own = CheckSettings(frozenset(preferences.texts(_SKIP)) & frozenset(KINDS), preferences.text(_ALPHABET))
+        self.corpus: SettingsFile | None = None  # the settings of the open transcript's corpus
+
+    @property
+    def value(self) -> CheckSettings:
+        """What the open transcript is checked against."""
+        return self.corpus.in_place_of(self.own) if self.corpus else self.own
+
+    def use_corpus(self, corpus: SettingsFile | None) -> None:
+        if corpus != self.corpus:
+            self.corpus = corpus
+            self.changed.emit()
 
     @property
     def word_list(self) -> Path | None:
         return Path(name) if (name := self._preferences.text(_WORD_LIST)) else None
 
     def switch(self, kind: str, on: bool) -> None:
-        skip = self.value.skip - {kind} if on else self.value.skip | {kind}
+        skip = self.own.skip - {kind} if on else self.own.skip | {kind}
         self._preferences.put(_SKIP, sorted(skip))
-        self._use(self.value._replace(skip=skip))
+        self._use(self.own._replace(skip=skip))
 
     def set_alphabet(self, text: str) -> None:
         self._preferences.put(_ALPHABET, text)
-        self._use(self.value._replace(alphabet=text))
+        self._use(self.own._replace(alphabet=text))
 
     def choose_word_list(self, path: Path | None) -> None:
         def read(words: str) -> None:
             self._preferences.put(_WORD_LIST, str(path or ""))
             self._notices.dismiss(_WORD_LIST)
-            self.value = self.value._replace(word_list=words)
+            self.own = self.own._replace(word_list=words)
             self.changed.emit()
 
         self._jobs.cancel(_WORD_LIST)
@@ -62,6 +74,6 @@ class FindingSettings(QObject):
         self._notices.post(_WORD_LIST, Notice("warning", (text,), (offer,), "review"))
 
     def _use(self, value: CheckSettings) -> None:
-        if value != self.value:
-            self.value = value
+        if value != self.own:
+            self.own = value
             self.changed.emit()

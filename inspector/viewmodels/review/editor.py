@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.corpus.settings.reading import composed
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.document import Edit, Outcome
 from inspector.backend.corrections.edits import marks, structure
@@ -29,6 +30,7 @@ class Editor(QObject):
         super().__init__(review)
         self._review = review
         self._player = player
+        self.corpus_speakers: tuple[str, ...] = ()
 
     def apply(
         self, name: str, edit: Edit, choose: Choose | None = None, run: Hashable = None, replaces_previous: bool = True
@@ -138,6 +140,13 @@ class Editor(QObject):
     @property
     def speaker(self) -> str | None:
         return self._review.transcript.speaker(rows[0]) if (rows := self._rows) else None
+
+    @property
+    def speakers(self) -> list[str]:
+        """The names to choose from: the transcript's, and then the others of its corpus."""
+        own = self._review.transcript.speakers
+        known = set(map(composed, own))
+        return [*own, *(name for name in self.corpus_speakers if name not in known)]
 
     def set_speaker(self, name: str | None) -> None:
         self.apply(self.tr("setting the speaker"), partial(marks.set_speaker, rows=self._rows, name=name))

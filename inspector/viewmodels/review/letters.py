@@ -1,4 +1,4 @@
-"""Letters that are not on the keyboard: the user's own few, and the IPA."""
+"""Letters that are not on the keyboard: the user's own few or their corpus's, and the IPA."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -26,6 +26,7 @@ class Letters(QObject):
         self._preferences = preferences
         self.own = _split(preferences.text("letters", _AT_FIRST))
         self.ipa = _split(IPA)
+        self.are_from_corpus = False
 
     @property
     def own_text(self) -> str:
@@ -34,6 +35,12 @@ class Letters(QObject):
     def set_own(self, text: str) -> None:
         self._preferences.put("letters", text)
         self.own = _split(text)
+        self.changed.emit()
+
+    def use_corpus(self, text: str) -> None:
+        """Show a corpus's letters or, if it has none, the user's own again."""
+        self.are_from_corpus = bool(text)
+        self.own = _split(text or self._preferences.text("letters", _AT_FIRST))
         self.changed.emit()
 
     @staticmethod

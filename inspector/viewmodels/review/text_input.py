@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from rapidfuzz.distance import Postfix
 
+from inspector.backend.corpus.settings.reading import composed
 from inspector.backend.corrections.edits import marks, structure
 from inspector.backend.corrections.edits.text import retype
 from inspector.backend.corrections.edits.type_over import type_over
@@ -31,6 +32,9 @@ class TextInput(QObject):
 
     started = Signal(int, int)  # the stretch of the field's text to select
     ended = Signal()
+    wrote = Signal()  # a key changed the text
+    caret_moved = Signal()
+    tiers_changed = Signal()
 
     def __init__(self, review: ReviewState, editor: Editor, player: Player) -> None:
         super().__init__(review)
@@ -40,6 +44,7 @@ class TextInput(QObject):
         self.field: Field | None = None
         self.text = ""
         self.typed_over: tuple[int, int] | None = None  # a new segment here replaces the recogniser's words
+        self._corpus_tiers: tuple[str, ...] = ()
         self._caret = 0
         self._run = object()
         self._is_new = False  # the segment was inserted for this, and nothing has been typed in it
@@ -48,6 +53,25 @@ class TextInput(QObject):
         review.moved_on.connect(self.finish)
         review.edited.connect(self._on_edited)
         editor.stepped.connect(self._on_stepped)
+
+    @property
+    def caret(self) -> int:
+        return self._caret
+
+    @property
+    def tiers(self) -> tuple[str, ...]:
+        """The tiers of notes to type in. One of the corpus's joins the transcript only with its first text."""
+        transcript = self._review.transcript
+        written = {composed(name): name for name in transcript.note_tiers}
+        of_corpus = (written.get(name, name) for name in self._corpus_tiers)
+        return tuple(dict.fromkeys((*transcript.source_note_tiers, *of_corpus, *transcript.note_tiers)))
+
+    def use_corpus_tiers(self, names: tuple[str, ...]) -> None:
+        if names != self._corpus_tiers:
+            self._corpus_tiers = names
+            if self.field and self.field.tier not in (None, *self.tiers):
+                self.finish()
+            self.tiers_changed.emit()
 
     def start(self) -> None:
         """On the selected words, at the end of the selected segment, or in a new one for a stretch of time."""
@@ -149,7 +173,7 @@ class TextInput(QObject):
         self.text = text
         self._caret = caret
         if field.tier is not None:
-            edit = partial(marks.set_note, row=field.row, tier=field.tier, text=text)
+            edit = partial(marks.type_note, row=field.row, tier=field.tier, text=text)
         elif text.strip():
             edit = partial(retype, row=field.row, text=text)
         else:
@@ -161,12 +185,23 @@ class TextInput(QObject):
             self._busy = False
         if len(text.strip()) != len(self._stored(field)):  # it was refused
             self.start_at(field)
+        else:
+            self.wrote.emit()
+
+    def put_before_caret(self, length: int, new: str) -> None:
+        """Replace so many characters, as a step of its own to undo."""
+        start = self._caret - length
+        self._run = object()
+        self.typed(self.text[:start] + new + self.text[self._caret :], start + len(new))
+        self._run = object()
+        self.started.emit(self._caret, self._caret)
 
     def moved(self, caret: int) -> None:
         """What is typed somewhere else is another step to undo."""
         if self.field and caret != self._caret:
             self._caret = caret
             self._run = object()
+            self.caret_moved.emit()
             if (selection := self._at_caret()) != self._review.selection:
                 self._review.follow(selection)
                 self._reveal()
@@ -178,7 +213,7 @@ class TextInput(QObject):
 
     def next_field(self, by: int) -> None:
         if self.field:
-            tiers = [None, *self._review.transcript.note_tiers]
+            tiers = [None, *self.tiers]
             row, tier = divmod(self.field.row * len(tiers) + tiers.index(self.field.tier) + by, len(tiers))
             if 0 <= row < len(self._review.transcript.segments):
                 self.start_at(Field(row, tiers[tier]))
@@ -256,7 +291,7 @@ class TextInput(QObject):
         self._is_new = False
         self._run = object()
         transcript = self._review.transcript
-        is_there = field.row < len(transcript.segments) and field.tier in (None, *transcript.note_tiers)
+        is_there = field.row < len(transcript.segments) and field.tier in (None, *self.tiers)
         if not is_there or self._stored(field) != self.text.strip():
             self._resumable = field, self.text
             self.field = None
@@ -270,6 +305,6 @@ class TextInput(QObject):
         self._resumable = None
         if resumable and resumable[0].row in self._review.related(SEGMENTS):
             field, before = resumable
-            if field.tier in (None, *self._review.transcript.note_tiers):
+            if field.tier in (None, *self.tiers):
                 after = self._stored(field)
                 self.start_at(field, len(after) - Postfix.similarity(before, after))

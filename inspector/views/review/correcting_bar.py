@@ -57,7 +57,7 @@ class CorrectingBar(QFrame):
             self.tr("Set the speaker"),
             self.tr("Who speaks in the selected segments? Choose a name, or type a new one."),
             lambda name: editor.set_speaker(None if name == nobody else name),
-            [*self._review.transcript.speakers, nobody],
+            [*editor.speakers, nobody],
             text=editor.speaker or "",
         )
 
@@ -66,7 +66,9 @@ class CorrectingBar(QFrame):
         question = (
             self.tr("A new name for {}").format(old) if old else self.tr("A name for all segments that have no speaker")
         )
-        dialogs.ask_for_text(self, self.tr("Rename the speaker"), question, self._editor.rename_speaker, text=old)
+        names = self._editor.speakers if self._editor.corpus_speakers else []
+        rename = self._editor.rename_speaker
+        dialogs.ask_for_text(self, self.tr("Rename the speaker"), question, rename, names, text=old or "")
 
     def ask_for_tier(self) -> None:
         question = self.tr(

@@ -31,10 +31,11 @@ class SettingsForm(QWidget):
         grid.setVerticalSpacing(6)
         for at, box in enumerate(self.kinds.values()):
             grid.addWidget(box, *divmod(at, (len(KINDS) + 1) // 2)[::-1])
-        self.alphabet = QLineEdit(settings.value.alphabet)
+        self.alphabet = QLineEdit(settings.own.alphabet)
         self.alphabet.setAccessibleName(self.tr("Your alphabet"))
         self.alphabet.setPlaceholderText(self.tr("Letters with spaces between them, such as: a b ch ɛ ŋ ◌́"))
         self.alphabet.textChanged.connect(settings.set_alphabet)
+        self.overruled = label("", "muted", wrap=True)
         self.word_list = ElidedLabel("muted")
         self.choose = button(self.tr("Choose…"), self._ask)
         self.remove = button(self.tr("Use none"), partial(settings.choose_word_list, None))
@@ -44,6 +45,7 @@ class SettingsForm(QWidget):
         self.setLayout(
             column(
                 column(label(self.tr("Look for"), bold=True), grid, spacing=8),
+                self.overruled,
                 column(label(self.tr("Your alphabet"), bold=True), self.alphabet, spacing=6),
                 column(
                     label(self.tr("Your word list"), bold=True),
@@ -62,7 +64,12 @@ class SettingsForm(QWidget):
         path = self._model.settings.word_list
         dismissed = self._model.dismissed
         self.word_list.setText(path.name if path else self.tr("A text file with a word on each line"))
-        self.remove.setEnabled(bool(path))
+        has_corpus = self._model.settings.corpus is not None
+        self.overruled.setText(self.tr("This corpus has its own alphabet and word list, under File, Corpus settings."))
+        self.overruled.setVisible(has_corpus)
+        self.alphabet.setEnabled(not has_corpus)
+        self.choose.setEnabled(not has_corpus)
+        self.remove.setEnabled(bool(path) and not has_corpus)
         self.restore.setText(self.tr("Bring back {}").format(counted(dismissed, "dismissed finding")))
         self.restore.setVisible(bool(dismissed))
 

@@ -44,6 +44,9 @@ class LetterPalette(QWidget):
         own = QLineEdit(self._letters.own_text)
         own.setAccessibleName(self.tr("Your letters"))
         own.setToolTip(self.tr("With spaces between them. The first nine go on the bar."))
+        if self._letters.are_from_corpus:
+            own.setReadOnly(True)
+            own.setToolTip(self.tr("These are the corpus's letters. Change them under File, Corpus settings."))
         own.textEdited.connect(self._letters.set_own)
         own.returnPressed.connect(popup.close)
         chart.currentItemChanged.connect(
@@ -64,9 +67,8 @@ class LetterPalette(QWidget):
 
         chart.itemClicked.connect(choose)
         chart.itemActivated.connect(choose)
-        popup.setLayout(
-            column(search, chart, name, row(label(self.tr("Your letters")), own), margins=(10, 10, 10, 10), spacing=6)
-        )
+        whose = self.tr("The corpus's letters") if self._letters.are_from_corpus else self.tr("Your letters")
+        popup.setLayout(column(search, chart, name, row(label(whose), own), margins=(10, 10, 10, 10), spacing=6))
         popup.adjustSize()
         corner = self.mapToGlobal(self.rect().topRight()) - popup.rect().bottomRight()
         corner.setX(max(corner.x(), self.window().geometry().left()))

@@ -14,6 +14,7 @@ from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.replacing.proposals import ProposalModel
+from inspector.viewmodels.review.completer import Completer
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.letters import Letters
 from inspector.viewmodels.review.search_model import SearchModel
@@ -25,6 +26,7 @@ from inspector.viewmodels.sample.sampler import Sampler
 from inspector.views.common.theme import scaled_font
 from inspector.views.common.widgets import ElidedLabel, action_button, column, label, panel, row, splitter
 from inspector.views.replacing.elsewhere_pane import ElsewherePane
+from inspector.views.review.completion_hint import CompletionHint
 from inspector.views.review.correcting_bar import CorrectingBar
 from inspector.views.review.details_pane import DetailsPane
 from inspector.views.review.findings_pane import FindingsPane
@@ -82,6 +84,7 @@ class ReviewPage(QStackedWidget):
         editor: Editor,
         text_input: TextInput,
         letters: Letters,
+        completer: Completer,
         findings: FindingsModel,
         walk: Walk,
         search: SearchModel,
@@ -98,6 +101,7 @@ class ReviewPage(QStackedWidget):
         self.welcome = Welcome(router, actions)
         self.timeline = Timeline(review, sound, player, findings)
         self.transcript = TranscriptView(TranscriptModel(review, player), text_input, actions.keymap)
+        self.hint = CompletionHint(completer, self.transcript.field, actions.keymap)
         palette = LetterPalette(letters, text_input, self.transcript.field)
         self.correcting = CorrectingBar(review, editor, text_input, palette, actions)
         self.details = DetailsPane(review, actions)

@@ -50,14 +50,15 @@ class SegmentDelegate(QStyledItemDelegate):
     def blocks(self, row: int, coloured: bool = False) -> list[Block]:
         model = self._model
         transcript = self._model.review.transcript
+        tiers = self._text_input.tiers
         small = reading_font(1.05)
         speech = model.cell(row, TEXT)
         earlier, struck = model.earlier(row)
         looks = model.stretches(row) if coloured else []
         parts: list[tuple[Field | None, str, str, list[TextRange]]] = [(Field(row), "", speech, looks)]
         parts += [(None, "", earlier, struck)] if earlier else []
-        parts += [(Field(row, tier), tier, transcript.note(row, tier), []) for tier in transcript.note_tiers]
-        names = max(map(self._view.fontMetrics().horizontalAdvance, transcript.note_tiers), default=0)
+        parts += [(Field(row, tier), tier, transcript.note(row, tier), []) for tier in tiers]
+        names = max(map(self._view.fontMetrics().horizontalAdvance, tiers), default=0)
         found: list[Block] = []
         top = _INSET.y() + self._heading_height(row)
         for field, name, text, stretches in parts:

@@ -50,6 +50,7 @@ class TranscriptView(Table):
         THEME.changed.connect(self._restyle)
         text_input.started.connect(self._start_typing)
         text_input.ended.connect(self._end_typing)
+        text_input.tiers_changed.connect(self._measure_visible)
 
     def item_at(self, point: QPoint) -> Selection | None:
         if not (index := self.indexAt(point)).isValid():

@@ -1,7 +1,7 @@
 """The text field that lies over the segment in which the user is typing."""
 
-from PySide6.QtCore import QEvent, QMimeData, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor, QTextOption
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QTextCursor, QTextOption
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from inspector.backend.text.characters import utf16_positions
@@ -18,6 +18,8 @@ def code_points(text: str, units: int) -> int:
 
 
 class TypingField(QTextEdit):
+    composing = Signal(bool)  # whether a dead key or an input method has a letter under way
+
     def __init__(self, text_input: TextInput, keymap: Keymap, parent: QWidget) -> None:
         super().__init__(parent)
         self._text_input = text_input
@@ -47,6 +49,10 @@ class TypingField(QTextEdit):
         cursor.setPosition(units[min(end, len(units) - 1)], QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
         self._loading = False
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        super().inputMethodEvent(event)
+        self.composing.emit(bool(event.preeditString()))
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.insertPlainText(" ".join(source.text().splitlines()))

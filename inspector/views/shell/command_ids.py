@@ -15,6 +15,7 @@ class CommandId(StrEnum):
     EXPORT = auto()
     EXPORT_CORPUS = auto()
     EXPORT_DATASET = auto()
+    CORPUS_SETTINGS = auto()
     FIGURE = auto()
     CLOSE = auto()
     QUIT = auto()
@@ -32,6 +33,8 @@ class CommandId(StrEnum):
     # Correct
     TYPE = auto()
     LETTERS = auto()
+    COMPLETE = auto()
+    OFFER_WORDS = auto()
     INSERT = auto()
     SPLIT = auto()
     MERGE = auto()

@@ -128,6 +128,7 @@ class MainWindow(QMainWindow):
             editor=session.editor,
             text_input=session.text_input,
             letters=session.letters,
+            completer=session.completer,
             findings=session.findings,
             walk=session.walk,
             search=session.search,

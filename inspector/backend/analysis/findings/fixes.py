@@ -6,6 +6,7 @@ from inspector.backend.analysis.findings.model import Fix
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits import structure
 from inspector.backend.corrections.edits.boundaries import Side, move_edge
+from inspector.backend.corrections.edits.text import retype
 from inspector.backend.corrections.entries import Change, Entry
 from inspector.backend.transcript.selection import WORDS, Selection
 
@@ -19,6 +20,9 @@ def apply_fix(transcript: Corrected, fix: Fix) -> Change:
     if fix.action == "delete":
         return structure.delete_words(transcript, fix.words)
     row = int(transcript.words.segment[fix.words.start])
+    if fix.action == "respell":
+        text = transcript.segments.text(row)
+        return retype(transcript, row, text[: fix.span[0]] + fix.text + text[fix.span[1] :])
     entry = transcript.full_entry(row)
     place = fix.words.start - transcript.words_of(row).start
     if fix.action == "shorten":

@@ -12,11 +12,12 @@ SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
 class Fix(NamedTuple):
     """The obvious correction. Its rows hold only for the very transcript that was checked."""
 
-    action: Literal["delete", "type", "start", "end", "shorten"]
+    action: Literal["delete", "type", "start", "end", "shorten", "respell"]
     words: range = range(0)  # to delete or shorten, or whose edge to move
     time_us: int = 0  # where the edge goes
-    text: str = ""  # what a word is shortened to
+    text: str = ""  # what a word is shortened to, or the new spelling
     keeps_one: bool = False  # it leaves one copy of a loop
+    span: tuple[int, int] = (0, 0)  # what is respelt, in its segment's text
 
 
 @dataclass(frozen=True)

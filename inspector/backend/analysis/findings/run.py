@@ -9,6 +9,7 @@ from inspector.backend.analysis.findings.checks import (
     invented,
     loops,
     missing,
+    spelling,
     stock_phrases,
     times,
     tokens,
@@ -49,6 +50,7 @@ CHECKS: dict[str, Callable[[Evidence], Iterable[Finding]]] = {
     "token_mismatch": tokens.token_mismatches,
     "unsure": words.unsure_words,
     "script_change": words.script_changes,
+    "spelling": spelling.old_spellings,
     "alphabet": words.outside_alphabet,
     "word_list": words.outside_word_list,
 }

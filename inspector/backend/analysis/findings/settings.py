@@ -31,10 +31,19 @@ KINDS = {
     "token_mismatch": Kind("Ids and text differ", "Ids that do not spell the segment's text."),
     "unsure": Kind("Unsure", "Words that the recogniser was far less sure of than of the rest."),
     "script_change": Kind("Change of script", "Words in another script than the rest."),
+    "spelling": Kind("Old spelling", "Words that the corpus's spelling rules write otherwise."),
     "alphabet": Kind("Outside the alphabet", "Letters that your alphabet does not have."),
     "word_list": Kind("Outside the word list", "Words that your list does not have."),
     "disagreement": Kind("Recognisers disagree", "Where the transcript that you compare with has other words."),
 }
+
+
+class SpellingRule(NamedTuple):
+    """An old spelling, and what is written in its place."""
+
+    old: str
+    new: str
+    whole_words: bool = True
 
 
 class CheckSettings(NamedTuple):
@@ -43,6 +52,7 @@ class CheckSettings(NamedTuple):
     skip: frozenset[str] = frozenset()
     alphabet: str = ""  # letters, with spaces or commas between them
     word_list: str = ""  # any text: each of its words is known
+    spelling: tuple[SpellingRule, ...] = ()
 
     @classmethod
     def of(

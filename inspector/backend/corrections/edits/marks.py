@@ -38,6 +38,19 @@ def set_note(transcript: Corrected, row: int, tier: str, text: str) -> Change:
     return _each(transcript, [row], lambda entry: _with_notes(entry, {tier: storable(text).strip()}))
 
 
+def type_note(transcript: Corrected, row: int, tier: str, text: str) -> Change:
+    """As `set_note`, on a tier that is made when it gets its first text."""
+    if tier in transcript.note_tiers or not text.strip():
+        return set_note(transcript, row, tier, text)
+    return add_tier(transcript, tier).then(set_note(transcript, row, tier, text))
+
+
+def is_reserved(tier: str) -> bool:
+    """Whether an export writes a tier of this name itself."""
+    without_speaker = tier.rpartition(" - ")[2].partition("@")[0]  # as in "Ana - words" and "words@Ana"
+    return without_speaker.lower() in RESERVED_TIER_NAMES
+
+
 def add_tier(transcript: Corrected, name: str) -> Change:
     """Add an empty tier of notes."""
     return Change(tiers=(*transcript.own_tiers, _free_name(transcript, name)))
@@ -102,7 +115,6 @@ def _free_name(transcript: Corrected, text: str) -> str:
         raise InspectorError("A tier needs a name.")
     if name in transcript.note_tiers:
         raise InspectorError(f"There is already a tier named “{name}”. Choose another name.")
-    without_speaker = name.rpartition(" - ")[2].partition("@")[0]  # as in "Ana - words" and "words@Ana"
-    if without_speaker.lower() in RESERVED_TIER_NAMES:
+    if is_reserved(name):
         raise InspectorError(f"In an export there is already a tier named “{name}”. Choose another name.")
     return name

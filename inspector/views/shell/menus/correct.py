@@ -22,6 +22,19 @@ CORRECT_MENU = Menu(
             enabled=conditions.is_reviewing,
         ),
         Command(
+            CommandId.COMPLETE,
+            _("Complete the &word"),
+            run=lambda window: window.session.completer.accept(),
+            keys=["Alt+Return", "Alt+Enter"],
+            enabled=conditions.is_reviewing,
+        ),
+        Command(
+            CommandId.OFFER_WORDS,
+            _("O&ffer words while typing"),
+            run=lambda window: window.session.completer.switch(),
+            checked=lambda session: session.completer.is_on,
+        ),
+        Command(
             CommandId.INSERT,
             _("&New segment"),
             run=lambda window: window.session.text_input.insert(),

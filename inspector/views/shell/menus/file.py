@@ -2,6 +2,7 @@
 
 from PySide6.QtGui import QAction, QKeySequence
 
+from inspector.views.corpus.settings_dialog import show_corpus_settings
 from inspector.views.shell.command import SEPARATOR, Command, Menu, Submenu, _
 from inspector.views.shell.command_ids import CommandId, SubmenuId
 from inspector.views.shell.dataset_dialog import DatasetDialog
@@ -64,6 +65,12 @@ FILE_MENU = Menu(
             _("Export &training data…"),
             run=lambda window: DatasetDialog(window, window.session.dataset).open(),
             enabled=lambda session: conditions.has_transcript(session) or conditions.has_corpus(session),
+        ),
+        Command(
+            CommandId.CORPUS_SETTINGS,
+            _("Corpus sett&ings…"),
+            run=lambda window: show_corpus_settings(window, window.session.settings_editor),
+            enabled=lambda session: session.settings_editor.folder is not None,
         ),
         Command(
             CommandId.FIGURE,
