@@ -101,14 +101,28 @@ class TierLinks:
 
     def _segments_by_tier(self) -> dict[int, list[int]]:
         words_by_speaker = self.words_by_speaker()
+        overlapping = self._cut_from_further_tiers()
         found: dict[int, list[int]] = {}
         for segment, home in self.homes.items():
             found.setdefault(home.place, []).append(segment)
         for segment in range(len(self._spans)):
             if segment not in self.homes:
-                place = words_by_speaker.get(self._transcript.speaker(segment))
+                place = overlapping.get(segment, words_by_speaker.get(self._transcript.speaker(segment)))
                 if place is not None:
                     found.setdefault(place, []).append(segment)
+        return found
+
+    def _cut_from_further_tiers(self) -> dict[int, int]:
+        """For a segment that overlaps its speaker's own speech, the further tier of words that it was cut from."""
+        places = [place for place in self.word_tiers if tier_names.split_owner(self._tiers[place].name)[1]]
+        words = self._transcript.words
+        found = {}
+        for place in places:
+            tier = self._tiers[place]
+            items = set(zip(tier.spans(), tier.texts(), strict=True))
+            for item, segment in zip(zip(words.spans(), words.texts(), strict=True), words.segment, strict=True):
+                if item in items:
+                    found[int(segment)] = place
         return found
 
     def words_by_speaker(self) -> dict[str | None, int]:

@@ -164,11 +164,13 @@ def test_a_new_speaker_gets_tiers_of_the_same_types_and_a_renamed_one_keeps_thei
     assert ElementTree.parse(again.path).find("TIER[@TIER_ID='ft@Cy']").get("LINGUISTIC_TYPE_REF") == "free"
 
 
-def test_speech_that_overlaps_its_speakers_own_goes_to_further_tiers(tmp_path):
-    changed = edited(story_eaf(tmp_path), (structure.insert_segment, 1, (2 * SECOND, 4 * SECOND), -1, "hm"))
-    again, messages = exported(changed)
+@pytest.mark.parametrize("tier", ["tx", "word"])
+def test_speech_that_overlaps_its_speakers_own_goes_to_further_tiers(tmp_path, tier):
+    story = story_eaf(tmp_path, tier=tier)
+    changed = edited(story, (structure.insert_segment, 1, (2 * SECOND, 4 * SECOND), -1, "hm hm"))
+    again, messages = exported(changed, tier)
     assert speech(again) == speech(changed)
-    assert messages[0].endswith("A tier cannot hold that, so it went to “tx@A overlap 1”.")
+    assert messages[0].endswith(f"A tier cannot hold that, so it went to “{tier}@A overlap 1”.")
 
 
 def test_a_note_refers_to_the_vocabularys_entry_only_while_it_has_its_text(tmp_path):
@@ -264,7 +266,9 @@ def test_any_edits_give_a_valid_eaf_that_reopens_as_corrected_with_the_rest_unch
         after = annotations(again.path)
     said = " ".join(messages)
     assert "in new tiers" not in said
-    is_plain = tier == "tx" or all(" " in text for text in changed.segments.texts())  # else words pass for segments
+    # Read from its words alone, a segment of one word passes for no sentence, and two at one time cannot be told apart.
+    spans = changed.segments.spans()
+    is_plain = tier == "tx" or (all(" " in text for text in changed.segments.texts()) and len(set(spans)) == len(spans))
     if "clashed" not in said and is_plain and all(map(changed.speaker, range(len(changed.segments)))):
         assert speech(again) == speech(changed)
     assert sorted(again.segments.texts()) == sorted(changed.segments.texts())
