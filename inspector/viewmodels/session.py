@@ -23,6 +23,10 @@ from inspector.viewmodels.findings.planner import Planner
 from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.links import PageLinks
+from inspector.viewmodels.merging.author import Author
+from inspector.viewmodels.merging.conflicts import Conflicts
+from inspector.viewmodels.merging.merger import Merger
+from inspector.viewmodels.merging.watch import Watch
 from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.replacing.elsewhere import Elsewhere
 from inspector.viewmodels.replacing.proposals import ProposalModel
@@ -79,8 +83,20 @@ class Session(QObject):
             self.review, self.editor, self.text_input, self.jobs, self.notices, self.messages
         )
         self.letters = Letters(preferences, self)
+        self.author = Author(self.review, preferences)
         self.save_status = SaveStatus(self.review, self.sound, self.notices)
-        self.standing_notices = StandingNotices(self.review, self.jobs, self.notices)
+        self.merger = Merger(
+            self.review,
+            self.editor,
+            self.text_input,
+            self.save_status,
+            self.navigation,
+            self.jobs,
+            self.notices,
+            self.messages,
+        )
+        self.watch = Watch(self.review, self.save_status, self.jobs)
+        self.standing_notices = StandingNotices(self.review, self.watch, self.merger, self.jobs, self.notices)
         self.comparer = Comparer(self.review, self.player, self.jobs, self.notices, preferences)
         self.findings = FindingsModel(
             self.review,
@@ -119,8 +135,16 @@ class Session(QObject):
             self.review, self.text_input, self.corpus.table, self.findings.settings, self.jobs, preferences
         )
         self.planner = Planner(self.review, self.findings, self.corpus.table, self.jobs, self.notices, preferences)
+        self.conflicts = Conflicts(self.review, self.editor, self.text_input, self.findings)
         self.walk = Walk(
-            self.review, self.editor, self.text_input, self.findings, self.planner, self.navigation, self.jobs
+            self.review,
+            self.editor,
+            self.text_input,
+            self.findings,
+            self.conflicts,
+            self.planner,
+            self.navigation,
+            self.jobs,
         )
         self.sampler = Sampler(
             self.review, self.editor, self.text_input, self.player, self.sound, self.corpus, self.navigation, self.jobs
@@ -133,7 +157,17 @@ class Session(QObject):
         proposals = partial(ProposalModel, self.review, self.corpus.table, self.replacer, self.audition, self.jobs)
         self.replacements = proposals()
         self.elsewhere = Elsewhere(self.review, self.editor, self.text_input, proposals(is_offer=True))
-        self.exporter = Exporter(self.review, self.sound, self.jobs, self.notices, preferences)
+        self.exporter = Exporter(
+            self.review,
+            self.sound,
+            self.save_status,
+            self.merger,
+            self.watch,
+            self.jobs,
+            self.notices,
+            self.messages,
+            preferences,
+        )
         self.dataset = DatasetExporter(
             self.review, self.sound, self.corpus, self.text_input, self.save_status, self.jobs, self.notices
         )
@@ -199,6 +233,8 @@ class Session(QObject):
             page_state.review_wanted.connect(partial(self.navigation.show, "review"))
         folders.page_wanted.connect(partial(self.navigation.show, "compare"))
         folders.about_to_read.connect(self.save_status.flush)
+        self.merger.open_wanted.connect(self.opener.open)
+        self.merger.conflicts_wanted.connect(self.conflicts.begin)
         self.sampler.open_wanted.connect(self.opener.open)
         self.comparer.encoding_wanted.connect(self.messages.encoding_wanted)
         self.opener.started.connect(self.findings.checker.prepare)

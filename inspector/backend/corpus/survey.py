@@ -31,6 +31,7 @@ from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.reading_choice import NO_CHOICE
 from inspector.backend.storage.store import Finder
 from inspector.backend.storage.tier_options import TierOptions
+from inspector.backend.text.wording import counted
 from inspector.backend.transcript.tiers import SECOND
 
 _AGENDA = ".agenda"  # beside a file's summary, and read only for a plan
@@ -121,7 +122,10 @@ def _assessed(member: Member, finder: Finder | None, settings: CheckSettings, li
     try:
         with progress.listening(lambda *_: None):
             review = open_member(member, finder)
-            return _summarise(with_chosen_recording(member, review.transcript), settings, listen, review.warnings())
+            warnings = review.warnings()
+            if conflicts := review.transcript.conflicts:
+                warnings.insert(0, f"{counted(len(conflicts), 'conflict')} to settle.")
+            return _summarise(with_chosen_recording(member, review.transcript), settings, listen, warnings)
     except InspectorError as error:
         return Summary(listened=True, note=str(error)), Agenda()
     except Exception as error:  # one file must not stop the others

@@ -12,7 +12,7 @@ from inspector.backend.text.characters import Span, spans_in
 from inspector.backend.text.facts import Fact
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.build.words import join_words
-from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, WORDS, Selection, text_of
+from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, WORDS, Selection, related, text_of
 from inspector.backend.transcript.tiers import NO_ROW, rows_under
 
 _CONTEXT = 2
@@ -77,7 +77,17 @@ def facts(transcript: Corrected, selection: Selection) -> list[Fact]:
         segments = transcript.words.segment
         if segments[selection.first] == segments[selection.last]:
             earlier = _before_correction(transcript, selection.rows, with_tokens=True)
+    about = about._replace(parts=(*about.parts, *_author(transcript, selection)))
     return [about, *earlier, *sections]
+
+
+def _author(transcript: Corrected, selection: Selection) -> list[Fact]:
+    """Who made the last correction to the one segment that is selected, or that holds the selected words."""
+    rows = related(transcript, selection, SEGMENTS) if selection.tier in (SEGMENTS, WORDS) else range(0)
+    entry = transcript.segments.entry[rows[0]] if len(rows) == 1 else None
+    if not entry or not entry.author:
+        return []
+    return [Fact("Corrected by" if selection.tier == SEGMENTS else "Segment edited by", entry.author)]
 
 
 def _remarks(transcript: Corrected, row: int) -> list[Fact]:

@@ -35,6 +35,7 @@ class SaveState(NamedTuple):
     problem: str = ""  # why saving failed, or what happened to the place where the work was
     is_superseded: bool = False  # another window has carried on from these corrections, in the same file
     rival: Path | None = None  # where another window has begun to save other corrections to the same source
+    left_to_rival: Path | None = None  # our earlier place, if `problem` is that another window has saved there
 
 
 class _ChangedMeanwhileError(InspectorError):
@@ -75,16 +76,18 @@ class Writer:
         self._merged_before = saved.corrections.outside.copies  # by earlier revisions
         self._in_memory = threading.RLock()  # held while what `memory` reads is changed, and never for the disk
         self._rival: Path | None = None
+        self._left_to_rival: dict[str, Path] = {}  # by the problem that tells of it
         self._last_current = store.current_of(saved.source_path)
         self._unplugged: Path | None = None  # the place that was left because its drive went
 
     @property
     def state(self) -> SaveState:
         saved = self._saved
+        left = self._left_to_rival.get(self._problem)
         if self.has_unwritten or (self._is_uncompacted and not saved.has_file):
-            return SaveState("saving", saved.path, self._problem, rival=self._rival)
+            return SaveState("saving", saved.path, self._problem, rival=self._rival, left_to_rival=left)
         phase: Literal["saved", "unchanged"] = "saved" if any(saved.disk.seen) else "unchanged"
-        return SaveState(phase, saved.path, self._problem, self._continued_as is not None, self._rival)
+        return SaveState(phase, saved.path, self._problem, self._continued_as is not None, self._rival, left)
 
     @property
     def is_edited(self) -> bool:
@@ -288,7 +291,7 @@ class Writer:
             self._is_uncompacted = False
             self._must_rewrite = False
         else:
-            self._go_beside(f"{name} was changed by another window or program.")
+            self._make_way(f"{name} was changed by another window or program.")
 
     def _take_place_without_file(self, looks: Fingerprints) -> None:
         saved = self._saved
@@ -297,7 +300,7 @@ class Writer:
                 self._continued_as = looks
                 self._must_rewrite = False  # at most an export is not remembered
             else:
-                self._go_beside(f"{saved.path.name} was begun by another window or program.")
+                self._make_way(f"{saved.path.name} was begun by another window or program.")
             return
         if saved.has_file:
             self._problem = f"{saved.path.name} was removed, and has been written again."
@@ -310,6 +313,13 @@ class Writer:
         except InspectorError:
             return True
         return journal is not None and journal.adds_to(self._saved)
+
+    def _make_way(self, cause: str) -> None:
+        """Leave our place to other corrections to the same source, which can then be merged."""
+        place = self._saved.path
+        self._go_beside(cause)
+        if self._problem.startswith(cause):
+            self._left_to_rival = {self._problem: place}
 
     def _go_beside(self, cause: str) -> None:
         if self._saved.history.ancestry:

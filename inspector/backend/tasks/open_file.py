@@ -30,7 +30,6 @@ class Opened:
     lanes: Lanes
     tokenizer: TokenizerSummary | None
     tiers: TierOptions
-    continued_in: Path | None = None  # a later export, in which the work may have gone on
 
     @property
     def is_demo(self) -> bool:
@@ -42,18 +41,7 @@ def open_for_review(request: OpenRequest) -> Opened:
     transcript = review.transcript
     lanes = build_lanes(transcript)
     tiers = TierOptions.of(transcript)
-    return Opened(request, review, transcript, lanes, _tokenizer_of(transcript), tiers, _later_export(review))
-
-
-def _later_export(review: OpenReview) -> Path | None:
-    if not review.saved.has_file:  # before any correction, such a file is more likely a reference
-        return None
-    source = review.source
-    exports = (source.with_name(source.stem + end) for end in (".eaf", ".TextGrid", ".exported" + source.suffix))
-    with suppress(OSError, ValueError):
-        last = max(each.stat().st_mtime_ns for each in (source, review.saved.path) if each.exists())
-        return next((each for each in exports if each.exists() and each.stat().st_mtime_ns > last), None)
-    return None
+    return Opened(request, review, transcript, lanes, _tokenizer_of(transcript), tiers)
 
 
 def _tokenizer_of(transcript: Transcript) -> TokenizerSummary | None:

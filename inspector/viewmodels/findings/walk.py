@@ -1,4 +1,4 @@
-"""Where F11 goes: through the pieces of a stretch that is being typed, through the plan, or through the findings."""
+"""Where F11 goes: through the pieces of a stretch that is being typed, the conflicts, and the plan or the findings."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,6 +10,7 @@ from inspector.viewmodels.common.jobs import Jobs
 from inspector.viewmodels.common.navigation import Navigation
 from inspector.viewmodels.findings.planner import Planner
 from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.viewmodels.merging.conflicts import Conflicts
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
@@ -28,6 +29,7 @@ class Walk(QObject):
         editor: Editor,
         text_input: TextInput,
         findings: FindingsModel,
+        conflicts: Conflicts,
         planner: Planner,
         navigation: Navigation,
         jobs: Jobs,
@@ -39,6 +41,7 @@ class Walk(QObject):
         self._findings = findings
         self._navigation = navigation
         self._jobs = jobs
+        self.conflicts = conflicts
         self.planner = planner
         self._trail: list[tuple[str, Stop]] = []  # for going back, each with its file's name
         self._place = -1  # in the trail
@@ -49,7 +52,7 @@ class Walk(QObject):
         review.opened.connect(self._on_opened)
         findings.visited.connect(self._on_finding)
         findings.checker.found.connect(self._mark_finding)
-        for signal in (findings.changed, findings.current_changed, findings.pieces.changed):
+        for signal in (findings.changed, findings.current_changed, findings.pieces.changed, conflicts.changed):
             signal.connect(self.changed)
 
     @property
@@ -65,11 +68,13 @@ class Walk(QObject):
 
     @property
     def can_step(self) -> bool:
-        return bool(self._findings.size() or self._findings.pieces.spans or self.follows_plan)
+        return bool(self._findings.size() or self._findings.pieces.spans or self.conflicts.items or self.follows_plan)
 
     @property
     def summary(self) -> str:
         """What there is to say about the place that the user is at."""
+        if self.conflicts.current:
+            return self.conflicts.summary
         if self._findings.pieces.spans:
             return self._findings.pieces.summary
         if self._current and not self._findings.current and not self._current.is_serious:
@@ -80,6 +85,8 @@ class Walk(QObject):
         pieces = self._findings.pieces
         if pieces.spans and self._navigation.page == "review" and pieces.step(by):
             return
+        if self._navigation.page == "review" and self._step_in_conflicts(by):
+            return
         if self.follows_plan:
             self._step_in_plan(by)
         else:
@@ -89,6 +96,25 @@ class Walk(QObject):
         """Dismiss the current finding, and go on."""
         if self._findings.dismiss(go_on=not self.follows_plan) and self.follows_plan:
             self._step_in_plan(1)
+
+    def _step_in_conflicts(self, by: int) -> bool:
+        """They stand before the first finding. False if the step leads past them."""
+        conflicts = self.conflicts
+        findings = self._findings
+        if not conflicts.items:
+            return False
+        was_at_conflict = conflicts.current is not None
+        if was_at_conflict and conflicts.step(by):
+            return True
+        if conflicts.is_due and by > 0:
+            conflicts.begin()
+            return True
+        last_row = findings.size() - 1 if by > 0 else 0
+        goes_round = not findings.size() or findings.row == last_row
+        if goes_round and not self.follows_plan:
+            conflicts.go_to(0 if by > 0 else len(conflicts.items) - 1)
+            return True
+        return False
 
     def _step_in_plan(self, by: int) -> None:
         if self._awaited and self._jobs.is_pending("open"):

@@ -33,10 +33,17 @@ class Editor(QObject):
         self.corpus_speakers: tuple[str, ...] = ()
 
     def apply(
-        self, name: str, edit: Edit, choose: Choose | None = None, run: Hashable = None, replaces_previous: bool = True
+        self,
+        name: str,
+        edit: Edit,
+        choose: Choose | None = None,
+        run: Hashable = None,
+        replaces_previous: bool = True,
+        *,
+        keep_authors: bool = False,
     ) -> Outcome | None:
         try:
-            outcome = self._review.document.edit(name, edit, run, replaces_previous)
+            outcome = self._review.document.edit(name, edit, run, replaces_previous, keep_authors=keep_authors)
         except InspectorError as error:
             self.refused.emit(str(error))
             return None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QObject
 
@@ -13,11 +13,20 @@ from inspector.backend.export import registry
 from inspector.backend.export.flex import stated_language
 from inspector.backend.export.options import ExportOptions, Level
 from inspector.backend.export.registry import FORMATS, Format
+from inspector.backend.sharing.merging import MergeResult
+from inspector.backend.sharing.outside_changes import OutsideChange
+from inspector.backend.sharing.sending import Sent
+from inspector.backend.tasks.bring_back import export_unless_changed
 from inspector.backend.text.wording import counted
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs, Queue
-from inspector.viewmodels.common.notices import Notice, Notices
+from inspector.viewmodels.common.messages import Messages
+from inspector.viewmodels.common.notices import Notice, Notices, Offer
 from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.merging.export_notices import ExportNotices
+from inspector.viewmodels.merging.merger import Merger
+from inspector.viewmodels.merging.watch import Watch
+from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.state import ReviewState
 
 
@@ -96,14 +105,38 @@ class ExportChoices:
         )
 
 
+class _Order(NamedTuple):
+    """An export that the user has asked for."""
+
+    path: Path
+    format: Format
+    options: ExportOptions
+    given_up: OutsideChange | None = None  # changes in that file that it may overwrite
+    merged: str = ""  # what was merged from that file just before
+
+
 class Exporter(QObject):
     """Writes the corrected transcript in another format, in the background, and remembers the choices."""
 
     def __init__(
-        self, review: ReviewState, sound: RecordingState, jobs: Jobs, notices: Notices, preferences: Preferences
+        self,
+        review: ReviewState,
+        sound: RecordingState,
+        save_status: SaveStatus,
+        merger: Merger,
+        watch: Watch,
+        jobs: Jobs,
+        notices: Notices,
+        messages: Messages,
+        preferences: Preferences,
     ) -> None:
         super().__init__(review)
         self._review = review
+        self._save_status = save_status
+        self._merger = merger
+        self._watch = watch
+        self._changed_exports = ExportNotices(review, watch, merger, notices)
+        self._messages = messages
         self._jobs = jobs
         self._notices = notices
         self._preferences = preferences
@@ -148,8 +181,6 @@ class Exporter(QObject):
 
     def export(self, path: Path, format: Format, options: ExportOptions) -> None:
         """Write the open transcript to a file. The save dialog has already asked about replacing one."""
-        file = self._review.file
-        assert file, "only asked for while a file is open"
         self.options = options
         self._preferences.put("export format", next(key for key, each in FORMATS.items() if each is format))
         self._notices.dismiss("error", "done")
@@ -158,21 +189,65 @@ class Exporter(QObject):
         except InspectorError as error:
             self._notices.post("error", Notice("error", (str(error),)))
             return
-        transcript = self._review.transcript
-        duration_us = self._sound.duration_us or transcript.duration_us
-        transcript = replace(transcript, audio=self._sound.path, duration_us=duration_us)
-        options = replace(options, recording=self.recording_for(format))
+        self._send(_Order(path, format, replace(options, recording=self.recording_for(format))))
+
+    def _send(self, order: _Order) -> None:
+        work = self._save_status.work()
+        duration_us = self._sound.duration_us or work.transcript.duration_us
+        work = work._replace(transcript=replace(work.transcript, audio=self._sound.path, duration_us=duration_us))
+        self._save_status.begin_export()
         self._jobs.submit(
             Queue.WRITES,
             "export",
-            partial(registry.export, transcript, path, format, options, overwrite=True),
-            done=partial(self._exported, path, file.review.warnings()),
+            partial(export_unless_changed, work, order.path, order.format, order.options, order.given_up),
+            done=partial(self._answered, order, self._lacking()),
+            failed=self._failed,
             activity=self.tr("Exporting"),
         )
 
-    def _exported(self, path: Path, warnings: list[str], repairs: list[str]) -> None:
+    def _lacking(self) -> list[str]:
+        """The corrections that an export made now would not have."""
+        assert self._review.file, "only asked for while a file is open"
+        warnings = self._review.file.review.warnings()
+        if conflicts := self._review.transcript.conflicts:
+            warnings.append(
+                self.tr("It has your side of {} still to settle.").format(counted(len(conflicts), "conflict"))
+            )
+        return warnings
+
+    def _failed(self, error: InspectorError) -> None:
+        self._save_status.end_export(None)
+        self._messages.report(error)
+
+    def _answered(self, order: _Order, warnings: list[str], answer: Sent | OutsideChange) -> None:
+        if isinstance(answer, OutsideChange):
+            self._save_status.end_export(None)
+            self._ask(order, answer)
+            return
+        self._save_status.end_export(answer.export)
+        self._changed_exports.forget(order.path)
+        self._watch.look()
+        self._exported(order, warnings, answer.repairs)
+
+    def _ask(self, order: _Order, change: OutsideChange) -> None:
+        offers: list[Offer] = [(self.tr("Overwrite it"), partial(self._send, order._replace(given_up=change)))]
+        if change.can_merge:
+            merge = partial(self._merger.merge, order.path, then=partial(self._send_merged, order))
+            offers.insert(0, (self.tr("Merge, then export"), merge))
+        self._changed_exports.stop_export(change, tuple(offers))
+
+    def _send_merged(self, order: _Order, merged: MergeResult) -> None:
+        """With conflicts the file stays as it is, so that their side is not overwritten before it is heard."""
+        if not merged.conflicts:
+            self._send(order._replace(merged=merged.sentence))
+            return
+        text = self.tr("{} Nothing was exported: settle first, and then export again.").format(merged.sentence)
+        self._notices.post("done", self._notices.by_key["done"]._replace(lines=(text,)))
+
+    def _exported(self, order: _Order, warnings: list[str], repairs: list[str]) -> None:
         """Say where it went. The warnings are never folded away, since the export may lack some corrections."""
-        told = [self.tr("Exported to {}.").format(path), *warnings]
+        told = [order.merged] if order.merged else []
+        told += [self.tr("Exported to {}.").format(order.path), *warnings]
         if len(repairs) > 1:
             told.append(self.tr("The format needed {}.").format(counted(len(repairs), "adjustment")))
             lines = (" ".join(told), *repairs)

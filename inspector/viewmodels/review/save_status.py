@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from inspector.backend.base.folders import home_folder
+from inspector.backend.corrections.entries import Export
+from inspector.backend.sharing.work import Work
 from inspector.backend.storage.autosave import Autosave
 from inspector.backend.storage.review_file.names import SUFFIX, free_place, is_review_name
 from inspector.backend.storage.writer import SaveState
@@ -32,6 +34,8 @@ class SaveStatus(QObject):
         self._retired: list[Autosave] = []  # still compacting their journals
         self._shown: Notice | None = None  # so that a banner that the user has closed stays closed
         self._discarding = False
+        self._exports_under_way = 0
+        self._leave_later: Callable[[], object] | None = None  # once those exports are remembered
         self._told.connect(self._show_state, Qt.ConnectionType.QueuedConnection)
         review.about_to_open.connect(self._retire)
         review.opened.connect(self._on_opened)
@@ -41,12 +45,35 @@ class SaveStatus(QObject):
     def state(self) -> SaveState | None:
         return self._autosave.state if self._autosave else None
 
+    def work(self) -> Work:
+        """The open review as it is now, for a worker to export or merge."""
+        assert self._autosave, "only asked for while a file is open"
+        return Work.of(self._review.document, self._autosave)
+
+    def begin_export(self) -> None:
+        """Keep the transcript open until `end_export`, so that its review file can remember what was sent."""
+        self._exports_under_way += 1
+
+    def end_export(self, export: Export | None) -> None:
+        """Remember an export, if one was made."""
+        self._exports_under_way -= 1
+        if export and self._autosave:
+            self._autosave.link(self._sound.path)
+            self._autosave.remember(export)
+        leave = self._leave_later
+        self._leave_later = None
+        if leave:
+            QTimer.singleShot(0, self, leave)
+
     def flush(self) -> bool:
         """Write what is waiting, which is one short line. True if all is then on a disk."""
         return not self._autosave or self._autosave.flush()
 
     def may_leave(self, retry: Callable[[], object]) -> bool:
         """Whether the transcript can be closed. If its corrections are on no disk, the user is asked first."""
+        if self._exports_under_way:
+            self._leave_later = retry
+            return False
         if not self._autosave or self._discarding or self.flush():
             return True
 
@@ -122,10 +149,8 @@ class SaveStatus(QObject):
             text = self.tr("Another window or program has added corrections to {}. They are not shown here yet.")
             offer = self.tr("Show them"), partial(self.open_wanted.emit, file.request)
             return Notice("warning", (text.format(state.path.name),), (offer,))
-        if state.problem and (file := self._review.file):
+        # A rival's corrections get the banner that offers to merge them.
+        if state.problem and not state.left_to_rival and (file := self._review.file):
             text = self.tr("{} Your corrections are in {}.").format(state.problem, file.review.name_of(state.path))
             return Notice("warning", (text,), (self._elsewhere,))
-        if state.rival and (file := self._review.file):
-            text = self.tr("Another window is saving other corrections to this file in {}. Both are kept.")
-            return Notice("warning", (text.format(file.review.name_of(state.rival)),))
         return None

@@ -81,6 +81,7 @@ def ask_for_text(
     choices: Sequence[str] = (),
     only_choices: bool = False,
     text: str | None = None,
+    may_be_empty: bool = False,
 ) -> None:
     dialog = QInputDialog(parent.window())
     dialog.setLabelText(question)
@@ -93,7 +94,7 @@ def ask_for_text(
         dialog.setComboBoxItems(choices)
     if text is not None:
         dialog.setTextValue(text)
-    dialog.textValueSelected.connect(lambda given: given.strip() and answer(given.strip()))
+    dialog.textValueSelected.connect(lambda given: (may_be_empty or given.strip()) and answer(given.strip()))
     _open(dialog, title)
 
 

@@ -13,6 +13,7 @@ from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import colour, icon
 from inspector.views.common.widgets import ElidedLabel, Table, button, column, icon_button, label, row
+from inspector.views.review.conflict_view import ConflictsLine, ConflictView
 from inspector.views.review.keys import is_typing
 from inspector.views.review.plan_bar import PlanBar
 from inspector.views.shell.actions import Actions
@@ -136,6 +137,8 @@ class FindingsPane(QWidget):
         self._walk = walk
         self._review = review
         self.plan_bar = PlanBar(model, walk.planner, actions)
+        self.conflicts_line = ConflictsLine(walk.conflicts)
+        self.conflict = ConflictView(walk.conflicts)
         self.queue = FindingList(model)
         self.summary = ElidedLabel("muted")
         self._empty = label(tone="muted", wrap=True)
@@ -144,6 +147,10 @@ class FindingsPane(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.queue)
         self._stack.addWidget(self._empty)
+        self._stack.addWidget(self.conflict)
+        self.keep_mine = button(self.tr("Keep mine"), walk.conflicts.keep_mine)
+        self.keep_theirs = button(self.tr("Keep theirs"), walk.conflicts.keep_theirs)
+        self.later = button(self.tr("Later"), walk.conflicts.leave, self.tr("Back to the findings"), style="link")
         self.fix = button("", model.fix, style="primary")
         self.dismiss = button(self.tr("Dismiss"), walk.dismiss)
         self.stop = button(self.tr("Stop"), model.pieces.end, self.tr("Leave the other pieces as they are"))
@@ -163,15 +170,27 @@ class FindingsPane(QWidget):
                 self.fix,
                 self.dismiss,
                 self.stop,
+                self.keep_mine,
+                self.keep_theirs,
+                self.later,
                 self.settings,
                 margins=(6, 2, 6, 2),
                 spacing=6,
                 stretch=self.summary,
             )
         )
-        for each in (self.fix, self.dismiss, self.stop, self.previous, self.next):
+        for each in (
+            self.fix,
+            self.dismiss,
+            self.stop,
+            self.keep_mine,
+            self.keep_theirs,
+            self.later,
+            self.previous,
+            self.next,
+        ):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayout(column(self.plan_bar, self._stack, bar, stretch=self._stack))
+        self.setLayout(column(self.plan_bar, self.conflicts_line, self._stack, bar, stretch=self._stack))
         self.setFocusProxy(self.queue)
         for signal in (walk.changed, review.opened):
             signal.connect(self._follow)
@@ -191,10 +210,17 @@ class FindingsPane(QWidget):
         self._show_fix()
         self.dismiss.setVisible(model.row >= 0 and not model.pieces.spans)
         self.stop.setVisible(bool(model.pieces.spans))
-        self.listen.setVisible(checker.could_listen and model.row < 0)
+        at_conflict = self._walk.conflicts.current is not None
+        self.listen.setVisible(checker.could_listen and model.row < 0 and not at_conflict)
+        for choice in (self.keep_mine, self.keep_theirs, self.later):
+            choice.setVisible(at_conflict)
+        for widget in (self.plan_bar, self.settings):
+            widget.setVisible(not at_conflict)
         for control, command in (
             (self.fix, CommandId.FIX_FINDING),
             (self.dismiss, CommandId.DISMISS_FINDING),
+            (self.keep_mine, CommandId.KEEP_MINE),
+            (self.keep_theirs, CommandId.KEEP_THEIRS),
             (self.next, CommandId.NEXT_FINDING),
             (self.previous, CommandId.PREVIOUS_FINDING),
         ):
@@ -204,4 +230,5 @@ class FindingsPane(QWidget):
         is_busy = checker.is_listening or (checker.is_checking and not checker.rows_hold and not self._empty.text())
         done = self.tr("Nothing to look at. A wrong word that the recogniser was sure of is found only by listening.")
         self._empty.setText("" if is_busy or not self._review.file else done)
-        self._stack.setCurrentWidget(self.queue if model.size() else self._empty)
+        findings = self.queue if model.size() else self._empty
+        self._stack.setCurrentWidget(self.conflict if at_conflict else findings)

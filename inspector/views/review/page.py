@@ -98,6 +98,7 @@ class ReviewPage(QStackedWidget):
         self._sound = sound
         self._sampler = sampler
         self._queue = findings
+        self._conflicts = walk.conflicts
         self.welcome = Welcome(router, actions)
         self.timeline = Timeline(review, sound, player, findings)
         self.transcript = TranscriptView(TranscriptModel(review, player), text_input, actions.keymap)
@@ -145,8 +146,9 @@ class ReviewPage(QStackedWidget):
         review.picked.connect(self._show_details)
         review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
         self.timeline.height_wanted.connect(self._fit_timeline, Qt.ConnectionType.QueuedConnection)
-        findings.changed.connect(self._count_findings)
-        for signal in (findings.visited, walk.visited):
+        for signal in (findings.changed, walk.conflicts.changed):
+            signal.connect(self._count_findings)
+        for signal in (findings.visited, walk.visited, walk.conflicts.visited):
             signal.connect(lambda: self.side.setCurrentWidget(self.findings))
         self.side.currentChanged.connect(lambda: sampler.set_active(self.side.currentWidget() is self.sample))
         sampler.pane_wanted.connect(lambda: self.side.setCurrentWidget(self.sample))
@@ -213,7 +215,7 @@ class ReviewPage(QStackedWidget):
         self.transcript.scroll_to_selection()
 
     def _show_details(self) -> None:
-        if not self._sampler.is_walking:  # leaving its pane would end the walk
+        if not (self._sampler.is_walking or self._conflicts.current):  # their panes must stay in sight
             self.side.setCurrentWidget(self.details)
 
     def _show_contents(self) -> None:
@@ -231,7 +233,7 @@ class ReviewPage(QStackedWidget):
             self.recording_name.setToolTip(plain_tip(self.tr("The recording in use is {}").format(path)))
 
     def _count_findings(self) -> None:
-        count = self._queue.size()
+        count = self._queue.size() + len(self._conflicts.items)
         self.side.setTabText(0, self.tr("Findings ({:,})").format(count) if count else self.tr("Findings"))
 
     def _show_file(self) -> None:

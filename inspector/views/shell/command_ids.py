@@ -12,6 +12,7 @@ class CommandId(StrEnum):
     DEMO = auto()
     SAVE = auto()
     SAVE_ELSEWHERE = auto()
+    MERGE_FILE = auto()
     EXPORT = auto()
     EXPORT_CORPUS = auto()
     EXPORT_DATASET = auto()
@@ -29,6 +30,7 @@ class CommandId(StrEnum):
     REPLACE = auto()
     TO_ENCODE = auto()
     TO_VOCABULARY = auto()
+    AUTHOR = auto()
 
     # Correct
     TYPE = auto()
@@ -89,6 +91,8 @@ class CommandId(StrEnum):
     PREVIOUS_FINDING = auto()
     FIX_FINDING = auto()
     DISMISS_FINDING = auto()
+    KEEP_MINE = auto()
+    KEEP_THEIRS = auto()
     PLAN = auto()
     END_PLAN = auto()
     SAMPLE = auto()

@@ -12,6 +12,7 @@ from inspector.backend.text.wording import parse_clock
 from inspector.backend.tokenizer.explain.summary import SUGGESTED_NAMES
 from inspector.viewmodels.common.figures import FigureSaver
 from inspector.viewmodels.common.messages import Messages
+from inspector.viewmodels.merging.author import Author
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.router import FileRouter
@@ -65,6 +66,25 @@ class Prompts(QObject):
         filters = self.tr("Speaker turns (*.rttm);;All files (*)")
         title = self.tr("Apply speaker turns")
         dialogs.ask_for_files(self._window, title, folder, filters, lambda paths: answer(paths[0]))
+
+    def merge(self, answer: Callable[[Path], object]) -> None:
+        """Ask for files to merge into the open transcript."""
+
+        def chosen(paths: list[Path]) -> None:
+            for path in paths:
+                answer(path)
+
+        folder = str(self._review.transcript.path.parent)
+        filters = self.tr("All files (*);;Review files (*.review*.json);;ELAN and Praat (*.eaf *.TextGrid)")
+        dialogs.ask_for_files(self._window, self.tr("Merge an export or a review file"), folder, filters, chosen)
+
+    def author(self, author: Author) -> None:
+        question = self.tr(
+            "Your corrections carry this name from now on, so that colleagues can see whose they are. "
+            "Leave it empty to give none."
+        )
+        title = self.tr("Your name")
+        dialogs.ask_for_text(self._window, title, question, author.set_name, text=author.name, may_be_empty=True)
 
     def save_elsewhere(self) -> None:
         save_status = self._save_status

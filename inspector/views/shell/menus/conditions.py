@@ -65,6 +65,10 @@ def has_finding(session: Session) -> bool:
     return is_reviewing(session) and session.findings.row >= 0
 
 
+def has_conflicts(session: Session) -> bool:
+    return is_reviewing(session) and bool(session.conflicts.items)
+
+
 def can_walk(session: Session) -> bool:
     """On the Corpus page too, if there is a plan for the corpus."""
     return is_reviewing(session) or (session.navigation.page == "corpus" and session.planner.is_for_corpus)

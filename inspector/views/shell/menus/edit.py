@@ -74,5 +74,7 @@ EDIT_MENU = Menu(
             keys=["Ctrl+B"],
             enabled=conditions.has_token,
         ),
+        SEPARATOR,
+        Command(CommandId.AUTHOR, _("&Your name…"), run=lambda window: window.prompts.author(window.session.author)),
     ],
 )

@@ -47,6 +47,12 @@ FILE_MENU = Menu(
             enabled=conditions.has_transcript,
         ),
         Command(
+            CommandId.MERGE_FILE,
+            _("&Merge…"),
+            run=lambda window: window.prompts.merge(window.session.merger.merge),
+            enabled=conditions.has_transcript,
+        ),
+        Command(
             CommandId.EXPORT,
             _("&Export…"),
             run=lambda window: ExportDialog(window, window.session.exporter).open(),

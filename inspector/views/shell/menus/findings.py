@@ -39,6 +39,21 @@ FINDINGS_MENU = Menu(
         ),
         SEPARATOR,
         Command(
+            CommandId.KEEP_MINE,
+            _("Keep &mine in the conflict"),
+            run=lambda window: window.session.conflicts.keep_mine(),
+            keys=["Ctrl+Shift+M"],
+            enabled=conditions.has_conflicts,
+        ),
+        Command(
+            CommandId.KEEP_THEIRS,
+            _("Keep t&heirs in the conflict"),
+            run=lambda window: window.session.conflicts.keep_theirs(),
+            keys=["Ctrl+Shift+H"],
+            enabled=conditions.has_conflicts,
+        ),
+        SEPARATOR,
+        Command(
             CommandId.PLAN,
             _("Plan your &listening…"),
             run=lambda window: plan_bar.ask_for_time(window, window.session.planner, window.session.walk.is_in_corpus),

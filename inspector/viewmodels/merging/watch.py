@@ -1,0 +1,85 @@
+"""Noticing work that was done elsewhere and is not merged."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.backend.corrections.document import Outcome
+from inspector.backend.tasks.bring_back import Looks, Unmerged, find_unmerged, looks_of
+from inspector.viewmodels.common.jobs import Jobs, Queue
+from inspector.viewmodels.review.save_status import SaveStatus
+from inspector.viewmodels.review.state import ReviewState
+
+_KEY = "unmerged"
+
+
+class Watch(QObject):
+    """The exports and the other copies of the corrections that have something to merge.
+
+    A thread first sees whether any of them looks different from last time. Only then does a worker read them.
+    """
+
+    changed = Signal()
+
+    def __init__(self, review: ReviewState, save_status: SaveStatus, jobs: Jobs) -> None:
+        super().__init__(review)
+        self._review = review
+        self._save_status = save_status
+        self._jobs = jobs
+        self.unmerged = Unmerged()
+        self.rivals: list[Path] = []  # where other windows have saved since the transcript was opened
+        self._looks: Looks | None = {}  # of the files that `unmerged` was read from, or None if that no longer holds
+        review.opened.connect(self._on_opened)
+        review.edited.connect(self._on_edited)
+        save_status.changed.connect(self._on_saved)
+
+    def look(self) -> None:
+        """Look again, as when the user comes back from another program."""
+        if not self._review.file:
+            return
+        work = self._save_status.work()
+        if self._copies or work.shared_files() or self.unmerged != Unmerged():
+            self._jobs.submit(Queue.LISTING, _KEY, looks_of, work, self._copies, done=self._read)
+
+    @property
+    def _copies(self) -> list[Path]:
+        file = self._review.file
+        state = self._save_status.state
+        assert file, "only asked for while a file is open"
+        paths = dict.fromkeys((*self.rivals, *file.review.standing.others))
+        return [path for path in paths if not state or path != state.path]
+
+    def _read(self, looks: Looks) -> None:
+        file = self._review.file
+        if not file or looks == self._looks:
+            return
+        if not looks:
+            self._show(looks, Unmerged())
+            return
+        work = partial(find_unmerged, self._save_status.work(), self._copies, file.review.others)
+        self._jobs.submit(Queue.BATCH, _KEY, work, done=partial(self._show, looks))
+
+    def _show(self, looks: Looks, unmerged: Unmerged) -> None:
+        self._looks = looks
+        self.unmerged = unmerged
+        self.changed.emit()
+
+    def _on_opened(self) -> None:
+        self._jobs.cancel(_KEY, at_once=False)
+        self.rivals = []
+        self._show({}, Unmerged())
+        self.look()
+
+    def _on_edited(self, outcome: Outcome) -> None:
+        """Only a merge, or undoing one, changes what has been taken in."""
+        if outcome.change.outside is not None:
+            self._looks = None
+            self.look()
+
+    def _on_saved(self) -> None:
+        state = self._save_status.state
+        places = (state.rival, state.left_to_rival) if state else ()
+        if new := [path for path in places if path and path not in self.rivals]:
+            self.rivals += new
+            self.look()
