@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 import inspector
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import FORMATS
+from inspector.backend.scripting.review import Review
+from inspector.backend.storage.open_review import OpenRequest, open_review
 from inspector.viewmodels.corpus.recordings import NOTE
 from inspector.views.shell.command_ids import CommandId
 from tests.support import written
@@ -89,6 +91,11 @@ def corrected(source, author, texts):
     return review.path
 
 
+def second_window(user, source):
+    """Ana's, which shares the first one's settings."""
+    return Review(open_review(OpenRequest(source, store=user.session.preferences.store, author="Ana")))
+
+
 def test_the_loop_through_praat(user, talk):
     grid = talk.with_suffix(".TextGrid")
     user.drop(talk)
@@ -160,8 +167,9 @@ def test_colleagues_copies_are_named_and_merged_even_while_typing(user, talk, tm
     anas = corrected(copies["Ana"], "Ana", {0: "the river fell early"})
     bens = corrected(copies["Ben"], "Ben", {0: "the river sank early", 2: "nobody was lost"})
     corrected(talk, None, {1: "we left the valley"})
-    shutil.copy(anas, talk.with_name("talk.review (conflicted copy).json"))
     user.drop(talk)
+    shutil.copy(anas, talk.with_name("talk.review (conflicted copy).json"))
+    come_back(user)
     assert "talk.review (conflicted copy).json, made by Ana on " in said(user)
     user.accept_offer("Merge them")
     assert lines(user) == ["the river fell early", "we left the valley", LINES[2]]
@@ -202,7 +210,7 @@ def test_colleagues_copies_are_named_and_merged_even_while_typing(user, talk, tm
 def test_a_second_writer_is_merged_and_all_is_carried_to_a_new_version(user, talk):
     corrected(talk, None, {0: "the lake rose early"})
     user.drop(talk)
-    with inspector.open_review(talk, "Ana") as other:
+    with second_window(user, talk) as other:
         retype(user, "village", "valley")
         user.session.save_status.flush()
         other.set_text(2, "nobody was lost")
@@ -213,7 +221,8 @@ def test_a_second_writer_is_merged_and_all_is_carried_to_a_new_version(user, tal
     assert lines(user) == merged
     assert "Another window" not in said(user)
 
-    with inspector.open_review(talk, "Ana") as other:  # this time it saves first, and the window makes way
+    user.session.save_status.flush()
+    with second_window(user, talk) as other:  # this time it saves first, and the window makes way
         other.set_text(0, "the lake rose late")
     retype(user, "left", "fled")
     user.qtbot.waitUntil(lambda: "Another window or program has saved" in said(user), timeout=20_000)

@@ -1,6 +1,6 @@
 """What the window asks a worker about work that was done elsewhere: in an export, or in other corrections."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -14,12 +14,19 @@ from inspector.backend.sharing.outside_changes import OutsideChange, changed_exp
 from inspector.backend.sharing.reading_back import digest_of
 from inspector.backend.sharing.sending import Sent, send
 from inspector.backend.sharing.work import Work
+from inspector.backend.storage.catalogue import absolute
 from inspector.backend.storage.review_file.load import read_saved
 from inspector.backend.storage.review_file.names import is_journal_name
 from inspector.backend.storage.review_file.saved import Fingerprints
+from inspector.backend.storage.store import Store
 from inspector.backend.text.wording import listed
 
-Looks = dict[Path, Hashable]  # for each file, a value that changes when it does
+
+class Looks(NamedTuple):
+    """For each file that may have something to merge, a value that changes when the file does."""
+
+    exports: dict[Path, tuple[str, str]]  # the digests that it had and has
+    copies: dict[Path, Fingerprints]
 
 
 class OtherCorrections(NamedTuple):
@@ -38,22 +45,28 @@ class Unmerged(NamedTuple):
     copies: tuple[OtherCorrections, ...] = ()
 
 
-def looks_of(work: Work, copies: Sequence[Path]) -> Looks:
-    """The files that may hold such work. It parses none, so it can be asked often and on a thread."""
-    looks: Looks = {path: Fingerprints.of(path) for path in copies}
+def looks_of(work: Work, store: Store, own: Path, copies: Sequence[Path]) -> Looks:
+    """The files that may hold such work. It parses none, so it can be asked often and on a thread.
+
+    `own` is the open review file. To the known `copies` come any that a sync program has made since.
+    """
+    found = store.finder().find(work.transcript.source.path).copies
+    paths = (*copies, *(each.path for each in found if not each.is_journal))
+    others = {path: Fingerprints.of(path) for path in map(absolute, paths) if path != absolute(own)}
+    exports = {}
     for path in work.shared_files():
         last = work.last_seen_at(path)
         with suppress(InspectorError, OSError):
             if last and path.is_file() and (digest := digest_of(path)) != last.sha256:
-                looks[path] = (last.sha256, digest)
-    return looks
+                exports[path] = (last.sha256, digest)
+    return Looks(exports, others)
 
 
 def find_unmerged(work: Work, copies: Sequence[Path], known_to_differ: Sequence[Path]) -> Unmerged:
     """A copy that would bring nothing in is left out, unless it is known to differ."""
-    found = (_other_corrections(work, path) for path in copies)
-    others = tuple(each for each in found if each.changes or each.path in known_to_differ)
-    return Unmerged(tuple(changed_exports(work)), others)
+    known = set(map(absolute, known_to_differ))
+    others = (_other_corrections(work, path, path in known) for path in copies)
+    return Unmerged(tuple(changed_exports(work)), tuple(filter(None, others)))
 
 
 def export_unless_changed(
@@ -66,13 +79,15 @@ def export_unless_changed(
     return send(work, path, format, options, overwrite=True)
 
 
-def _other_corrections(work: Work, path: Path) -> OtherCorrections:
-    whose = _whose(work, path)
+def _other_corrections(work: Work, path: Path, is_known: bool) -> OtherCorrections | None:
     try:
         merged = merge_file(work, path)
     except InspectorError:
-        return OtherCorrections(path, whose, can_merge=False)
-    return OtherCorrections(path, whose, merged.changes)
+        return OtherCorrections(path, _whose(work, path), can_merge=False) if is_known else None
+    if work.corrections.without_unchanged(merged.change).slots or merged.conflicts:
+        return OtherCorrections(path, _whose(work, path), merged.changes)
+    # With no change at all, it is a part of a copy that has been merged.
+    return OtherCorrections(path, _whose(work, path)) if is_known and merged.change else None
 
 
 def _whose(work: Work, path: Path) -> str:

@@ -6,12 +6,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.corrections.document import Outcome
+from inspector.backend.storage.catalogue import absolute
 from inspector.backend.tasks.bring_back import Looks, Unmerged, find_unmerged, looks_of
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.state import ReviewState
 
 _KEY = "unmerged"
+_NOTHING = Looks({}, {})
 
 
 class Watch(QObject):
@@ -29,35 +31,29 @@ class Watch(QObject):
         self._jobs = jobs
         self.unmerged = Unmerged()
         self.rivals: list[Path] = []  # where other windows have saved since the transcript was opened
-        self._looks: Looks | None = {}  # of the files that `unmerged` was read from, or None if that no longer holds
+        self._looks: Looks | None = _NOTHING  # what `unmerged` was read from, or None if it no longer holds
         review.opened.connect(self._on_opened)
         review.edited.connect(self._on_edited)
         save_status.changed.connect(self._on_saved)
 
     def look(self) -> None:
         """Look again, as when the user comes back from another program."""
-        if not self._review.file:
-            return
-        work = self._save_status.work()
-        if self._copies or work.shared_files() or self.unmerged != Unmerged():
-            self._jobs.submit(Queue.LISTING, _KEY, looks_of, work, self._copies, done=self._read)
-
-    @property
-    def _copies(self) -> list[Path]:
         file = self._review.file
         state = self._save_status.state
-        assert file, "only asked for while a file is open"
-        paths = dict.fromkeys((*self.rivals, *file.review.standing.others))
-        return [path for path in paths if not state or path != state.path]
+        if not file or not state:
+            return
+        known = [*self.rivals, *file.review.standing.others]
+        work = partial(looks_of, self._save_status.work(), file.review.store, state.path, known)
+        self._jobs.submit(Queue.LISTING, _KEY, work, done=self._read)
 
     def _read(self, looks: Looks) -> None:
         file = self._review.file
         if not file or looks == self._looks:
             return
-        if not looks:
+        if looks == _NOTHING:
             self._show(looks, Unmerged())
             return
-        work = partial(find_unmerged, self._save_status.work(), self._copies, file.review.others)
+        work = partial(find_unmerged, self._save_status.work(), list(looks.copies), file.review.others)
         self._jobs.submit(Queue.BATCH, _KEY, work, done=partial(self._show, looks))
 
     def _show(self, looks: Looks, unmerged: Unmerged) -> None:
@@ -68,7 +64,7 @@ class Watch(QObject):
     def _on_opened(self) -> None:
         self._jobs.cancel(_KEY, at_once=False)
         self.rivals = []
-        self._show({}, Unmerged())
+        self._show(_NOTHING, Unmerged())
         self.look()
 
     def _on_edited(self, outcome: Outcome) -> None:
@@ -80,6 +76,6 @@ class Watch(QObject):
     def _on_saved(self) -> None:
         state = self._save_status.state
         places = (state.rival, state.left_to_rival) if state else ()
-        if new := [path for path in places if path and path not in self.rivals]:
+        if new := [absolute(path) for path in places if path and absolute(path) not in self.rivals]:
             self.rivals += new
             self.look()
