@@ -74,7 +74,7 @@ def test_settings_are_saved_once_and_travel_with_the_folder(user, corpus, tmp_pa
     assert [each.text() for each in user.window.review.correcting.letters.buttons if each.isVisible()] == ["ʃ", "◌́"]
     user.press("F2", "Tab", "Tab")
     assert user.session.text_input.field == (0, "notés")
-    user.press("Esc", "Ctrl+P")
+    user.press("Space", "Esc", "Ctrl+P")
     assert user.window.findChild(QInputDialog).comboBoxItems() == ["Adé", "Bọ́lá", "(no speaker)"]
     user.window.findChild(QInputDialog).reject()
     user.refocus()
@@ -118,7 +118,12 @@ def test_typing_completes_from_checked_words_and_only_when_asked(user, corpus):
     user.press("F2", "End")
     write(user, " ba")
     assert offer() == ""  # the file is in no corpus yet
-    user.press("Backspace", "Backspace", "Backspace", "Esc")
+    user.press("Esc")
+    user.drop(corpus)
+    user.press("Ctrl+1", "F2", "End")
+    write(user, "t")
+    assert offer() == "bata"
+    user.press("Backspace", "Backspace", "Backspace", "Backspace", "Esc")
 
     written(corpus, FILE_NAME, 'word_list = ["ọmọdé"]')
     restart(user, second)
@@ -148,6 +153,11 @@ def test_typing_completes_from_checked_words_and_only_when_asked(user, corpus):
     assert lines(user)[1] == "كَتَبَ zuzu ba"
     write(user, "Zu")
     assert offer() == "Zuzu"  # checked a moment ago
+
+    user.drop(corpus / "first.srt")
+    user.press("F2", "End")
+    write(user, " zu")
+    assert offer() == "zuzu"
 
     run(user, CommandId.OFFER_WORDS)
     assert offer() == ""

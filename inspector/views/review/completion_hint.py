@@ -40,6 +40,8 @@ class CompletionHint(QFrame):
 
     def _follow(self) -> None:
         if offer := self._completer.offer:
+            direction = Qt.LayoutDirection
+            self.setLayoutDirection(direction.RightToLeft if is_right_to_left(offer) else direction.LeftToRight)
             self.word.setFont(reading_font(1.05))
             self.word.setText(offer)
             self.key.setText("".join(map(shown, self._keymap.keys_of(CommandId.COMPLETE)[:1])))
@@ -53,7 +55,7 @@ class CompletionHint(QFrame):
         caret = self._field.cursorRect().translated(self._field.pos())
         room = self._field.parentWidget().rect()  # type: ignore[union-attr]
         behind = self.word.sizeHint().width() // 2
-        left = caret.x() + behind - self.width() if is_right_to_left(self._completer.offer) else caret.x() - behind
+        left = caret.x() + behind - self.width() if self.isRightToLeft() else caret.x() - behind
         top = caret.bottom() + 2 * _GAP
         if top + self.height() > room.bottom():
             top = caret.top() - _GAP - self.height()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from inspector.backend.analysis.findings.evidence import Evidence
@@ -12,6 +13,9 @@ from inspector.backend.corrections.edits.replace import replacements
 from inspector.backend.corrections.edits.untyped_marks import bare
 from inspector.backend.text.characters import Span, in_form_of
 from inspector.backend.transcript.search import TextQuery, matches_in
+
+_MOST_REMEMBERED = 100_000  # the whole transcript is checked after each edit, and nearly all of it is as it was
+_unmarked = lru_cache(_MOST_REMEMBERED)(bare)
 
 
 class _Respelling(NamedTuple):
@@ -49,7 +53,7 @@ def old_spellings(evidence: Evidence) -> Iterator[Finding]:
 
 def _respellings(texts: Sequence[str], rules: Sequence[SpellingRule]) -> dict[int, list[_Respelling]]:
     """By the number of each text that has any. Where two rules meet, the earlier wins."""
-    unmarked = list(map(bare, texts))
+    unmarked = list(map(_unmarked, texts))
     found: dict[int, list[_Respelling]] = defaultdict(list)
     taken: dict[int, set[int]] = defaultdict(set)
     for rule in rules:
@@ -62,12 +66,15 @@ def _respellings(texts: Sequence[str], rules: Sequence[SpellingRule]) -> dict[in
     return {number: sorted(own) for number, own in found.items()}
 
 
-def _by_rule(text: str, rule: SpellingRule) -> Iterator[_Respelling]:
+@lru_cache(_MOST_REMEMBERED)
+def _by_rule(text: str, rule: SpellingRule) -> tuple[_Respelling, ...]:
     found = replacements(text, _query(rule.old, rule), rule.new)
     done = _already_new(text, rule) if found else set()
-    for (start, end), new in found.items():
-        if in_form_of(text[start:end], new) != text[start:end] and not done.issuperset(range(start, end)):
-            yield _Respelling(start, end, new)
+    return tuple(
+        _Respelling(start, end, new)
+        for (start, end), new in found.items()
+        if in_form_of(text[start:end], new) != text[start:end] and not done.issuperset(range(start, end))
+    )
 
 
 def _query(text: str, rule: SpellingRule) -> TextQuery:
