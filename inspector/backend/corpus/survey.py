@@ -80,28 +80,43 @@ def list_corpus(
     request = replace(request, choice=NO_CHOICE)
     corpus = open_corpus(request)
     folder = _folder()
-    members = _with_settings(corpus.members, settings)
-    return corpus, [None if afresh else _cached(member, folder, _basis(own)) for member, own in members]
+    corpora = SettingsFinder()
+
+    def cached(member: Member) -> Summary | None:
+        summary = _cached(member, folder, _basis(corpora.in_place_of(settings, member.request.path)))
+        return summary and _with_problem(summary, member, corpora)
+
+    return corpus, [None if afresh else cached(member) for member in corpus.members]
 
 
 def survey(members: Sequence[Member], settings: CheckSettings, listen: bool) -> list[Summary]:
     """Listening takes a hundred times as long as reading, so a corpus is gone through once without it."""
     finder = finder_for(members)
-    return [_surveyed(member, finder, own, _basis(own), listen) for member, own in _with_settings(members, settings)]
+    corpora = SettingsFinder()
+    summaries = []
+    for member in members:
+        own = corpora.in_place_of(settings, member.request.path)
+        summaries.append(_with_problem(_surveyed(member, finder, own, _basis(own), listen), member, corpora))
+    return summaries
 
 
 def agendas_of(members: Sequence[Member], settings: CheckSettings) -> Iterator[Agenda]:
     """Each file's agenda as the survey left it. One that it has not reached is made from the text alone."""
     finder = finder_for(members)
-    for member, own in _with_settings(members, settings):
+    corpora = SettingsFinder()
+    for member in members:
+        own = corpora.in_place_of(settings, member.request.path)
         cached = _cached_agenda(member, _basis(own))
         yield _assessed(member, finder, own, listen=False)[1] if cached is None else cached
 
 
-def _with_settings(members: Sequence[Member], settings: CheckSettings) -> list[tuple[Member, CheckSettings]]:
-    """Each member with what it is checked against: the nearest settings file, or else the user's settings."""
-    finder = SettingsFinder()
-    return [(member, finder.in_place_of(settings, member.request.path)) for member in members]
+def _with_problem(summary: Summary, member: Member, corpora: SettingsFinder) -> Summary:
+    """A summary that says so if its corpus's settings could not be used. That is never cached."""
+    found = corpora.of(member.request.path)
+    problem = found and (found.damage or found.word_list_problem)
+    if not problem:
+        return summary
+    return msgspec.structs.replace(summary, note=f"{problem} {summary.note}".strip(), has_warnings=True)
 
 
 def _surveyed(member: Member, finder: Finder | None, settings: CheckSettings, basis: str, listen: bool) -> Summary:

@@ -188,6 +188,9 @@ def test_summaries_follow_the_nearest_file(corpus, tmp_path):
     written(corpus / "day2", FILE_NAME, 'alphabet = "a b c"')
     assert [bool(each) for each in survey.list_corpus(request, personal)[1]] == [True, False]
     assert [each.medium for each in survey.survey(members, personal, listen=False)] == [1, 0]
+    written(corpus / "day2", FILE_NAME, "alphabet = a b c")
+    for summaries in (survey.survey(members, personal, listen=False), survey.list_corpus(request, personal)[1]):
+        assert ["line 1" in each.note for each in summaries] == [False, True]
 
 
 @pytest.mark.parametrize(
