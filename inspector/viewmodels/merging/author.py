@@ -9,6 +9,11 @@ from inspector.viewmodels.review.state import ReviewState
 _KEY = "author"
 
 
+def author_in(preferences: Preferences) -> str | None:
+    """The user's name, if they have given one."""
+    return preferences.text(_KEY) or None
+
+
 class Author(QObject):
     """The user's name, if they have given one. It is kept in the settings, and handed to each open transcript."""
 
@@ -29,4 +34,4 @@ class Author(QObject):
 
     def _sign(self) -> None:
         if self._review.file:
-            self._review.document.author = self.name or None
+            self._review.document.author = author_in(self._preferences)

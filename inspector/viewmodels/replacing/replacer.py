@@ -18,6 +18,7 @@ from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Level, Notice, Notices, Offer
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.corpus.recordings import CorpusTable
+from inspector.viewmodels.merging.author import author_in
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
@@ -51,6 +52,7 @@ class Replacer(QObject):
         self._table = table
         self._jobs = jobs
         self._notices = notices
+        self._preferences = preferences
         self._store = preferences.store
         self.last: Run | None = None  # the latest that can be undone in the open corpus
         self._is_running = False
@@ -87,7 +89,7 @@ class Replacer(QObject):
         others = [each for each in proposals if each.target.source != source]
 
         def apply_to_others(report: Report | None) -> None:
-            work = partial(applying.apply_proposals, run, others)
+            work = partial(applying.apply_proposals, run, others, author_in(self._preferences))
             self._write(self.tr("Replacing"), work, partial(self._applied, run, report or Report()))
 
         if own:

@@ -91,7 +91,7 @@ def recorded_step(run: Run, state: State, proposals: Sequence[Proposal]) -> Step
     return Step(change, Report(count, [name], left))
 
 
-def apply_proposals(run: Run, proposals: Iterable[Proposal]) -> Report:
+def apply_proposals(run: Run, proposals: Iterable[Proposal], author: str | None = None) -> Report:
     """Change and save transcripts that no window of this process has open. One that fails stops only itself."""
     by_source: dict[Path, list[Proposal]] = {}
     for each in proposals:
@@ -104,7 +104,7 @@ def apply_proposals(run: Run, proposals: Iterable[Proposal]) -> Report:
         finder = finder or target.request.store.finder()
         try:
             review = open_quietly(target.request, finder)
-            state = State.of(review)._replace(source=target.source)
+            state = State.of(review)._replace(source=target.source, author=author)
             report.add(saved(review, recorded_step(run, state, own), target.name))
         except InspectorError as error:
             report.failures.append(f"{target.name}: {error}")
