@@ -23,7 +23,10 @@ from inspector.backend.storage.review_file.schema import Ancestry, JournalLine, 
 
 def stamp_of(corrections: Corrections) -> str:
     """A digest that is the same just for equal corrections."""
-    return hashlib.sha256(msgspec.json.encode(Update.of(corrections.as_change()))).hexdigest()[:32]
+    encoded = msgspec.json.encode(Update.of(corrections.as_change()))
+    # msgspec omits a default only if it is that very object, which a string from another process is not.
+    as_read = msgspec.json.decode(encoded, type=Update)
+    return hashlib.sha256(msgspec.json.encode(as_read)).hexdigest()[:32]
 
 
 def contains(later: Ancestry, earlier: Ancestry) -> bool:
