@@ -235,6 +235,7 @@ class Session(QObject):
         folders.about_to_read.connect(self.save_status.flush)
         self.merger.open_wanted.connect(self.opener.open)
         self.merger.conflicts_wanted.connect(self.conflicts.begin)
+        self.conflicts.visited.connect(partial(self.notices.dismiss, "done"))  # both sides need the room
         self.sampler.open_wanted.connect(self.opener.open)
         self.comparer.encoding_wanted.connect(self.messages.encoding_wanted)
         self.opener.started.connect(self.findings.checker.prepare)

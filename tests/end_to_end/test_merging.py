@@ -191,7 +191,9 @@ def test_colleagues_copies_are_named_and_merged_even_while_typing(user, talk, tm
     user.qtbot.keyClicks(user.window.focusWidget(), "ed")
     user.press("Esc")
     assert lines(user) == ["the river fell early", "we fled the valley", "nobody was lost"]
-    user.click(user.window.news.banners[0].buttons[0])
+    restart(user, talk)
+    assert "other corrections" not in said(user)
+    user.click(user.window.review.findings.conflicts_line.begin)
     pane = user.window.review.findings
     assert pane.conflict.origin.text() == "Ben · talk.review.json"
     user.click(pane.keep_theirs)

@@ -3,6 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea
 
 from inspector.backend.display.conflict_sides import Side
@@ -52,19 +53,32 @@ class ConflictView(QScrollArea):
             side.setTextFormat(Qt.TextFormat.RichText)
         mine = column(row(label(self.tr("Mine"), bold=True), self.subject, stretch=self.subject), self.mine)
         theirs = column(row(label(self.tr("Theirs"), bold=True), self.origin, stretch=self.origin), self.theirs)
-        self.setWidget(panel(column(mine, theirs, None, margins=(12, 8, 12, 4), spacing=8), "pane"))
+        self._sides = panel(column(mine, theirs, None, margins=(12, 8, 12, 4), spacing=8), "pane")
+        self.setWidget(self._sides)
         for signal in (conflicts.changed, THEME.changed):
             signal.connect(self._follow)
 
     def _follow(self) -> None:
         conflicts = self._conflicts
         if not conflicts.current:
+            self.setMinimumHeight(0)
             return
         self.subject.setText(conflicts.subject)
         self.origin.setText(conflicts.their_origin)
         mine, theirs = conflicts.sides
         self._show(self.mine, mine, THEME.colours.selected)
         self._show(self.theirs, theirs, THEME.colours.added_fill)
+        self._make_room()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """In a small window the timeline gives way, so that no side is chosen with the other out of sight."""
+        if self._conflicts.current:
+            needed = max(self._sides.heightForWidth(self.width()), 0)  # Qt gives -1 until the text is laid out
+            self.setMinimumHeight(min(needed, self.window().height() // 4))
 
     def _show(self, view: QLabel, side: Side, fill: str) -> None:
         view.setFont(reading_font())
