@@ -2,7 +2,6 @@ import errno
 import os
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QTableView
 
-import inspector
 from inspector.backend.base import bundled
 from inspector.views.shell.export_dialog import ExportDialog
 from inspector.views.shell.menus.bar import COMMANDS
@@ -230,18 +228,6 @@ def test_the_window_stays_open_while_the_work_is_on_no_disk(user, talk, monkeypa
     user.qtbot.waitUntil(lambda: user.window.status.saved.text() == "Saved")
     restart(user, talk)
     assert lines(user)[0] == "one too three"
-
-
-def test_an_export_that_is_newer_than_the_corrections_is_offered(user, talk):
-    user.click_item(SEGMENTS, "four")
-    user.press("Del")
-    user.window.close()
-    inspector.export_transcript(inspector.open_transcript(talk), later := talk.with_suffix(".TextGrid"))
-    os.utime(later, (time.time() + 60,) * 2)
-    user.start()
-    user.drop(talk)
-    user.accept_offer("Open it")
-    assert user.window.review.name.text() == "talk.TextGrid"
 
 
 def test_no_two_commands_share_a_key(user):

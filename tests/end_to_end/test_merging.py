@@ -218,6 +218,8 @@ def test_a_second_writer_is_merged_and_all_is_carried_to_a_new_version(user, tal
         other.set_text(2, "nobody was lost")
     user.qtbot.waitUntil(lambda: "Another window" in said(user), timeout=20_000)
     assert "talk.srt.review.json, made by Ana on " in said(user)
+    export(user, talk.with_suffix(".TextGrid"))
+    assert "has other corrections in talk.srt.review.json" in user.session.notices.by_key["done"].lines[0]
     user.accept_offer("Merge them")
     merged = ["the lake rose early", "we left the valley", "nobody was lost"]
     assert lines(user) == merged

@@ -1,6 +1,6 @@
 """The one owner of an open file and its corrections."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -94,11 +94,9 @@ class OpenReview:
         self.document.on_change = writer.record
         return writer
 
-    def others_warning(self) -> str:
-        """The sentence that names the other corrections, if there are any."""
-        if not self.others:
-            return ""
-        others = listed(map(self.name_of, self.others))
+    def others_warning(self, paths: Sequence[Path]) -> str:
+        """The sentence that names these other corrections."""
+        others = listed(map(self.name_of, paths))
         used = f"those in {self.name_of(self.saved.path)}" if self.is_saved else "this text"
         return f"{self.source.name} has other corrections in {others}. They are not a part of {used}."
 
@@ -118,16 +116,17 @@ class OpenReview:
             return f"{name} is now read differently. This is the earlier reading, with your corrections."
         return ""
 
-    def warnings(self) -> list[str]:
-        """All that a user of these corrections must be told."""
+    def warnings(self, others: Sequence[Path] | None = None) -> list[str]:
+        """All that a user of these corrections must be told. `others` is for a caller that has looked again."""
+        others = self.others if others is None else others
         standing = self.standing
         lines = [*standing.problems, *standing.unmet, *map(self.unreachable_warning, standing.unreachable)]
         if standing.source_changed:
             lines.append(f"{self.source.name} has changed since it was corrected. This is the earlier version.")
         if standing.renewal.is_different:
             lines.append(self.renewal_warning())
-        if self.others:
-            lines.append(self.others_warning())
+        if others:
+            lines.append(self.others_warning(others))
         return lines
 
     def transcript_with_warnings(self) -> Corrected:

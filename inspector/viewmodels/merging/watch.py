@@ -36,6 +36,14 @@ class Watch(QObject):
         review.edited.connect(self._on_edited)
         save_status.changed.connect(self._on_saved)
 
+    @property
+    def others(self) -> list[Path]:
+        """The copies with corrections that the open one lacks. Until a look ends, those found on opening count too."""
+        found = [each.path for each in self.unmerged.copies]
+        if (file := self._review.file) and self._jobs.is_pending(_KEY):
+            found += map(absolute, file.review.others)
+        return list(dict.fromkeys(found))
+
     def look(self) -> None:
         """Look again, as when the user comes back from another program."""
         file = self._review.file

@@ -208,7 +208,7 @@ class Exporter(QObject):
     def _lacking(self) -> list[str]:
         """The corrections that an export made now would not have."""
         assert self._review.file, "only asked for while a file is open"
-        warnings = self._review.file.review.warnings()
+        warnings = self._review.file.review.warnings(self._watch.others)
         if conflicts := self._review.transcript.conflicts:
             warnings.append(
                 self.tr("It has your side of {} still to settle.").format(counted(len(conflicts), "conflict"))
