@@ -1,10 +1,14 @@
+import sys
+
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 
 from inspector.app import Launch, build_window
+from inspector.backend.base import worker
 from inspector.viewmodels.common.preferences import Preferences
+from tests.end_to_end.quick_workers import ForkingContext
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -132,7 +136,12 @@ class User:
 
 
 @pytest.fixture
-def user(qtbot, tmp_path):
+def user(qtbot, tmp_path, monkeypatch):
+    if sys.platform == "linux":
+        monkeypatch.setattr(worker, "_CONTEXT", ForkingContext())
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if not QApplication.allWidgets():  # only then can the sheet go safely; a window is built much faster without it
+        QApplication.instance().setStyleSheet("")
     driver = User(qtbot, tmp_path)
     yield driver
     driver.window.close()

@@ -18,6 +18,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.base.limits import OUT_OF_MEMORY
 
+_CONTEXT = multiprocessing.get_context("spawn")  # a process with Qt's threads cannot be forked safely
 _AHEAD: list["Worker"] = []
 
 
@@ -35,9 +36,8 @@ class Worker:
         """Start the process unless it is running. `module` is imported at once, ahead of the first call."""
         if self._process is None or self._killed or not self._process.is_alive():
             self.close()
-            context = multiprocessing.get_context("spawn")
-            self._connection, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, self._gentle, module), daemon=True)
+            self._connection, theirs = _CONTEXT.Pipe()
+            process = _CONTEXT.Process(target=_serve, args=(theirs, self._gentle, module), daemon=True)
             process.start()
             theirs.close()
             self._process = process
