@@ -49,7 +49,7 @@ def test_links_lead_somewhere_and_keys_exist(page):
         assert linked.exists()
         if heading:
             titles = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8"))
-            assert heading in [each.lower().replace(" ", "-") for each in titles]
+            assert heading in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in titles]
     bound = {key.replace("Return", "Enter") for command in COMMANDS.values() for key in command.keys}
     named = set(re.findall(r"(?:(?:Ctrl|Alt|Shift)\+)+(?:\w+|[^\w\s])|\bF\d+\b", text))
     assert named - bound - {"Alt+1", "Alt+9", "Shift+click", "Ctrl+wheel"} == set()

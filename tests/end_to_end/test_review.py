@@ -173,11 +173,10 @@ def test_speakers_and_tiers_have_lanes_and_another_tier_can_be_chosen(user, tmp_
     assert [lanes.index(at).data() for at in range(lanes.rowCount())] == ["A", "Words", "wd", "mb"]
     user.click_item(3, "ne")
     assert user.selected == "ne"
-    for name in ("wd", "tx"):  # tick one, and untick the other
-        menu = user.window.review.tiers.choices
-        menu.aboutToShow.emit()
-        next(each for each in menu.actions() if each.text() == name).trigger()
-        user.wait()
+    menu = user.window.review.tiers.choices
+    menu.aboutToShow.emit()
+    next(each for each in menu.actions() if each.text() == "wd").trigger()  # in the place of its speaker's other tier
+    user.wait()
     assert user.column(user.window.review.transcript, 1) == ["ɛ́ one"]
 
 

@@ -76,7 +76,7 @@ def test_a_choice_that_fails_is_not_remembered_and_a_damaged_record_is_none(tmp_
 def test_each_choice_of_tiers_has_its_own_corrections_and_names_the_others(tmp_path):
     source = written(tmp_path, "a.eaf", story())
     correct(source, "spoken")
-    assert "other corrections in a.review.json" in choose(source, tier=FT).others_warning()
+    assert "other corrections in a.review.json" in choose(source, tier=FT).warnings()[-1]
     assert correct(source, "translated").name == "a.eaf.review.json"
     assert choose(source, tier=("tx@Ben", "tx@Ana")).transcript.segments.text(0) == "spoken"
     assert "a.eaf.review.json" in inspector.open_review(source).warnings[0]
@@ -135,6 +135,7 @@ def test_cached_figures_go_with_a_choice_or_a_new_edition_of_the_readers(tmp_pat
     assert cached() == [None]
     rows(source.parent)
     monkeypatch.setattr(survey, "EDITION", survey.EDITION + 1)
+    monkeypatch.setattr(survey, "_basis", survey._basis.__wrapped__)  # a new release starts with nothing remembered
     assert cached() == [None]
 
 
