@@ -22,6 +22,7 @@ from inspector.backend.corrections.entries import (
     TimingName,
 )
 from inspector.backend.corrections.slots import is_gap, segment_of, slot_of
+from inspector.backend.transcript.alternatives import Reading
 from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import (
@@ -139,6 +140,13 @@ class Corrected(Transcript):
 
     def note(self, segment: int, tier: str) -> str:
         return self.notes(segment).get(tier, "")
+
+    def readings_of(self, segment: int) -> list[Reading]:
+        """The other readings of a segment, unless it was split or joined: they are then of another stretch."""
+        entry = self.segments.entry[segment]
+        if entry and (entry.through is not None or len(self.rows_in(self.slot(segment))) > 1):
+            return []
+        return [each for each in super().readings_of(segment) if each.text != self.segments.text(segment)]
 
     def slot(self, segment: int) -> int:
         """The slot that a segment is kept in."""

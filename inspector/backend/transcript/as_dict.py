@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.backend.transcript.alternatives import shortest_decimals
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Mask, Tier, Timing, Tokens, Words
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def as_dict(transcript: "Transcript") -> dict[str, Any]:
         "warnings": list(transcript.warnings),
         "segments": _segments(transcript),
         "words": _words(transcript.words),
-        "tokens": _tokens(transcript.tokens),
+        "tokens": _with_alternatives(_tokens(transcript.tokens), transcript),
         "tiers": [{"name": tier.name, "items": _items(text=tier.texts(), **_times(tier))} for tier in transcript.tiers],
     }
 
@@ -44,6 +45,9 @@ def _segments(transcript: "Transcript") -> list[Item]:
                 item["status"] = status
             if notes := transcript.notes(row):
                 item["notes"] = notes
+    for row in np.flatnonzero(np.isin(segments.row_id, transcript.readings.segment)).tolist():
+        if readings := transcript.readings_of(row):
+            items[row]["alternatives"] = [each._asdict() for each in readings]
     return items
 
 
@@ -61,13 +65,35 @@ def _tokens(tokens: Tokens) -> list[Item]:
     return _items(
         id=[each.id for each in types],
         piece=[each.piece for each in types],
-        bytes=[None if each.data is None else each.data.hex().upper() for each in types],
+        bytes=[_hex(each.data) for each in types],
         kind=[each.kind.value for each in types],
         **_times(tokens),
         confidence=_confidences(tokens),
         segment=_or_none(tokens.segment, tokens.segment == NO_ROW),
         word=_or_none(tokens.word, tokens.word == NO_ROW),
     )
+
+
+def _with_alternatives(items: list[Item], transcript: "Transcript") -> list[Item]:
+    """The tokens' objects, with `alternatives` in those that have any."""
+    table = transcript.token_alternatives
+    if not len(table):
+        return items
+    types = [
+        {"id": each.id, "piece": each.piece, "bytes": _hex(each.data), "kind": each.kind.value} for each in table.types
+    ]
+    pairs = zip(table.label.tolist(), shortest_decimals(table.probability).tolist(), strict=True)
+    alternatives = [types[label] | {"probability": probability} for label, probability in pairs]
+    firsts = table.token.searchsorted(transcript.tokens.row_id, "left").tolist()
+    stops = table.token.searchsorted(transcript.tokens.row_id, "right").tolist()
+    for item, first, stop in zip(items, firsts, stops, strict=True):
+        if first < stop:
+            item["alternatives"] = alternatives[first:stop]
+    return items
+
+
+def _hex(data: bytes | None) -> str | None:
+    return None if data is None else data.hex().upper()
 
 
 def _items(**columns: list[Any]) -> list[Item]:

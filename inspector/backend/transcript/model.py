@@ -10,6 +10,7 @@ import numpy as np
 
 from inspector.backend.text.characters import spans_in
 from inspector.backend.tokenizer.loading import TokenizerSpec
+from inspector.backend.transcript.alternatives import Alternative, Reading, Readings, TokenAlternatives
 from inspector.backend.transcript.as_dict import as_dict
 from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.tiers import (
@@ -94,6 +95,8 @@ class Transcript:
     remarks: Mapping[int, Remark] = field(default_factory=dict)  # by `segments.row_id`, for those that have any
     source_note_tiers: tuple[str, ...] = ()  # the source's tiers of notes, such as translations, without speakers
     has_own_edges: bool = True  # false where the segments were cut from words, and only those have times
+    token_alternatives: TokenAlternatives = field(default_factory=TokenAlternatives)
+    readings: Readings = field(default_factory=Readings)
 
     def __repr__(self) -> str:
         return f"<Transcript {self.path.name}: {len(self.segments)} segments, {len(self.words)} words>"
@@ -224,6 +227,14 @@ class Transcript:
         segment = int(self.words.segment[word])
         rows = rows_under(self.tokens.segment, segment, segment)
         return list((np.flatnonzero(self.tokens.word[rows.start : rows.stop] == word) + rows.start).tolist())
+
+    def alternatives_of_token(self, token: int) -> list[Alternative]:
+        """What else the recogniser weighed in a token's place, best first."""
+        return self.token_alternatives.at(int(self.tokens.row_id[token]))
+
+    def readings_of(self, segment: int) -> list[Reading]:
+        """The recogniser's other readings of a segment, best first."""
+        return self.readings.at(int(self.segments.row_id[segment]))
 
     def word_spans(self, segment: int) -> list[tuple[int, int]]:
         """Where each of a segment's words stands in its text."""

@@ -40,6 +40,7 @@ def settle(draft: Draft, given: Tokenizer | None, evidence: Evidence | None) -> 
     evidence = evidence or NO_EVIDENCE
     tokenizer, layout = (given, _check(draft, given, evidence)) if given else _find(draft, evidence)
     draft.types = [_describe(each, tokenizer, layout) for each in draft.types]
+    draft.token_alternatives = draft.token_alternatives.described(lambda each: _describe(each, tokenizer, layout))
     if draft.choice and (code := language_code(draft.language or "")) in LANGUAGES:
         spec = draft.choice.spec
         if (tokenizer is None or tokenizer.family == "whisper") and "language" not in spec.options:

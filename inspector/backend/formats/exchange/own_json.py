@@ -9,6 +9,7 @@ from inspector.backend.formats.exchange.source_tier import Item, SourceTier
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.loading import TokenizerSpec, spec_of
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
+from inspector.backend.transcript.alternatives import Reading
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
 from inspector.backend.transcript.model import Remark, Status, TokenizerChoice
 from inspector.backend.transcript.tier_names import speech_name
@@ -33,9 +34,24 @@ class _Text(_Timed, kw_only=True):
     segment: int = 0
 
 
+class _Reading(Struct):
+    text: str
+    confidence: float | None = None
+    probability: float | None = None
+
+
+class _Alternative(Struct):
+    probability: float
+    id: int | None = None
+    piece: str | None = None
+    bytes: str | None = None
+    kind: TokenKind = TokenKind.TEXT
+
+
 class _Segment(_Text, kw_only=True):
     status: Status | None = None
     notes: dict[str, str] | None = None
+    alternatives: tuple[_Reading, ...] = ()
 
 
 class _Token(_Timed, kw_only=True):
@@ -44,6 +60,7 @@ class _Token(_Timed, kw_only=True):
     piece: str | None = None
     bytes: str | None = None
     segment: int | None = None
+    alternatives: tuple[_Alternative, ...] = ()
 
 
 class _Tier(Struct):
@@ -81,7 +98,12 @@ def _segment(found: _Segment) -> Segment:
         confidence=found.confidence,
         estimated=found.estimated,
         remark=Remark.of(found.status, found.notes or {}) if found.status or found.notes else None,
+        readings=[Reading(each.text, each.confidence, each.probability) for each in found.alternatives],
     )
+
+
+def _type(found: _Token | _Alternative) -> TokenType:
+    return TokenType(found.id, found.piece, None if found.bytes is None else bytes.fromhex(found.bytes), found.kind)
 
 
 def _add_words_and_tokens(source: SourceFile, segments: list[Segment]) -> None:
@@ -94,10 +116,9 @@ def _add_words_and_tokens(source: SourceFile, segments: list[Segment]) -> None:
                 Word(word.text, word.start, word.end, word.confidence, estimated=word.estimated)
             )
         for token in root["tokens"].each(_Token):
-            data = None if token.bytes is None else bytes.fromhex(token.bytes)
-            kind = TokenType(token.id, token.piece, data, token.kind)
+            others = [(_type(each), each.probability) for each in token.alternatives]
             tokens[abs(token.segment or 0)].append(
-                Token(kind, token.start, token.end, token.confidence, token.estimated)
+                Token(_type(token), token.start, token.end, token.confidence, token.estimated, others)
             )
     except (IndexError, ValueError):
         raise root.refusal("a word or token names a segment that is not there, or its bytes are not hex") from None

@@ -15,6 +15,18 @@ from msgspec import Struct
 from inspector.backend.base.limits import MAX_SECONDS
 from inspector.backend.formats.exchange.eaf import Eaf, described_tiers
 from inspector.backend.formats.exchange.textgrid import Grid, GridTier
+from inspector.backend.storage.review_file.alternative_columns import (
+    StoredAlternatives,
+    StoredReadings,
+    StoredType,
+    alternatives_members,
+    checked_rows,
+    decode_alternatives,
+    decode_readings,
+    readings_members,
+    stored_types,
+    token_types,
+)
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.build.builder import token_label
 from inspector.backend.transcript.build.draft import Pool
@@ -31,9 +43,7 @@ from inspector.backend.transcript.tiers import (
     TierInfo,
     TimedColumns,
     Timing,
-    TokenKind,
     Tokens,
-    TokenType,
     Windows,
     Words,
 )
@@ -61,16 +71,8 @@ class _Words(_Timed, kw_only=True):
     pieced: list[int]  # the rows of the words that were joined from pieces
 
 
-class _TokenType(Struct, omit_defaults=True):
-    id: int | None
-    piece: str | None = None
-    bytes: str | None = None
-    kind: TokenKind = TokenKind.TEXT
-    fused: bool = False
-
-
 class _Tokens(_Timed, kw_only=True):
-    types: list[_TokenType]
+    types: list[StoredType]
     type: list[int]
     segment: list[int]
     word: list[int]
@@ -145,6 +147,8 @@ class _Original(Struct):
     remarks: tuple[_Remark, ...] = ()
     named_media: tuple[str, ...] = ()
     own_edges: bool = True
+    token_alternatives: StoredAlternatives | None = None
+    readings: StoredReadings | None = None
 
 
 def original_digest(original: Transcript) -> str:
@@ -160,10 +164,6 @@ def encode_original(transcript: Transcript) -> bytes:
     segments = transcript.segments
     words = transcript.words
     tokens = transcript.tokens
-    types = [
-        _TokenType(each.id, each.piece, None if each.data is None else each.data.hex(), each.kind, each.fused)
-        for each in tokens.types
-    ]
     parts = {
         "format": transcript.format,
         "language": transcript.language,
@@ -175,7 +175,7 @@ def encode_original(transcript: Transcript) -> bytes:
         "recordings": transcript.recordings,
         "segments": _columns(segments, "speaker", "recording", "window", text=segments.texts()),
         "words": _columns(words, "segment", text=words.texts(), pieced=np.flatnonzero(words.pieced)),
-        "tokens": _columns(tokens, "segment", "word", types=types, type=tokens.label),
+        "tokens": _columns(tokens, "segment", "word", types=stored_types(tokens.types), type=tokens.label),
         "windows": _columns(transcript.windows, "scores"),
         "tiers": [
             _columns(each, "points", "is_speech", **each.info._asdict(), text=each.texts()) for each in transcript.tiers
@@ -186,6 +186,10 @@ def encode_original(transcript: Transcript) -> bytes:
         "remarks": [_Remark(segment, each.status, each.notes) for segment, each in transcript.remarks.items()],
         "document": _stored_document(transcript.source_document),
     }
+    if len(transcript.token_alternatives):
+        parts["token_alternatives"] = by_lines(alternatives_members(transcript.token_alternatives), 2)
+    if len(transcript.readings):
+        parts["readings"] = by_lines(readings_members(transcript.readings), 2)
     return bytes(by_lines(parts, 1))
 
 
@@ -263,6 +267,8 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
         has_own_edges=found.own_edges,
         named_media=found.named_media,
         source_note_tiers=found.note_tiers,
+        token_alternatives=decode_alternatives(found.token_alternatives, len(found.tokens.type)),
+        readings=decode_readings(found.readings, len(segments)),
     )
 
 
@@ -274,17 +280,17 @@ def _segments(found: _Original) -> Segments:
         **_timed_columns(stored, size),
         label=label,
         labels=labels,
-        speaker=_rows(stored.speaker, size, len(found.speakers)),
-        recording=_rows(stored.recording, size, len(found.recordings)),
-        window=_rows(stored.window, size, len(found.windows.scores)),
+        speaker=checked_rows(stored.speaker, size, len(found.speakers)),
+        recording=checked_rows(stored.recording, size, len(found.recordings)),
+        window=checked_rows(stored.window, size, len(found.windows.scores)),
     )
 
 
 def _words(stored: _Words, segments: int) -> Words:
     size = len(stored.text)
     pieced = np.zeros(size, bool)
-    pieced[_rows(stored.pieced, len(stored.pieced), size, lowest=0)] = True
-    segment = _rows(stored.segment, size, segments, lowest=0, rising=True)
+    pieced[checked_rows(stored.pieced, len(stored.pieced), size, lowest=0)] = True
+    segment = checked_rows(stored.segment, size, segments, lowest=0, rising=True)
     if len(np.unique(segment)) != segments:
         raise ValueError("a segment or word has no text")
     label, labels = _pooled(stored.text)
@@ -293,18 +299,15 @@ def _words(stored: _Words, segments: int) -> Words:
 
 def _tokens(stored: _Tokens, words: Words, segments: int) -> Tokens:
     size = len(stored.type)
-    types = tuple(
-        TokenType(each.id, each.piece, None if each.bytes is None else bytes.fromhex(each.bytes), each.kind, each.fused)
-        for each in stored.types
-    )
-    word = _rows(stored.word, size, len(words))
-    segment = _rows(stored.segment, size, segments, lowest=0 if segments else NO_ROW, rising=True)
+    types = token_types(stored.types)
+    word = checked_rows(stored.word, size, len(words))
+    segment = checked_rows(stored.segment, size, segments, lowest=0 if segments else NO_ROW, rising=True)
     in_word = word != NO_ROW
     if (words.segment[word[in_word]] != segment[in_word]).any():
         raise ValueError("a token's word is in another segment")
     return Tokens(
         **_timed_columns(stored, size),
-        label=_rows(stored.type, size, len(types), lowest=0),
+        label=checked_rows(stored.type, size, len(types), lowest=0),
         labels=tuple(map(token_label, types)),
         segment=segment,
         word=word,
@@ -364,16 +367,6 @@ def _document(stored: _Grid | _Eaf | None) -> Grid | Eaf | None:
 def _pooled(texts: list[str]) -> tuple[Indexes, tuple[str, ...]]:
     pool = Pool[str]()
     return pool.numbers(texts), tuple(pool)
-
-
-def _rows(values: list[int], size: int, count: int, lowest: int = NO_ROW, rising: bool = False) -> Indexes:
-    """A column of `size` row numbers, checked to point among `count` rows."""
-    if len(values) != size or (values and not lowest <= min(values) <= max(values) < count):
-        raise ValueError("a column is too short, too long, or refers to a row that is not there")
-    rows = np.array(values, np.int32)
-    if rising and (np.diff(rows) < 0).any():
-        raise ValueError("the rows are out of order")
-    return rows
 
 
 def _timed_columns(stored: _Timed, size: int) -> TimedColumns:

@@ -1,5 +1,6 @@
 """What a reader found, gathered into columns for the builder. Times here are seconds, and NaN where missing."""
 
+from array import array
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import chain, islice
@@ -9,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from inspector.backend.transcript.alternatives import Reading, TokenAlternatives
 from inspector.backend.transcript.model import Remark, TokenizerChoice
 from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, NamedTier, TokenType, WindowScores
 
@@ -35,6 +37,7 @@ class Token(NamedTuple):
     end: float | None = None
     confidence: float | None = None
     estimated: bool = False
+    alternatives: Sequence[tuple[TokenType | int, float]] = ()  # other tokens, each with its probability
 
 
 class Window(NamedTuple):
@@ -60,6 +63,7 @@ class Segment(Struct, gc=False):
     confidence: float | None = None
     estimated: bool = False
     remark: Remark | None = None
+    readings: Sequence[Reading] = ()  # its other readings, best first
 
 
 class Pool(dict[T, int], Generic[T]):
@@ -155,6 +159,8 @@ class Draft:
     note_tiers: tuple[str, ...] = ()
     notes_in_tiers: bool = False  # the remarks are still to be found in `tiers`, as they are with a `source_document`
     named_media: tuple[str, ...] = ()
+    token_alternatives: TokenAlternatives = field(default_factory=TokenAlternatives)  # by the rows of `tokens`
+    readings: dict[int, Sequence[Reading]] = field(default_factory=dict)  # by the `label` of a segment
 
     @classmethod
     def gather(cls, format: str, segments: Iterable[Segment], **facts: Any) -> "Draft":
@@ -163,6 +169,7 @@ class Draft:
         stream = iter(segments)
         while batch := list(islice(stream, _BATCH)):
             gatherer.add(batch)
+        tokens = Rows.joined(gatherer.tokens)
         return cls(
             format=format,
             texts=gatherer.texts,
@@ -171,12 +178,14 @@ class Draft:
             recording=np.array(gatherer.recording, np.int32),
             words=Rows.joined(gatherer.words),
             word_texts=gatherer.word_texts,
-            tokens=Rows.joined(gatherer.tokens).by_parent(),
-            types=[TokenType(each) if isinstance(each, int) else each for each in gatherer.types],
+            tokens=tokens.by_parent(),
+            types=_as_types(gatherer.types),
             windows=gatherer.windows,
             speakers=list(gatherer.speakers),
             recordings=list(gatherer.recordings),
             remarks=gatherer.remarks,
+            token_alternatives=gatherer.alternatives.table(tokens.parent),
+            readings=gatherer.readings,
             **facts,
         )
 
@@ -203,6 +212,8 @@ class _Gatherer:
         self.speaker: list[int] = []
         self.recording: list[int] = []
         self.remarks: dict[int, Remark] = {}
+        self.readings: dict[int, Sequence[Reading]] = {}
+        self.alternatives = _AlternativeGatherer()
         self.speakers = Pool[str]()
         self.recordings = Pool[str]()
         self.word_texts = Pool[str]()
@@ -213,6 +224,8 @@ class _Gatherer:
         for row, each in enumerate(batch, len(self.texts)):
             if each.remark and (each.remark.status or each.remark.notes):
                 self.remarks[row] = each.remark
+            if each.readings:
+                self.readings[row] = each.readings
         self.texts += [each.text for each in batch]
         self.speaker += [_number(self.speakers, each.speaker) for each in batch]
         self.recording += [_number(self.recordings, each.recording) for each in batch]
@@ -226,6 +239,7 @@ class _Gatherer:
         self.tokens.append(Rows.untimed(labels, numbers.repeat([len(each.ids) for each in batch])))
         tokens = list(chain.from_iterable(each.tokens for each in batch))
         labels = self.types.numbers([token.type for token in tokens])
+        self.alternatives.add(tokens, first=sum(map(len, self.tokens)))
         self.tokens.append(Rows.of(tokens, labels, numbers.repeat([len(each.tokens) for each in batch])))
 
     def _window(self, segment: Segment) -> int:
@@ -234,6 +248,35 @@ class _Gatherer:
         if not self.windows or segment.window != self.windows[-1]:
             self.windows.append(segment.window)
         return len(self.windows) - 1
+
+
+class _AlternativeGatherer:
+    """Turns the alternatives that tokens bring one by one into columns."""
+
+    def __init__(self) -> None:
+        self.token = array("i")
+        self.label = array("i")
+        self.probability = array("d")
+        self.types = Pool[TokenType | int]()
+
+    def add(self, tokens: list[Token], first: int) -> None:
+        for row, token in enumerate(tokens, first):
+            for other, probability in token.alternatives:
+                if other != token.type:
+                    self.token.append(row)
+                    self.label.append(self.types[other])
+                    self.probability.append(probability)
+
+    def table(self, parents: Indexes) -> TokenAlternatives:
+        """The table for the tokens that were added, once they are put in the order of these segments."""
+        if not self.token:
+            return TokenAlternatives()
+        new_rows = np.argsort(np.argsort(parents, kind="stable"))
+        return TokenAlternatives.of(new_rows[self.token], self.label, self.probability, _as_types(self.types))
+
+
+def _as_types(found: Iterable[TokenType | int]) -> list[TokenType]:
+    return [TokenType(each) if isinstance(each, int) else each for each in found]
 
 
 def _number(pool: Pool[str], name: str | int | None) -> int:

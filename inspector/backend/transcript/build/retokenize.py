@@ -7,6 +7,7 @@ import numpy as np
 
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import spec_of
+from inspector.backend.transcript.alternatives import TokenAlternatives
 from inspector.backend.transcript.build import missing_times
 from inspector.backend.transcript.build.builder import token_tier
 from inspector.backend.transcript.build.draft import Pool, Rows
@@ -40,4 +41,6 @@ def with_cut_tokens(transcript: Transcript, tokenizer: Tokenizer) -> Transcript:
     missing_times.spread(found, type_lengths[found.label], word_of, word_start, word_end)
     tokens = token_tier(found, types, word_of)
     choice = TokenizerChoice(tokenizer.name, spec_of(tokenizer), "you chose it")
-    return replace(transcript, tokens=tokens, choice=choice, has_own_tokens=False)
+    return replace(
+        transcript, tokens=tokens, choice=choice, has_own_tokens=False, token_alternatives=TokenAlternatives()
+    )
