@@ -1,0 +1,199 @@
+"""Gathering the utterances of transcripts, manifests, plain texts and folders, for Fit and for mending a tokenizer."""
+
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from inspector.backend.base import progress
+from inspector.backend.base.errors import EncodingNeededError, FormatNeededError, InspectorError
+from inspector.backend.base.files import PathLike, read_bytes
+from inspector.backend.base.limits import MAX_CHARACTERS
+from inspector.backend.corpus.dataset.report import REPORT_NAME
+from inspector.backend.corpus.listing import Group, list_folder, natural_order
+from inspector.backend.corpus.members import Member, open_member
+from inspector.backend.fit.report import is_report
+from inspector.backend.fit.training_text import SampleFile, TrainingText
+from inspector.backend.formats.registry import is_meant_for, read_draft
+from inspector.backend.formats.source_file import SourceFile
+from inspector.backend.formats.training_labels import read_labels
+from inspector.backend.storage.chosen_reading import speech_tier_names
+from inspector.backend.storage.open_review import OpenRequest
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
+from inspector.backend.storage.review_file.names import is_review, journal_of
+from inspector.backend.storage.store import Finder, Store
+from inspector.backend.text.wording import clock, listed
+from inspector.backend.transcript.model import Transcript
+
+_NOT_SPEECH = re.compile(r"(?i)readme|licen[cs]e")
+_MARKUP = re.compile(r"(?i)\s*(<\?xml|<!doctype|<html|\{\\rtf)")
+
+
+class _Input(NamedTuple):
+    name: str
+    member: Member
+    is_in_folder: bool
+
+
+class _Read(NamedTuple):
+    read_as: str
+    texts: list[tuple[str, str]]  # each after its place
+    warnings: tuple[str, ...] = ()
+    corrections: tuple[Path, ...] = ()
+
+
+def read_training_text(
+    paths: PathLike | Iterable[PathLike], choice: ReadingChoice = NO_CHOICE, store: Store | None = None
+) -> TrainingText:
+    """The utterances in files and folders, with each file's hash.
+
+    A transcript comes as in the window, with its corrections and its chosen tiers. A manifest gives its reference
+    text. A named file that cannot be read is an error; one in a folder is left out, with a warning.
+    """
+    named = list(dict.fromkeys(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths)))
+    if len(named) == 1 and os.path.exists(named[0]) and not (named[0].is_file() or named[0].is_dir()):  # noqa: PTH110
+        return read_piped_text(read_bytes(named[0]), named[0].name, choice)
+    store = store or Store()
+    finder = store.finder()
+    found = [each for path in named for each in _inputs(path, choice, store, finder)]
+    inputs = {os.path.realpath(each.member.request.path): each for each in found}
+    gathered = _gather(list(inputs.values()), finder)
+    name = listed((path.name or path.absolute().name for path in named), most=3)
+    if not gathered.utterances:
+        problem = f"{name or 'The sample'} has no words. Give a transcript, a text, a word list or an alphabet."
+        raise InspectorError(" ".join([problem, *gathered.warnings[:3]]))
+    return replace(gathered, name=name)
+
+
+def read_piped_text(data: bytes, name: str, choice: ReadingChoice = NO_CHOICE) -> TrainingText:
+    """The same for what came through a pipe, which can be read only once."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name)
+        path.write_bytes(data)
+        return read_training_text(path, choice)
+
+
+def _inputs(path: Path, choice: ReadingChoice, store: Store, finder: Finder) -> Iterator[_Input]:
+    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+        request = OpenRequest(path, choice=choice, store=store)
+        yield _Input(path.name, Member(Group(path.stem, path, (path,)), request, ""), is_in_folder=False)
+        return
+    groups = list_folder(path, finder)
+    for group in [*groups, *_label_files(path, groups)]:
+        if _holds_speech(group.path, path):
+            request = OpenRequest(group.path, choice=choice.for_many(), store=store)
+            name = Path(group.name).with_name(group.path.name).as_posix()
+            yield _Input(name, Member(group, request, ""), is_in_folder=True)
+
+
+def _label_files(folder: Path, listed_already: list[Group]) -> list[Group]:
+    """Kaldi's `text` and an aligner's `.lab` files, which a corpus does not list."""
+    taken = {group.name for group in listed_already}
+    groups = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for path in (Path(parent, name) for name in names if name == "text" or name.lower().endswith(".lab")):
+            name = path.relative_to(folder).with_suffix("").as_posix()
+            if name not in taken and not path.name.startswith("."):
+                groups.append(Group(name, path, (path,)))
+    return sorted(groups, key=lambda group: natural_order(group.name))
+
+
+def _holds_speech(path: Path, folder: Path) -> bool:
+    """A dataset of ours repeats the corpus around it, and lists each of its own clips in two manifests."""
+    if _NOT_SPEECH.fullmatch(path.stem) or is_report(path):
+        return False
+    dataset = next((each for each in path.parents[:2] if os.path.lexists(each / REPORT_NAME)), None)
+    return dataset is None or (folder.is_relative_to(dataset) and path.stem == "metadata")
+
+
+def _gather(inputs: list[_Input], finder: Finder) -> TrainingText:
+    utterances: list[str] = []
+    places: list[str] = []
+    files = []
+    warnings = []
+    size = 0
+    for number, each in enumerate(inputs):
+        progress.report(f"Reading {each.name}", number / len(inputs))
+        try:
+            read = _read(each, finder)
+            corrections = tuple((path.name, _sha256(path)) for path in read.corrections)
+            sha256 = _sha256(each.member.request.path)
+        except InspectorError as error:
+            if not each.is_in_folder:
+                raise
+            warnings.append(f"Left out: {error}")
+            continue
+        warnings += [warning if each.name in warning else f"{each.name}: {warning}" for warning in read.warnings]
+        spoken = [(place, " ".join(text.splitlines())) for place, text in read.texts if text.strip()]
+        places += [place for place, _ in spoken]
+        utterances += [text for _, text in spoken]
+        files.append(SampleFile(each.name, sha256, read.read_as, len(spoken), corrections))
+        size += sum(len(text) + 1 for _, text in spoken)
+        if size > MAX_CHARACTERS:
+            raise InspectorError(
+                f"With {each.name} the text is longer than the limit of {MAX_CHARACTERS:,} characters. "
+                "Take a part of it."
+            )
+    return TrainingText(tuple(utterances), tuple(places), files=tuple(files), warnings=tuple(warnings))
+
+
+def _read(each: _Input, finder: Finder) -> _Read:
+    request = each.member.request
+    if is_review(request.path) or finder.find(request.path).copies:
+        return _as_transcript(each.member, finder)
+    choice = request.choice.over(finder.choices.of(request.path))
+    source = SourceFile(request.path, choice.encoding or None)
+    if choice.format == "text":
+        return _as_lines(source)
+    if not choice.format and (labels := read_labels(source)):
+        source.require_valid_text()
+        return _Read(*labels)
+    if choice.format or choice.shared_format or not _may_be_prose(source):
+        return _as_transcript(each.member, finder)
+    try:
+        draft = read_draft(source)
+    except InspectorError as error:
+        # A word list may have any suffix. In a folder, though, such a file may be anything.
+        if isinstance(error, EncodingNeededError) or (each.is_in_folder and source.suffix != ".txt"):
+            raise
+        doubt = ("Some lines look as if they held times. It was read as plain text, times and all.",)
+        return _as_lines(source)._replace(warnings=doubt if isinstance(error, FormatNeededError) else ())
+    return _as_lines(source) if draft.format == "text" and not draft.speakers else _as_transcript(each.member, finder)
+
+
+def _may_be_prose(source: SourceFile) -> bool:
+    is_data = source.array_data or not source.json.is_null or _MARKUP.match(source.head)
+    return not is_data and is_meant_for(source, "text")
+
+
+def _as_lines(source: SourceFile) -> _Read:
+    """Just as they stand, since the tabs of a pronouncing dictionary matter."""
+    source.require_valid_text()
+    return _Read("text", [(f"line {number}", line) for number, line in enumerate(source.lines, 1)])
+
+
+def _as_transcript(member: Member, finder: Finder) -> _Read:
+    review = open_member(member, finder)
+    transcript = review.transcript
+    read_as = transcript.format
+    if tiers := speech_tier_names(transcript):
+        read_as += f", {'tier' if len(tiers) == 1 else 'tiers'} {listed(tiers, most=len(tiers))}"
+    saved = (review.saved.path, journal_of(review.saved.path)) if review.is_saved else ()
+    return _Read(read_as, placed_texts(transcript), tuple(review.warnings()), tuple(filter(Path.is_file, saved)))
+
+
+def placed_texts(transcript: Transcript) -> list[tuple[str, str]]:
+    """Each segment's text, after its time or, where it has none, its number."""
+    segments = transcript.segments
+    times = map(segments.seconds, range(len(segments)))
+    places = (clock(time[0]) if time else f"segment {number}" for number, time in enumerate(times, 1))
+    return list(zip(places, segments.texts(), strict=True))
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(read_bytes(path)).hexdigest()

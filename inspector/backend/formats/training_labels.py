@@ -1,0 +1,73 @@
+"""The labels in a manifest of training data: NeMo's, Hugging Face's, Common Voice's or Kaldi's.
+
+Opened as a transcript, a manifest gives its hypothesis. A model is trained on its reference, which is read here.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from inspector.backend.formats.engines import nemo
+from inspector.backend.formats.exchange import tables
+from inspector.backend.formats.fieldwork.delimited import DELIMITERS, all_rows, first_rows
+from inspector.backend.formats.source_file import SourceFile
+
+# The likeliest first.
+_TEXT_KEYS = ("text", "transcription", "sentence", "transcript", "raw_transcription", "normalized_text", "wrd")
+_AUDIO_KEYS = {"file_name", "path", "audio", "file", "filename", "wav", "wav_filename", "audio_path", "audio_filepath"}
+_KALDI_LINE = re.compile(r"\s*(\S*\d\S*)(?:\s+(.*))?")
+
+
+class Labels(NamedTuple):
+    """What a manifest says was spoken."""
+
+    read_as: str
+    texts: list[tuple[str, str]]  # each with its place, such as "line 3"
+
+
+def read_labels(source: SourceFile) -> Labels | None:
+    """None if the file is not a manifest."""
+    if not source.json.is_null:
+        return _from_json(source)
+    return _from_table(source) or _from_kaldi(source)
+
+
+def _text_key(keys: Iterable[str]) -> str | None:
+    present = set(keys)
+    return next((key for key in _TEXT_KEYS if key in present), None)
+
+
+def _from_json(source: SourceFile) -> Labels | None:
+    rows = source.json.as_list()
+    keys = rows[0].keys()
+    key = _text_key(keys)
+    is_timed = any(each in keys for each in ("segments", "words", "chunks", "tokens"))
+    names_audio = bool(_AUDIO_KEYS.intersection(keys)) and not is_timed
+    if not key or not (names_audio or keys == [key] or nemo.recognises(source)):
+        return None
+    texts = [(f"entry {number}", row[key].read(str | None) or "") for number, row in enumerate(rows, 1)]
+    # A manifest that was only made to be transcribed has nothing under `text`.
+    return Labels(f"manifest, field {key}", texts) if any(text.strip() for _, text in texts) else None
+
+
+def _from_table(source: SourceFile) -> Labels | None:
+    if tables.recognises(source):
+        return None
+    for delimiter in DELIMITERS:
+        header = next(iter(first_rows(source, delimiter)), None)
+        titles = [cell.lower() for cell in header.cells] if header else []
+        key = _text_key(titles)
+        if key and len(titles) > 1 and (_AUDIO_KEYS.intersection(titles) or source.suffix in (".csv", ".tsv")):
+            column = titles.index(key)
+            rows = all_rows(source, delimiter)[1:]
+            return Labels(f"manifest, column {key}", [(f"line {row.line + 1}", row.cell(column)) for row in rows])
+    return None
+
+
+def _from_kaldi(source: SourceFile) -> Labels | None:
+    """Kaldi's `text` and LibriSpeech's `.trans.txt` start each line with an id of its own."""
+    if source.name != "text" and not source.name.lower().endswith(".trans.txt"):
+        return None
+    matches = [_KALDI_LINE.fullmatch(line) for line in source.lines if line.strip()]
+    texts = {match[1]: match[2] or "" for match in matches if match}
+    return Labels("Kaldi text, without its ids", list(texts.items())) if texts and len(texts) == len(matches) else None
