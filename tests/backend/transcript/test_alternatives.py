@@ -62,4 +62,4 @@ def test_they_survive_our_json_corrections_and_the_review_file(transcript, tmp_p
     path.unlink()
     saved = inspector.open_transcript(tmp_path / "talk.review.json")
     assert weighed(saved.original) == weighed(transcript)
-    assert weighed(saved) == (weighed(transcript)[0], [[], [], ["too"]])
+    assert weighed(saved) == (weighed(transcript)[0][:3], [[], [], ["too"]])  # less the token that was replaced
