@@ -152,10 +152,15 @@ class Tokenizer(ABC):
         """The text that ids stand for."""
         return self._decode(as_ids(ids), skip_special_tokens, spaces_between_special_tokens)
 
-    def save(self, folder: PathLike, filename_prefix: str | None = None) -> tuple[str, ...]:
-        """Write the files and options, and return their paths. Without a prefix the folder loads again."""
+    def saved_files(self) -> dict[str, bytes]:
+        """What `save` writes, by file name."""
         contents = {name: self.files.read(name) for name in self._files_to_save() if name in self.files}
         contents[CONFIG] = json.dumps(self._saved_config(), indent=2, ensure_ascii=False).encode()
+        return contents
+
+    def save(self, folder: PathLike, filename_prefix: str | None = None) -> tuple[str, ...]:
+        """Write the files and options, and return their paths. Without a prefix the folder loads again."""
+        contents = self.saved_files()
         prefix = f"{filename_prefix}-" if filename_prefix else ""
         if not prefix and Path(folder).resolve() == self.files.folder.resolve():
             raise InspectorError(f"{folder} is where this tokenizer came from. Save it in another folder.")

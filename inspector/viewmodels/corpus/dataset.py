@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.folders import home_folder
+from inspector.backend.base.new_folder import remove_abandoned
 from inspector.backend.corpus.dataset.build import write_dataset
-from inspector.backend.corpus.dataset.folder import remove_abandoned
 from inspector.backend.corpus.dataset.options import DatasetOptions
 from inspector.backend.corpus.dataset.report import REPORT_NAME, DatasetReport
 from inspector.backend.corpus.dataset.sources import Opened, Source, sources_of

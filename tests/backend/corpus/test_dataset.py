@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import inspector
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.new_folder import new_folder, remove_abandoned
 from inspector.backend.corpus.dataset.build import write_dataset
-from inspector.backend.corpus.dataset.folder import new_folder, remove_abandoned
 from inspector.backend.corpus.dataset.model import Clip, Reason
 from inspector.backend.corpus.dataset.options import DatasetOptions
 from inspector.backend.corpus.dataset.sources import sources_at

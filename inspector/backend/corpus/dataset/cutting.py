@@ -13,9 +13,9 @@ from inspector.backend.audio.samples import AudioReader, Recording
 from inspector.backend.audio.speech import Stretches
 from inspector.backend.audio.wrong_recording import cut_off, mismatch
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.new_folder import write_file
 from inspector.backend.corpus.check_all import printable
 from inspector.backend.corpus.dataset import sound
-from inspector.backend.corpus.dataset.folder import write_file
 from inspector.backend.corpus.dataset.model import Clip, Excerpt, LeftOut, Reason
 from inspector.backend.corpus.dataset.options import DatasetOptions
 from inspector.backend.corpus.dataset.selection import SHORTEST_US, SLACK_US, judged

@@ -1,6 +1,5 @@
 """Single words that stand out: by their score, their script, or the user's alphabet and word list."""
 
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -11,7 +10,8 @@ from inspector.backend.analysis.arrays import ranges, sums_before
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import quoted
 from inspector.backend.analysis.findings.model import Finding, Severity
-from inspector.backend.text.characters import GRAPHEME, UNSPACED
+from inspector.backend.text.alphabet import BETWEEN_ITEMS, SPELLS, Alphabet, folded
+from inspector.backend.text.characters import UNSPACED
 from inspector.backend.text.wording import listed
 from inspector.backend.text.writing_systems import script_of
 from inspector.backend.transcript.tiers import Mask
@@ -20,8 +20,6 @@ _LEAST_SURE_SHARE = 0.05
 _OWN_SCRIPT_SHARE = 0.2
 _WRITTEN_TOGETHER = {"Hiragana": "Han", "Katakana": "Han", "Bopomofo": "Han"}
 _GREEK_IN_IPA = "βθχγεφλ"
-_BETWEEN_ITEMS = regex.compile(r"[\s,;]+")
-_SPELLS = regex.compile(r"[\p{L}\p{M}\p{Sk}]")
 _OUTER = regex.compile(r"^[^\p{L}\p{M}\p{N}\p{Sk}']+|[^\p{L}\p{M}\p{N}\p{Sk}']+$")
 
 
@@ -83,47 +81,26 @@ def _shown(script: str) -> str:
 
 def outside_alphabet(evidence: Evidence) -> Iterator[Finding]:
     """Words that cannot be spelt with the user's alphabet."""
-    alphabet = {_folded(each.replace("◌", "")) for each in _BETWEEN_ITEMS.split(evidence.settings.alphabet)} - {""}
-    if len(alphabet) == 1:  # written with nothing between its letters
-        alphabet = set(GRAPHEME.findall(alphabet.pop()))
-    if not alphabet:
+    alphabet = Alphabet(evidence.settings.alphabet)
+    if not alphabet.letters:
         return
-    sizes = sorted(set(map(len, alphabet)))
     text = evidence.transcript.words.text
-    for words in _failing(evidence, lambda word: bool(_outside_letters(word, alphabet, sizes))):
-        found = dict.fromkeys(letter for row in words[:50] for letter in _outside_letters(text(row), alphabet, sizes))
+    for words in _failing(evidence, lambda word: bool(alphabet.outside(word))):
+        found = dict.fromkeys(letter for row in words[:50] for letter in alphabet.outside(text(row)))
         reason = f"{evidence.quote(words)} has {listed(map(quoted, found))}, which the alphabet does not."
         yield evidence.finding("alphabet", "medium", reason, words, weight=0.1)
 
 
-def _outside_letters(word: str, alphabet: set[str], sizes: list[int]) -> list[str]:
-    """The graphemes that no way of spelling the word with these letters gets past."""
-    text = _folded(word)
-    reached = {0}  # the places in the text up to which it can be spelt
-    found: list[str] = []
-    for match in GRAPHEME.finditer(text):
-        for at in range(*match.span()):
-            if at in reached:
-                fitting = [size for size in sizes if at + size <= len(text) and text[at : at + size] in alphabet]
-                reached.update(at + size for size in fitting)
-                if not _SPELLS.match(text[at]):
-                    reached.add(at + 1)
-        if max(reached) < match.end():
-            found.append(unicodedata.normalize("NFC", match[0]))
-            reached.add(match.end())
-    return found
-
-
 def outside_word_list(evidence: Evidence) -> Iterator[Finding]:
     """Words that the user's word list does not have."""
-    known = {_bare(each) for each in _BETWEEN_ITEMS.split(evidence.settings.word_list)} - {""}
+    known = {_bare(each) for each in BETWEEN_ITEMS.split(evidence.settings.word_list)} - {""}
 
     if not known:
         return
 
     def is_unknown(word: str) -> bool:
         bare = _bare(word)
-        if not _SPELLS.search(bare) or bare in known or bare.strip("'") in known:
+        if not SPELLS.search(bare) or bare in known or bare.strip("'") in known:
             return False
         return not UNSPACED.search(word)  # where there are no spaces, the engine's pieces are not words
 
@@ -144,10 +121,6 @@ def _unexplained(evidence: Evidence) -> Mask:
     return ~(evidence.explained | evidence.is_label)
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFD", text.casefold()).replace("’", "'")
-
-
 def _bare(word: str) -> str:
     """A word as it is looked up: without case, and without the punctuation round it."""
-    return _OUTER.sub("", _folded(word))
+    return _OUTER.sub("", folded(word))

@@ -1,4 +1,4 @@
-"""The folder of a dataset, which appears whole or not at all."""
+"""A new folder, which appears whole or not at all."""
 
 import os
 import shutil
@@ -48,7 +48,7 @@ def new_folder(path: Path) -> Iterator[Path]:
 
 
 def remove_abandoned(path: Path) -> None:
-    """Remove the drafts that a crash or a cancelled job has left beside the place of a dataset."""
+    """Remove the drafts that a crash or a cancelled job has left beside the place of a new folder."""
     from filelock import FileLock
 
     with suppress(OSError, ValueError):
@@ -60,7 +60,7 @@ def remove_abandoned(path: Path) -> None:
 
 
 def write_file(path: Path, data: bytes) -> None:
-    """Write a new file through to the disk, so that a power cut cannot leave it empty in a finished dataset."""
+    """Write a new file through to the disk, so that a power cut cannot leave it empty in a finished folder."""
     with path.open("xb") as file:
         file.write(data)
         file.flush()
@@ -71,6 +71,6 @@ def _check_free(target: Path, shown: Path) -> None:
     if not os.path.lexists(target):
         return
     if not target.is_dir() or any(target.iterdir()):
-        raise InspectorError(f"{shown} already exists, and is never replaced. Choose a new name for the dataset.")
+        raise InspectorError(f"{shown} already exists, and is never replaced. Choose a new name.")
     if os.path.ismount(target) or target.samefile(os.curdir):
-        raise InspectorError(f"{target} is in use. Name a new folder inside it for the dataset.")
+        raise InspectorError(f"{target} is in use. Name a new folder inside it.")

@@ -1,0 +1,47 @@
+"""An alphabet as a user writes it down, and what it can spell."""
+
+import unicodedata
+
+import regex
+
+from inspector.backend.text.characters import GRAPHEME
+
+BETWEEN_ITEMS = regex.compile(r"[\s,;]+")
+SPELLS = regex.compile(r"[\p{L}\p{M}\p{Sk}]")
+
+
+def folded(text: str) -> str:
+    """A spelling without its case, its Unicode form and its kind of apostrophe."""
+    return unicodedata.normalize("NFD", text.casefold()).replace("’", "'")
+
+
+class Alphabet:
+    """Letters with spaces or commas between them, such as `a b gb ẹ ◌́`."""
+
+    def __init__(self, written: str) -> None:
+        letters = [each for each in BETWEEN_ITEMS.split(written.replace("◌", "")) if each]
+        if len(set(map(folded, letters))) == 1:  # written with nothing between its letters
+            letters = GRAPHEME.findall(letters[0])
+        self.letters: list[str] = letters
+        self._folded = set(map(folded, letters))
+        self._sizes = sorted(set(map(len, self._folded)))
+
+    def __contains__(self, letter: str) -> bool:
+        return folded(letter) in self._folded
+
+    def outside(self, word: str) -> list[str]:
+        """The graphemes that no way of spelling the word with these letters gets past."""
+        text = folded(word)
+        reached = {0}  # the places in the text up to which it can be spelt
+        found: list[str] = []
+        for match in GRAPHEME.finditer(text):
+            for at in range(*match.span()):
+                if at in reached:
+                    ends = (at + size for size in self._sizes if at + size <= len(text))
+                    reached.update([end for end in ends if text[at:end] in self._folded])
+                    if not SPELLS.match(text[at]):
+                        reached.add(at + 1)
+            if max(reached) < match.end():
+                found.append(unicodedata.normalize("NFC", match[0]))
+                reached.add(match.end())
+        return found
