@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from inspector.backend.base.errors import InspectorError
 
 MAX_FILE_BYTES = 1 << 30
+MAX_ARRAY_BYTES = 16 << 30  # logits are read a part at a time
 MAX_TOKENIZER_BYTES = 100 << 20
 MAX_ROWS = 10_000_000  # lines, items of one list, words or ids
 MAX_TIERS = 2000

@@ -21,8 +21,8 @@ from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file
 MAX_FILES = 200_000
 # Tokens, then word times, then segment times, then text alone.
 RICHEST_FIRST = (
-    ".json", ".jsonl", ".npy", ".eaf", ".textgrid", ".cha", ".exb", ".trs", ".flextext", ".xml", ".ctm", ".html",
-    ".htm", ".vtt", ".srt", ".sbv", ".tsv", ".csv", ".stm", ".aud", ".trn", ".txt",
+    ".json", ".jsonl", ".npy", ".npz", ".eaf", ".textgrid", ".cha", ".exb", ".trs", ".flextext", ".xml", ".ctm",
+    ".html", ".htm", ".vtt", ".srt", ".sbv", ".tsv", ".csv", ".stm", ".aud", ".trn", ".txt",
 )  # fmt: skip
 _SELDOM_TRANSCRIPTS = (".xml", ".html", ".htm")  # listed only if their start shows that we read them
 _ANY_SUFFIX = "|".join(map(re.escape, RICHEST_FIRST))

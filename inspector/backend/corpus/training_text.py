@@ -167,7 +167,7 @@ def _read(each: _Input, finder: Finder) -> _Read:
 
 
 def _may_be_prose(source: SourceFile) -> bool:
-    is_data = source.array_data or not source.json.is_null or _MARKUP.match(source.head)
+    is_data = source.arrays or not source.json.is_null or _MARKUP.match(source.head)
     return not is_data and is_meant_for(source, "text")
 
 

@@ -114,8 +114,8 @@ _TIMED_SHAPES = {
 FORMATS = {each.name: each for each in (*_MARKED, *_BARE_COLUMNS, _TEXT)}
 WHAT_WE_READ = (
     "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud "
-    "services, noScribe, aTrain, Allosaurus, token ids, TextGrid, EAF, CHAT, Transcriber, EXMARaLDA, FLEx, Pangloss, "
-    "Audacity labels, JSON lists of timed text, subtitles, CTM, STM, TRN, CSV and .txt"
+    "services, noScribe, aTrain, Allosaurus, token ids, logits, TextGrid, EAF, CHAT, Transcriber, EXMARaLDA, FLEx, "
+    "Pangloss, Audacity labels, JSON lists of timed text, subtitles, CTM, STM, TRN, CSV and .txt"
 )
 # whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
 _MAY_CUT_CHARACTERS: tuple[FormatReader, ...] = (subtitles, tables, whisper_cpp_text)
@@ -174,7 +174,7 @@ def is_meant_for(source: SourceFile, format: str) -> bool:
 def _checked(format: Format, source: SourceFile) -> Format:
     """Readers of bare columns and of text need no check: they name the first line that does not fit."""
     is_marked = format in _MARKED and format.reader is not elan_export  # ELAN's may be bare columns too
-    fits = format.reader.recognises(source) if is_marked else not source.array_data
+    fits = format.reader.recognises(source) if is_marked else not source.arrays
     if not fits:
         raise InspectorError(f"{source.name} cannot be read as {format.title}: {_looks(source)}.")
     return format

@@ -1,7 +1,7 @@
 """A file that is being opened, in the forms that readers look at."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +9,10 @@ from pathlib import Path
 from inspector.backend.base.errors import EncodingNeededError, InspectorError
 from inspector.backend.base.files import decode_text, read_bytes
 from inspector.backend.base.limits import check_count
+from inspector.backend.ctc.stored_arrays import NPY, Array, array_from, arrays_in, starts_as_arrays
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.tokenizer.base import Tokenizer
 
-_NPY = b"\x93NUMPY"
 _START_BYTES = 32_768
 _STARTS_AS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"]|\[\s*-?\d+\s*[,\]])')
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!(?i:utf))([\w-]+)""")
@@ -44,6 +44,7 @@ class SourceFile:
         tokenizer: Tokenizer | None = None,
         tier: str | Sequence[str] | None = None,
         only_start: bool = False,
+        recording_seconds: Callable[[], float | None] = lambda: None,
     ) -> None:
         self.path = path
         self.name = path.name
@@ -51,9 +52,16 @@ class SourceFile:
         self.tokenizer = tokenizer
         self._encoding = encoding
         self.speech_tiers = (tier,) if isinstance(tier, str) else tuple(tier or ())
-        data = _start_of(path) if only_start else read_bytes(path)
-        self.array_data = data if data.startswith(_NPY) else None
-        self.text = "" if self.array_data else self._decode(data)
+        self.recording_seconds = recording_seconds  # the length of the one beside it, for a file that counts frames
+        self.arrays: dict[str, Array] = {}  # those of an `.npy` or `.npz` file, which is not read whole
+        self.text = ""
+        start = _start_of(path)
+        if starts_as_arrays(start):
+            self.arrays = arrays_in(path)
+        elif (data := start if only_start else read_bytes(path)).startswith(NPY):
+            self.arrays = array_from(data, path)
+        else:
+            self.text = self._decode(data)
 
     def _decode(self, data: bytes) -> str:
         for kind, signature in _BINARY.items():

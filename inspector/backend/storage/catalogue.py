@@ -14,7 +14,8 @@ from typing import NamedTuple
 import msgspec
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import Fingerprint, fingerprint, read_bytes, read_text
+from inspector.backend.base.files import Fingerprint, fingerprint, read_text
+from inspector.backend.base.limits import MAX_ARRAY_BYTES, MAX_FILE_BYTES
 from inspector.backend.storage.review_file import names
 from inspector.backend.storage.review_file.schema import Head, Origin
 
@@ -45,18 +46,25 @@ class SourceId:
         return cls(absolute(path))
 
     @cached_property
+    def seen(self) -> Fingerprint | None:
+        return fingerprint(self.path)
+
+    @property
     def size(self) -> int | None:
-        found = fingerprint(self.path)
-        return found.size if found else None
+        return self.seen.size if self.seen else None
 
     @cached_property
     def sha256(self) -> str | None:
         """None if the file cannot be read."""
         if not os.path.isfile(self.path):  # noqa: PTH113 (a pipe can be read only once, and Path.is_file can raise)
             return None
+        is_arrays = self.path.suffix.lower() in (".npy", ".npz")
+        if (self.size or 0) > (MAX_ARRAY_BYTES if is_arrays else MAX_FILE_BYTES):
+            return None
         try:
-            return hashlib.sha256(read_bytes(self.path)).hexdigest()
-        except InspectorError:
+            with self.path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError:
             return None
 
     def has_content_of(self, origin: Origin) -> bool:

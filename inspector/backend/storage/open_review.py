@@ -188,6 +188,9 @@ def _from_copy(request: OpenRequest, saved: SavedReview, copies: Copies, may_rea
                 "That tokenizer was not used: the corrections belong to the words as they were first read, "
                 f"and {cause}."
             )
+    if original.logits:
+        seen = source.seen if is_there and not has_changed else None
+        original = replace(original, logits=original.logits._replace(path=source.path, seen=seen))
     transcript = with_corrections(original, saved)
     if not is_there:
         transcript = replace(transcript, path=saved.path)

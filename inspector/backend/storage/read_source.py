@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -31,7 +32,8 @@ def read_source(
     """A file that is not a review file, as it is written."""
 
     def read() -> Transcript:
-        return _built(read_draft(SourceFile(path, encoding, tokenizer, tier), format), path, tokenizer)
+        source = SourceFile(path, encoding, tokenizer, tier, recording_seconds=partial(_recording_seconds, path))
+        return _built(read_draft(source, format), path, tokenizer)
 
     return reading(path, read)
 
@@ -65,6 +67,11 @@ def _built(draft: Draft, path: Path, tokenizer: Tokenizer | None) -> Transcript:
         draft.duration = length / SECOND
     transcript = build(draft, path)
     return with_cut_tokens(transcript, tokenizer) if tokenizer and not len(transcript.tokens) else transcript
+
+
+def _recording_seconds(path: Path) -> float | None:
+    length = with_recording(build(Draft.gather("", []), path)).duration_us
+    return length / SECOND if length else None
 
 
 def _never_closes(draft: Draft) -> bool:

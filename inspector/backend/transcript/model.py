@@ -12,6 +12,7 @@ from inspector.backend.text.characters import spans_in
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.alternatives import Alternative, Reading, Readings, TokenAlternatives
 from inspector.backend.transcript.as_dict import as_dict
+from inspector.backend.transcript.logits_file import LogitsFile
 from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.tiers import (
     NO_ROW,
@@ -97,6 +98,7 @@ class Transcript:
     has_own_edges: bool = True  # false where the segments were cut from words, and only those have times
     token_alternatives: TokenAlternatives = field(default_factory=TokenAlternatives)
     readings: Readings = field(default_factory=Readings)
+    logits: LogitsFile | None = None  # where the source is a CTC model's logits
 
     def __repr__(self) -> str:
         return f"<Transcript {self.path.name}: {len(self.segments)} segments, {len(self.words)} words>"

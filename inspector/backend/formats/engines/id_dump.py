@@ -1,13 +1,15 @@
 """A dump of bare ids, for any tokenizer family."""
 
-from itertools import groupby
+from itertools import chain
 
 import numpy as np
 
 from inspector.backend.base.errors import TokenizerNeededError
 from inspector.backend.base.limits import check_count, check_ids
-from inspector.backend.formats.engines import id_rows, whisper_evidence, whisper_generate
-from inspector.backend.formats.engines.ctc_offsets import frame_seconds
+from inspector.backend.ctc.blank import find_blank
+from inspector.backend.ctc.greedy import collapsed
+from inspector.backend.formats.engines import ctc_logits, id_rows, whisper_evidence, whisper_generate
+from inspector.backend.formats.engines.ctc_frames import frame_length, segments_of
 from inspector.backend.formats.engines.id_rows import IdRow
 from inspector.backend.formats.engines.pipeline import from_characters
 from inspector.backend.formats.source_file import SourceFile
@@ -23,8 +25,10 @@ recognises = id_rows.holds_ids
 
 
 def read(source: SourceFile) -> Draft:
-    rows = id_rows.read_rows(source)
     tokenizer = source.tokenizer
+    if tokenizer and _may_be_ctc(tokenizer) and (from_logits := ctc_logits.read(source, tokenizer)):
+        return from_logits
+    rows = id_rows.read_rows(source)
     names = [str(number) if len(rows) > 1 else None for number in range(1, len(rows) + 1)]
     check_count(sum(len(row.ids) for row in rows), "ids", source.name)
     check_ids(set().union(*(row.ids for row in rows)), source.name)
@@ -40,20 +44,17 @@ def read(source: SourceFile) -> Draft:
         often_repeat = len(ids) > 40 and (ids[1:] == ids[:-1]).mean() > 0.3
         frames = " They look like CTC frames, one for each 20 ms." if often_repeat else ""
         raise TokenizerNeededError(
-            f"{source.name} holds only ids, and does not show which tokenizer they belong to.{frames} Name the "
-            "tokenizer of the model that wrote them."
+            f"{source.name} holds only ids or logits, and does not show which tokenizer they belong to.{frames} "
+            "Name the tokenizer of the model that wrote them."
         )
     types = {id: type_of(tokenizer, id) for id in {id for row in rows for id in row.ids}}
-    warnings: list[str] = []
-    if tokenizer.family == "ctc":
-        frame = frame_seconds(tokenizer, warnings) if tokenizer.options["group_tokens"] else None
-        segments = [
-            each
-            for row, name in zip(rows, names, strict=True)
-            for each in from_characters(_frames(tokenizer, row, types, frame), name)
-        ]
-        duration = len(rows[0].ids) * frame if frame and len(rows) == 1 else None
-        draft = Draft.gather("ctc-frames" if frame else "token-ids", segments, duration=duration, warnings=warnings)
+    blank = find_blank(tokenizer, ids) if _may_be_ctc(tokenizer) else None
+    if blank is not None or (tokenizer.family == "ctc" and _may_be_ctc(tokenizer)):
+        draft = _from_frames(source, tokenizer, dict(zip(names, rows, strict=True)), types, blank)
+    elif tokenizer.family == "ctc":
+        pad = tokenizer.special_ids["pad"]
+        labels = ([Token(types[id]) for id in row.ids if id != pad] for row in rows)
+        draft = Draft.gather("token-ids", chain.from_iterable(map(from_characters, labels, names)))
     else:
         draft = Draft.gather(
             "token-ids", [_segment(tokenizer, row, types, name) for row, name in zip(rows, names, strict=True)]
@@ -66,19 +67,27 @@ def read(source: SourceFile) -> Draft:
     return draft
 
 
-def _frames(tokenizer: Tokenizer, row: IdRow, types: dict[int, TokenType], frame: float | None) -> list[Token]:
-    """Repeats merge before the blanks go, so that double letters survive."""
-    blank = tokenizer.special_ids["pad"]
-    if frame is None:
-        return [Token(types[id]) for id in row.ids if id != blank]
-    tokens = []
-    at = 0
-    for id, run in groupby(row.ids):
-        length = len(list(run))
-        if id != blank:
-            tokens.append(Token(types[id], at * frame, (at + length) * frame))
-        at += length
-    return tokens
+def _may_be_ctc(tokenizer: Tokenizer) -> bool:
+    """The user can say that a CTC tokenizer's ids are labels, and not frames."""
+    return tokenizer.family != "whisper" and bool(tokenizer.options.get("group_tokens", True))
+
+
+def _from_frames(
+    source: SourceFile,
+    tokenizer: Tokenizer,
+    rows: dict[str | None, IdRow],
+    types: dict[int, TokenType],
+    blank: int | None,
+) -> Draft:
+    warnings: list[str] = []
+    count = len(rows[None].ids) if None in rows else None
+    frame = frame_length(source, tokenizer, count, warnings)
+    segments: list[Segment] = []
+    for name, row in rows.items():
+        runs = collapsed(np.array(row.ids, np.int64), blank)
+        times = (runs.first * frame).tolist(), (runs.stop * frame).tolist()
+        segments += segments_of(list(map(Token, map(types.__getitem__, runs.id.tolist()), *times)), name)
+    return Draft.gather("ctc-frames", segments, duration=count and count * frame, warnings=warnings)
 
 
 def _segment(tokenizer: Tokenizer, row: IdRow, types: dict[int, TokenType], recording: str | None) -> Segment:

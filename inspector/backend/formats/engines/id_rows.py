@@ -1,9 +1,7 @@
-"""Rows of ids, however they were saved: JSON, JSON lines, plain text or `.npy`."""
+"""Rows of ids, however they were saved: JSON, JSON lines, plain text, `.npy` or `.npz`."""
 
-import io
 import math
 import re
-from tokenize import TokenError
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,14 +9,17 @@ from msgspec import Struct
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import check_count
+from inspector.backend.ctc.frames import Frames
+from inspector.backend.formats.engines import logit_arrays
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.explain.id_lists import parse_ids
 
-_KEYS = ("sequences", "ids", "input_ids", "token_ids", "predicted_ids", "pred_ids", "labels", "tokens", "logits")
+_KEYS = ("sequences", "ids", "input_ids", "token_ids", "predicted_ids", "pred_ids", "labels", "tokens")
 _PRINTED = re.compile(
     r"\s*(?:[\w.]*(?:[Tt]ensor|array)\()?[-\d\s,;\[\]]+(?:[.…\d\s,\[\]]+)?(?:(?:dtype|device)=[^\n]*)?\)?\s*"
 )
+_MOST_HELD = 2_000_000  # numbers; a larger array of floats is logits, and is read in parts
 _FEWEST_BARE = 6  # fewer numbers than this, with no tokenizer named, are somebody counting
 
 
@@ -40,7 +41,7 @@ class IdRow(NamedTuple):
 
 
 def holds_ids(source: SourceFile) -> bool:
-    if source.array_data:
+    if source.arrays:
         return True
     if source.json.is_list or source.json.keys():
         first = _member(source.json.as_list()[0])
@@ -58,8 +59,8 @@ def holds_ids(source: SourceFile) -> bool:
 
 
 def read_rows(source: SourceFile) -> list[IdRow]:
-    if source.array_data:
-        return _from_array(_load_array(source.array_data, source.name), source.name)
+    if source.arrays:
+        return _from_stored(source)
     root = source.json
     if not (root.is_list or root.keys()):
         return _from_text(source)
@@ -70,6 +71,7 @@ def read_rows(source: SourceFile) -> list[IdRow]:
 def _member(holder: Json) -> Json:
     # `tokens` beside `text` is a Whisper segment.
     keys = [key for key in _KEYS if holder.has(key) and not (key == "tokens" and holder.has("text"))]
+    keys += [key for key in logit_arrays.KEYS if holder.has(key) and holder[key][0].is_list]
     return holder[keys[0]] if keys else holder
 
 
@@ -104,21 +106,25 @@ def _from_text(source: SourceFile) -> list[IdRow]:
     return [IdRow([row[0] for row in rows])] if all(len(row) == 1 for row in rows) else list(map(IdRow, rows))
 
 
-def _load_array(data: bytes, file: str) -> np.ndarray:
-    """The header is checked against the size first, since numpy would allocate whatever it claims."""
-    stream = io.BytesIO(data)
-    npy = np.lib.format
-    try:
-        read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
-        shape, _, dtype = read_header(stream)
-        if dtype.kind not in "iuf":
-            kind = "pickled objects, which are never opened" if dtype.hasobject else f"{dtype}, not numbers"
-            raise InspectorError(f"{file} holds {kind}. Save the ids as an array of integers, or as JSON.")
-        if math.prod(shape) * dtype.itemsize > len(data) - stream.tell() or max(shape, default=0) > len(data):
-            raise InspectorError(f"{file} is cut off: its header promises an array of shape {shape}. Save it again.")
-        return np.asarray(np.load(io.BytesIO(data), allow_pickle=False))
-    except (ValueError, EOFError, SyntaxError, TypeError, TokenError) as error:
-        raise InspectorError(f"{file} is a damaged .npy file ({str(error)[:80]}). Save it again.") from None
+def _from_stored(source: SourceFile) -> list[IdRow]:
+    """Of an archive, the member with a usual name, or else every one."""
+    names = [name for name in (*_KEYS, *logit_arrays.KEYS) if name in source.arrays][:1] or list(source.arrays)
+    rows = []
+    for array in map(source.arrays.__getitem__, names):
+        shape = array.shape
+        if array.dtype.kind == "f" and len(shape) in (2, 3) and math.prod(shape) > _MOST_HELD:
+            check_count(math.prod(shape[:-1]), "ids", source.name)
+            items = range(shape[0] if len(shape) == 3 else 1)
+            rows += [_best_ids(Frames(array, len(shape) - 2, len(shape) - 1, item)) for item in items]
+        else:
+            check_count(math.prod(shape), "ids", source.name)
+            rows += _from_array(np.asarray(array[...]), source.name)
+    return rows
+
+
+def _best_ids(frames: Frames) -> IdRow:
+    blocks = (frames.scores(block.start, block.stop) for block in frames.blocks(0, len(frames)))
+    return IdRow([id for block in blocks for id in np.nan_to_num(block, nan=-np.inf).argmax(axis=1).tolist()])
 
 
 def _from_array(array: np.ndarray, file: str) -> list[IdRow]:

@@ -6,13 +6,13 @@ are skipped when reading.
 
 import hashlib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from inspector.backend.base.limits import MAX_SECONDS
+from inspector.backend.base.limits import MAX_ID, MAX_SECONDS
 from inspector.backend.formats.exchange.eaf import Eaf, described_tiers
 from inspector.backend.formats.exchange.textgrid import Grid, GridTier
 from inspector.backend.storage.review_file.alternative_columns import (
@@ -30,6 +30,7 @@ from inspector.backend.storage.review_file.alternative_columns import (
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.build.builder import token_label
 from inspector.backend.transcript.build.draft import Pool
+from inspector.backend.transcript.logits_file import LogitsFile
 from inspector.backend.transcript.model import Remark, Status, TokenizerChoice, Transcript
 from inspector.backend.transcript.tiers import (
     NO_ROW,
@@ -108,6 +109,11 @@ class _Tokenizer(Struct):
     problem: str
 
 
+class _Logits(Struct):
+    blank: Annotated[int, Meta(ge=0, le=MAX_ID)]
+    frame_s: Annotated[float, Meta(gt=0, le=MAX_SECONDS)]
+
+
 class _GridTier(Struct):
     name: str
     points: bool
@@ -147,6 +153,7 @@ class _Original(Struct):
     remarks: tuple[_Remark, ...] = ()
     named_media: tuple[str, ...] = ()
     own_edges: bool = True
+    logits: _Logits | None = None
     token_alternatives: StoredAlternatives | None = None
     readings: StoredReadings | None = None
 
@@ -164,7 +171,7 @@ def encode_original(transcript: Transcript) -> bytes:
     segments = transcript.segments
     words = transcript.words
     tokens = transcript.tokens
-    parts = {
+    parts: dict[str, Any] = {
         "format": transcript.format,
         "language": transcript.language,
         "duration_us": transcript.duration_us,
@@ -190,6 +197,8 @@ def encode_original(transcript: Transcript) -> bytes:
         parts["token_alternatives"] = by_lines(alternatives_members(transcript.token_alternatives), 2)
     if len(transcript.readings):
         parts["readings"] = by_lines(readings_members(transcript.readings), 2)
+    if transcript.logits:
+        parts["logits"] = _Logits(transcript.logits.blank, transcript.logits.frame_s)
     return bytes(by_lines(parts, 1))
 
 
@@ -265,6 +274,7 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
         has_own_tokens=found.own_tokens,
         remarks=_remarks(found),
         has_own_edges=found.own_edges,
+        logits=_logits(found, path),
         named_media=found.named_media,
         source_note_tiers=found.note_tiers,
         token_alternatives=decode_alternatives(found.token_alternatives, len(found.tokens.type)),
@@ -350,6 +360,13 @@ def _remarks(found: _Original) -> dict[int, Remark]:
             raise ValueError("a note or mark refers to a segment or tier that is not there")
         remarks[each.segment] = Remark.of(each.status, notes)
     return remarks
+
+
+def _logits(found: _Original, source: Path) -> LogitsFile | None:
+    """They cannot be opened until the source has been found unchanged."""
+    if not found.logits or not found.tokenizer:
+        return None
+    return LogitsFile(source, None, _choice(found.tokenizer).spec, found.logits.blank, found.logits.frame_s)
 
 
 def _choice(stored: _Tokenizer) -> TokenizerChoice:

@@ -69,6 +69,7 @@ def build(draft: Draft, path: Path) -> Transcript:
         has_own_tokens=draft.has_own_tokens,
         has_own_edges=has_own_edges,
         named_media=draft.named_media,
+        logits=draft.logits,
         remarks=draft.remarks,
         source_note_tiers=draft.note_tiers,
         token_alternatives=draft.token_alternatives,

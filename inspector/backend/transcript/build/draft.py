@@ -11,6 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from inspector.backend.transcript.alternatives import Reading, TokenAlternatives
+from inspector.backend.transcript.logits_file import LogitsFile
 from inspector.backend.transcript.model import Remark, TokenizerChoice
 from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, NamedTier, TokenType, WindowScores
 
@@ -159,6 +160,7 @@ class Draft:
     note_tiers: tuple[str, ...] = ()
     notes_in_tiers: bool = False  # the remarks are still to be found in `tiers`, as they are with a `source_document`
     named_media: tuple[str, ...] = ()
+    logits: LogitsFile | None = None
     token_alternatives: TokenAlternatives = field(default_factory=TokenAlternatives)  # by the rows of `tokens`
     readings: dict[int, Sequence[Reading]] = field(default_factory=dict)  # by the `label` of a segment
 

@@ -1,0 +1,99 @@
+"""Finding a CTC model's logits, log-probabilities or posteriors in an `.npy`, `.npz` or JSON file."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.limits import check_count
+from inspector.backend.ctc.frames import Frames, frames_in
+from inspector.backend.ctc.stored_arrays import Array
+from inspector.backend.formats.json_tree import Json
+from inspector.backend.formats.source_file import SourceFile
+
+KEYS = (
+    "logits", "ctc_logits", "log_probs", "logprobs", "ctc_log_probs", "log_posteriors", "emissions", "emission",
+    "posteriors", "probs", "probabilities", "predictions",
+)  # fmt: skip
+_PADDING_IDS = (-100, -1)
+
+
+def recordings_in(source: SourceFile, widths: Collection[int]) -> dict[str | None, Frames]:
+    """The frames of each recording by its name, or nothing if the file holds ids. `widths` fit the tokenizer."""
+    arrays = _stored(source) if source.arrays else _in_json(source)
+    found = [
+        (name, frames)
+        for name, array in arrays.items()
+        if array.dtype.kind == "f" and len(array.shape) in (2, 3) and all(array.shape)
+        for frames in frames_in(array, widths)
+    ]
+    check_count(sum(len(frames) for _, frames in found), "frames", source.name)
+    if not found or _are_ids(found[0][1], widths):
+        return {}
+    if len({frames.width for _, frames in found}) > 1:
+        raise InspectorError(
+            f"{source.name} holds arrays of different widths. Save the logits alone, or under the name “logits”."
+        )
+    if len(found) == 1:
+        return {None: found[0][1]}
+    has_names = len(found) == len(arrays)
+    return {name if has_names else str(number): frames for number, (name, frames) in enumerate(found, 1)}
+
+
+def _stored(source: SourceFile) -> dict[str, Array]:
+    """The member that is named as logits, or else all those of fractions: one for each recording."""
+    names = [name for name in KEYS if name in source.arrays][:1] or list(source.arrays)
+    return {name: source.arrays[name] for name in names if source.arrays[name].dtype.kind == "f"}
+
+
+def _in_json(source: SourceFile) -> dict[str, Array]:
+    root = source.json
+    holders = list(root.as_list()) if root.as_list()[0].keys() else [root]
+    members = [each for each in map(_json_member, holders) if each is not None]
+    if len(members) < len(holders):
+        return {}
+    batch = [item for each in members for item in (each if each[0][0].is_list and len(each) == 1 else [each])]
+    if len(batch) == 1 and batch[0][0][0].is_list and len({len(item) for item in batch[0]}) > 1:
+        batch = list(batch[0])  # recordings of different lengths
+    return {str(number): _array(each) for number, each in enumerate(batch, 1)}
+
+
+def _json_member(holder: Json) -> Json | None:
+    """The lists of numbers that an object names as logits, or that a bare list of fractions is."""
+    if holder.has("sequences"):  # the scores of `generate()` are a decoder's
+        return None
+    for found in [holder[key] for key in KEYS if holder.has(key)] if holder.keys() else [holder]:
+        row = found[0][0] if found[0][0].is_list else found[0]
+        if row[0].is_number and (found is not holder or any(type(each) is float for each in row.read(list[Any]))):
+            return found
+    return None
+
+
+def _array(lists: Json) -> NDArray[np.float32]:
+    """Filled a row at a time, since Python's numbers take eight times the room."""
+    shape = (len(lists), len(lists[0]), *([len(lists[0][0])] if lists[0][0].is_list else []))
+    parts = lists if len(shape) == 3 else [lists]
+    if any(len(part) != shape[-2] for part in parts):
+        raise lists.refusal("expected rows of numbers, all of one length")
+    rows = []
+    for row in (row for part in parts for row in part):
+        with np.errstate(over="ignore"):
+            rows.append(np.array(row.read(list[float | None]), np.float32))
+        if len(rows[-1]) != shape[-1]:
+            raise row.refusal(f"expected {shape[-1]} numbers, as in the first row")
+    return np.array(rows).reshape(shape)
+
+
+def _are_ids(frames: Frames, widths: Collection[int]) -> bool:
+    """Ids may have been saved as floats, and made-up logits may be whole numbers."""
+    if len(frames.array.shape) == 3:
+        return False
+    sample = frames.sample()
+    known = sample[np.isfinite(sample)]
+    if (known != np.rint(known)).any():
+        return False
+    ids = known[~np.isin(known, _PADDING_IDS)]
+    could_be_ids = len(ids) and ids.min() >= 0 and ids.max() > 1
+    return bool(could_be_ids) or frames.width not in widths
