@@ -36,6 +36,10 @@ class TokenizerDamagedError(InspectorError):
     """One of a tokenizer's files cannot be parsed."""
 
 
+class TokenizerForeignError(InspectorError):
+    """One of a tokenizer's files is not what its name promises, though it may be sound."""
+
+
 class OptionNeededError(InspectorError):
     """A tokenizer cannot load until the user picks a value for one of its options."""
 
@@ -46,3 +50,7 @@ class OptionNeededError(InspectorError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+class FamilyNeededError(OptionNeededError):
+    """A tokenizer's files do not say which family they are of, so the user must name one."""

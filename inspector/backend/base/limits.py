@@ -7,6 +7,10 @@ from inspector.backend.base.errors import InspectorError
 MAX_FILE_BYTES = 1 << 30
 MAX_ARRAY_BYTES = 16 << 30  # logits are read a part at a time
 MAX_TOKENIZER_BYTES = 100 << 20
+MAX_SYMBOLS = 2_000_000  # lines of a symbol table
+MAX_YAML_BYTES = 4 << 20  # of a toolkit's settings
+MAX_ARCHIVE_MEMBERS = 20_000
+MAX_ARCHIVE_BYTES = 8 << 30  # of a compressed archive, once unpacked
 MAX_ROWS = 10_000_000  # lines, items of one list, words or ids
 MAX_TIERS = 2000
 MAX_DEPTH = 100

@@ -110,7 +110,7 @@ def _groups(parent: Path, names: list[str], inside: Path, finder: Finder) -> Ite
 
 
 def _is_listed(parent: Path, name: str) -> bool:
-    if name.startswith(".") or is_tokenizer_file(name):
+    if name.startswith(".") or (is_tokenizer_file(name) and not name.lower().endswith(".txt")):
         return False
     return not name.lower().endswith(_SELDOM_TRANSCRIPTS) or starts_as_transcript(parent / name)
 

@@ -101,7 +101,7 @@ class Prompts(QObject):
             for path in paths:
                 take(str(path))
 
-        filters = self.tr("Tokenizers (*.json *.model);;All files (*)")
+        filters = self.tr("Tokenizers (*.json *.model *.bpemodel *.spm *.txt *.nemo *.tiktoken *.yaml);;All files (*)")
         dialogs.ask_for_files(self._window, self.tr("Open a tokenizer"), "", filters, chosen)
 
     def tokenizer_folder(self) -> None:

@@ -148,7 +148,7 @@ def test_saving_never_touches_the_source_and_honours_a_prefix(tmp_path):
     ("name", "content", "message"),
     [
         ("tokenizer.json", '{"model": ', "is damaged"),
-        ("a.model", b"\x00\x01", "is damaged"),
+        ("a.model", b"\n\x0e\n\x05<u", "is damaged"),
         ("a.model", b"", "is damaged"),
         ("vocab.json", "{}", "Open the folder"),
     ],

@@ -23,6 +23,8 @@ FAMILIES = {
     "sai": Family("SaiTokenizer", "SAITokenizer"),
     "ctc": Family("CtcTokenizer", "Wav2Vec2CTCTokenizer", "wav2vec2", ("vocab.json",)),
     "sentencepiece": Family("SentencePieceTokenizer"),
+    "symbol_table": Family("SymbolTableTokenizer"),
+    "nemo": Family("NemoTokenizer"),
     "tokenizer_json": Family("JsonTokenizer"),
 }
 

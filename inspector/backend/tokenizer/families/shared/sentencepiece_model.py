@@ -33,11 +33,17 @@ def without_sampling(kwargs: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def load_model(files: TokenizerFiles, usual_name: str) -> "SentencePieceModel":
-    name = files.model_name(usual_name) or usual_name
+    return model_in(files, files.model_name(usual_name) or usual_name)
+
+
+def model_in(files: TokenizerFiles, name: str) -> "SentencePieceModel":
+    data = files.read(name)
     try:
-        return _parse(files.read(name))
+        return _parse(data)
     except (RuntimeError, ValueError, OSError):
-        raise files.damaged(name, "SentencePiece cannot read it") from None
+        if data[:1] in (b"", b"\n") or not any(data[:64]):  # as a model starts, or a copy that was never filled
+            raise files.damaged(name, "SentencePiece cannot read it") from None
+        raise files.foreign(name, "a SentencePiece model") from None
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,1 @@
+"""Symbol tables, the lists by which speech toolkits number their tokens."""
