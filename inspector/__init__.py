@@ -7,6 +7,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.version import VERSION
 
 if TYPE_CHECKING:
+    from inspector.backend.alignment.align import align_transcript
     from inspector.backend.analysis.findings.model import Finding
     from inspector.backend.analysis.findings.run import check_transcript
     from inspector.backend.analysis.plan.build import listening_plan
@@ -34,6 +35,7 @@ __all__ = [
     "Stretch",
     "Tokenizer",
     "Transcript",
+    "align_transcript",
     "check_transcript",
     "estimate_error_rate",
     "export_transcript",
@@ -47,6 +49,7 @@ __all__ = [
 
 # Imported on first use: every worker process and every command imports this package.
 _HOMES = {
+    "align_transcript": "alignment.align",
     "check_transcript": "analysis.findings.run",
     "Finding": "analysis.findings.model",
     "listening_plan": "analysis.plan.build",

@@ -10,7 +10,7 @@ import typer
 import inspector
 from inspector.backend.base import debug
 from inspector.backend.base.limits import OUT_OF_MEMORY
-from inspector.cli import check, dataset, estimate, merge, replace, score, tokenizers, transcripts, window
+from inspector.cli import align, check, dataset, estimate, merge, replace, score, tokenizers, transcripts, window
 from inspector.cli.common import complain, showing_progress
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "show": transcripts.show,
     "export": transcripts.export,
     "dataset": dataset.dataset,
+    "align": align.align,
     "merge": merge.merge,
     "replace": replace.replace,
     "check": check.check,

@@ -56,6 +56,15 @@ def measure(path: Path, activity: str) -> Frames:
     return Frames(*np.concatenate(found, axis=1))
 
 
+def chances_in(samples: Samples) -> Values:
+    """The chance of speech in each whole frame of a short stretch, heard by itself and at a usual level."""
+    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
+    _, fresh = _detectors()
+    fresh.reset()
+    gain = min(_USUAL_PEAK / float(np.abs(frames).max(initial=1e-9)), _MOST_GAIN_AGAIN)
+    return _chances(fresh, frames * gain)
+
+
 def runs_of(mask: Mask) -> NDArray[np.intp]:
     """A row for each run of true frames: its first frame, and the one after its last."""
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
@@ -138,11 +147,11 @@ def _mono_blocks(reader: AudioReader, activity: str) -> Iterator[Samples]:
         if percent != told:
             progress.report(activity, percent / 100)
             told = percent
-        yield _mono(frames)
+        yield mono(frames)
 
 
-def _mono(frames: Samples) -> Samples:
-    """Channels of opposite phase, as from a miswired microphone, cancel when they are mixed."""
+def mono(frames: Samples) -> Samples:
+    """The mix, or else the loudest channel: those of opposite phase, as from a miswired microphone, would cancel."""
     mixed = one_channel(frames, None)
     if frames.shape[1] == 1:
         return mixed

@@ -6,9 +6,12 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.media_files import is_recording, rank
 from inspector.backend.formats.exchange.eaf import Eaf, MediaLink, clock_origin_us, media_links
+from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import NO_ROW
 
 
 def find_recording(transcript: Transcript, recording: str | None = None, chosen: Path | None = None) -> Path | None:
@@ -27,6 +30,22 @@ def origin_us(transcript: Transcript, path: Path) -> int:
         if _folded(path.name) in (_folded(_last_part(each)) for each in link.paths):
             return link.origin_us - clock_origin_us(document)
     return 0
+
+
+def recording_named(transcript: Transcript, audio: Path) -> int:
+    """The number of the transcript's recording that this file is."""
+    names = transcript.recordings
+    if len(names) <= 1:
+        return 0 if names else NO_ROW
+    for number, name in enumerate(names):
+        file_name = name.replace("\\", "/").rpartition("/")[2].casefold()
+        stem = os.path.splitext(file_name)[0]  # noqa: PTH122 (the name need not be a path)
+        if audio.stem.casefold() in (file_name, stem):
+            return number
+    raise InspectorError(
+        f"{transcript.path.name} covers several recordings, and {audio.name} has the name of none: {listed(names)}. "
+        "Give it the name of its recording."
+    )
 
 
 def _candidates(transcript: Transcript, recording: str | None, chosen: Path | None) -> Iterator[Path | None]:

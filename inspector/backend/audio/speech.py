@@ -106,10 +106,10 @@ class Speech:
 
 def find_speech(path: Path, origin_us: int = 0) -> Speech:
     """`path` is the user's own file. One that needs decoding must have its copy in the cache."""
-    readable, info = _readable(path)
+    file, info = readable(path)
     place = _place(path)
     if (table := _remembered(place)) is None:
-        table = _table(measure(readable, f"Listening for speech in {path.name}"))
+        table = _table(measure(file, f"Listening for speech in {path.name}"))
         with suppress(InspectorError):  # where nothing can be written, it is only slower next time
             make_folder(place.parent)
             write_atomically(place, _sealed(table.astype("<i8").tobytes()))
@@ -118,11 +118,11 @@ def find_speech(path: Path, origin_us: int = 0) -> Speech:
 
 def remembered_speech(path: Path, origin_us: int = 0) -> Speech | None:
     """From the cache alone, which is quick enough for a thread."""
-    _, info = _readable(path)
+    _, info = readable(path)
     return None if (table := _remembered(_place(path))) is None else _speech(table, info, origin_us)
 
 
-def _readable(path: Path) -> tuple[Path, AudioInfo]:
+def readable(path: Path) -> tuple[Path, AudioInfo]:
     """The file or its decoded copy, and its length."""
     try:
         return path, probe(path)

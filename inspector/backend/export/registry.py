@@ -140,8 +140,8 @@ def naming_recording(transcript: T, audio: PathLike | None) -> T:
     return replace(transcript, audio=Path(audio).absolute())
 
 
-def export(transcript: Transcript, path: Path, format: Format, options: ExportOptions, overwrite: bool) -> list[str]:
-    """Write a transcript, unless that would replace what must stay. Returns a sentence for each repair."""
+def check_target(transcript: Transcript, path: Path, format: Format, options: ExportOptions, overwrite: bool) -> None:
+    """Refuse to write over what must stay."""
     if is_review_name(path) or is_review_name(Path(os.path.realpath(path))):
         raise InspectorError(f"{path} is named as a review file, which an export never replaces. Choose another name.")
     if any(_same_file(path, each.path) for each in (transcript, transcript.original)):
@@ -152,6 +152,11 @@ def export(transcript: Transcript, path: Path, format: Format, options: ExportOp
         raise InspectorError(f"{path} is the template, and is never replaced. Choose another name.")
     if os.path.lexists(path) and not overwrite:
         raise InspectorError(f"{path} already exists. Choose another name, or allow overwriting (--overwrite).")
+
+
+def export(transcript: Transcript, path: Path, format: Format, options: ExportOptions, overwrite: bool) -> list[str]:
+    """Write a transcript, unless that would replace what must stay. Returns a sentence for each repair."""
+    check_target(transcript, path, format, options, overwrite)
     transcript = transcript.without_replaced_tokens()
     if options.recording is not None:
         if options.recording not in transcript.recordings:

@@ -1,6 +1,5 @@
 """Running every check on a transcript."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
@@ -19,13 +18,11 @@ from inspector.backend.analysis.findings.dismissals import not_dismissed
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
 from inspector.backend.analysis.findings.settings import CheckSettings
-from inspector.backend.audio.find_recording import origin_us
+from inspector.backend.audio.find_recording import origin_us, recording_named
 from inspector.backend.audio.speech import Speech, find_speech
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike
-from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.tiers import NO_ROW
 
 RULES = 3  # another number once the same files would give other findings, so that no cached count is used
 
@@ -112,19 +109,4 @@ def rank(finding: Finding) -> tuple[int, float, str, int, int, str]:
 
 def speech_for(transcript: Transcript, audio: Path) -> dict[int, Speech]:
     """The speech in a recording, under that recording's number in the transcript."""
-    return {_recording_named(transcript, audio): find_speech(audio, origin_us(transcript, audio))}
-
-
-def _recording_named(transcript: Transcript, audio: Path) -> int:
-    names = transcript.recordings
-    if len(names) <= 1:
-        return 0 if names else NO_ROW
-    for number, name in enumerate(names):
-        file_name = name.replace("\\", "/").rpartition("/")[2].casefold()
-        stem = os.path.splitext(file_name)[0]  # noqa: PTH122 (the name need not be a path)
-        if audio.stem.casefold() in (file_name, stem):
-            return number
-    raise InspectorError(
-        f"{transcript.path.name} covers several recordings, and {audio.name} has the name of none: {listed(names)}. "
-        "Give it the name of its recording."
-    )
+    return {recording_named(transcript, audio): find_speech(audio, origin_us(transcript, audio))}

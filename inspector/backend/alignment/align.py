@@ -1,0 +1,62 @@
+"""Timing all the words of a transcript."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from inspector.backend.alignment.retiming import retime
+from inspector.backend.alignment.sound_timer import SoundTimer
+from inspector.backend.alignment.timer import WordTimer
+from inspector.backend.audio.find_recording import origin_us, recording_named
+from inspector.backend.audio.samples import Recording
+from inspector.backend.audio.speech import readable
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import PathLike
+from inspector.backend.corrections.apply import applied
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.text.wording import counted
+from inspector.backend.transcript.model import Transcript
+
+
+def align_transcript(
+    transcript: Transcript, audio: PathLike, model: PathLike | None = None, language: str | None = None
+) -> Transcript:
+    """A new transcript with the same segments, whose words are timed from the recording `audio`.
+
+        subtitles = open_transcript("talk.srt")
+        export_transcript(align_transcript(subtitles, "talk.wav"), "talk.TextGrid")
+
+    A segment's edges never move, and neither do times that the user set. With no `model`, neither do the words that
+    the file itself times. Where the transcript covers several recordings, the one with the name of `audio` is timed.
+    """
+    if not isinstance(transcript, Transcript):
+        raise InspectorError("align_transcript takes a transcript. Read the file with open_transcript first.")
+    if not isinstance(audio, str | os.PathLike):
+        raise InspectorError(f"The recording is given by its path, and not by {audio!r}.")
+    if not transcript.is_timed:
+        raise InspectorError(
+            f"{transcript.path.name} has no times, and words are only timed inside segments that have them. "
+            "Use subtitles or a table with a start and an end for each sentence."
+        )
+    path = Path(audio)
+    recording = Recording(*readable(path), origin_us(transcript, path))
+    before = transcript if isinstance(transcript, Corrected) else Corrected.untouched(transcript)
+    own = before.segments.recording == recording_named(transcript, path)
+    is_heard = before.segments.start < recording.end_us
+
+    timer = timer_for(transcript, recording, model, language)
+    after, _ = applied(before, retime(before, np.flatnonzero(own & is_heard).tolist(), timer))
+
+    warnings = list(transcript.warnings)
+    if beyond := int(np.count_nonzero(own & ~is_heard)):
+        warnings.append(f"{path.name} ends before the last {counted(beyond, 'segment')}, whose words were not timed.")
+    return replace(after, warnings=warnings).without_replaced_tokens()
+
+
+def timer_for(transcript: Transcript, recording: Recording, model: PathLike | None, language: str | None) -> WordTimer:
+    """What times this transcript's words."""
+    if model is not None:
+        raise InspectorError(f"The model {model} cannot be used: only the sound can time words.")
+    return SoundTimer(recording)
