@@ -124,6 +124,8 @@ def test_the_palette_inserts_at_the_caret(user, talk):
     user.qtbot.keyClicks(QApplication.focusWidget(), "open e")
     user.press("Return")
     assert lines(user)[1] == "fouŋ\u0301ɛr"
+    user.press("Ctrl+K", "Down", "Right", "Down", "Return")  # from p to b, and down to m
+    assert lines(user)[1] == "fouŋ\u0301ɛmr"
 
 
 def test_each_step_has_a_name_and_can_be_undone_and_redone(user, talk):
