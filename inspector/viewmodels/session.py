@@ -35,6 +35,7 @@ from inspector.viewmodels.review.completer import Completer
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.exporter import Exporter
 from inspector.viewmodels.review.letters import Letters
+from inspector.viewmodels.review.other_readings import OtherReadings
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.search_model import SearchModel
 from inspector.viewmodels.review.speaker_turns import SpeakerTurns
@@ -79,6 +80,7 @@ class Session(QObject):
         self.player = Player(self.review, self.sound, self.jobs, self.notices, preferences)
         self.editor = Editor(self.review, self.player)
         self.text_input = TextInput(self.review, self.editor, self.player)
+        self.other_readings = OtherReadings(self.review, self.editor, self.text_input, self)
         self.speaker_turns = SpeakerTurns(
             self.review, self.editor, self.text_input, self.jobs, self.notices, self.messages
         )

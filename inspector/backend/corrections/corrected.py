@@ -23,6 +23,7 @@ from inspector.backend.corrections.entries import (
 )
 from inspector.backend.corrections.slots import is_gap, segment_of, slot_of
 from inspector.backend.transcript.alternatives import Reading
+from inspector.backend.transcript.differences import Dissent, dissent_of
 from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import (
@@ -103,6 +104,12 @@ class Corrected(Transcript):
     @cached_property
     def certainty(self) -> Floats:
         return values_at(self.source.certainty, self.words.row_id, default=np.nan)
+
+    @cached_property
+    def dissent(self) -> Dissent:
+        if not len(self.readings):
+            return dissent_of(self)
+        return Dissent(*(values_at(column, self.words.row_id, default=np.nan) for column in self.source.dissent))
 
     @cached_property
     def unsure(self) -> Mask:

@@ -7,7 +7,7 @@ import numpy as np
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.revert import replaced_at
 from inspector.backend.corrections.slots import segment_of
-from inspector.backend.display import selection_details
+from inspector.backend.display import selection_details, weighed
 from inspector.backend.text.characters import Span, spans_in
 from inspector.backend.text.facts import Fact
 from inspector.backend.text.wording import counted
@@ -67,7 +67,7 @@ def _with_context(gone: list[int], words: range) -> list[int | None]:
 
 
 def facts(transcript: Corrected, selection: Selection) -> list[Fact]:
-    """The details of a selection and, under a correction, the text, ids and scores that it replaced."""
+    """What was weighed at a selection, its details and, under a correction, what that replaced."""
     about, *sections = selection_details.facts(transcript, selection)
     earlier: list[Fact] = []
     if selection.tier == SEGMENTS and selection.first == selection.last:
@@ -78,7 +78,7 @@ def facts(transcript: Corrected, selection: Selection) -> list[Fact]:
         if segments[selection.first] == segments[selection.last]:
             earlier = _before_correction(transcript, selection.rows, with_tokens=True)
     about = about._replace(parts=(*about.parts, *_author(transcript, selection)))
-    return [about, *earlier, *sections]
+    return [*weighed.sections(transcript, selection), about, *earlier, *sections]
 
 
 def _author(transcript: Corrected, selection: Selection) -> list[Fact]:

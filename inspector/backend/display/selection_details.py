@@ -3,6 +3,7 @@
 import math
 from itertools import product
 
+from inspector.backend.display.weighed import weakest_token
 from inspector.backend.text.characters import hex_bytes, is_right_to_left, is_whole, shared_characters, visible
 from inspector.backend.text.facts import Fact, character_facts
 from inspector.backend.text.wording import clock, counted, shortened
@@ -63,7 +64,11 @@ def time_text(tier: Tier, first: int, last: int) -> str:
 def one_line(transcript: Transcript, selection: Selection) -> str:
     """A selection in a line, for a tooltip or the status bar. Isolates keep right-to-left text in its place."""
     times = time_text(tier_of(transcript, selection.tier), selection.first, selection.last)
-    return f"{noun_of(selection)} \u2068{shortened(heading(transcript, selection), 60)}\u2069 · time {times}"
+    line = f"{noun_of(selection)} \u2068{shortened(heading(transcript, selection), 60)}\u2069 · time {times}"
+    if selection.tier == TOKENS and len(selection.rows) == 1:
+        confidence = float(transcript.tokens.confidence[selection.first])
+        line += "" if math.isnan(confidence) else f" · {confidence:.0%} sure"
+    return line
 
 
 def stretch_line(start: int, end: int) -> str:
@@ -178,7 +183,8 @@ def _confidence(transcript: Transcript, selection: Selection) -> str:
         return ""
     text = f"{certainty:.2f}"
     if math.isnan(own):
-        text += " (its weakest token)"
+        is_by_tokens = weakest_token(transcript.original, heard) is not None
+        text += " (its weakest token)" if is_by_tokens else " (by the other readings)"
     elif transcript.words.pieced[row]:
         text += " (its weakest piece)"
     if transcript.unsure[row]:

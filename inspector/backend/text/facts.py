@@ -16,6 +16,7 @@ class Fact(NamedTuple):
     link: Any = None  # what clicking it leads to
     parts: tuple["Fact", ...] = ()
     is_glyph: bool = False  # the label is the user's text, and not a word of ours
+    bar: float | None = None  # a probability, to be drawn before the value
 
 
 def character_facts(text: str) -> Fact:

@@ -20,6 +20,15 @@ def shortened(text: str, most: int = 40) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def percentage(probability: float) -> str:
+    """`31%`, with a decimal near either end, so that nothing that is possible reads as 0% or 100%."""
+    if 0 < probability < 0.0005:
+        return "<0.1%"
+    if 0.9995 <= probability < 1:
+        return ">99.9%"
+    return f"{probability:.1%}" if 0 < probability < 0.0095 or 0.995 <= probability < 1 else f"{probability:.0%}"
+
+
 def clock(seconds: float, decimals: int = 2) -> str:
     """`1:02.50`, with hours only where there are any."""
     whole, fraction = divmod(round(abs(seconds) * 10**decimals), 10**decimals)

@@ -12,6 +12,7 @@ from inspector.backend.text.characters import spans_in
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.alternatives import Alternative, Reading, Readings, TokenAlternatives
 from inspector.backend.transcript.as_dict import as_dict
+from inspector.backend.transcript.differences import Dissent, dissent_of
 from inspector.backend.transcript.logits_file import LogitsFile
 from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.tiers import (
@@ -139,11 +140,23 @@ class Transcript:
 
     @cached_property
     def certainty(self) -> Floats:
-        """Each word's confidence or, where the file gives it none, that of its least certain token."""
+        """Each word's confidence; or else its least certain token's; or else the share of the readings that have it."""
+        certainty = np.where(np.isnan(self.words.confidence), self._weakest_confidence(), self.words.confidence)
+        if len(self.readings):
+            certainty = np.where(np.isnan(certainty), 1 - self.dissent.probability, certainty)
+        return certainty
+
+    def _weakest_confidence(self) -> Floats:
+        """For each word, the confidence of its least certain token."""
         lowest = np.full(len(self.words), np.nan)
         scored = (self.tokens.word != NO_ROW) & ~np.isnan(self.tokens.confidence)
         np.fmin.at(lowest, self.tokens.word[scored], self.tokens.confidence[scored])
-        return np.where(np.isnan(self.words.confidence), lowest, self.words.confidence)
+        return lowest
+
+    @cached_property
+    def dissent(self) -> Dissent:
+        """How far the other readings of its segment disagree with each word."""
+        return dissent_of(self)
 
     @cached_property
     def unsure(self) -> Mask:

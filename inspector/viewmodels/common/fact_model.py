@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 
 from inspector.backend.text.facts import Fact
-from inspector.viewmodels.common.table import LINK_ROLE, TONE_ROLE, Index, plain_tip
+from inspector.viewmodels.common.table import BAR_ROLE, LINK_ROLE, TONE_ROLE, Index, plain_tip
 
 
 class FactModel(QStandardItemModel):
@@ -45,6 +45,8 @@ class FactModel(QStandardItemModel):
             self._links.append(fact.link)
         tones = ("glyph", "link") if fact.is_glyph else ("muted", "jump")
         label.setData(tones[fact.link is not None] if depth else "heading", TONE_ROLE)
+        if fact.bar is not None:
+            value.setData(float(fact.bar), BAR_ROLE)
         value.setSelectable(bool(depth))
         label.setSelectable(bool(depth))
         for part in fact.parts:

@@ -12,6 +12,7 @@ Tone = Literal["muted", "alert", "warning", "heading"] | None
 ROOT = QModelIndex()
 TONE_ROLE = Qt.ItemDataRole.UserRole + 1
 LINK_ROLE = Qt.ItemDataRole.UserRole + 2
+BAR_ROLE = Qt.ItemDataRole.UserRole + 40  # a probability, drawn as a bar before the cell's text
 
 
 def plain_tip(text: str) -> str:

@@ -5,10 +5,10 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, Qt
 
 from inspector.backend.corrections.edits.boundaries import Side
-from inspector.backend.display import selection_details
+from inspector.backend.display import selection_details, weighed
 from inspector.backend.display.lanes import Lane
 from inspector.backend.transcript.selection import Selection, tier_of
-from inspector.backend.transcript.tiers import Tier
+from inspector.backend.transcript.tiers import Indexes, Mask, Tier
 from inspector.viewmodels.common.table import ROOT, Index, plain_tip
 from inspector.viewmodels.review.state import ReviewState
 
@@ -33,6 +33,9 @@ class LaneModel(QAbstractListModel):
 
     def tier(self, lane: Lane) -> Tier:
         return tier_of(self.review.transcript, lane.tier)
+
+    def is_weak(self, tokens: Indexes) -> Mask:
+        return weighed.weak_tokens(self.review.transcript, tokens)
 
     def item_at(self, row: int, time: int, slack: int) -> Selection | None:
         lane = self.lanes[row]
@@ -69,7 +72,10 @@ class LaneModel(QAbstractListModel):
             "segments": (self.tr("Segments"), self.tr("The stretches of speech that the file has")),
             "words": (self.tr("Words"), self.tr("A dashed outline means that the times are estimated.")),
             "original": (self.tr("Replaced"), self.tr("The recogniser's words that you have changed or deleted")),
-            "tokens": (self.tr("Tokens"), self.tr("The pieces in which the recogniser wrote the words")),
+            "tokens": (
+                self.tr("Tokens"),
+                self.tr("The recogniser's pieces of words. A longer line under one means more sure."),
+            ),
             "marks": (self.tr("Marks"), self.tr("Timestamp and special tokens. A flag starts a window of Whisper's.")),
         }[lane.role]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QSize, Qt
+from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QRect, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.viewmodels.common.fact_model import FactModel
-from inspector.viewmodels.common.table import TONE_ROLE, Index, plain_tip
+from inspector.viewmodels.common.table import BAR_ROLE, TONE_ROLE, Index, plain_tip
 from inspector.views.common.theme import colour, icon, scaled_font
 
 Part = QWidget | QLayout | None  # None is space that stretches
@@ -161,11 +161,25 @@ class ElidedLabel(QLabel):
             )
 
 
+_BAR = QSize(84, 8)
+
+
 class ToneDelegate(QStyledItemDelegate):
-    """Colours a cell as its model's tone asks."""
+    """Colours a cell as its model's tone asks, and draws its bar if it has one."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if (probability := index.data(BAR_ROLE)) is not None:
+            bar = QRect(option.rect.left() + 4, option.rect.center().y() - 3, _BAR.width() - 6, _BAR.height())
+            painter.fillRect(bar, colour("line"))
+            bar.setWidth(max(round(bar.width() * min(probability, 1)), 1))
+            painter.fillRect(bar, colour("accent"))
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
+        if index.data(BAR_ROLE) is not None:  # the room of an icon is kept free for it
+            option.features |= QStyleOptionViewItem.ViewItemFeature.HasDecoration
+            option.decorationSize = _BAR
         if tone := index.data(TONE_ROLE):
             ink = colour({"link": "accent", "heading": "text", "glyph": "text", "jump": "accent"}.get(tone, tone))
             option.palette.setColor(QPalette.ColorRole.Text, ink)

@@ -19,6 +19,7 @@ class DetailsPane(QStackedWidget):
             "Click a word to see its tokens, characters and times.\n"
             "Type to correct it.\n\n"
             "Amber and underlined: the recogniser was unsure.\n"
+            "The line under a token: how sure it was.\n"
             "Dashed outline: the times are our estimate."
         )
         hint = label(text, "muted")

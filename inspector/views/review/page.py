@@ -17,6 +17,7 @@ from inspector.viewmodels.replacing.proposals import ProposalModel
 from inspector.viewmodels.review.completer import Completer
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.letters import Letters
+from inspector.viewmodels.review.other_readings import OtherReadings
 from inspector.viewmodels.review.search_model import SearchModel
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.review.text_input import TextInput
@@ -32,6 +33,7 @@ from inspector.views.review.details_pane import DetailsPane
 from inspector.views.review.findings_pane import FindingsPane
 from inspector.views.review.letter_palette import LetterPalette
 from inspector.views.review.playback_bar import PlaybackBar
+from inspector.views.review.readings_popup import ReadingsPopup
 from inspector.views.review.sample_pane import SamplePane
 from inspector.views.review.search_pane import SearchPane
 from inspector.views.review.speech_tiers import SpeechTiers
@@ -47,6 +49,7 @@ _CONTEXT_MENU = (
     CommandId.ZOOM_SELECTION,
     SEPARATOR,
     CommandId.TYPE,
+    CommandId.OTHER_READINGS,
     CommandId.INSERT,
     CommandId.SPLIT,
     CommandId.MERGE,
@@ -85,6 +88,7 @@ class ReviewPage(QStackedWidget):
         text_input: TextInput,
         letters: Letters,
         completer: Completer,
+        other_readings: OtherReadings,
         findings: FindingsModel,
         walk: Walk,
         search: SearchModel,
@@ -103,6 +107,7 @@ class ReviewPage(QStackedWidget):
         self.timeline = Timeline(review, sound, player, findings)
         self.transcript = TranscriptView(TranscriptModel(review, player), text_input, actions.keymap)
         self.hint = CompletionHint(completer, self.transcript.field, actions.keymap)
+        self.readings = ReadingsPopup(other_readings, self, self.transcript.place_of_word)
         palette = LetterPalette(letters, text_input, self.transcript.field)
         self.correcting = CorrectingBar(review, editor, text_input, palette, actions)
         self.details = DetailsPane(review, actions)

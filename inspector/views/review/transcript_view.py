@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication
 
@@ -58,6 +58,21 @@ class TranscriptView(Table):
         block, inside = self._block_at(point)
         position = block.position_at(inside, False) if block and block.field and not block.field.tier else None
         return self.segments.item_at(index.row(), position)
+
+    def place_of_word(self, word: int) -> QRect:
+        """Where a word starts on the screen, once its segment is in sight."""
+        transcript = self.review.transcript
+        row = int(transcript.words.segment[word])
+        self._reveal(row)
+        start = transcript.word_spans(row)[word - transcript.words_of(row).start][0]
+        block = next(each for each in self.delegate.blocks(row) if each.field and not each.field.tier)
+        position = len(block.layout.text()[:start].encode("utf-16-le", "surrogatepass")) // 2
+        line = block.layout.lineForTextPosition(position)
+        corner = self.visualRect(self.segments.index(row, TEXT)).topLeft() + block.area.topLeft()
+        x = line.cursorToX(position)[0]  # type: ignore[index]
+        return QRect(
+            self.viewport().mapToGlobal(corner + QPoint(round(x), round(line.y()))), QSize(1, ceil(line.height()))
+        )
 
     def type_from(self, event: QEvent) -> None:
         """Begin typing on the selection, with the key that was pressed on it."""

@@ -36,6 +36,7 @@ class CommandId(StrEnum):
     TYPE = auto()
     LETTERS = auto()
     COMPLETE = auto()
+    OTHER_READINGS = auto()
     OFFER_WORDS = auto()
     INSERT = auto()
     SPLIT = auto()

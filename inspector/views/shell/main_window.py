@@ -134,6 +134,7 @@ class MainWindow(QMainWindow):
             text_input=session.text_input,
             letters=session.letters,
             completer=session.completer,
+            other_readings=session.other_readings,
             findings=session.findings,
             walk=session.walk,
             search=session.search,

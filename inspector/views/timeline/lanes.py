@@ -110,7 +110,9 @@ class LanesView(Track):
                 painter.setFont(self._fonts.get(lane.role, self._fonts["item"]))
                 selected = bool(review.selection and review.selection.tier == lane.tier)
                 lit = review.related(lane.tier) if selected or lane.role != "segments" else range(0)
-                paint_lane(painter, lane, self.model.tier(lane), scale, self.lane_area(at), lit, selected)
+                paint_lane(
+                    painter, lane, self.model.tier(lane), scale, self.lane_area(at), lit, selected, self.model.is_weak
+                )
 
     def clicked(self, event: QMouseEvent) -> None:
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)

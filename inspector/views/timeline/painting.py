@@ -1,6 +1,7 @@
 """How a lane is drawn: boxes where they can be told apart, and one image where they cannot."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +10,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygon
 
 from inspector.backend.display.lanes import Lane
 from inspector.backend.text.characters import is_right_to_left, visible
-from inspector.backend.transcript.tiers import NO_ROW, Floats, Mask, Tier, Times, Timing
+from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, Tier, Times, Timing
 from inspector.views.common.theme import colour
 from inspector.views.timeline.scale import GUTTER, Scale
 
@@ -41,9 +42,19 @@ def occupied(times: Times, edges: Times) -> Mask:
 
 
 def paint_lane(
-    painter: QPainter, lane: Lane, tier: Tier, scale: Scale, area: QRect, lit: range, selected: bool
+    painter: QPainter,
+    lane: Lane,
+    tier: Tier,
+    scale: Scale,
+    area: QRect,
+    lit: range,
+    selected: bool,
+    is_weak: Callable[[Indexes], Mask] | None = None,
 ) -> None:
-    """`lit` are the rows that are selected, or that go with a selection in another lane."""
+    """`lit` are the rows that are selected, or that go with a selection in another lane.
+
+    `is_weak` says which of some tokens deserve a listen.
+    """
     narrowest = 2 * _NARROWEST_BOX if lane.role == "marks" else _NARROWEST_BOX
     if lane.count_starting(scale.start, scale.end) * narrowest > scale.width:
         edges = scale.pixel_edges()
@@ -59,27 +70,25 @@ def paint_lane(
         _paint_marks(painter, tier, rows.tolist(), left.tolist(), area, lit if selected else range(0))
         return
     widths = np.maximum(right - left - 2, 2)
-    flagged = lane.is_flagged[places].tolist()
+    is_tokens = lane.role == "tokens"
+    flagged = lane.is_flagged[places] | is_weak(rows) if is_tokens and is_weak else lane.is_flagged[places]
+    confidence = np.clip(tier.confidence[rows], 0, 1) if is_tokens else np.full(len(rows), np.nan)
     estimated = np.isin(tier.timing[rows], (Timing.NONE, Timing.ESTIMATED)).tolist()
     typed = ((tier.row_id[rows] == NO_ROW) & (lane.role == "words")).tolist()
     boxes: defaultdict[tuple[str, str, bool], list[QRectF]] = defaultdict(list)
-    bars = []
     top = area.top() + 3.5
     height = area.height() - 7
     for row, x, width, flag, guessed, is_new in zip(
-        rows.tolist(), left.tolist(), widths.tolist(), flagged, estimated, typed, strict=True
+        rows.tolist(), left.tolist(), widths.tolist(), flagged.tolist(), estimated, typed, strict=True
     ):
         fill = "unsure" if flag else "added_fill" if is_new else "base" if guessed else "item"
         fill = ("selected" if selected else "related") if row in lit else fill
         boxes[fill, "accent" if row in lit else "item_edge", guessed].append(QRectF(x + 0.5, top, width, height))
-        if flag:
-            bars.append(QRectF(x + 1, top + height - 2.5, width, 3))
     for (fill, edge, guessed), rects in sorted(boxes.items(), key=lambda each: each[0][1] == "accent"):
         painter.setBrush(colour(fill))
         painter.setPen(QPen(colour(edge), 1, Qt.PenStyle.DashLine if guessed else Qt.PenStyle.SolidLine))
         painter.drawRects(rects)
-    for bar in bars:
-        painter.fillRect(bar, colour("warning"))
+    _paint_underlines(painter, left + 1, widths, top + height + 0.5, flagged, confidence)
     painter.setPen(colour("muted" if lane.role == "original" else "text"))
     left = np.maximum(left, GUTTER)
     right = np.minimum(right, scale.right)
@@ -90,6 +99,22 @@ def paint_lane(
         _paint_label(
             painter, text.removeprefix("␣") or text, left[at], right[at] - 1, area, centred=lane.role != "segments"
         )
+
+
+def _paint_underlines(
+    painter: QPainter, left: Floats, widths: Floats, bottom: float, flagged: Mask, confidence: Floats
+) -> None:
+    """A thick line under what deserves a listen. A token's line is as long as the recogniser was sure of it."""
+    has_score = ~np.isnan(confidence)
+    lengths = np.where(has_score, np.maximum(np.rint((widths - 1) * confidence), 1), widths)
+    painter.setPen(Qt.PenStyle.NoPen)
+    for shown, ink, thickness in (
+        (has_score & ~flagged, "item_edge", 3),
+        (flagged, "warning", 4 if has_score.any() else 3),
+    ):
+        painter.setBrush(colour(ink))
+        places = zip(left[shown].tolist(), lengths[shown].tolist(), strict=True)
+        painter.drawRects([QRectF(x, bottom - thickness, length, thickness) for x, length in places])
 
 
 def _paint_label(painter: QPainter, text: str, left: float, right: float, area: QRect, centred: bool) -> None:

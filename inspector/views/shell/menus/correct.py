@@ -15,6 +15,13 @@ CORRECT_MENU = Menu(
             enabled=conditions.is_reviewing,
         ),
         Command(
+            CommandId.OTHER_READINGS,
+            _("Other readin&gs of the word…"),
+            run=lambda window: window.session.other_readings.open(),
+            keys=["Alt+O"],
+            enabled=conditions.has_segment,
+        ),
+        Command(
             CommandId.LETTERS,
             _("Insert a special &letter…"),
             run=lambda window: window.review.correcting.letters.show_all(),

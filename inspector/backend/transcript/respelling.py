@@ -1,0 +1,44 @@
+"""What a word becomes when one of its tokens gives way to an alternative."""
+
+import re
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Levenshtein
+
+from inspector.backend.text.characters import is_whole
+from inspector.backend.transcript.tiers import TokenKind, TokenType
+
+_BLANK = re.compile(r"[<\[](?:pad|blank|blk|eps)[>\]]", re.IGNORECASE)
+_MOST_SWALLOWED = 8  # tokens
+
+
+def is_blank(token: TokenType) -> bool:
+    """Whether this is CTC's way of writing nothing."""
+    return token.kind is TokenKind.SPECIAL and bool(_BLANK.fullmatch(token.piece or ""))
+
+
+def respelt(pieces: Sequence[bytes], at: int, other: TokenType) -> str | None:
+    """The text of a word's tokens with another in the place of one. None if that gives no word of whole characters.
+
+    The recogniser never went on from the alternative, so how it would have ended the word is unknown. The rest of the
+    word is kept, but for the tokens that the alternative already covers: in `so·es`, `sews` gives `sews`, not `sewses`.
+    """
+    if is_blank(other):
+        endings = [b"".join(pieces[at + 1 :])]
+    elif other.kind is TokenKind.TEXT and other.data:
+        if at == 0 and pieces[0][:1].isspace() and not other.data[:1].isspace():
+            return None  # it would have continued the word before
+        stops = range(at + 1, min(len(pieces), at + _MOST_SWALLOWED) + 1)
+        endings = [other.data + b"".join(pieces[stop:]) for stop in stops]
+    else:
+        return None
+    written = b"".join(pieces).decode("utf-8", "replace").strip()
+    spelt = (b"".join(pieces[:at]) + ending for ending in endings)
+    texts = [" ".join(each.decode().split()) for each in spelt if is_whole(each)]
+    if len(texts) > 1:  # or an alternative that starts the word's own ending would give the word itself
+        texts = [text for text in texts if text != written]
+    return min(texts, key=lambda text: _distance(text, written), default=None)
+
+
+def _distance(text: str, written: str) -> tuple[int, int]:
+    return Levenshtein.distance(text, written), abs(len(text) - len(written))
