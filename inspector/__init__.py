@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from inspector.backend.fit.report import FitReport, fit_tokenizers
     from inspector.backend.scripting.review import Review, open_review
     from inspector.backend.storage.open_transcript import open_transcript
+    from inspector.backend.tasks.fit_files import fit_files
     from inspector.backend.tokenizer.base import Encoding, Tokenizer
     from inspector.backend.tokenizer.loading import load_tokenizer
     from inspector.backend.transcript.model import Transcript
@@ -39,6 +40,7 @@ __all__ = [
     "check_transcript",
     "estimate_error_rate",
     "export_transcript",
+    "fit_files",
     "fit_tokenizers",
     "listening_plan",
     "load_tokenizer",
@@ -61,6 +63,7 @@ _HOMES = {
     "Encoding": "tokenizer.base",
     "export_transcript": "export.registry",
     "FitReport": "fit.report",
+    "fit_files": "tasks.fit_files",
     "fit_tokenizers": "fit.report",
     "Tokenizer": "tokenizer.base",
     "Transcript": "transcript.model",

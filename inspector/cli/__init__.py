@@ -10,7 +10,7 @@ import typer
 import inspector
 from inspector.backend.base import debug
 from inspector.backend.base.limits import OUT_OF_MEMORY
-from inspector.cli import align, check, dataset, estimate, merge, replace, score, tokenizers, transcripts, window
+from inspector.cli import align, check, dataset, estimate, fit, merge, replace, score, tokenizers, transcripts, window
 from inspector.cli.common import complain, showing_progress
 
 app = typer.Typer(
@@ -33,9 +33,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "encode": tokenizers.encode,
     "decode": tokenizers.decode,
     "vocab": tokenizers.vocab,
-    "fit": tokenizers.fit,
+    "fit": fit.fit,
 }
-_BATCHES = ("export", "dataset", "check", "score", "estimate", "replace")
+_BATCHES = ("export", "dataset", "check", "score", "estimate", "replace", "fit")
 for _name, _command in COMMANDS.items():
     # An id such as -100 is not an option.
     app.command(_name, context_settings={"ignore_unknown_options": _name == "decode"})(_command)

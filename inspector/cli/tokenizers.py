@@ -1,7 +1,5 @@
 """The commands about tokenizers."""
 
-import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,7 +9,6 @@ from inspector.cli.common import (
     Family,
     Json,
     Options,
-    TextEncoding,
     TokenizerSource,
     say,
     say_json,
@@ -21,14 +18,10 @@ from inspector.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from inspector.backend.fit.report import FitReport
     from inspector.backend.tokenizer.loading import TokenizerSpec
 
-_MOST_GRAPHEMES = 30
-_MOST_COLLAPSES = 8  # for each tokenizer
 
-
-def _options(assignments: list[str] | None) -> dict[str, Any]:
+def parsed_options(assignments: list[str] | None) -> dict[str, Any]:
     from inspector.backend.tokenizer.options import parse_assignments
 
     try:
@@ -40,7 +33,7 @@ def _options(assignments: list[str] | None) -> dict[str, Any]:
 def _spec(source: str, family: str | None, assignments: list[str] | None) -> "TokenizerSpec":
     from inspector.backend.tokenizer.loading import TokenizerSpec
 
-    spec = TokenizerSpec(source, family).with_options(**_options(assignments))
+    spec = TokenizerSpec(source, family).with_options(**parsed_options(assignments))
     warn(spec.load().warnings)
     return spec
 
@@ -144,99 +137,3 @@ def vocab(
         say_json([row._asdict() for row in rows])
     else:
         say_table(Row._fields, rows)
-
-
-def fit(
-    file: Annotated[
-        str, typer.Argument(metavar="TEXTFILE", help="A text, a word list or an alphabet; - for the standard input.")
-    ],
-    tokenizers: Annotated[
-        list[str], typer.Option("--tokenizer", "-t", metavar="TOKENIZER", help="Once for each tokenizer.")
-    ],
-    more: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
-    option: Options = None,
-    kind: Annotated[
-        str | None, typer.Option("--as", help="text, alphabet or pronunciations, if it is taken wrongly.")
-    ] = None,
-    alphabet: Annotated[str, typer.Option(help="Letters of several characters, such as 'kʷ ngb'.")] = "",
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Save the report as .csv or .html.")] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", "--force", help="Replace an output that is not an earlier report.")
-    ] = False,
-    encoding: TextEncoding = None,
-    json: Json = False,
-) -> None:
-    """Report how well each tokenizer can write a language.
-
-    An option goes to each tokenizer whose family has it.
-
-    \b
-    Example:
-      token-inspector fit -t openai/whisper-tiny -t FacebookAI/xlm-roberta-base story.txt
-    """
-    from inspector.backend.base.files import read_text
-    from inspector.backend.fit import report
-    from inspector.backend.tokenizer.loading import load_each
-
-    sources = [*tokenizers, file, *(more or [])]  # `-t A B FILE` works as well as `-t A -t B FILE`
-    file = sources.pop()
-    if output:
-        _check_output(output, Path(file), overwrite)
-    text = standard_input(encoding) if file == "-" else read_text(file, encoding)
-    loaded = load_each(sources, _options(option))
-    warn(f"{each.name}: {warning}" for each in loaded for warning in each.warnings)
-    found = report.fit_tokenizers(text, loaded, kind, alphabet, Path(file).name.strip("-"))  # type: ignore[arg-type]
-    if output:
-        found.save(output)
-    if json:
-        say_json(found.to_dict())
-    else:
-        _say_figures(found)
-        _say_flawed_graphemes(found)
-        _say_collapses(found)
-
-
-def _check_output(output: Path, sample: Path, overwrite: bool) -> None:
-    from inspector.backend.fit.report import check_suffix, is_report
-
-    if os.path.exists(output) and os.path.exists(sample) and output.samefile(sample):  # noqa: PTH110  (never raises)
-        raise InspectorError(f"{output} is the sample itself. Save the report under another name.")
-    check_suffix(output)
-    if os.path.lexists(output) and not overwrite and not is_report(output):
-        raise InspectorError(f"{output} is not a fit report. Give --overwrite to replace it, or another name.")
-
-
-def _say_figures(found: "FitReport") -> None:
-    from inspector.backend.fit.report import MEASURES
-
-    verdicts = [f"{each['verdict']} {each['normalisation']}" for each in found.to_dict()["tokenizers"]]
-    say("\n".join([found.sample_line, "", *verdicts, ""]))
-    rows = []
-    for each in found.fits:
-        rows.append([each.tokenizer, *(measure.text(each) for measure in MEASURES)])
-    say_table(["Tokenizer", *map(found.title, MEASURES)], rows)
-
-
-def _say_flawed_graphemes(found: "FitReport") -> None:
-    from inspector.backend.fit.report import severity
-
-    flawed = [letter for letter in found.graphemes if any(severity(each, letter) != "whole" for each in found.fits)]
-    if not flawed:
-        return
-    rows = []
-    for letter in flawed[:_MOST_GRAPHEMES]:
-        results = [each.letters[letter].describe() for each in found.fits]
-        rows.append([letter, str(found.graphemes[letter]), *results])
-    say(f"\nGraphemes that are not one token ({len(rows)} of {len(flawed)})")
-    say_table(["Grapheme", "Count", *(each.tokenizer for each in found.fits)], rows)
-
-
-def _say_collapses(found: "FitReport") -> None:
-    from inspector.backend.fit.report import cause, forms
-
-    rows = []
-    for each in found.fits:
-        rows += [[each.tokenizer, cause(one), forms(one)] for one in each.collapses[:_MOST_COLLAPSES]]
-    if rows:
-        say("\nContrasts that collapse (the first of each tokenizer)")
-        say_table(["Tokenizer", "Why", "Same ids"], rows)

@@ -1,12 +1,14 @@
 """The links that carry a word, a token or a text from one page to another."""
 
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.base import bundled
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.backend.transcript import selection as selections
 from inspector.viewmodels.common.messages import Messages
 from inspector.viewmodels.common.navigation import Navigation
@@ -88,19 +90,22 @@ class PageLinks(QObject):
             self._navigation.show("review")
             self.uses_listed.emit()
 
-    def fit_file(self, path: Path, encoding: str | None = None) -> None:
-        """Take the Fit page's sample from a text file."""
+    def fit_files(self, paths: Sequence[Path], choice: ReadingChoice = NO_CHOICE) -> None:
+        """Take the Fit page's sample from transcripts, manifests, texts or folders."""
+
+        def retry(encoding: str) -> None:
+            self.fit_files(paths, replace(choice, encoding=encoding))
 
         def failed(error: InspectorError) -> None:
-            self._messages.report(error, self._messages.encoding_offers(error, partial(self.fit_file, path)))
+            self._messages.report(error, self._messages.encoding_offers(error, retry))
 
         self._notices.dismiss("error")
-        self._fitter.load(path, encoding, failed)
+        self._fitter.load(paths, choice, failed)
 
     def fit_transcript(self) -> None:
         """Take the Fit page's sample from the open transcript."""
-        transcript = self._review.transcript
-        self._fitter.put("\n".join(transcript.segments.texts()), transcript.path.name)
+        if self._review.file:
+            self._fitter.load_review(self._review.file.review)
 
     def offer_demo_texts(self) -> None:
         """Fill the Encode and Fit pages with the demo's texts, unless the user has put some there."""

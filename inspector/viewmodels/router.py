@@ -22,8 +22,6 @@ from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.tokenizers.choice import TokenizerChoice
 
-_SAMPLE_SUFFIXES = (".txt", ".tsv")
-
 
 class FileRouter(QObject):
     """Sorts paths into transcripts, folders, recordings and tokenizers, and hands each to what opens it."""
@@ -77,11 +75,11 @@ class FileRouter(QObject):
             transcripts.sort(key=lambda path: path.suffix.lower() == ".rttm")  # speaker turns need a transcript
             first = transcripts[0]
             page = self._navigation.page
-            if os.path.isdir(first):  # noqa: PTH112 (Path.is_dir can raise)
+            if page == "fit":
+                self._links.fit_files(transcripts, choice)
+            elif os.path.isdir(first):  # noqa: PTH112 (Path.is_dir can raise)
                 spec = TokenizerSpec(tokenizers.pop(0)) if tokenizer else None
                 self._opener.open_folder(OpenRequest(first, spec, choice))
-            elif page == "fit" and first.suffix.lower() in _SAMPLE_SUFFIXES:
-                self._links.fit_file(first, choice.encoding)
             elif page == "compare" and self._review.file:
                 self._comparer.open_other(first)
             else:

@@ -177,7 +177,7 @@ class Session(QObject):
         self.loaded_tokenizers = LoadedTokenizers(self.jobs, self)
         self.encoder = Encoder(self.loaded_tokenizers, self.jobs, self)
         self.vocabulary = VocabularyModel(self.loaded_tokenizers, self.review, self.jobs)
-        self.fitter = Fitter(self.loaded_tokenizers, self.jobs, self)
+        self.fitter = Fitter(self.loaded_tokenizers, self.jobs, preferences.store, self)
         self.tokenizer_choice = TokenizerChoice(
             self.loaded_tokenizers, self.review, self.navigation, self.jobs, self.notices, self.messages, preferences
         )

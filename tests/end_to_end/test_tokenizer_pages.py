@@ -156,3 +156,23 @@ def test_fit_compares_tokenizers_and_a_cell_opens_in_encode(user, tmp_path):
         "ctc",
         "ʘ ʘa",
     )
+
+
+def test_fit_takes_a_folder_of_training_data_and_its_options_are_set_in_place(user, tmp_path):
+    page, folder = user.window.fit, tmp_path / "data"
+    written(folder, "train.json", {"audio_filepath": "a.wav", "text": "The cat sat", "pred_text": "ʘ"})
+    written(folder, "talk.srt", "1\n00:00:01,000 --> 00:00:02,000\nthe hat\n")
+    user.press("Ctrl+6")
+    user.drop(stand_in("ctc_nested"))
+    user.drop(folder)
+    assert page.sample_line.text().startswith("data (2 files), read as a text: 5 words")
+    assert "try the text in lower case" in page.verdicts.toPlainText()
+    user.click(page.lower_case)
+    assert "cannot write" not in page.verdicts.toPlainText()
+    page.tabs.setCurrentIndex(3)
+    page.max_tokens.setValue(10)
+    user.qtbot.waitUntil(lambda: "train.json, entry 1" in user.column(page.long_labels, 1))
+    user.click(page.options_switch)
+    user.choose(page.options.controls["target_lang"], "ipa")
+    assert user.session.navigation.page == "fit"
+    assert 'family ctc; options: target_lang="ipa"' in user.column(page.sources, 1)

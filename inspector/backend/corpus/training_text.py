@@ -16,7 +16,7 @@ from inspector.backend.base.limits import MAX_CHARACTERS
 from inspector.backend.corpus.dataset.report import REPORT_NAME
 from inspector.backend.corpus.listing import Group, list_folder, natural_order
 from inspector.backend.corpus.members import Member, open_member
-from inspector.backend.fit.report import is_report
+from inspector.backend.fit.report_files import is_report
 from inspector.backend.fit.training_text import SampleFile, TrainingText
 from inspector.backend.formats.registry import is_meant_for, read_draft
 from inspector.backend.formats.source_file import SourceFile
@@ -77,6 +77,16 @@ def read_piped_text(data: bytes, name: str, choice: ReadingChoice = NO_CHOICE) -
         return read_training_text(path, choice)
 
 
+def training_text_of(transcript: Transcript, source_sha256: str, review_file: Path | None) -> TrainingText:
+    """The same for a transcript that is open, just as it is shown."""
+    read = _from_transcript(transcript, review_file)
+    spoken = _spoken(read)
+    name = transcript.original.path.name
+    corrections = tuple((path.name, _sha256(path)) for path in read.corrections)
+    file = SampleFile(name, source_sha256, read.read_as, len(spoken), corrections)
+    return TrainingText(tuple(text for _, text in spoken), tuple(place for place, _ in spoken), name, (file,))
+
+
 def _inputs(path: Path, choice: ReadingChoice, store: Store, finder: Finder) -> Iterator[_Input]:
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
         request = OpenRequest(path, choice=choice, store=store)
@@ -129,7 +139,7 @@ def _gather(inputs: list[_Input], finder: Finder) -> TrainingText:
             warnings.append(f"Left out: {error}")
             continue
         warnings += [warning if each.name in warning else f"{each.name}: {warning}" for warning in read.warnings]
-        spoken = [(place, " ".join(text.splitlines())) for place, text in read.texts if text.strip()]
+        spoken = _spoken(read)
         places += [place for place, _ in spoken]
         utterances += [text for _, text in spoken]
         files.append(SampleFile(each.name, sha256, read.read_as, len(spoken), corrections))
@@ -140,6 +150,10 @@ def _gather(inputs: list[_Input], finder: Finder) -> TrainingText:
                 "Take a part of it."
             )
     return TrainingText(tuple(utterances), tuple(places), files=tuple(files), warnings=tuple(warnings))
+
+
+def _spoken(read: _Read) -> list[tuple[str, str]]:
+    return [(place, " ".join(text.splitlines())) for place, text in read.texts if text.strip()]
 
 
 def _read(each: _Input, finder: Finder) -> _Read:
@@ -179,15 +193,19 @@ def _as_lines(source: SourceFile) -> _Read:
 
 def _as_transcript(member: Member, finder: Finder) -> _Read:
     review = open_member(member, finder)
-    transcript = review.transcript
+    read = _from_transcript(review.transcript, review.saved.path if review.is_saved else None)
+    return read._replace(warnings=tuple(review.warnings()))
+
+
+def _from_transcript(transcript: Transcript, review_file: Path | None) -> _Read:
     read_as = transcript.format
     if tiers := speech_tier_names(transcript):
         read_as += f", {'tier' if len(tiers) == 1 else 'tiers'} {listed(tiers, most=len(tiers))}"
-    saved = (review.saved.path, journal_of(review.saved.path)) if review.is_saved else ()
-    return _Read(read_as, placed_texts(transcript), tuple(review.warnings()), tuple(filter(Path.is_file, saved)))
+    saved = (review_file, journal_of(review_file)) if review_file else ()
+    return _Read(read_as, _placed_texts(transcript), corrections=tuple(filter(Path.is_file, saved)))
 
 
-def placed_texts(transcript: Transcript) -> list[tuple[str, str]]:
+def _placed_texts(transcript: Transcript) -> list[tuple[str, str]]:
     """Each segment's text, after its time or, where it has none, its number."""
     segments = transcript.segments
     times = map(segments.seconds, range(len(segments)))

@@ -1,18 +1,23 @@
-"""Several tokenizers on one sample, and the files in which that is saved."""
+"""Several tokenizers on one sample."""
 
-import html
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import PathLike, write_atomically
+from inspector.backend.base.files import PathLike
 from inspector.backend.base.limits import check_size
-from inspector.backend.fit.measure import Collapse, Fate, Fit, measure, percent
+from inspector.backend.fit.citation import Citation
+from inspector.backend.fit.collapses import Collapse
+from inspector.backend.fit.label_lengths import find_long_labels
+from inspector.backend.fit.measure import Fit, measure
+from inspector.backend.fit.options import FitOptions
 from inspector.backend.fit.sample import Sample, SampleKind, read_sample
+from inspector.backend.fit.training_text import TrainingText
+from inspector.backend.fit.verdict import percent
+from inspector.backend.fit.writer import Fate
 from inspector.backend.text.characters import character_name, code_point, visible, without_isolates
-from inspector.backend.text.spreadsheets import table_bytes
 from inspector.backend.text.wording import counted
 from inspector.backend.tokenizer.base import Tokenizer, check_text
 from inspector.backend.tokenizer.loading import TokenizerSpec, load_tokenizer
@@ -48,15 +53,6 @@ _CAUSES = {
     "rewritten": "rewritten alike",
     "dropped": "all dropped",
 }
-_COLUMNS = ("tokenizer", "section", "item", "code_points", "count", "result", "ids", "example")
-# An earlier report is known by this and by `_COLUMNS`. If either changes, `is_report` must still know the old one.
-_PAGE_START = "<!doctype html><html lang='en'><meta charset='utf-8'><title>Tokenizer fit</title>"
-_STYLE = """
-body{font:15px/1.5 system-ui,sans-serif;max-width:62em;margin:2em auto;padding:0 1em;color:#1b1f27}
-table{border-collapse:collapse;width:100%;margin-bottom:1.5em}th{color:#59616e;font-weight:500}
-td,th{text-align:left;padding:.3em .7em;border-bottom:1px solid #dcdfe4;unicode-bidi:plaintext}
-.bar{height:.5em;background:#1f5fbf;border-radius:2px}.lost{color:#b3261e;font-weight:600}.cut{color:#8a5a00}
-"""
 
 
 @dataclass(frozen=True)
@@ -75,6 +71,10 @@ class FitReport:
     is_unspaced: bool
     fits: list[Fit]
     name: str = ""  # of the sample
+    origin: str = ""  # how its files were read
+    utterances: int = 0
+    warnings: tuple[str, ...] = ()
+    citation: Citation = field(default_factory=Citation)
 
     def title(self, measure: Measure) -> str:
         """A measure's heading, in the unit that suits the sample: word, phrase or letter."""
@@ -88,11 +88,19 @@ class FitReport:
         sizes = counted(len(self.graphemes), "different grapheme")
         if self.kind != "alphabet":
             sizes = f"{counted(self.words, 'word')} and {sizes}"
-        opening = f"{self.name}, read" if self.name else "Read"
-        line = f"{opening} as {read_as[self.kind]}: {sizes}."
+        name = f"{self.name} ({self.origin})" if self.origin else self.name
+        opening = f"{name}, read" if name else "Read"
+        changes = self.citation.options.changes
+        line = f"{opening} as {read_as[self.kind]}{f' {changes}' if changes else ''}: {sizes}."
         if self.is_unspaced:
             line += " Its script has no spaces, so a “word” here is a phrase."
         return line
+
+    @property
+    def limits_line(self) -> str:
+        """The longest label that each tokenizer's model takes."""
+        limits = (f"{fit.tokenizer}: {fit.long_labels.limit or 'not known'}" for fit in self.fits)
+        return f"Most tokens in a label. {'; '.join(limits)}." if self.kind == "text" else "Only a text has utterances."
 
     def bar(self, fit: Fit, measure: Measure) -> float:
         """The length of a bar in the chart, from 0 to 1."""
@@ -106,6 +114,9 @@ class FitReport:
             "kind": self.kind,
             "words": self.words,
             "tokenizers": list(map(self._fit_dict, self.fits)),
+            "utterances": self.utterances,
+            "warnings": list(self.warnings),
+            "citation": self.citation.to_dict(),
         }
 
     def _fit_dict(self, fit: Fit) -> dict[str, Any]:
@@ -120,132 +131,79 @@ class FitReport:
                 {"grapheme": each, "count": count, "fate": got.fate.value, "ids": list(got.ids), "becomes": got.becomes}
                 for each, count, got in letters
             ],
-            "collapses": [
-                {name: list(value) if isinstance(value, tuple) else value for name, value in each._asdict().items()}
-                for each in fit.collapses
-            ],
+            "collapses": [_with_lists(each._asdict()) for each in fit.collapses],
+            "forms": [_with_lists(each._asdict()) for each in fit.forms],
+            "worst_words": [{**each._asdict(), "fate": each.fate.value} for each in fit.worst_words],
+            "label_limit": fit.long_labels.limit,
+            "too_long_count": fit.long_labels.total,
+            "too_long": [each._asdict() for each in fit.long_labels.longest],
         }
 
     def save(self, path: PathLike) -> None:
         """Write the report as CSV or as one self-contained HTML page, by the path's suffix."""
-        path = Path(path)
-        check_suffix(path)
-        if path.suffix.lower() == ".csv":
-            write_atomically(path, table_bytes(_COLUMNS, self._csv_rows()))
-        else:
-            write_atomically(path, self._html().encode())
+        from inspector.backend.fit.report_files import save_report
 
-    def _csv_rows(self) -> Iterator[Sequence[object]]:
-        yield "", "summary", "sample", "", self.words, self.sample_line, "", ""
-        for fit in self.fits:
-            summary = [
-                ("verdict", without_isolates(fit.verdict)),
-                *((each.name, round(getattr(fit, each.name), 4)) for each in MEASURES),
-            ]
-            for item, result in (*summary, ("normalisation", without_isolates(fit.normalisation))):
-                yield fit.tokenizer, "summary", item, "", "", result, "", ""
-            for letter, count in self.graphemes.items():
-                got = fit.letters[letter]
-                yield (
-                    fit.tokenizer,
-                    "grapheme",
-                    letter,
-                    code_points(letter),
-                    count,
-                    without_isolates(got.describe()),
-                    _ids(got.ids),
-                    self.examples.get(letter),
-                )
-            for each in fit.collapses:
-                yield (
-                    fit.tokenizer,
-                    f"collapsed {each.level}s",
-                    " = ".join(each.forms),
-                    "",
-                    "",
-                    cause(each),
-                    _ids(each.ids),
-                    " ".join(each.examples),
-                )
-
-    def _html(self) -> str:
-        e = html.escape
-        summary = (
-            [
-                e(fit.tokenizer),
-                *(
-                    f"{e(each.text(fit))}<div class='bar' style='width:{self.bar(fit, each):.1%}'></div>"
-                    for each in MEASURES
-                ),
-            ]
-            for fit in self.fits
-        )
-        collapses = (
-            map(e, (fit.tokenizer, forms(each), cause(each), ", ".join(each.examples)))
-            for fit in self.fits
-            for each in fit.collapses
-        )
-        letters = (
-            [
-                *map(e, (visible(letter), code_points(letter), f"{count:,}", self.examples.get(letter, ""))),
-                *(
-                    f"<span class='{severity(fit, letter)}'>{e(fit.letters[letter].describe())}</span>"
-                    for fit in self.fits
-                ),
-            ]
-            for letter, count in self.graphemes.items()
-        )
-        return "\n".join([
-            f"{_PAGE_START}<style>{_STYLE}</style>",
-            f"<h1>Can these tokenizers write this language?</h1><p>{e(self.sample_line)}</p>",
-            *(f"<p>{e(fit.verdict)} {e(fit.normalisation)}</p>" for fit in self.fits),
-            _table(["Tokenizer", *map(self.title, MEASURES)], summary),
-            "<h2>Contrasts that collapse</h2>",
-            _table(["Tokenizer", "Same ids", "Why", "In words such as"], collapses),
-            "<h2>Graphemes</h2>",
-            _table(["Grapheme", "Code points", "Count", "Example", *(fit.tokenizer for fit in self.fits)], letters),
-            "</html>",
-        ])  # fmt: skip
-
-
-def check_suffix(path: Path) -> None:
-    """Refuse a name that a report cannot be saved under."""
-    if path.suffix.lower() not in (".csv", ".html", ".htm"):
-        raise InspectorError(f"{path.name}: a fit report is saved as .csv or .html.")
-
-
-def is_report(path: Path) -> bool:
-    """Whether a file starts exactly as a saved report does. One that a spreadsheet has added a column to does not."""
-    starts = (table_bytes(_COLUMNS, ()), _PAGE_START.encode())
-    try:
-        if not path.is_file():  # opening a pipe would wait for ever
-            return False
-        with path.open("rb") as file:
-            return file.read(max(map(len, starts))).startswith(starts)
-    except OSError:
-        return False
+        save_report(self, Path(path))
 
 
 def fit_tokenizers(
-    text: str,
+    text: str | TrainingText,
     tokenizers: Iterable[Tokenizer | PathLike],
     kind: SampleKind | None = None,
     alphabet: str = "",
     name: str = "",
+    *,
+    lower_case: bool = False,
+    nfc: bool = False,
+    max_tokens: int | None = None,
 ) -> FitReport:
-    """How well each tokenizer writes a text, a word list or an alphabet."""
-    check_text(text)
-    check_size(text)
-    sample = read_sample(text, kind, alphabet)
-    chosen = [tokenizers] if isinstance(tokenizers, str | Tokenizer) else tokenizers
-    fits = [measure(each if isinstance(each, Tokenizer) else load_tokenizer(each), sample) for each in chosen]
+    """How well each tokenizer writes a text, a word list or an alphabet. Each line of a text is an utterance.
+
+    `lower_case` and `nfc` change the text first, as a training script may. `max_tokens` is the longest label that
+    the model takes, where its tokenizer does not tell.
+    """
+    options = FitOptions(kind, alphabet, lower_case, nfc, max_tokens)
+    chosen = [tokenizers] if isinstance(tokenizers, str | os.PathLike | Tokenizer) else tokenizers
+    loaded = (each if isinstance(each, Tokenizer) else load_tokenizer(each) for each in chosen)
+    return _report(text, loaded, options, name)
+
+
+def fit_specs(text: str | TrainingText, specs: list[TokenizerSpec], options: FitOptions) -> FitReport:
+    """The same for the window, which holds no tokenizers."""
+    return _report(text, (spec.load() for spec in specs), options)
+
+
+def _report(
+    text: str | TrainingText, tokenizers: Iterable[Tokenizer], options: FitOptions, name: str = ""
+) -> FitReport:
+    whole = text.text if isinstance(text, TrainingText) else text
+    check_text(whole)
+    check_size(whole)
+    source = text if isinstance(text, TrainingText) else TrainingText.typed(text)
+    prepared = options.applied_to(source)
+    sample = read_sample(prepared.text, options.kind, options.prepared(options.alphabet))
+    loaded = list(tokenizers)
+    fits = [measure(each, sample, options.forms) for each in loaded]
+    if sample.kind == "text":
+        labels = (find_long_labels(each, prepared, options.max_tokens) for each in loaded)
+        fits = [replace(fit, long_labels=found) for fit, found in zip(fits, labels, strict=True)]
     return FitReport(
-        sample.kind, sample.words.total(), _worst_first(sample, fits), sample.example, sample.is_unspaced, fits, name
+        sample.kind,
+        sample.words.total(),
+        _worst_first(sample, fits),
+        sample.example,
+        sample.is_unspaced,
+        fits,
+        name or source.name,
+        origin=source.origin,
+        utterances=len(source.utterances),
+        warnings=source.warnings,
+        citation=Citation.of(source, loaded, options),
     )
 
 
-def fit_specs(text: str, specs: list[TokenizerSpec], kind: SampleKind | None, alphabet: str, name: str) -> FitReport:
-    return fit_tokenizers(text, [spec.load() for spec in specs], kind, alphabet, name)
+def _with_lists(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in fields.items()}
 
 
 def _worst_first(sample: Sample, fits: list[Fit]) -> dict[str, int]:
@@ -276,13 +234,3 @@ def forms(collapse: Collapse) -> str:
 
 def cause(collapse: Collapse) -> str:
     return _CAUSES[collapse.cause] + ("" if collapse.attested else "; the second is not in the sample")
-
-
-def _ids(ids: Iterable[int]) -> str:
-    return " ".join(map(str, ids))
-
-
-def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    body = "\n".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-    head = "".join(f"<th>{html.escape(title)}</th>" for title in header)
-    return f"<table><tr>{head}</tr>\n{body}</table>" if body else "<p>None.</p>"

@@ -1,26 +1,29 @@
-"""The Fit page's state and tables."""
+"""The Fit page's state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QIdentityProxyModel, QObject, Qt, QTimer, Signal
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import read_text
+from inspector.backend.corpus.training_text import read_training_text, training_text_of
 from inspector.backend.fit import report
-from inspector.backend.fit.measure import Collapse
-from inspector.backend.fit.report import MEASURES, FitReport
+from inspector.backend.fit.options import FitOptions
+from inspector.backend.fit.report import FitReport
 from inspector.backend.fit.sample import SampleKind
-from inspector.backend.text.characters import visible
+from inspector.backend.fit.training_text import TrainingText
+from inspector.backend.storage.reading_choice import ReadingChoice
+from inspector.backend.storage.review import OpenReview
+from inspector.backend.storage.store import Store
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.paged_text import PagedText
-from inspector.viewmodels.common.table import Column, Index, TableModel, Tone
+from inspector.viewmodels.common.table import Index
+from inspector.viewmodels.tokenizers import fit_tables
 from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
 
 _PAUSE_MS = 300
-_FIRST_TOKENIZER = 4  # in the graphemes' table
 
 
 class Ticked(QIdentityProxyModel):
@@ -57,152 +60,35 @@ class Ticked(QIdentityProxyModel):
         return True
 
 
-class _ReportTable(TableModel):
-    """A table that shows one part of the fit report."""
-
-    report: FitReport | None = None
-
-    def show(self, found: FitReport | None) -> None:
-        with self.resetting():
-            self.report = found
-            self.arrange()
-
-    def arrange(self) -> None:
-        raise NotImplementedError
-
-    def link(self, row: int, column: int) -> tuple[int, str] | None:
-        """The tokenizer and the text that a cell opens in Encode."""
-        return None
-
-
-class MeasuresModel(_ReportTable):
-    """The figures by which the tokenizers are compared."""
-
-    def arrange(self) -> None:
-        self.columns = [
-            Column(self.tr("Tokenizer")),
-            *(Column(self.report.title(each), each.help) for each in MEASURES if self.report),
-        ]
-
-    def size(self) -> int:
-        return len(self.report.fits) if self.report else 0
-
-    def cell(self, row: int, column: int) -> str:
-        assert self.report
-        return MEASURES[column - 1].text(self.report.fits[row]) if column else self.report.fits[row].tokenizer
-
-    def bar(self, row: int, column: int) -> float:
-        assert self.report
-        return self.report.bar(self.report.fits[row], MEASURES[column - 1])
-
-    def link(self, row: int, column: int) -> tuple[int, str]:
-        return row, ""
-
-
-class GraphemesModel(_ReportTable):
-    """The sample's graphemes, and what becomes of each."""
-
-    _letters: tuple[str, ...] = ()
-
-    def arrange(self) -> None:
-        self._letters = tuple(self.report.graphemes) if self.report else ()
-        self.columns = [
-            Column(self.tr("Grapheme"), self.tr("A letter with its marks")),
-            Column(self.tr("Code points")),
-            Column(self.tr("Count"), numeric=True),
-            Column(self.tr("Example")),
-            *(
-                Column(fit.tokenizer.rpartition("/")[2] if self._short else fit.tokenizer, fit.tokenizer)
-                for fit in (self.report.fits if self.report else ())
-            ),
-        ]
-
-    @property
-    def _short(self) -> bool:
-        names = [fit.tokenizer.rpartition("/")[2] for fit in self.report.fits] if self.report else []
-        return len(set(names)) == len(names) and not any(name.startswith("tokenizer") for name in names)
-
-    def size(self) -> int:
-        return len(self._letters)
-
-    def cell(self, row: int, column: int) -> str:
-        assert self.report
-        letter = self._letters[row]
-        if column >= _FIRST_TOKENIZER:
-            return self.report.fits[column - _FIRST_TOKENIZER].letters[letter].describe()
-        count = self.report.graphemes[letter]
-        example = self.report.examples.get(letter, "")
-        return (visible(letter), report.code_points(letter), f"{count:,}", example[:40])[column]
-
-    def tip(self, row: int, column: int) -> str:
-        return report.character_names(self._letters[row]) if column < 2 else self.cell(row, column)
-
-    def tone(self, row: int, column: int) -> Tone:
-        assert self.report
-        if column < _FIRST_TOKENIZER:
-            return "muted" if column in (1, 2) else None
-        tones: dict[str, Tone] = {"lost": "alert", "cut": "warning", "whole": "muted"}
-        return tones[report.severity(self.report.fits[column - _FIRST_TOKENIZER], self._letters[row])]
-
-    def link(self, row: int, column: int) -> tuple[int, str]:
-        assert self.report
-        letter = self._letters[row]
-        return max(column - _FIRST_TOKENIZER, 0), " ".join(
-            dict.fromkeys([letter, self.report.examples.get(letter, letter)])
-        )
-
-
-class CollapsesModel(_ReportTable):
-    """Contrasts in the sample that a tokenizer does not keep."""
-
-    _rows: tuple[tuple[int, Collapse], ...] = ()
-
-    def arrange(self) -> None:
-        fits = self.report.fits if self.report else []
-        rows = ((at, each) for at, fit in enumerate(fits) for each in fit.collapses)
-        self._rows = tuple(sorted(rows, key=lambda row: row[1].cause == "unknown"))  # those say least
-        titles = (self.tr("Tokenizer"), self.tr("These get the same ids"), self.tr("Why"), self.tr("In words such as"))
-        self.columns = list(map(Column, titles))
-
-    def size(self) -> int:
-        return len(self._rows)
-
-    def cell(self, row: int, column: int) -> str:
-        assert self.report
-        at, each = self._rows[row]
-        return (self.report.fits[at].tokenizer, report.forms(each), report.cause(each), ", ".join(each.examples))[
-            column
-        ]
-
-    def tone(self, row: int, column: int) -> Tone:
-        return "muted" if column in (0, 2) else None
-
-    def link(self, row: int, column: int) -> tuple[int, str]:
-        return self._rows[row][0], " ".join(self._rows[row][1].forms)
-
-
 class Fitter(QObject):
     """Holds a sample of a language, and measures how well the tokenizers can write it."""
 
     reported = Signal()
     encode_wanted = Signal(int, str)  # a row of the loaded tokenizers, and a text
 
-    def __init__(self, loaded_tokenizers: LoadedTokenizers, jobs: Jobs, parent: QObject) -> None:
+    def __init__(self, loaded_tokenizers: LoadedTokenizers, jobs: Jobs, store: Store, parent: QObject) -> None:
         super().__init__(parent)
         self._loaded_tokenizers = loaded_tokenizers
         self._jobs = jobs
+        self._store = store
         self.sample = PagedText(self)
         self.tokenizers = Ticked(loaded_tokenizers)
         self.kind: SampleKind | None = None
         self.report: FitReport | None = None
         self.alphabet = ""
+        self.lower_case = False
+        self.nfc = False
+        self.max_tokens: int | None = None
         self.problem = ""
         self.active = False
-        self.measures = MeasuresModel((), self)
-        self.graphemes = GraphemesModel((), self)
-        self.collapses = CollapsesModel((), self)
-        self._asked: tuple[str, list[TokenizerSpec], SampleKind | None, str] | None = None
-        self._named = "", ""  # a sample that came from a file, and that file's name
+        self.measures = fit_tables.MeasuresModel((), self)
+        self.graphemes = fit_tables.GraphemesModel((), self)
+        self.collapses = fit_tables.CollapsesModel((), self)
+        self.worst_words = fit_tables.WorstWordsModel((), self)
+        self.long_labels = fit_tables.LongLabelsModel((), self)
+        self.sources = fit_tables.SourcesModel((), self)
+        self._asked: tuple[str | TrainingText, list[TokenizerSpec], FitOptions] | None = None
+        self._read: tuple[str, TrainingText] | None = None  # what came from files, after its text
         self._shown_specs: list[TokenizerSpec] = []
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.refresh)
@@ -211,15 +97,52 @@ class Fitter(QObject):
         self.tokenizers.dataChanged.connect(self.refresh)
         self._show(None)
 
-    def put(self, text: str, name: str = "") -> None:
-        self._named = text, name
-        self.sample.replace(text)
+    @property
+    def options(self) -> FitOptions:
+        return FitOptions(self.kind, self.alphabet, self.lower_case, self.nfc, self.max_tokens)
+
+    @property
+    def source(self) -> str | TrainingText:
+        """The sample, with its files for as long as it has not been edited."""
+        return self._read[1] if self._read and self._read[0] == self.sample.text else self.sample.text
+
+    def put(self, text: str | TrainingText) -> None:
+        self._read = None if isinstance(text, str) else (text.text, text)
+        self.sample.replace(self._read[0] if self._read else str(text))
         self.refresh()
 
-    def load(self, path: Path, encoding: str | None, failed: Callable[[InspectorError], object]) -> None:
+    def load(self, paths: Sequence[Path], choice: ReadingChoice, failed: Callable[[InspectorError], object]) -> None:
+        """Take the sample from transcripts, manifests, texts or folders."""
         self._jobs.submit(
-            Queue.BATCH, "sample", read_text, path, encoding, done=lambda text: self.put(text, path.name), failed=failed
+            Queue.BATCH,
+            "sample",
+            read_training_text,
+            list(paths),
+            choice,
+            self._store,
+            done=self.put,
+            failed=failed,
+            activity=self.tr("Reading the sample"),
         )
+
+    def load_review(self, review: OpenReview) -> None:
+        """Take the sample from the transcript that is open."""
+        saved = review.saved
+        arguments = review.transcript, saved.source.sha256, saved.path if review.is_saved else None
+        self._jobs.submit(Queue.BATCH, "sample", training_text_of, *arguments, done=self.put)
+
+    def set_lower_case(self, lower_case: bool) -> None:
+        self.lower_case = lower_case
+        self.refresh()
+
+    def set_nfc(self, nfc: bool) -> None:
+        self.nfc = nfc
+        self.refresh()
+
+    def set_max_tokens(self, most: int) -> None:
+        """Zero leaves it to each tokenizer."""
+        self.max_tokens = most or None
+        self._pause.start()
 
     def set_kind(self, kind: SampleKind | None) -> None:
         self.kind = kind
@@ -231,7 +154,7 @@ class Fitter(QObject):
 
     def refresh(self) -> None:
         specs = self.tokenizers.specs()
-        if not self.active or self._asked == (asked := (self.sample.text, specs, self.kind, self.alphabet)):
+        if not self.active or self._asked == (asked := (self.source, specs, self.options)):
             return
         if not (specs and self.sample.text.strip()):
             self._jobs.cancel("fit", at_once=False)
@@ -245,13 +168,11 @@ class Fitter(QObject):
             self._show(found)
 
         self._asked = None
-        name = self._named[1] if self._named[0] == self.sample.text else ""
         self._jobs.submit(
             Queue.BATCH,
             "fit",
             report.fit_specs,
             *asked,
-            name,
             done=done,
             failed=self._fail,
             activity=self.tr("Trying the sample"),
@@ -259,7 +180,7 @@ class Fitter(QObject):
 
     def open_cell(self, index: Index) -> None:
         model = index.model()
-        if isinstance(model, _ReportTable) and (link := model.link(index.row(), index.column())):
+        if isinstance(model, fit_tables.ReportTable) and (link := model.link(index.row(), index.column())):
             self.encode_wanted.emit(
                 self._loaded_tokenizers.row_of(self._shown_specs[link[0]].source), link[1] or self.sample.text
             )
@@ -273,7 +194,7 @@ class Fitter(QObject):
     def _show(self, found: FitReport | None, problem: str = "") -> None:
         self.report = found
         self.problem = problem
-        for model in (self.measures, self.graphemes, self.collapses):
+        for model in (self.measures, self.graphemes, self.collapses, self.worst_words, self.long_labels, self.sources):
             model.show(found)
         self.reported.emit()
 

@@ -4,58 +4,62 @@ import html
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
     QHeaderView,
     QLineEdit,
     QListView,
+    QSpinBox,
     QStackedWidget,
-    QStyleOptionViewItem,
     QTabWidget,
     QTextBrowser,
     QWidget,
 )
 
-from inspector.backend.fit.report import MEASURES
 from inspector.backend.fit.sample import SAMPLE_KINDS
 from inspector.viewmodels.common.messages import Messages
-from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.links import PageLinks
 from inspector.viewmodels.review.state import ReviewState
-from inspector.viewmodels.tokenizers.fit import Fitter, MeasuresModel
+from inspector.viewmodels.tokenizers.encode import Encoder
+from inspector.viewmodels.tokenizers.fit import Fitter
 from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingTable
-from inspector.views.common.theme import THEME, colour
-from inspector.views.common.widgets import ElidedLabel, Table, ToneDelegate, button, column, label, panel, row, splitter
+from inspector.views.common.theme import THEME
+from inspector.views.common.widgets import (
+    ElidedLabel,
+    Table,
+    button,
+    check_box,
+    column,
+    label,
+    panel,
+    row,
+    splitter,
+)
+from inspector.views.encode.options_panel import OptionsPanel
 from inspector.views.encode.token_editor import EditorBox
+from inspector.views.fit.bar_delegate import BarDelegate
+from inspector.views.fit.wrapping_table import WrappingTable
 from inspector.views.shell.actions import Actions
 from inspector.views.shell.command_ids import WAYS_TO_ADD_A_TOKENIZER
 
 
-class BarDelegate(ToneDelegate):
-    """The figure, and beside it its bar in the chart."""
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        model = index.model()
-        if index.column() and isinstance(model, MeasuresModel):
-            track = QRectF(option.rect).adjusted(option.fontMetrics.horizontalAdvance(">99.9%") + 18, 0, -14, 0)
-            track.setTop(track.center().y() - 5)
-            track.setHeight(10)
-            painter.fillRect(track, colour("item"))
-            track.setWidth(track.width() * model.bar(index.row(), index.column()))
-            painter.fillRect(track, colour("accent" if MEASURES[index.column() - 1].more_is_better else "item_edge"))
-
-
 class FitPage(QWidget):
     def __init__(
-        self, fitter: Fitter, review: ReviewState, links: PageLinks, messages: Messages, actions: Actions
+        self,
+        fitter: Fitter,
+        encoder: Encoder,
+        review: ReviewState,
+        links: PageLinks,
+        messages: Messages,
+        actions: Actions,
     ) -> None:
         super().__init__()
         self._fitter = fitter
+        self._encoder = encoder
+        self._loaded_tokenizers = encoder.loaded_tokenizers
         self._links = links
         self._messages = messages
         self._hint = label(tone="muted", wrap=True)
@@ -73,14 +77,19 @@ class FitPage(QWidget):
 
     def _inputs(self, actions: Actions) -> QWidget:
         fitter = self._fitter
-        self.from_transcript = button(self.tr("Use the transcript"), self._links.fit_transcript, style="link")
-        opener = button(self.tr("Open…"), self._open, self.tr("A text file"), "link")
+        self.from_transcript = button(
+            self.tr("Transcript"), self._links.fit_transcript, self.tr("Use the transcript that is open."), "link"
+        )
+        self.opener = button(self.tr("Open…"), self._open, self.tr("Transcripts, manifests or texts"), "link")
+        tip = self.tr("Every transcript in a folder, with its corrections")
+        self.folder_opener = button(self.tr("Folder…"), self._open_folder, tip, "link")
         self.sample = EditorBox(
             fitter.sample,
             self.tr("Sample"),
             self.tr("A text, words or an alphabet"),
             self.from_transcript,
-            opener,
+            self.opener,
+            self.folder_opener,
         )
         self.from_transcript.hide()
         self.kind = QComboBox()
@@ -98,27 +107,45 @@ class FitPage(QWidget):
         self.alphabet.setAccessibleName(self.tr("Letters of several characters"))
         self.alphabet.setPlaceholderText(self.tr("Such as kʷ ngb tsʼ"))
         self.alphabet.textChanged.connect(fitter.set_alphabet)
+        tip = self.tr("Put the text in lower case first, as many training scripts do.")
+        self.lower_case = check_box(self.tr("Lower case"), fitter.set_lower_case, tip)
+        tip = self.tr("Join each letter with its accents first. Tick this if your training script does so too.")
+        self.nfc = check_box(self.tr("Compose accents (NFC)"), fitter.set_nfc, tip)
         self.tokenizers = QListView()
         self.tokenizers.setModel(fitter.tokenizers)
         self.tokenizers.setAccessibleName(self.tr("Tokenizers to compare"))
-        self.tokenizers.setFixedHeight(5 * (self.fontMetrics().height() + 6))
+        self.tokenizers.setFixedHeight(4 * (self.fontMetrics().height() + 6))
         self.tokenizers.setObjectName("boxed")
         self.tokenizers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         adder = button(self.tr("Add…"), style="link")
         menu = actions.menu_of(WAYS_TO_ADD_A_TOKENIZER, self)
-        options = button(self.tr("Options…"), self._show_options, self.tr("On the Encode page"), "link")
+        tip = self.tr("The options of the tokenizer that is selected here")
+        self.options_switch = button(self.tr("Options…"), self._switch_options, tip, "link")
         adder.clicked.connect(lambda: menu.popup(adder.mapToGlobal(adder.rect().bottomLeft())))
-        return panel(
-            column(
-                self.sample,
-                row(label(self.tr("Read as")), self.kind, stretch=self.kind),
-                column(label(self.tr("Letters of several characters")), self.alphabet, spacing=3),
-                column(row(label(self.tr("Tokenizers"), bold=True), None, options, adder), self.tokenizers, spacing=3),
-                margins=(12, 8, 12, 12),
-                spacing=9,
-                stretch=self.sample,
-            )
+        self.tokenizers.selectionModel().currentRowChanged.connect(self._follow_selection)
+        about_sample = column(
+            self.sample,
+            row(label(self.tr("Read as")), self.kind, stretch=self.kind),
+            row(self.lower_case, self.nfc, None, spacing=12),
+            column(label(self.tr("Letters of several characters")), self.alphabet, spacing=3),
+            margins=(12, 8, 12, 0),
+            spacing=9,
+            stretch=self.sample,
         )
+        self._upper = QStackedWidget()
+        self._upper.addWidget(panel(about_sample))
+        self._upper.addWidget(self._options())
+        heading = row(label(self.tr("Tokenizers"), bold=True), None, self.options_switch, adder)
+        lower = column(heading, self.tokenizers, margins=(12, 9, 12, 12), spacing=3)
+        return panel(column(self._upper, lower, stretch=self._upper))
+
+    def _options(self) -> QWidget:
+        """They take the sample's place, so that the report stays in sight while they change."""
+        self.options = OptionsPanel(self._encoder)
+        self._options_owner = ElidedLabel()
+        self._options_owner.setContentsMargins(14, 10, 12, 0)
+        self._loaded_tokenizers.changed.connect(self._name_options)
+        return panel(column(self._options_owner, self.options, stretch=self.options))
 
     def _results(self) -> QWidget:
         fitter = self._fitter
@@ -130,16 +157,22 @@ class FitPage(QWidget):
         self.measures.setItemDelegate(BarDelegate(self.measures))
         self.measures.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.graphemes = ReadingTable(fitter.graphemes, self.tr("Graphemes"), [], [0, 3], 1.15)
-        self.collapses = ReadingTable(fitter.collapses, self.tr("Contrasts that collapse"), [], [1, 3], 1.15)
         self.graphemes.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
-        for table in (self.measures, self.graphemes, self.collapses):
+        self.collapses = WrappingTable(fitter.collapses, self.tr("Contrasts that collapse"), [1, 3], 1.15)
+        self.worst_words = ReadingTable(fitter.worst_words, self.tr("Worst words"), [], [1], 1.15)
+        self.long_labels = ReadingTable(fitter.long_labels, self.tr("Utterances that are too long"), [], [3])
+        self.sources = Table(fitter.sources, self.tr("Sources"))
+        for table in (self.measures, self.graphemes, self.collapses, self.worst_words, self.long_labels):
             table.activated.connect(fitter.open_cell)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.graphemes, self.tr("Graphemes"))
         self.tabs.addTab(self.collapses, "")
-        self.tabs.setCornerWidget(
-            panel(row(label(self.tr("Double-click a cell to open it in Encode"), "muted"), margins=(0, 0, 12, 8)))
-        )
+        self.tabs.addTab(self.worst_words, self.tr("Worst words"))
+        self.tabs.addTab(self._lengths(), "")
+        self.tabs.addTab(self.sources, self.tr("Sources"))
+        hint = ElidedLabel("muted")
+        hint.setText(self.tr("Double-click to open in Encode"))
+        self.tabs.setCornerWidget(panel(row(hint, margins=(0, 0, 12, 8))))
         saves = [
             button(self.tr("Save as CSV…"), partial(self._save, "csv", self.tr("CSV"))),
             button(self.tr("Save as a page…"), partial(self._save, "html", self.tr("Web page"))),
@@ -151,11 +184,21 @@ class FitPage(QWidget):
         )
         return self._split
 
+    def _lengths(self) -> QWidget:
+        self._limits = ElidedLabel("muted")
+        self.max_tokens = QSpinBox(minimum=0, maximum=999_999)
+        self.max_tokens.setSpecialValueText(self.tr("the model's"))
+        self.max_tokens.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.max_tokens.setAccessibleName(self.tr("Most tokens in a label"))
+        self.max_tokens.valueChanged.connect(self._fitter.set_max_tokens)
+        top = row(self._limits, label(self.tr("Limit")), self.max_tokens, margins=(10, 6, 12, 4), stretch=self._limits)
+        return panel(column(top, self.long_labels, stretch=self.long_labels))
+
     def figure(self) -> QWidget:
         return self.measures
 
     def take_focus(self) -> None:
-        self.sample.edit.setFocus()
+        (self.tokenizers if self._upper.currentIndex() else self.sample.edit).setFocus()
 
     def _show(self) -> None:
         fitter = self._fitter
@@ -171,15 +214,24 @@ class FitPage(QWidget):
         self.sample_line.setText(found.sample_line)
         muted = THEME.colours.muted
         self.verdicts.setHtml(
-            "".join(
+            self._warning(found.warnings)
+            + "".join(
                 f"<p style='margin:0 0 6px'><b>{html.escape(fit.tokenizer)}</b>"
                 f"{html.escape(fit.verdict.removeprefix(fit.tokenizer))} "
-                f"<span style='color:{muted}'>{html.escape(fit.normalisation)}</span></p>"
+                f"<span style='color:{muted}'>{html.escape(fit.remarks)}</span></p>"
                 for fit in found.fits
             )
         )
         self.tabs.setTabText(1, self.tr("Contrasts that collapse ({:,})").format(fitter.collapses.size()))
+        self.tabs.setTabText(3, self.tr("Too long ({:,})").format(fitter.long_labels.total()))
+        self._limits.setText(found.limits_line)
         self._size_tables(len(found.fits))
+
+    def _warning(self, warnings: tuple[str, ...]) -> str:
+        if not warnings:
+            return ""
+        more = self.tr(" Sources lists {:,} more.").format(len(warnings) - 1) if len(warnings) > 1 else ""
+        return f"<p style='margin:0 0 6px; color:{THEME.colours.warning}'>{html.escape(warnings[0])}{more}</p>"
 
     def _size_tables(self, count: int) -> None:
         self.measures.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
@@ -187,23 +239,37 @@ class FitPage(QWidget):
         self.measures.setFixedHeight(self.measures.horizontalHeader().sizeHint().height() + rows + 8)
         self.graphemes.set_widths([10, 20, 6, 12])
         self.graphemes.share_width(first=4)
-        self.collapses.set_widths([28, 26, 42])
+        self.collapses.set_widths([20, 0, 20, 20])
+        self.collapses.stretch(1)
+        self.worst_words.set_widths([20, 34, 6, 6])
+        self.long_labels.set_widths([20, 26, 10])
+        self.sources.set_widths([30, 50])
         text = self.verdicts.document().clone(self)
         text.setTextWidth(self._stack.width() - 4)
         wanted = min(round(text.size().height()) + self.measures.height() + 44, self._stack.height() * 3 // 5)
         text.deleteLater()
         self._split.setSizes([wanted, self._stack.height() - wanted])
 
-    def _show_options(self) -> None:
-        self._links.encode_with(self.tokenizers.currentIndex().row())
+    def _switch_options(self) -> None:
+        is_opening = self._upper.currentIndex() == 0
+        self._upper.setCurrentIndex(is_opening)
+        self.options_switch.setText(self.tr("Back to the sample") if is_opening else self.tr("Options…"))
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        if self._upper.currentIndex():
+            self._loaded_tokenizers.choose(self.tokenizers.currentIndex().row())
+
+    def _name_options(self) -> None:
+        current = self._loaded_tokenizers.current
+        self._options_owner.setText(current.name if current else "")
 
     def _open(self) -> None:
-        dialogs.ask_for_files(
-            self,
-            self.tr("Open a sample"),
-            "",
-            self.tr("All files (*)"),
-            lambda paths: self._links.fit_file(paths[0]),
+        dialogs.ask_for_files(self, self.tr("Open a sample"), "", self.tr("All files (*)"), self._links.fit_files)
+
+    def _open_folder(self) -> None:
+        dialogs.ask_for_folder(
+            self, self.tr("Take the sample from a folder"), lambda path: self._links.fit_files([path])
         )
 
     def _save(self, suffix: str, kind: str) -> None:

@@ -146,7 +146,9 @@ class MainWindow(QMainWindow):
         session.links.uses_listed.connect(self.review.show_uses)
         self.encode = EncodePage(session.encoder, session.links)
         self.vocabulary = VocabularyPage(session.vocabulary, session.loaded_tokenizers, session.links, session.messages)
-        self.fit = FitPage(session.fitter, session.review, session.links, session.messages, self.commands)
+        self.fit = FitPage(
+            session.fitter, session.encoder, session.review, session.links, session.messages, self.commands
+        )
         self.compare = ComparePage(session.comparer, session.sound, session.player, self.commands)
         self.corpus = CorpusPage(session.corpus, session.replacements, session.replacer, session.planner, self.commands)
         self._views: dict[Page, PageView] = {

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support import stand_in, written
@@ -41,3 +43,16 @@ def test_a_report_with_a_column_of_the_users_own_is_kept(fit, tmp_path):
 def test_the_sample_is_never_replaced(fit, tmp_path):
     assert "the sample itself" in fit("-o", tmp_path / "sample.csv", "--overwrite", status=1).err
     assert (tmp_path / "sample.csv").read_bytes() == b"kuna"
+
+
+def test_several_files_follow_several_tokenizers(in_process, tmp_path):
+    files = [written(tmp_path, "a.txt", "kuna"), written(tmp_path, "b.json", {"audio_filepath": "b", "text": "ẹtọ"})]
+    found = json.loads(in_process("fit", "-t", stand_in("whisper"), stand_in("sai"), *files, "--json").out)
+    assert (len(found["tokenizers"]), found["words"], found["sample"]) == (2, 2, "a.txt and b.json")
+    assert "gone.eaf does not exist" in in_process("fit", "-t", stand_in("sai"), "gone.eaf", files[0], status=1).err
+
+
+def test_a_file_in_the_samples_folder_is_never_replaced(in_process, tmp_path):
+    manifest = written(tmp_path, "metadata.csv", "file_name,transcription\na.wav,kuna\n")
+    in_process("fit", "-t", stand_in("whisper"), tmp_path, "-o", manifest, "--overwrite", status=1)
+    assert manifest.read_text().endswith("kuna\n")

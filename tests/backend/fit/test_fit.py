@@ -1,10 +1,15 @@
 import csv
+import hashlib
+import unicodedata
 
 import pytest
+import tokenizers
+from tokenizers.models import WordPiece
 
+import inspector
 from inspector import InspectorError, fit_tokenizers, load_tokenizer
 from inspector.backend.fit.sample import read_sample
-from tests.support import WAV2VEC2, XLMR, published, stand_in
+from tests.support import WAV2VEC2, XLMR, published, stand_in, written
 
 
 def only(text, tokenizer, **options):
@@ -80,3 +85,60 @@ def test_reports_name_their_sample_and_keep_text_as_text(tmp_path):
 def test_a_sample_with_no_words_is_refused():
     with pytest.raises(InspectorError, match="no words"):
         fit_tokenizers(" . ", [stand_in("whisper")])
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_tone_loss_in_either_form_is_in_the_verdict(form):
+    text = unicodedata.normalize(form, "ẹ̀tọ́ ẹ́tọ̀ ẹtọ ni")
+    verdict = unicodedata.normalize("NFC", only(text, published(XLMR), kind="text")["verdict"])
+    assert "decomposed (NFD), in 2 of 3 accented words: ẹ̀tọ́, ẹ́tọ̀ and ẹtọ get the same ids" in verdict
+    assert "nothing lost" not in verdict
+    assert "nothing lost" in only(text, published(XLMR), kind="text", nfc=True)["verdict"]
+
+
+def ctc(folder, letters):
+    vocabulary = {piece: id for id, piece in enumerate(["<pad>", "<unk>", "|", *letters])}
+    return load_tokenizer(written(folder, "vocab.json", vocabulary), family="ctc")
+
+
+def test_a_form_that_would_be_unknown_is_pointed_out(tmp_path):
+    assert "decomposed (NFD), it cannot write 1 of 1" in only("bé ab", ctc(tmp_path, "abé"))["verdict"]
+
+
+def test_unknown_tokens_never_stand_beside_every_letter(tmp_path):
+    model = WordPiece({"[UNK]": 0, "a": 1, "b": 2, "##a": 3}, unk_token="[UNK]")  # which has b only at a word's start
+    library = tokenizers.Tokenizer(model)
+    library.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    library.decoder = tokenizers.decoders.WordPiece()
+    fit = only("ba ba ab", written(tmp_path, "tokenizer.json", library.to_str()))
+    assert fit["unknown_share"] > 0
+    assert "gives the unknown token in ab" in fit["verdict"]
+
+
+def test_the_worst_words_are_the_lost_and_then_the_longest(tmp_path):
+    fit = only("ab ʘa abab ǃa ǃa", ctc(tmp_path, "ab"))
+    assert [(each["word"], each["occurrences"], each["fate"]) for each in fit["worst_words"]] == [
+        ("ǃa", 2, "unknown"),
+        ("ʘa", 1, "unknown"),
+        ("abab", 1, "split"),
+        ("ab", 1, "split"),
+    ]
+
+
+def test_labels_are_too_long_from_one_token_past_the_models_limit(whisper):
+    room = 448 - len(whisper.encode("", add_special_tokens=True))
+    fit = only("\n\n".join(" ".join(["the"] * count) for count in (room, room + 1)), whisper)
+    assert fit["label_limit"] == 448
+    assert [(each["place"], each["tokens"]) for each in fit["too_long"]] == [("line 3", 449)]
+
+
+def test_a_report_can_be_cited(tmp_path):
+    path = written(tmp_path, "train.json", {"audio_filepath": "a.wav", "text": "Ẹ̀tọ́ ni"})
+    report = inspector.fit_files(path, [ctc(tmp_path / "ctc", "ni")], lower_case=True)
+    assert "ẹ̀" in report.graphemes
+    hashes = [hashlib.sha256(each.read_bytes()).hexdigest() for each in (path, tmp_path / "ctc/vocab.json")]
+    for name in ("fit.csv", "fit.html"):
+        report.save(tmp_path / name)
+        saved = (tmp_path / name).read_text("utf-8")
+        assert all(each in saved for each in (*hashes, inspector.__version__, report.citation.date, "lower_case=true"))
+    assert report.to_dict()["citation"]["files"][0]["sha256"] == hashes[0]
