@@ -34,6 +34,7 @@ from inspector.viewmodels.replacing.replacer import Replacer
 from inspector.viewmodels.review.completer import Completer
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.exporter import Exporter
+from inspector.viewmodels.review.heat_map import HeatMapPicture
 from inspector.viewmodels.review.letters import Letters
 from inspector.viewmodels.review.other_readings import OtherReadings
 from inspector.viewmodels.review.save_status import SaveStatus
@@ -77,6 +78,7 @@ class Session(QObject):
 
         self.review = ReviewState(self)
         self.sound = RecordingState(self.review, self.jobs, self.notices, preferences)
+        self.heat_map = HeatMapPicture(self.review, self.jobs, preferences)
         self.player = Player(self.review, self.sound, self.jobs, self.notices, preferences)
         self.editor = Editor(self.review, self.player)
         self.text_input = TextInput(self.review, self.editor, self.player)

@@ -53,6 +53,19 @@ class Logits:
     def frame_us(self) -> float:
         return self.frame_s * SECOND
 
+    @cached_property
+    def space(self) -> int | None:
+        """The piece that is only a space, if there is one."""
+        names = (getattr(self.tokenizer, "delimiter", "|"), "<space>", "▁", " ")
+        ids = (id for id in map(self.tokenizer.piece_to_id, names) if id is not None)
+        width = next(iter(self.recordings.values())).width
+        return next((id for id in ids if id < width and self.tokenizer.piece_bytes(id) == b" "), None)
+
+    @cached_property
+    def has_space_between_words(self) -> bool:
+        """Whether words are parted by that piece, as among letters. A subword has its space in it."""
+        return self.space is not None and self.tokenizer.id_to_piece(self.space) != "▁"
+
     def time_of(self, frame: int) -> int:
         """When a frame starts, in microseconds."""
         return round(frame * self.frame_us)

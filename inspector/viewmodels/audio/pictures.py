@@ -15,13 +15,15 @@ from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.review.state import ReviewState
 
-T = TypeVar("T", Envelope, Spectrogram)
+T = TypeVar("T")
 View = tuple[int, int, int]  # start, end and columns
 _MOST_SPECTRA = 2000
 
 
 class Picture(QObject, Generic[T]):
     """One job at a time, and then another if the view has moved. Superseding would show nothing during a drag."""
+
+    QUEUE = Queue.PICTURES
 
     changed = Signal()
     visibility_changed = Signal()
@@ -35,15 +37,17 @@ class Picture(QObject, Generic[T]):
         self._preferences = preferences
         self.wanted = preferences.text(f"show/{name}") != "no"
         self.latest: T | None = None
-        self._source: AudioSource | None = None
-        self._channel: int | None = None
         self._columns = 0
         self._asked: View | None = None
         self._viewport.changed.connect(self._refresh)
 
     @property
+    def has_source(self) -> bool:
+        raise NotImplementedError
+
+    @property
     def is_visible(self) -> bool:
-        return self.wanted and self._source is not None
+        return self.wanted and self.has_source
 
     def toggle(self) -> None:
         self.wanted = not self.wanted
@@ -51,19 +55,11 @@ class Picture(QObject, Generic[T]):
         self.visibility_changed.emit()
         self._start_again()
 
-    def show(self, source: AudioSource | None, channel: int | None) -> None:
-        if source is not self._source:
-            self.latest = None
-        self._source = source
-        self._channel = channel
-        self.visibility_changed.emit()
-        self._start_again()
-
     def set_columns(self, columns: int) -> None:
         self._columns = columns
         self._refresh()
 
-    def _work(self, source: AudioSource, view: View) -> Callable[[], T] | None:
+    def _work(self, view: View) -> Callable[[], T] | None:
         raise NotImplementedError
 
     def _start_again(self) -> None:
@@ -75,9 +71,9 @@ class Picture(QObject, Generic[T]):
     def _refresh(self) -> None:
         view = self._viewport.start, self._viewport.end, self._columns
         is_due = self.wanted and self._columns and view != self._asked and not self._jobs.is_pending(self._name)
-        if is_due and self._source and (work := self._work(self._source, view)):
+        if is_due and (work := self._work(view)):
             self._asked = view
-            self._jobs.submit(Queue.PICTURES, self._name, work, done=self._done, failed=self._failed)
+            self._jobs.submit(self.QUEUE, self._name, work, done=self._done, failed=self._failed)
 
     def _done(self, picture: T) -> None:
         self.latest = picture
@@ -91,7 +87,32 @@ class Picture(QObject, Generic[T]):
         self._refresh()
 
 
-class WaveformPicture(Picture[Envelope]):
+class SoundPicture(Picture[T]):
+    """A picture of one channel of the recording, or of all."""
+
+    _source: AudioSource | None = None
+    _channel: int | None = None
+
+    @property
+    def has_source(self) -> bool:
+        return self._source is not None
+
+    def show(self, source: AudioSource | None, channel: int | None) -> None:
+        if source is not self._source:
+            self.latest = None
+        self._source = source
+        self._channel = channel
+        self.visibility_changed.emit()
+        self._start_again()
+
+    def _work(self, view: View) -> Callable[[], T] | None:
+        return self._work_on(self._source, view) if self._source else None
+
+    def _work_on(self, source: AudioSource, view: View) -> Callable[[], T] | None:
+        raise NotImplementedError
+
+
+class WaveformPicture(SoundPicture[Envelope]):
     """The highest and lowest samples across the visible stretch."""
 
     def __init__(self, review: ReviewState, jobs: Jobs, preferences: Preferences) -> None:
@@ -102,12 +123,12 @@ class WaveformPicture(Picture[Envelope]):
         self._peaks = None
         super().show(source, channel)
 
-    def _work(self, source: AudioSource, view: View) -> Callable[[], Envelope]:
+    def _work_on(self, source: AudioSource, view: View) -> Callable[[], Envelope]:
         self._peaks = self._peaks or Peaks(source, self._channel)
         return partial(self._peaks.look, *view)
 
 
-class SpectrogramPicture(Picture[Spectrogram]):
+class SpectrogramPicture(SoundPicture[Spectrogram]):
     """The spectrogram of the visible stretch, and its settings."""
 
     def __init__(self, review: ReviewState, jobs: Jobs, preferences: Preferences) -> None:
@@ -123,7 +144,7 @@ class SpectrogramPicture(Picture[Spectrogram]):
         self._preferences.put("spectrogram", list(map(str, self.settings)))
         self._start_again()
 
-    def _work(self, source: AudioSource, view: View) -> Callable[[], Spectrogram] | None:
+    def _work_on(self, source: AudioSource, view: View) -> Callable[[], Spectrogram] | None:
         if self.is_too_wide:
             return None
         start, end, columns = view

@@ -27,6 +27,7 @@ class Queue(Enum):
     SPEECH = auto()  # listens to a whole recording
     FINDINGS = auto()
     COMPARING = auto()
+    WEIGHING = auto()  # reads logits, and holds the open file's tokenizer
     LISTING = auto()  # looks into folders and caches
     SURVEY = auto()  # has a process for each core
     CORPUS = auto()  # its process keeps the corpus's transcripts

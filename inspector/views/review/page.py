@@ -16,6 +16,7 @@ from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.replacing.proposals import ProposalModel
 from inspector.viewmodels.review.completer import Completer
 from inspector.viewmodels.review.editor import Editor
+from inspector.viewmodels.review.heat_map import HeatMapPicture
 from inspector.viewmodels.review.letters import Letters
 from inspector.viewmodels.review.other_readings import OtherReadings
 from inspector.viewmodels.review.search_model import SearchModel
@@ -83,6 +84,7 @@ class ReviewPage(QStackedWidget):
         *,
         review: ReviewState,
         sound: RecordingState,
+        heat_map: HeatMapPicture,
         player: Player,
         editor: Editor,
         text_input: TextInput,
@@ -104,7 +106,7 @@ class ReviewPage(QStackedWidget):
         self._queue = findings
         self._conflicts = walk.conflicts
         self.welcome = Welcome(router, actions)
-        self.timeline = Timeline(review, sound, player, findings)
+        self.timeline = Timeline(review, sound, player, findings, heat_map)
         self.transcript = TranscriptView(TranscriptModel(review, player), text_input, actions.keymap)
         self.hint = CompletionHint(completer, self.transcript.field, actions.keymap)
         self.readings = ReadingsPopup(other_readings, self, self.transcript.place_of_word)

@@ -71,6 +71,7 @@ class CommandId(StrEnum):
     WAVEFORM = auto()
     SPECTROGRAM = auto()
     SPECTROGRAM_SETTINGS = auto()
+    HEAT_MAP = auto()
     LARGER_TEXT = auto()
     SMALLER_TEXT = auto()
     FONT = auto()

@@ -129,6 +129,7 @@ class MainWindow(QMainWindow):
             self.commands,
             review=session.review,
             sound=session.sound,
+            heat_map=session.heat_map,
             player=session.player,
             editor=session.editor,
             text_input=session.text_input,

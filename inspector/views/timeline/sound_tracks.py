@@ -127,7 +127,7 @@ class WaveformTrack(SoundTrack):
         bottom = (height + ratio) / 2 - latest.low * gain
         rows = np.arange(height, dtype=np.float32)[:, None]
         cover = np.clip(np.minimum(rows + 1, bottom) - np.maximum(rows, top), 0, 1)
-        return _shaded((cover * np.where(latest.rough, np.float32(100), np.float32(255))).astype(np.uint8), "muted")
+        return shaded((cover * np.where(latest.rough, np.float32(100), np.float32(255))).astype(np.uint8), "muted")
 
     def title(self) -> str:
         return super().title() if self._sound.channel is None else self._sound.channel_name(self._sound.channel)
@@ -144,7 +144,7 @@ class SpectrogramTrack(SoundTrack):
     def draw(self, latest: Spectrogram) -> QImage:
         """Shrunk here, since a painter would skip rows and not average them."""
         height = min(round(self.area.height() * self.devicePixelRatioF()), len(latest.levels))
-        return _shaded(latest.levels, "text", 1.8 if THEME.colours is DARK else 1).scaled(
+        return shaded(latest.levels, "text", 1.8 if THEME.colours is DARK else 1).scaled(
             latest.levels.shape[1], height, mode=Qt.TransformationMode.SmoothTransformation
         )
 
@@ -159,7 +159,7 @@ class SpectrogramTrack(SoundTrack):
         self.paint_note(painter, self.tr("{:g} Hz").format(settings.low_hz), Qt.AlignmentFlag.AlignBottom)
 
 
-def _shaded(levels: np.ndarray, ink: str, gamma: float = 1) -> QImage:
+def shaded(levels: np.ndarray, ink: str, gamma: float = 1) -> QImage:
     """From the background at 0 to the ink at 255. Faint light on dark looks stronger, which a gamma makes up for."""
     paper, full = (np.array(_channels(colour(name))) for name in ("base", ink))
     table = (np.rint(paper + (full - paper) * _SHADES**gamma) @ [1 << 16, 1 << 8, 1]).astype(np.uint32) | 0xFF000000

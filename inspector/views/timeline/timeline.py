@@ -7,24 +7,33 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.findings.queue import FindingsModel
+from inspector.viewmodels.review.heat_map import HeatMapPicture
 from inspector.viewmodels.review.lane_model import LaneModel
 from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import THEME
 from inspector.views.common.widgets import column
 from inspector.views.timeline.cursor import Cursor
 from inspector.views.timeline.findings import FindingsTrack
+from inspector.views.timeline.heat_map import HeatMapTrack
 from inspector.views.timeline.lanes import LanesView
 from inspector.views.timeline.sound_tracks import SpectrogramTrack, WaveformTrack
 from inspector.views.timeline.strips import Overview, Ruler
 
-_SHARES = (8, 14)  # of the window's height in percent, for the waveform and the spectrogram
+_SHARES = (8, 14, 16)  # of the window's height in percent, for the waveform, the spectrogram and the heat map
 _UNLIMITED = (1 << 24) - 1
 
 
 class Timeline(QWidget):
     height_wanted = Signal()
 
-    def __init__(self, review: ReviewState, sound: RecordingState, player: Player, findings: FindingsModel) -> None:
+    def __init__(
+        self,
+        review: ReviewState,
+        sound: RecordingState,
+        player: Player,
+        findings: FindingsModel,
+        heat_map: HeatMapPicture,
+    ) -> None:
         super().__init__()
         self.setObjectName("pane")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -40,7 +49,8 @@ class Timeline(QWidget):
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.waveform = WaveformTrack(review, sound, player)
         self.spectrogram = SpectrogramTrack(review, sound, player)
-        self._sound_tracks = self.waveform, self.spectrogram
+        self.heat_map = HeatMapTrack(review, sound, player, heat_map)
+        self._sound_tracks = self.waveform, self.spectrogram, self.heat_map
         self._above = column(self.overview, self.ruler, self.findings)
         for track, share in zip(self._sound_tracks, _SHARES, strict=True):
             self._above.addWidget(track, share)

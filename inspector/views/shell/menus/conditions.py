@@ -15,6 +15,7 @@ def signals(session: Session) -> list[SignalInstance]:
         session.sound.changed,
         session.sound.waveform.visibility_changed,
         session.sound.spectrogram.visibility_changed,
+        session.heat_map.visibility_changed,
         session.player.changed,
         session.findings.current_changed,
         session.corpus.table.listed,

@@ -94,6 +94,13 @@ VIEW_MENU = Menu(
             checked=lambda session: session.sound.spectrogram.wanted,
         ),
         Command(
+            CommandId.HEAT_MAP,
+            _("Show the &heat map of the logits"),
+            run=lambda window: window.session.heat_map.toggle(),
+            enabled=lambda session: session.heat_map.has_source,
+            checked=lambda session: session.heat_map.wanted,
+        ),
+        Command(
             CommandId.SPECTROGRAM_SETTINGS,
             _("S&pectrogram settings…"),
             run=lambda window: window.review.playback.adjust_spectrogram(),
