@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from inspector.backend.alignment.logits_timer import LogitsTimer
 from inspector.backend.alignment.retiming import retime
 from inspector.backend.alignment.sound_timer import SoundTimer
 from inspector.backend.alignment.timer import WordTimer
@@ -18,6 +19,7 @@ from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import NO_ROW
 
 
 def align_transcript(
@@ -46,13 +48,25 @@ def align_transcript(
     own = before.segments.recording == recording_named(transcript, path)
     is_heard = before.segments.start < recording.end_us
 
-    timer = timer_for(transcript, recording, model, language)
+    warnings = list(transcript.warnings)
+    by_logits = _logits_timer(transcript, path, warnings) if model is None else None
+    timer = by_logits or timer_for(transcript, recording, model, language)
     after, _ = applied(before, retime(before, np.flatnonzero(own & is_heard).tolist(), timer))
 
-    warnings = list(transcript.warnings)
     if beyond := int(np.count_nonzero(own & ~is_heard)):
         warnings.append(f"{path.name} ends before the last {counted(beyond, 'segment')}, whose words were not timed.")
     return replace(after, warnings=warnings).without_replaced_tokens()
+
+
+def _logits_timer(transcript: Transcript, audio: Path, warnings: list[str]) -> WordTimer | None:
+    if not transcript.logits:
+        return None
+    number = recording_named(transcript, audio)
+    try:
+        return LogitsTimer(transcript.logits, None if number == NO_ROW else transcript.recordings[number])
+    except InspectorError as error:
+        warnings.append(f"{error} The words were timed by the sound alone.")
+        return None
 
 
 def timer_for(transcript: Transcript, recording: Recording, model: PathLike | None, language: str | None) -> WordTimer:

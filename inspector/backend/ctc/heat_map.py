@@ -10,11 +10,12 @@ from inspector.backend.transcript.build.builder import token_label
 
 MOST_SCORES = 40_000_000  # that are read for one picture: seven hours of 32 letters, or five minutes of 5,000 pieces
 _MATTERS = 0.03  # the probability that a piece must reach somewhere in the stretch
-_MOST_PEAKS = 600
+_NAMED = 0.08  # and that a peak must reach
+_MOST_PEAKS = 400
 
 
 class Peak(NamedTuple):
-    """Where a piece is likelier than just before and after."""
+    """A place where a piece is likely enough to be named."""
 
     row: int
     column: int
@@ -79,8 +80,8 @@ def _pooled(logits: Logits, recording: str | None, frames: range, step: int) -> 
 
 
 def _peaks(probabilities: NDArray[np.float32]) -> list[Peak]:
-    """One for each run of columns in which a piece matters, at the run's end, where its name can follow."""
-    edges = np.diff((probabilities >= _MATTERS).astype(np.int8), prepend=0, append=0)
+    """One for each run of columns in which a piece is likely, at the run's end, where its name can follow."""
+    edges = np.diff((probabilities >= _NAMED).astype(np.int8), prepend=0, append=0)
     rows, firsts = np.nonzero(edges > 0)
     if len(rows) > _MOST_PEAKS:
         return []

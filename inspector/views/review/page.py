@@ -257,7 +257,8 @@ class ReviewPage(QStackedWidget):
             self.take_focus()
 
     def _fit_timeline(self) -> None:
-        """As tall as its lanes, up to a little over half of the page."""
+        """As tall as its lanes, up to a little over half of the page, or more with a heat map."""
         total = max(self._split.height(), self.height() - 50)
-        height = min(self.timeline.sizeHint().height(), total * 3 // 5)
+        most = total * 3 // 5 if self.timeline.heat_map.isHidden() else total * 7 // 10
+        height = min(self.timeline.sizeHint().height(), most)
         self._split.setSizes([height, self._split.height() - height - 1])

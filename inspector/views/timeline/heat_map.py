@@ -18,7 +18,7 @@ from inspector.views.timeline.scale import GUTTER, Scale
 from inspector.views.timeline.sound_tracks import SoundTrack, shaded
 
 _THINNEST_ROW = 2  # pixels
-_ROOM_FOR_NAMES = 36  # in the gutter, beside the title
+_ROOM_FOR_NAMES = 42  # in the gutter, beside the title
 _PADDING = 4  # above and below the rows, for the names of the outer ones
 _MOST_IN_TIP = 5
 
@@ -49,8 +49,9 @@ class HeatMapTrack(SoundTrack):
         whole = QRectF(left, self.area.top() + _PADDING, right - left, self.area.height() - 2 * _PADDING)
         if latest.left_out:
             self.paint_note(painter, self.tr("{:,} rarer not shown").format(latest.left_out), Qt.AlignmentFlag.AlignTop)
-        painter.setFont(reading_font(0.8))
+        painter.setFont(reading_font(0.72))
         self._name_rows(painter, latest, whole)
+        painter.setFont(reading_font(0.85))
         painter.setClipRect(self.area)
         shown = whole.intersected(QRectF(self.area))  # the whole may be wider than Qt can draw
         per_pixel = image.width() / whole.width()
@@ -79,12 +80,12 @@ class HeatMapTrack(SoundTrack):
             painter.fillRect(QRectF(GUTTER, whole.top() + row * height, self.width(), height), colour("muted", 14))
 
     def _name_rows(self, painter: QPainter, latest: HeatMap, whole: QRectF) -> None:
-        """In the gutter, and in several columns if the rows are thinner than the letters."""
+        """In the gutter. Rows that are thinner than the letters take several columns, if nothing else names them."""
         metrics = QFontMetricsF(painter.font())
         height = whole.height() / len(latest.labels)
-        columns = math.ceil((metrics.capHeight() + 2) / height)
+        columns = math.ceil((metrics.capHeight() + 1) / height)
         width = max(map(metrics.horizontalAdvance, latest.labels)) + 1
-        if columns * width > _ROOM_FOR_NAMES or latest.left_out:
+        if columns * width > _ROOM_FOR_NAMES or latest.left_out or (columns > 1 and latest.peaks):
             return
         painter.setPen(colour("muted"))
         for row, label in enumerate(latest.labels):
@@ -102,7 +103,7 @@ class HeatMapTrack(SoundTrack):
             left = whole.left() + (column + 1) * whole.width() / columns + 1
             middle = whole.top() + (row + 0.5) * whole.height() / rows
             place = QRectF(left, middle - height / 2, metrics.horizontalAdvance(label), height)
-            if not any(map(place.intersects, taken[-200:])):
+            if not any(map(place.intersects, taken)):
                 taken.append(place)
                 painter.setPen(colour("text" if probability >= 0.5 else "warning"))
                 _write(painter, place, label)

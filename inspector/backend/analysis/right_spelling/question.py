@@ -1,0 +1,109 @@
+"""A correction and what it replaced, in a form that is small enough to send to a worker."""
+
+import math
+from typing import NamedTuple
+
+from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.edits.revert import replaced_at
+from inspector.backend.tokenizer.loading import TokenizerSpec
+from inspector.backend.transcript.alternatives import Alternative
+from inspector.backend.transcript.build.words import join_words
+from inspector.backend.transcript.logits_file import LogitsFile
+from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.tiers import NO_ROW, SECOND, Timing, TokenType
+
+MOST_WORDS = 12  # on either side; the probability of a longer text says nothing about a spelling
+_REACH = SECOND  # into the pause on either side
+
+
+class WrittenToken(NamedTuple):
+    """One of the recogniser's tokens, with what else it weighed there."""
+
+    type: TokenType
+    probability: float | None
+    alternatives: tuple[Alternative, ...]
+
+
+class Question(NamedTuple):
+    """Words that were typed in a row, and the recogniser's in their place."""
+
+    right: str
+    written: str  # empty where it had nothing
+    tokens: tuple[WrittenToken, ...]
+    before: str  # the text of the segment around them, for a model that reads as well as listens
+    after: str
+    stretch: tuple[int, int] | None  # from the word before to the word after, in microseconds
+    recording: str | None
+    tokenizer: TokenizerSpec | None
+    logits: LogitsFile | None
+
+
+def question_about(transcript: Corrected, word: int) -> Question | None:
+    """None unless the user typed this word, among only a few others."""
+    segment = int(transcript.words.segment[word])
+    around = transcript.words_of(segment)
+    typed = _typed_run(transcript, word, around)
+    if not 0 < len(typed) <= MOST_WORDS or len(replaced := replaced_at(transcript, typed)) > MOST_WORDS:
+        return None
+    original = transcript.original
+    choice = transcript.choice
+    return Question(
+        right=_text(transcript, typed),
+        written=_text(original, replaced),
+        tokens=_tokens(original, replaced),
+        before=_text(transcript, range(around.start, typed.start)),
+        after=_text(transcript, range(typed.stop, around.stop)),
+        stretch=_stretch(transcript, typed, replaced),
+        recording=transcript.recording(segment),
+        tokenizer=choice.spec if choice and choice.available else None,
+        logits=transcript.logits,
+    )
+
+
+def _typed_run(transcript: Corrected, word: int, around: range) -> range:
+    row_id = transcript.words.row_id
+    if row_id[word] != NO_ROW:
+        return range(0)
+    kept = [row for row in around if row_id[row] != NO_ROW]
+    first = max((row + 1 for row in kept if row < word), default=around.start)
+    return range(first, min((row for row in kept if row > word), default=around.stop))
+
+
+def _text(transcript: Transcript, words: range) -> str:
+    return join_words(map(transcript.words.text, words))
+
+
+def _tokens(original: Transcript, words: range) -> tuple[WrittenToken, ...]:
+    """From the first token of these words to the last, and so with the spaces between them."""
+    rows = [row for word in words for row in original.tokens_of_word(word)]
+    if not rows or not original.has_own_tokens:
+        return ()
+    tokens = []
+    for row in range(rows[0], rows[-1] + 1):
+        confidence = float(original.tokens.confidence[row])
+        probability = None if math.isnan(confidence) else confidence
+        tokens.append(WrittenToken(original.tokens.type(row), probability, tuple(original.alternatives_of_token(row))))
+    return tuple(tokens)
+
+
+def _stretch(transcript: Corrected, typed: range, replaced: range) -> tuple[int, int] | None:
+    """All of the old words, and the pauses up to the words on either side."""
+    words = transcript.words
+    if words.timing[typed[0]] == Timing.NONE:
+        return None
+    start = int(words.start[typed[0]]) - _REACH
+    end = int(words.end[typed[-1]]) + _REACH
+    recording = transcript.segments.recording[words.segment[typed[0]]]
+
+    def is_beside(row: int) -> bool:
+        return 0 <= row < len(words) and transcript.segments.recording[words.segment[row]] == recording
+
+    if is_beside(typed.start - 1):
+        start = max(start, int(words.end[typed.start - 1]))
+    if is_beside(typed.stop):
+        end = min(end, int(words.start[typed.stop]))
+    old = transcript.original.words
+    if replaced and old.timing[replaced[0]] != Timing.NONE:
+        start = min(start, int(old.start[replaced[0]]))
+        end = max(end, int(old.end[replaced[-1]]))
+    return start, end
