@@ -37,6 +37,7 @@ from inspector.viewmodels.review.exporter import Exporter
 from inspector.viewmodels.review.heat_map import HeatMapPicture
 from inspector.viewmodels.review.letters import Letters
 from inspector.viewmodels.review.other_readings import OtherReadings
+from inspector.viewmodels.review.right_spelling import RightSpelling
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.search_model import SearchModel
 from inspector.viewmodels.review.speaker_turns import SpeakerTurns
@@ -79,6 +80,7 @@ class Session(QObject):
         self.review = ReviewState(self)
         self.sound = RecordingState(self.review, self.jobs, self.notices, preferences)
         self.heat_map = HeatMapPicture(self.review, self.jobs, preferences)
+        self.right_spelling = RightSpelling(self.review, self.jobs)
         self.player = Player(self.review, self.sound, self.jobs, self.notices, preferences)
         self.editor = Editor(self.review, self.player)
         self.text_input = TextInput(self.review, self.editor, self.player)

@@ -25,6 +25,11 @@ class FactModel(QStandardItemModel):
             self.appendRow(self._row(fact, depth=0))
         self.filled.emit()
 
+    def put_first(self, fact: Fact) -> None:
+        """Add a section that took longer to work out."""
+        self.insertRow(0, self._row(fact, depth=0))
+        self.filled.emit()
+
     def follow(self, index: Index) -> None:
         """Once the click is over, since a link refills the model. The index would be stale by then."""
         if (number := index.data(LINK_ROLE)) is not None:

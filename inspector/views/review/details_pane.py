@@ -1,6 +1,7 @@
 """The details of the selection."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from inspector.backend.display import selection_details
@@ -12,6 +13,8 @@ from inspector.views.shell.command_ids import CommandId
 
 
 class DetailsPane(QStackedWidget):
+    visibility_changed = Signal(bool)
+
     def __init__(self, review: ReviewState, actions: Actions) -> None:
         super().__init__()
         self._review = review
@@ -40,6 +43,12 @@ class DetailsPane(QStackedWidget):
         self.addWidget(hint)
         self.addWidget(panel(column(top, self.facts, stretch=self.facts)))
         review.selection_changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.visibility_changed.emit(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.visibility_changed.emit(False)
 
     def _follow(self) -> None:
         selection = self._review.selection

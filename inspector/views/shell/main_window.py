@@ -145,6 +145,7 @@ class MainWindow(QMainWindow):
             router=session.router,
         )
         session.links.uses_listed.connect(self.review.show_uses)
+        self.review.details.visibility_changed.connect(session.right_spelling.set_in_view)
         self.encode = EncodePage(session.encoder, session.links)
         self.vocabulary = VocabularyPage(session.vocabulary, session.loaded_tokenizers, session.links, session.messages)
         self.fit = FitPage(

@@ -38,18 +38,23 @@ def heard(tmp_path):
 
 def test_logits_give_both_probabilities(heard):
     assert told(heard, "A bat, SAT", 1) == [
-        "Right: 26% for “bat,”",  # 0.3 × 0.9 × 0.98
-        "Written: 62% for “CAT”",
+        "bat,: 26% · right",  # 0.3 × 0.9 × 0.98
+        "CAT: 62% · written",
         "Judged by: the recogniser's logits",
         "Tokenizer: can write it, as “BAT”",
     ]
-    assert told(heard, "A CAT I SAT", 2)[:2] == ["Right: 2.0% for “I”", "Written: 98% for nothing"]
+    assert told(heard, "A CAT I SAT", 2)[:2] == ["I: 2% · right", "(nothing): 98% · written"]
     assert told(heard, "A bat SAT", 0) is None
+
+
+def test_a_word_is_weighed_alone_though_its_neighbours_were_retyped_in_another_case(heard):
+    assert told(heard, "a bat sat.", 1)[:2] == ["bat: 26% · right", "CAT: 62% · written"]
+    assert told(heard, "a bat sat.", 2)[:2] == ["sat.: 98% · right", "SAT: 98% · written"]
 
 
 def test_a_letter_that_the_tokenizer_lacks_is_named(heard):
     right, _, _, tokenizer = told(heard, "A bą́t SAT", 1)
-    assert right == "Right: impossible for “bą́t”"
+    assert right == "bą́t: impossible · right"
     assert tokenizer == "Tokenizer: could not have written it: it loses “ą́”"
 
 
@@ -57,7 +62,7 @@ def test_missing_logits_are_named_and_another_scorer_is_still_heard(heard):
     gone = replace(heard, logits=heard.logits._replace(path=Path("gone.npy")))
     lines = told(gone, "A BAT SAT", 1, [lambda question: Chances(0.5, 0.25, f"a model, after {question.before}")])
     assert "gone.npy, which cannot be found" in lines[0]
-    assert lines[-4:-1] == ["Right: 25% for “BAT”", "Written: 50% for “CAT”", "Judged by: a model, after A"]
+    assert lines[-4:-1] == ["BAT: 25% · right", "CAT: 50% · written", "Judged by: a model, after A"]
 
 
 def piece(text):
@@ -66,7 +71,7 @@ def piece(text):
 
 @pytest.mark.parametrize(
     ("typed", "right"),
-    [("mikhuna.", "16%"), ("mikhuniy.", "at most 56%"), ("pikhuni.", "at most 15%"), ("sukhuni.", "at most 5.0%")],
+    [("mikhuna.", "16%"), ("mikhuniy.", "at most 56%"), ("pikhuni.", "at most 15%"), ("sukhuni.", "at most 5%")],
 )
 def test_alternatives_give_a_probability_only_where_they_suffice(typed, right):
     tokens = [
@@ -75,7 +80,7 @@ def test_alternatives_give_a_probability_only_where_they_suffice(typed, right):
         Token(piece("."), confidence=0.5),
     ]
     transcript = build(Draft.gather("test", [Segment(tokens=tokens)]), Path("a.json"))
-    assert told(transcript, typed, 0)[:2] == [f"Right: {right} for “{typed}”", "Written: 56% for “mikhuni.”"]
+    assert told(transcript, typed, 0)[:2] == [f"{typed}: {right} · right", "mikhuni.: 56% · written"]
 
 
 def test_any_file_with_a_tokenizer_says_what_it_cannot_write(tmp_path):
@@ -91,4 +96,4 @@ def test_a_letter_that_normalising_rewrites_is_lost_and_one_in_bytes_is_not():
 
 
 def test_small_chances_are_odds():
-    assert list(map(chance_text, (0.004, 0.0000481, 0))) == ["0.4%", "1 in 21,000", "under 1 in a billion"]
+    assert list(map(chance_text, (0.004, 0.0000481, 0))) == ["1 in 250", "1 in 21,000", "under 1 in a billion"]

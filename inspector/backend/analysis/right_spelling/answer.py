@@ -7,7 +7,7 @@ from inspector.backend.analysis.right_spelling.scorers import FROM_THE_FILE, Cha
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.text.characters import visible
 from inspector.backend.text.facts import Fact
-from inspector.backend.text.wording import listed
+from inspector.backend.text.wording import listed, percentage
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.spelling import spelt
 
@@ -35,9 +35,10 @@ def answer(question: Question, others: Sequence[Scorer] = ()) -> Fact | None:
 
 def _chance_facts(question: Question, chances: Chances) -> list[Fact]:
     right = "impossible" if chances.right is None else chance_text(chances.right, chances.is_upper_bound)
+    written = visible(question.written, spaces=False) or "(nothing)"
     return [
-        Fact("Right", f"{right} for {_quoted(question.right)}"),
-        Fact("Written", f"{chance_text(chances.written)} for {_quoted(question.written) or 'nothing'}"),
+        Fact(visible(question.right, spaces=False), f"{right} · right", is_glyph=True, bar=chances.right or 0),
+        Fact(written, f"{chance_text(chances.written)} · written", is_glyph=True, bar=chances.written),
         Fact("Judged by", chances.by),
     ]
 
@@ -57,15 +58,13 @@ def _tokenizer_fact(spec: TokenizerSpec, text: str) -> Fact:
 
 
 def chance_text(probability: float, is_upper_bound: bool = False) -> str:
-    """Such as `42%`, `0.3%` or `1 in 20,000`."""
+    """Such as `42%` or `1 in 20,000`."""
     if probability < _LEAST_SHOWN:
         return "under 1 in a billion"
-    if probability < 0.001:
-        text = f"1 in {float(f'{1 / probability:.2g}'):,.0f}"
-    else:
-        text = f"{probability:.1%}" if probability < 0.095 else f"{probability:.0%}"
+    odds = float(f"{1 / probability:.2g}")  # rounded to two digits
+    text = f"1 in {odds:,.0f}" if probability < 0.01 else percentage(probability)
     return f"at most {text}" if is_upper_bound else text
 
 
 def _quoted(text: str) -> str:
-    return text and f"“\u2068{visible(text, spaces=False)}\u2069”"
+    return f"“\u2068{visible(text, spaces=False)}\u2069”"

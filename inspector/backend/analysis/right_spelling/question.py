@@ -3,11 +3,13 @@
 import math
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.revert import replaced_at
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.alternatives import Alternative
-from inspector.backend.transcript.build.words import join_words
+from inspector.backend.transcript.build.words import join_words, letters
 from inspector.backend.transcript.logits_file import LogitsFile
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Timing, TokenType
@@ -39,12 +41,16 @@ class Question(NamedTuple):
 
 
 def question_about(transcript: Corrected, word: int) -> Question | None:
-    """None unless the user typed this word, among only a few others."""
+    """None unless the user typed this word."""
     segment = int(transcript.words.segment[word])
     around = transcript.words_of(segment)
-    typed = _typed_run(transcript, word, around)
-    if not 0 < len(typed) <= MOST_WORDS or len(replaced := replaced_at(transcript, typed)) > MOST_WORDS:
+    if not (typed := _typed_run(transcript, word, around)):
         return None
+    if replaced := replaced_at(transcript, typed):
+        typed, replaced = _narrowed(transcript, word, typed, replaced)
+    stretch = _with_pauses(transcript.original, replaced) if replaced else _with_pauses(transcript, typed)
+    if max(len(typed), len(replaced)) > MOST_WORDS:  # only the tokenizer has anything to say
+        typed, replaced, stretch = range(word, word + 1), range(0), None
     original = transcript.original
     choice = transcript.choice
     return Question(
@@ -53,7 +59,7 @@ def question_about(transcript: Corrected, word: int) -> Question | None:
         tokens=_tokens(original, replaced),
         before=_text(transcript, range(around.start, typed.start)),
         after=_text(transcript, range(typed.stop, around.stop)),
-        stretch=_stretch(transcript, typed, replaced),
+        stretch=stretch,
         recording=transcript.recording(segment),
         tokenizer=choice.spec if choice and choice.available else None,
         logits=transcript.logits,
@@ -67,6 +73,21 @@ def _typed_run(transcript: Corrected, word: int, around: range) -> range:
     kept = [row for row in around if row_id[row] != NO_ROW]
     first = max((row + 1 for row in kept if row < word), default=around.start)
     return range(first, min((row for row in kept if row > word), default=around.stop))
+
+
+def _narrowed(transcript: Corrected, word: int, typed: range, replaced: range) -> tuple[range, range]:
+    """The part of each that this word belongs to, between words that only changed their case or punctuation."""
+    new = [letters(transcript.words.text(row)) for row in typed]
+    old = [letters(transcript.original.words.text(row)) for row in replaced]
+    at = word - typed.start
+    new_start = old_start = 0
+    for new_at, old_at, size in Indel.opcodes(new, old).as_matching_blocks():  # the last is empty, and at the ends
+        if at < new_at:
+            return typed[new_start:new_at], replaced[old_start:old_at]
+        if at < new_at + size:
+            return typed[at:][:1], replaced[old_at + at - new_at :][:1]
+        new_start, old_start = new_at + size, old_at + size
+    return typed, replaced
 
 
 def _text(transcript: Transcript, words: range) -> str:
@@ -86,24 +107,18 @@ def _tokens(original: Transcript, words: range) -> tuple[WrittenToken, ...]:
     return tuple(tokens)
 
 
-def _stretch(transcript: Corrected, typed: range, replaced: range) -> tuple[int, int] | None:
-    """All of the old words, and the pauses up to the words on either side."""
+def _with_pauses(transcript: Transcript, rows: range) -> tuple[int, int] | None:
+    """The time of some words, and of the pauses up to the words on either side."""
     words = transcript.words
-    if words.timing[typed[0]] == Timing.NONE:
+    if words.timing[rows[0]] == Timing.NONE:
         return None
-    start = int(words.start[typed[0]]) - _REACH
-    end = int(words.end[typed[-1]]) + _REACH
-    recording = transcript.segments.recording[words.segment[typed[0]]]
+    start = int(words.start[rows[0]])
+    end = int(words.end[rows[-1]])
+    recording = transcript.segments.recording[words.segment[rows[0]]]
 
     def is_beside(row: int) -> bool:
         return 0 <= row < len(words) and transcript.segments.recording[words.segment[row]] == recording
 
-    if is_beside(typed.start - 1):
-        start = max(start, int(words.end[typed.start - 1]))
-    if is_beside(typed.stop):
-        end = min(end, int(words.start[typed.stop]))
-    old = transcript.original.words
-    if replaced and old.timing[replaced[0]] != Timing.NONE:
-        start = min(start, int(old.start[replaced[0]]))
-        end = max(end, int(old.end[replaced[-1]]))
-    return start, end
+    earliest = int(words.end[rows.start - 1]) if is_beside(rows.start - 1) else 0
+    latest = int(words.start[rows.stop]) if is_beside(rows.stop) else end + _REACH
+    return min(max(start - _REACH, earliest), start), max(min(end + _REACH, latest), end)
