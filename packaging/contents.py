@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 UNWANTED_MODULES = [
     "readline", "_gdbm", "_dbm",  # GPL
-    "hf_xet",  # speeds up large downloads, and we fetch only small files
+    "hf_xet",  # a second way to download, which we never use
     "yaml._yaml",  # only speeds up model cards, which we do not read
+    "ctranslate2.converters",  # they need torch, and we convert models ourselves
     "curses", "_curses", "sqlite3", "tkinter", "setuptools", "pkg_resources", "pip", "PyInstaller",
 ]  # fmt: skip
 
@@ -24,6 +25,7 @@ _UNWANTED_FILES = re.compile(
     r"|PySide6/(Qt/)?translations/(?!qtbase_)"
     r"|opengl32sw\.dll"
     r"|^(api-ms-win-|ucrtbase)"  # part of Windows since version 10
+    r"|ctranslate2/cudnn"  # models run on the CPU
 )
 # Desktops often lack these small ones. All other libraries come from the user's Linux: an older copy of ours would
 # clash with its drivers and input methods, and would miss its security updates.

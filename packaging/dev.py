@@ -98,7 +98,7 @@ def install_project() -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
         return
     print("Installing the project in .venv. This takes a minute or two, once.", flush=True)
-    install_into(VENV, "--editable", ".[dev]")
+    install_into(VENV, "--editable", ".[dev,model]")
     stamp.write_text(digest)
 
 
@@ -133,7 +133,7 @@ def freeze(arguments: list[str]) -> int:
     folder = ROOT / "build" / "freeze" / "venv"
     print("Installing the project and PyInstaller in build/freeze.", flush=True)
     shutil.rmtree(ROOT / "build" / "lib", ignore_errors=True)  # setuptools would bring deleted files back from there
-    install_into(folder, ".[freeze]")
+    install_into(folder, ".[freeze,model]")
     return run(folder / INTERPRETER, "packaging/freeze.py", *arguments)
 
 

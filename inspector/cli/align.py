@@ -13,6 +13,7 @@ from inspector.cli.common import (
     OptionalTokenizer,
     TextEncoding,
     Tier,
+    complain,
     naming_format_flag,
     say,
     say_json,
@@ -68,6 +69,8 @@ def align(
     options = ExportOptions(level="word" if format.has_levels else "segment")
     registry.check_target(transcript, output, format, options, overwrite)  # before the long part
 
+    if model:
+        _say_download(model)
     aligned = inspector.align_transcript(transcript, audio, model, language)
     warn(aligned.warnings)
     repairs = registry.export(aligned, output, format, options, overwrite)
@@ -79,3 +82,13 @@ def align(
     say(f"{file} → {output}: {moved:,} of {counted(len(aligned.words), 'word')} got new times")
     for repair in repairs:
         say(f"  {visible(repair, spaces=False)}")
+
+
+def _say_download(model: str) -> None:
+    from inspector.backend.model.files.model_folder import size_text
+    from inspector.backend.model.files.prepare import download_size
+    from inspector.backend.model.library import ctranslate2
+
+    ctranslate2()  # it says what to install, before anything is fetched
+    if size := download_size(model):
+        complain(f"Fetching {model} from Hugging Face, once: {size_text(size)}.", "note")

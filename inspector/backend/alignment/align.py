@@ -9,7 +9,6 @@ import numpy as np
 from inspector.backend.alignment.logits_timer import LogitsTimer
 from inspector.backend.alignment.retiming import retime
 from inspector.backend.alignment.sound_timer import SoundTimer
-from inspector.backend.alignment.timer import WordTimer
 from inspector.backend.audio.find_recording import origin_us, recording_named
 from inspector.backend.audio.samples import Recording
 from inspector.backend.audio.speech import readable
@@ -17,6 +16,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike
 from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.entries import Change
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW
@@ -32,6 +32,9 @@ def align_transcript(
 
     A segment's edges never move, and neither do times that the user set. With no `model`, neither do the words that
     the file itself times. Where the transcript covers several recordings, the one with the name of `audio` is timed.
+
+    `model` is a Whisper's folder, or its name on Hugging Face, which is fetched if it is not here. It also gives each
+    word a `model_probability`. It is told the `language`, or else the transcript's; with neither, it guesses.
     """
     if not isinstance(transcript, Transcript):
         raise InspectorError("align_transcript takes a transcript. Read the file with open_transcript first.")
@@ -48,17 +51,21 @@ def align_transcript(
     own = before.segments.recording == recording_named(transcript, path)
     is_heard = before.segments.start < recording.end_us
 
+    rows = np.flatnonzero(own & is_heard).tolist()
     warnings = list(transcript.warnings)
-    by_logits = _logits_timer(transcript, path, warnings) if model is None else None
-    timer = by_logits or timer_for(transcript, recording, model, language)
-    after, _ = applied(before, retime(before, np.flatnonzero(own & is_heard).tolist(), timer))
+    if model is None:
+        change = retime(before, rows, _logits_timer(transcript, path, warnings) or SoundTimer(recording))
+    else:
+        change, about_language = _by_model(before, rows, recording, model, language)
+        warnings += about_language
+    after, _ = applied(before, change)
 
     if beyond := int(np.count_nonzero(own & ~is_heard)):
         warnings.append(f"{path.name} ends before the last {counted(beyond, 'segment')}, whose words were not timed.")
     return replace(after, warnings=warnings).without_replaced_tokens()
 
 
-def _logits_timer(transcript: Transcript, audio: Path, warnings: list[str]) -> WordTimer | None:
+def _logits_timer(transcript: Transcript, audio: Path, warnings: list[str]) -> LogitsTimer | None:
     if not transcript.logits:
         return None
     number = recording_named(transcript, audio)
@@ -69,8 +76,16 @@ def _logits_timer(transcript: Transcript, audio: Path, warnings: list[str]) -> W
         return None
 
 
-def timer_for(transcript: Transcript, recording: Recording, model: PathLike | None, language: str | None) -> WordTimer:
-    """What times this transcript's words."""
-    if model is not None:
-        raise InspectorError(f"The model {model} cannot be used: only the sound can time words.")
-    return SoundTimer(recording)
+def _by_model(
+    transcript: Corrected, rows: list[int], recording: Recording, model: PathLike, language: str | None
+) -> tuple[Change, list[str]]:
+    """The model's times and scores, and a warning if it had to take the language for another."""
+    from inspector.backend.alignment.model_timer import listen_to
+    from inspector.backend.model.listening import ModelChoice, language_warning
+
+    if not isinstance(language, str | None):
+        raise InspectorError(f"A language is a code such as es, not {language!r:.60}.")
+    choice = ModelChoice(model, language or transcript.language, may_fetch=True)
+    change = listen_to(transcript, rows, choice, recording)
+    warnings = [language_warning(choice, each.language) for each in change.model_scores]
+    return change, list(filter(None, warnings))

@@ -54,3 +54,7 @@ class OptionNeededError(InspectorError):
 
 class FamilyNeededError(OptionNeededError):
     """A tokenizer's files do not say which family they are of, so the user must name one."""
+
+
+class ModelNotHereError(InspectorError):
+    """A named model is not on this computer, and the user has not asked to fetch it."""

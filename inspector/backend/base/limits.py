@@ -11,6 +11,7 @@ MAX_SYMBOLS = 2_000_000  # lines of a symbol table
 MAX_YAML_BYTES = 4 << 20  # of a toolkit's settings
 MAX_ARCHIVE_MEMBERS = 20_000
 MAX_ARCHIVE_BYTES = 8 << 30  # of a compressed archive, once unpacked
+MAX_MODEL_BYTES = 8 * 10**9  # the largest Whisper takes 6.2 GB in float32
 MAX_ROWS = 10_000_000  # lines, items of one list, words or ids
 MAX_TIERS = 2000
 MAX_DEPTH = 100

@@ -36,6 +36,8 @@ def applied(transcript: Corrected, change: Change) -> tuple[Corrected, Splice]:
         transcript = replace(transcript, heard=change.heard)
     if change.outside is not None:
         transcript = replace(transcript, outside_tiers=change.outside.tiers)
+    if change.model_scores:
+        transcript = replace(transcript, model_scores=transcript.model_scores.plus(change.model_scores))
     if not change.slots:
         return transcript, Splice()
 

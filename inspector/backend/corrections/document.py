@@ -8,6 +8,7 @@ from inspector.backend.corrections.authors import signed
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.entries import Change, Corrections
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.model_scores import ModelScores
 from inspector.backend.transcript.tiers import Splice
 
 Edit = Callable[[Corrected], Change]
@@ -84,6 +85,11 @@ class Document:
         if not reverse or run is None:
             self.end_run()
         return outcome
+
+    def add_scores(self, scores: tuple[ModelScores, ...]) -> Outcome | None:
+        """Keep a local model's scores. This is no step to undo, and it leaves redo and a run of typing as they are."""
+        change = self.corrections.without_unchanged(Change(model_scores=scores))
+        return self._apply(change)[0] if change else None
 
     def end_run(self) -> None:
         """Make the next edit a step of its own, whatever its run."""

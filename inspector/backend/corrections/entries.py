@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from inspector.backend.transcript.model import Status as Status
+from inspector.backend.transcript.model_scores import ModelScores
 from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND, Relation
 
 Microseconds = Annotated[int, Meta(ge=-MAX_SECONDS * SECOND, le=MAX_SECONDS * SECOND)]
@@ -209,10 +210,11 @@ class Change:
     conflicts: tuple[Conflict, ...] | None = None
     heard: tuple[Heard, ...] | None = None
     outside: Outside | None = None
+    model_scores: tuple[ModelScores, ...] = ()  # added to the others. They are no correction, and have no undo
 
     def __bool__(self) -> bool:
         others = (self.tiers, self.dismissed, self.conflicts, self.heard, self.outside)
-        return bool(self.slots) or any(each is not None for each in others)
+        return bool(self.slots or self.model_scores) or any(each is not None for each in others)
 
     def then(self, later: "Change") -> "Change":
         """The one change that does this and then the later one."""
@@ -223,6 +225,7 @@ class Change:
             self.conflicts if later.conflicts is None else later.conflicts,
             self.heard if later.heard is None else later.heard,
             self.outside if later.outside is None else later.outside,
+            self.model_scores + later.model_scores,
         )
 
 
@@ -236,6 +239,7 @@ class Corrections:
     conflicts: tuple[Conflict, ...] = ()
     heard: tuple[Heard, ...] = ()
     outside: Outside = field(default_factory=Outside, compare=False)
+    model_scores: tuple[ModelScores, ...] = field(default=(), compare=False)
 
     def copy(self) -> "Corrections":
         """One that later updates to this do not reach."""
@@ -243,7 +247,8 @@ class Corrections:
 
     def as_change(self) -> Change:
         """The change that makes all of them in an untouched transcript."""
-        return Change(dict(self.slots), self.tiers, self.dismissed, self.conflicts, self.heard or None, self.outside)
+        lists = (self.tiers, self.dismissed, self.conflicts, self.heard or None)
+        return Change(dict(self.slots), *lists, self.outside, self.model_scores)
 
     def without_unchanged(self, change: Change) -> Change:
         """The change without what already holds."""
@@ -254,6 +259,7 @@ class Corrections:
             None if change.conflicts == self.conflicts else change.conflicts,
             None if change.heard == self.heard else change.heard,
             None if change.outside == self.outside else change.outside,
+            tuple(each for each in change.model_scores if each not in self.model_scores[-len(change.model_scores) :]),
         )
 
     def update(self, change: Change) -> Change:
@@ -272,4 +278,5 @@ class Corrections:
         self.conflicts = self.conflicts if change.conflicts is None else change.conflicts
         self.heard = self.heard if change.heard is None else change.heard
         self.outside = self.outside if change.outside is None else change.outside
+        self.model_scores += change.model_scores
         return reverse

@@ -35,7 +35,11 @@ def write_csv(
     if options.level == "token" and not transcript.has_own_tokens:
         repairs.append(f"The tokens show how {transcript.tokenizer} would cut the text. They are not the recogniser's.")
     header: tuple[str, ...] = ("segment", "recording", "speaker", *_TIMED, *_COLUMNS[options.level])
-    rows = _ROWS[options.level](transcript.to_dict())
+    data = transcript.to_dict()
+    rows = _ROWS[options.level](data)
+    if options.level == "word" and "model" in data:
+        header = (*header, "model_probability")
+        rows = ((*row, word.get("model_probability")) for row, word in zip(rows, data["words"], strict=True))
     if columns := _added_columns(transcript, options, repairs):
         header = (*header, *columns)
         rows = _with_columns(rows, list(columns.values()))

@@ -44,7 +44,9 @@ def other_copy(work: Work, merger: Merger, path: Path) -> OtherCopy:
         return OtherCopy(ancestry, _base(work, saved, ancestry), saved.corrections)
     merged = _latest([*work.corrections.outside.copies], work, ancestry)
     base = merged.corrections.corrections() if merged else Corrections()
-    return OtherCopy(ancestry, base, _carried(work, merger, saved, original, path))
+    carried = _carried(work, merger, saved, original, path)
+    carried.model_scores = saved.corrections.model_scores  # they hold wherever a word has the same text and times
+    return OtherCopy(ancestry, base, carried)
 
 
 def _read(path: Path) -> tuple[SavedReview, Transcript, Ancestry]:

@@ -29,6 +29,7 @@ from inspector.backend.storage.review_file.fit_check import check_fit
 from inspector.backend.storage.review_file.history import contains
 from inspector.backend.storage.review_file.names import is_journal_name, is_review
 from inspector.backend.text.wording import counted, listed
+from inspector.backend.transcript.model_scores import consolidated, not_among
 from inspector.backend.transcript.tier_names import STATUS
 
 
@@ -106,7 +107,11 @@ def _merge_copy(work: Work, merger: Merger, path: Path, author: str | None) -> M
         changes.append(f"{counted(len(dismissed), 'finding')} dismissed")
     if heard := set(theirs.heard) - set(work.corrections.heard):
         changes.append(f"{counted(len(heard), 'checked stretch', 'checked stretches')} of the random sample")
-    return _result(work, merger, path, base, theirs, outside, changes)
+    scores = not_among(consolidated(theirs.model_scores), work.corrections.model_scores)
+    if scores:
+        changes.append(f"a model's scores for {counted(sum(len(each.text) for each in scores), 'word')}")
+    result = _result(work, merger, path, base, theirs, outside, changes)
+    return result._replace(change=replace(result.change, model_scores=scores))
 
 
 def _result(

@@ -245,7 +245,7 @@ class Writer:
         if self._must_rewrite or (self._unwritten and saved.disk.needs_rewrite):
             self._compact()
         elif self._unwritten:
-            change = structs.asdict(Update.of(self._unwritten))
+            change = structs.asdict(Update.of(self._unwritten)) | {"model_scores": self._unwritten.model_scores}
             save.append(saved, structs.replace(self._line, **change), self._original_digest)
             self._unwritten = Change()
             self._is_uncompacted = True

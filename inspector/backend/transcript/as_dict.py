@@ -16,14 +16,16 @@ Item = dict[str, Any]
 
 def as_dict(transcript: "Transcript") -> dict[str, Any]:
     """The whole transcript, with an object for each item and times in seconds."""
+    models = transcript.model_scores.models_of(transcript)
     return {
         "format": transcript.format,
         "language": transcript.language,
         "tokenizer": transcript.tokenizer,
         "own_tokens": transcript.has_own_tokens,
+        **({"model": ", ".join(models)} if models else {}),
         "warnings": list(transcript.warnings),
         "segments": _segments(transcript),
-        "words": _words(transcript.words),
+        "words": _with_model_scores(_words(transcript.words), transcript),
         "tokens": _with_alternatives(_tokens(transcript.tokens), transcript),
         "tiers": [{"name": tier.name, "items": _items(text=tier.texts(), **_times(tier))} for tier in transcript.tiers],
     }
@@ -58,6 +60,14 @@ def _words(words: Words) -> list[Item]:
         confidence=_or_none(words.confidence, np.isnan(words.confidence) | words.pieced),
         segment=words.segment.tolist(),
     )
+
+
+def _with_model_scores(items: list[Item], transcript: "Transcript") -> list[Item]:
+    """The words' objects, with `model_probability` in those that a local model has scored."""
+    scores = transcript.model_probability
+    for row in np.flatnonzero(~np.isnan(scores)).tolist():
+        items[row]["model_probability"] = float(scores[row])
+    return items
 
 
 def _tokens(tokens: Tokens) -> list[Item]:

@@ -15,6 +15,7 @@ from inspector.backend.transcript.as_dict import as_dict
 from inspector.backend.transcript.differences import Dissent, dissent_of
 from inspector.backend.transcript.logits_file import LogitsFile
 from inspector.backend.transcript.lookup import values_at
+from inspector.backend.transcript.model_scores import ScoreTable
 from inspector.backend.transcript.tiers import (
     NO_ROW,
     Floats,
@@ -100,6 +101,7 @@ class Transcript:
     token_alternatives: TokenAlternatives = field(default_factory=TokenAlternatives)
     readings: Readings = field(default_factory=Readings)
     logits: LogitsFile | None = None  # where the source is a CTC model's logits
+    model_scores: ScoreTable = field(default_factory=ScoreTable)  # read them as `model_probability`
 
     def __repr__(self) -> str:
         return f"<Transcript {self.path.name}: {len(self.segments)} segments, {len(self.words)} words>"
@@ -157,6 +159,11 @@ class Transcript:
     def dissent(self) -> Dissent:
         """How far the other readings of its segment disagree with each word."""
         return dissent_of(self)
+
+    @cached_property
+    def model_probability(self) -> Floats:
+        """How likely a local model found each word, or NaN. For a few words, `model_scores.of_words` is quicker."""
+        return self.model_scores.of_words(self)
 
     @cached_property
     def unsure(self) -> Mask:

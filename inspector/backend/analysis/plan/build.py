@@ -60,7 +60,9 @@ def _plan(evidence: Evidence, findings: Sequence[Finding]) -> Plan:
     rows = np.concatenate((_timed(evidence, words, findings), _untimed(evidence, words)))
     rows = rows[np.argsort(-errors_per_second(rows), kind="stable")]
     has_scores = not np.isnan(scores).all()
-    return Plan(rows, evidence.transcript.recordings, _basis(evidence, findings, has_scores), has_scores)
+    by_model = _model_basis(evidence.transcript)
+    basis = _basis(evidence, findings, has_scores, by_model)
+    return Plan(rows, evidence.transcript.recordings, basis, has_scores or bool(by_model))
 
 
 def _timed(evidence: Evidence, words: Expected, findings: Sequence[Finding]) -> NDArray[np.void]:
@@ -89,7 +91,16 @@ def _untimed(evidence: Evidence, words: Expected) -> NDArray[np.void]:
     return rows
 
 
-def _basis(evidence: Evidence, findings: Sequence[Finding], has_scores: bool) -> str:
+def _model_basis(transcript: Transcript) -> str:
+    """Whose scores the words have from a local model, and how many of them if not nearly all. Empty if none has."""
+    share = np.count_nonzero(~np.isnan(transcript.model_probability)) / max(len(transcript.words), 1)
+    if not share:
+        return ""
+    models = listed(transcript.model_scores.models_of(transcript))
+    return f"the scores of the model {models}" + (f" for {max(share, 0.01):.0%} of the words" if share < 0.95 else "")
+
+
+def _basis(evidence: Evidence, findings: Sequence[Finding], has_scores: bool, by_model: str) -> str:
     """A sentence on what a plan rests on."""
     kinds = {each.kind for each in findings}
     sources = []
@@ -99,8 +110,11 @@ def _basis(evidence: Evidence, findings: Sequence[Finding], has_scores: bool) ->
         sources.append("the findings")
     if "disagreement" in kinds:
         sources.append("the other recogniser")
+    if by_model:
+        sources.insert(0, by_model)
     if has_scores:
         sources.insert(0, "the recogniser's scores")
+    if has_scores or by_model:
         return f"The plan rests on {listed(sources)}."
     if sources:
         return f"This file has no scores, so the plan rests only on {listed(sources)}. It cannot see a misheard word."

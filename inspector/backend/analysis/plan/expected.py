@@ -22,6 +22,7 @@ _IN_NO_TIME = 0.5  # if it was given no time at all
 _ALONE = 0.5  # the share of its doubt that a word keeps among sure ones
 _COMPANY = 2.0  # how quickly that share grows with their doubt
 _USUAL_LETTERS = 5
+_MODEL_POWER = 0.3  # so a word to which a local model gives 0.1 is wrong half of the time
 
 # Words that are missing.
 _MISSING_PER_SECOND = 2.5  # of speech that has no text
@@ -69,8 +70,12 @@ def in_words(evidence: Evidence, scores: Floats, findings: Sequence[Finding]) ->
     """The errors that are expected in each word of the transcript."""
     has_score = ~np.isnan(scores)
     chance = np.where(has_score, _chance_by_scores(scores, evidence.letters), _USUAL_CHANCE)
-    chance = _either(chance, np.where(_is_squeezed(evidence), _IN_NO_TIME, 0))
     cause = np.where(has_score, CAUSES.index("scores"), CAUSES.index("words")).astype(np.uint8)
+    by_model = _chance_by_model(evidence.transcript.model_probability)
+    is_scored = ~np.isnan(by_model)
+    cause[is_scored & (~has_score | (by_model > chance))] = CAUSES.index("model")
+    chance = np.where(is_scored, np.where(has_score, (chance + by_model) / 2, by_model), chance)
+    chance = _either(chance, np.where(_is_squeezed(evidence), _IN_NO_TIME, 0))
     for name, accused in _accusations(evidence, findings).items():
         cause[accused > chance] = CAUSES.index(name)
         chance = _either(chance, accused)
@@ -97,6 +102,12 @@ def _chance_by_scores(scores: Floats, letters: Floats) -> Floats:
     around = np.convolve(np.pad(doubt, 2, "edge"), [0.25, 0.25, 0, 0.25, 0.25], "valid")
     by_length = np.sqrt(np.clip(letters, 2, 12) / _USUAL_LETTERS)
     chance: Floats = np.minimum(doubt * by_length * (_ALONE + _COMPANY * around), _CHANCES["high"])
+    return chance
+
+
+def _chance_by_model(probability: Floats) -> Floats:
+    """The chance that each word is wrong, or NaN. Even a right word is often one of several that it weighs."""
+    chance: Floats = np.clip(1 - probability**_MODEL_POWER, _LEAST_CHANCE, _CHANCES["high"])
     return chance
 
 

@@ -12,14 +12,15 @@ from inspector.backend.transcript.tiers import SECOND, Floats, Times
 
 SHORTEST = 2 * SECOND  # nobody can judge less sound than this, so no stretch costs less
 
-Cause = Literal["words", "scores", "no_text", "finding", "disagreement"]
-CAUSES: tuple[Cause, ...] = ("words", "scores", "no_text", "finding", "disagreement")
+Cause = Literal["words", "scores", "no_text", "finding", "disagreement", "model"]
+CAUSES: tuple[Cause, ...] = ("words", "scores", "no_text", "finding", "disagreement", "model")
 _REASONS: dict[Cause, str] = {
     "words": "Nothing stands out here, but any word may be wrong.",
     "scores": "The recogniser's scores leave room for doubt here.",
     "no_text": "Some of the speech here has no text.",
     "finding": "There is a finding here.",
     "disagreement": "The other recogniser has other words here.",
+    "model": "The local model doubts the words here.",
 }
 
 # `start` and `end` are on the timeline's axis, which counts words where there are no times.

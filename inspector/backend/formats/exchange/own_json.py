@@ -1,8 +1,8 @@
 """The JSON that `show --json` prints and the JSON export writes."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from inspector.backend.formats.exchange.annotation_tiers import named_tier
 from inspector.backend.formats.exchange.source_tier import Item, SourceTier
@@ -12,8 +12,9 @@ from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 from inspector.backend.transcript.alternatives import Reading
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
 from inspector.backend.transcript.model import Remark, Status, TokenizerChoice
+from inspector.backend.transcript.model_scores import ModelScores
 from inspector.backend.transcript.tier_names import speech_name
-from inspector.backend.transcript.tiers import NamedTier, TierInfo, TokenKind, TokenType
+from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND, NamedTier, TierInfo, TokenKind, TokenType
 
 
 class _Timed(Struct, kw_only=True):
@@ -32,6 +33,10 @@ class _Text(_Timed, kw_only=True):
     speaker: str | None = None
     recording: str | None = None
     segment: int = 0
+
+
+class _ScoredWord(_Text, kw_only=True):
+    model_probability: Annotated[float, Meta(ge=0, le=1)] | None = None
 
 
 class _Reading(Struct):
@@ -85,6 +90,7 @@ def read(source: SourceFile) -> Draft:
         note_tiers=tuple(note_tiers),
         has_own_tokens=root["own_tokens"].read(bool | None) is not False,
         choice=_choice(source),
+        model_scores=_model_scores(source, segments),
     )
 
 
@@ -125,6 +131,24 @@ def _add_words_and_tokens(source: SourceFile, segments: list[Segment]) -> None:
     for segment, own_words, own_tokens in zip(segments, words, tokens, strict=True):
         segment.words = own_words
         segment.tokens = own_tokens
+
+
+def _model_scores(source: SourceFile, segments: list[Segment]) -> tuple[ModelScores, ...]:
+    if not (model := source.json["model"].read(str | None)):
+        return ()
+    by_recording: dict[str | None, list[tuple[str, int, int, float]]] = {}
+    for word in source.json["words"].each(_ScoredWord):
+        times = [
+            round(each * SECOND) for each in (word.start, word.end) if each is not None and abs(each) < MAX_SECONDS
+        ]
+        if word.model_probability is not None and len(times) == 2:
+            rows = by_recording.setdefault(segments[abs(word.segment)].recording, [])
+            rows.append((word.text, times[0], times[1], word.model_probability))
+    found = []
+    for recording, rows in by_recording.items():
+        text, start, end, probability = zip(*rows, strict=True)
+        found.append(ModelScores(model, text, start, end, probability, recording=recording))
+    return tuple(found)
 
 
 def _tiers(source: SourceFile, segments: list[Segment]) -> tuple[NamedTier, ...]:

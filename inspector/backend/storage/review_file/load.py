@@ -63,7 +63,6 @@ def _from_contents(path: Path, contents: Contents, members: dict[str, msgspec.Ra
         audio=followed(contents.audio, path.parent) if contents.audio else None,
         exports=contents.exports,
         alternatives=contents.alternatives,
-        model_scores=contents.model_scores,
         original=np.frombuffer(contents.original, np.uint8),
     )
     whole = Update(
@@ -73,7 +72,7 @@ def _from_contents(path: Path, contents: Contents, members: dict[str, msgspec.Ra
         conflicts=contents.conflicts,
         heard=contents.heard,
     )
-    saved.corrections.update(replace(whole.change(), outside=contents.outside))
+    saved.corrections.update(replace(whole.change(), outside=contents.outside, model_scores=contents.model_scores))
     for name, stored in members.items():
         if name not in Contents.__struct_fields__:
             saved.unknown.top_level[name] = bytes(stored)

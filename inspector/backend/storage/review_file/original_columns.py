@@ -32,6 +32,7 @@ from inspector.backend.transcript.build.builder import token_label
 from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.logits_file import LogitsFile
 from inspector.backend.transcript.model import Remark, Status, TokenizerChoice, Transcript
+from inspector.backend.transcript.model_scores import ModelScores, ScoreTable, standing_scores
 from inspector.backend.transcript.tiers import (
     NO_ROW,
     NO_TIME,
@@ -156,6 +157,7 @@ class _Original(Struct):
     logits: _Logits | None = None
     token_alternatives: StoredAlternatives | None = None
     readings: StoredReadings | None = None
+    model_scores: tuple[ModelScores, ...] = ()
 
 
 def original_digest(original: Transcript) -> str:
@@ -199,6 +201,8 @@ def encode_original(transcript: Transcript) -> bytes:
         parts["readings"] = by_lines(readings_members(transcript.readings), 2)
     if transcript.logits:
         parts["logits"] = _Logits(transcript.logits.blank, transcript.logits.frame_s)
+    if len(transcript.model_scores):
+        parts["model_scores"] = standing_scores(transcript)
     return bytes(by_lines(parts, 1))
 
 
@@ -279,6 +283,7 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
         source_note_tiers=found.note_tiers,
         token_alternatives=decode_alternatives(found.token_alternatives, len(found.tokens.type)),
         readings=decode_readings(found.readings, len(segments)),
+        model_scores=ScoreTable().plus(found.model_scores),
     )
 
 

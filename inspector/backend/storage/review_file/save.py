@@ -16,6 +16,7 @@ from inspector.backend.storage.review_file.history import stamp_of
 from inspector.backend.storage.review_file.names import JOURNAL_SUFFIX, journal_of, link_to
 from inspector.backend.storage.review_file.saved import DiskState, Fingerprints, SavedReview
 from inspector.backend.storage.review_file.schema import FORMAT, VERSION, JournalHead, JournalLine, Update
+from inspector.backend.transcript.model_scores import consolidated
 
 _LISTED_BY_LINES = {"conflicts", "heard", "corrections", "history", "exports", "alternatives", "model_scores"}
 
@@ -78,7 +79,7 @@ def _file_bytes(saved: SavedReview) -> bytes:
         "exports": saved.exports,
         "outside": corrections.outside,
         "alternatives": saved.alternatives,
-        "model_scores": saved.model_scores,
+        "model_scores": consolidated(corrections.model_scores),
     }
     encoded = {name: _encoded(name, saved.unknown.restored(name, value)) for name, value in members.items()}
     encoded |= saved.unknown.top_level

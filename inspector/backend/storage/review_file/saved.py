@@ -11,7 +11,7 @@ from inspector.backend.base.files import Fingerprint, fingerprint
 from inspector.backend.corrections.entries import Corrections
 from inspector.backend.storage.review_file.history import History
 from inspector.backend.storage.review_file.names import followed, journal_of
-from inspector.backend.storage.review_file.schema import Alternative, Ancestry, Export, ModelScores, Origin
+from inspector.backend.storage.review_file.schema import Alternative, Ancestry, Export, Origin
 from inspector.backend.storage.review_file.unknown_members import UnknownMembers
 
 
@@ -48,7 +48,6 @@ class SavedReview:
     audio: Path | None = None
     exports: tuple[Export, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
-    model_scores: tuple[ModelScores, ...] = ()
     unknown: UnknownMembers = field(default_factory=UnknownMembers)
     # The recogniser's output as JSON, to be written back as it is. An array passes between processes without a copy.
     original: NDArray[np.uint8] | None = None

@@ -3,6 +3,7 @@
 Users' files hold these types, so a field may be added, with a default, but never renamed or removed.
 """
 
+from dataclasses import replace
 from typing import Annotated
 
 import msgspec
@@ -24,6 +25,7 @@ from inspector.backend.corrections.entries import (
 )
 from inspector.backend.corrections.entries import Export as Export
 from inspector.backend.corrections.slots import gap_before, is_gap, segment_of, slot_of
+from inspector.backend.transcript.model_scores import ModelScores
 
 FORMAT = "token-inspector-review"
 VERSION = 2
@@ -73,7 +75,7 @@ class Correction(Record, frozen=True, kw_only=True):
 
 
 class Update(Record, frozen=True, kw_only=True):
-    """A `Change` as it is stored, apart from its `outside`."""
+    """A `Change` as it is stored, apart from its `outside` and its `model_scores`."""
 
     corrections: tuple[Correction, ...] = ()
     tiers: tuple[Text, ...] | None = None
@@ -126,18 +128,6 @@ class Alternative(Record, frozen=True):
     came_from: str | None = None  # a model's or a file's name
 
 
-class ModelScores(Record, frozen=True):
-    """How likely a local model found words, in columns. A score holds while its word has that text and those times."""
-
-    model: str
-    text: tuple[str, ...]
-    start_us: tuple[Microseconds, ...]
-    end_us: tuple[Microseconds, ...]
-    probability: tuple[Probability | None, ...]
-    language: str | None = None
-    recording: str | None = None
-
-
 class Head(Version):
     """As much of a review file or a journal as says which source it belongs to."""
 
@@ -184,3 +174,7 @@ class JournalLine(Update, frozen=True, kw_only=True):
     count: Count = 0
     author: str | None = None
     saved: str | None = None
+    model_scores: tuple[ModelScores, ...] = ()
+
+    def change(self) -> Change:
+        return replace(super().change(), model_scores=self.model_scores)

@@ -14,6 +14,7 @@ from inspector.backend.transcript.build.byte_alignment import Spelling, link_tok
 from inspector.backend.transcript.build.draft import Draft, Pool, Rows
 from inspector.backend.transcript.build.words import complete_words, join_words, tidy_words
 from inspector.backend.transcript.model import Transcript
+from inspector.backend.transcript.model_scores import ScoreTable
 from inspector.backend.transcript.tier_links import with_remarks
 from inspector.backend.transcript.tiers import (
     NO_ROW,
@@ -74,6 +75,7 @@ def build(draft: Draft, path: Path) -> Transcript:
         source_note_tiers=draft.note_tiers,
         token_alternatives=draft.token_alternatives,
         readings=_readings(draft, texts),
+        model_scores=ScoreTable().plus(draft.model_scores),
     )
     has_notes_in_tiers = draft.notes_in_tiers or draft.source_document
     return with_remarks(transcript) if draft.tiers and has_notes_in_tiers else transcript

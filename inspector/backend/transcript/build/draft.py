@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from inspector.backend.transcript.alternatives import Reading, TokenAlternatives
 from inspector.backend.transcript.logits_file import LogitsFile
 from inspector.backend.transcript.model import Remark, TokenizerChoice
+from inspector.backend.transcript.model_scores import ModelScores
 from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, NamedTier, TokenType, WindowScores
 
 T = TypeVar("T", bound=Hashable)
@@ -163,6 +164,7 @@ class Draft:
     logits: LogitsFile | None = None
     token_alternatives: TokenAlternatives = field(default_factory=TokenAlternatives)  # by the rows of `tokens`
     readings: dict[int, Sequence[Reading]] = field(default_factory=dict)  # by the `label` of a segment
+    model_scores: tuple[ModelScores, ...] = ()
 
     @classmethod
     def gather(cls, format: str, segments: Iterable[Segment], **facts: Any) -> "Draft":

@@ -1,0 +1,1 @@
+"""A local Whisper model that listens to the text that is there. Start at `listening`."""
