@@ -16,7 +16,7 @@ from inspector.backend.formats.registry import starts_as_transcript
 from inspector.backend.storage.catalogue import Copy, absolute
 from inspector.backend.storage.review_file.names import number_of_name, stem_of_copy
 from inspector.backend.storage.store import Finder, Found
-from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file
+from inspector.backend.tokenizer.file_kinds import head_of, is_tokenizer_file, starts_as_table
 
 MAX_FILES = 200_000
 # Tokens, then word times, then segment times, then text alone.
@@ -110,8 +110,10 @@ def _groups(parent: Path, names: list[str], inside: Path, finder: Finder) -> Ite
 
 
 def _is_listed(parent: Path, name: str) -> bool:
-    if name.startswith(".") or (is_tokenizer_file(name) and not name.lower().endswith(".txt")):
+    if name.startswith("."):
         return False
+    if is_tokenizer_file(name):  # but a `words.txt` may be a transcript
+        return name.lower().endswith(".txt") and not starts_as_table(head_of(parent / name)) and name != "merges.txt"
     return not name.lower().endswith(_SELDOM_TRANSCRIPTS) or starts_as_transcript(parent / name)
 
 

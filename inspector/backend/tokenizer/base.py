@@ -14,6 +14,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike, make_folder, write_atomically
 from inspector.backend.base.limits import check_encodable_size
 from inspector.backend.text.characters import Span as Span
+from inspector.backend.tokenizer.doubts import doubts
 from inspector.backend.tokenizer.options import Option, check_names
 from inspector.backend.tokenizer.tokenizer_files import CONFIG, SAVED_SETTINGS, TokenizerFiles
 
@@ -98,6 +99,7 @@ class Tokenizer(ABC):
     family: ClassVar[str]
     title: ClassVar[str]
     OPTIONS: ClassVar[tuple[Option, ...]] = ()
+    is_ctc: ClassVar[bool] = False  # it takes ids for audio frames, and its padding for the blank
 
     vocab_size: int
     total_size: int
@@ -121,6 +123,7 @@ class Tokenizer(ABC):
         for option in self.OPTIONS:
             option.check(self.options[option.name], self.name)
         self._load()
+        self.warnings += doubts(files, self.family)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.files, self.given_options, self.reason, self.is_family_chosen)
@@ -271,7 +274,7 @@ class Tokenizer(ABC):
 
 def saved_settings(files: TokenizerFiles) -> dict[str, Any]:
     """What `save` recorded in a folder. A file opened directly stands alone."""
-    saved = {} if files.opened else files.json(CONFIG).get(SAVED_SETTINGS, {})
+    saved = files.json(CONFIG).get(SAVED_SETTINGS, {}) if files.is_whole_folder else {}
     if not isinstance(saved, dict) or not isinstance(saved.get("options", {}), dict):
         raise files.damaged(CONFIG, f"{SAVED_SETTINGS} is not as it was saved")
     return saved

@@ -73,7 +73,7 @@ def is_tokenizer_file(name: str) -> bool:
 
 
 def kind_of(name: str, data: bytes) -> FileKind | None:
-    """Contents count for more than the name: Llama's `tokenizer.model` is tiktoken's, and so is sherpa's for Whisper."""
+    """Contents count for more than the name: sherpa's `tokens.txt` for Whisper is a tiktoken file."""
     if _MODEL_START.match(data):
         return FileKind.MODEL
     if _RANKS_START.match(data):

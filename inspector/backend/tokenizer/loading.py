@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from inspector.backend.base import progress
-from inspector.backend.base.errors import InspectorError, TokenizerDamagedError
+from inspector.backend.base.errors import InspectorError, TokenizerDamagedError, TokenizerForeignError
 from inspector.backend.base.files import PathLike
 from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import Tokenizer
@@ -116,7 +116,7 @@ def _load_or_mend(source: PathLike, load: Callable[[TokenizerFiles], Tokenizer])
     files = _find(source)
     try:
         return load(files)
-    except TokenizerDamagedError:
+    except (TokenizerDamagedError, TokenizerForeignError):
         from inspector.backend.tokenizer.hub.cache import mend
 
         if Path(files.source).is_absolute() or not mend(files.source):

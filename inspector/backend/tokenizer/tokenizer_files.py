@@ -90,6 +90,21 @@ class TokenizerFiles:
     def __contains__(self, name: str) -> bool:
         return name in self.contents
 
+    @property
+    def is_whole_folder(self) -> bool:
+        """Whether the folder's settings apply. A `vocab.json` is nothing without them, so it stands for its folder."""
+        return self.opened in (None, "vocab.json")
+
+    @cached_property
+    def class_name(self) -> str:
+        """The transformers class that the settings name, if any."""
+        match self.json(CONFIG):
+            case {"tokenizer_class": str(name)}:
+                return name
+            case {"auto_map": {"AutoTokenizer": [str(name), *_]}}:
+                return name.rpartition(".")[2]
+        return ""
+
     @cached_property
     def kinds(self) -> dict[str, FileKind]:
         """What each file is. One that shows no sign of anything else can only be a symbol table."""
@@ -98,6 +113,14 @@ class TokenizerFiles:
     def named(self, kind: FileKind) -> list[str]:
         """The files of one kind, with the one that was opened first."""
         return sorted((name for name in self.kinds if self.kinds[name] is kind), key=lambda name: name != self.opened)
+
+    def first(self, kind: FileKind, called: str) -> str:
+        """The name of a file of this kind, which the family cannot do without."""
+        if not (names := self.named(kind)):
+            raise InspectorError(f"{self.name} has no {called}. Add that file, or choose another family.")
+        if names[0] != self.opened and len({self.contents[name] for name in names}) > 1:
+            raise InspectorError(f"{self.name} holds {listed(names)}. Open one of them.")
+        return names[0]
 
     def read(self, name: str) -> bytes:
         """The bytes of a file that the family cannot do without."""
@@ -135,7 +158,7 @@ class TokenizerFiles:
 
     def yaml(self, name: str) -> dict[str, Any]:
         """A toolkit's settings. Every value stays text, so that the tokens `no` and `1` do, and no tag is acted on."""
-        import yaml  # slow to import
+        import yaml  # type: ignore[import-untyped]  # slow to import
 
         if len(self.read(name)) > MAX_YAML_BYTES:
             raise InspectorError(f"{self.describe(name)} is larger than the limit of {MAX_YAML_BYTES >> 20} MB.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QObject, Qt, Signal
 
-from inspector.backend.base.errors import InspectorError, OptionNeededError
+from inspector.backend.base.errors import FamilyNeededError, InspectorError, OptionNeededError
 from inspector.backend.tokenizer.explain.summary import TokenizerSummary, summarise, summarise_default
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.viewmodels.common.jobs import Jobs, Queue
@@ -57,7 +57,9 @@ class LoadedTokenizers(QAbstractListModel):
                 then(summary)
 
         def failed(error: InspectorError) -> None:
-            if isinstance(error, OptionNeededError):
+            if isinstance(error, FamilyNeededError):
+                self.option_needed.emit(error, lambda family: self.add(replace(spec, family=family), then))
+            elif isinstance(error, OptionNeededError):
                 self.option_needed.emit(error, lambda value: self.add(spec.with_options(**{error.option: value}), then))
             else:
                 self._jobs.failed.emit(error)

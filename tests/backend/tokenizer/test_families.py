@@ -150,7 +150,7 @@ def test_saving_never_touches_the_source_and_honours_a_prefix(tmp_path):
         ("tokenizer.json", '{"model": ', "is damaged"),
         ("a.model", b"\n\x0e\n\x05<u", "is damaged"),
         ("a.model", b"", "is damaged"),
-        ("vocab.json", "{}", "Open the folder"),
+        ("vocab.json", "{}", "Name the family"),
     ],
 )
 def test_a_bad_file_is_named(tmp_path, name, content, message):

@@ -22,9 +22,12 @@ FAMILIES = {
     "gpt_sw3": Family("GptSw3Tokenizer", "GPTSw3Tokenizer"),
     "sai": Family("SaiTokenizer", "SAITokenizer"),
     "ctc": Family("CtcTokenizer", "Wav2Vec2CTCTokenizer", "wav2vec2", ("vocab.json",)),
+    "phoneme_ctc": Family("PhonemeCtcTokenizer", "Wav2Vec2PhonemeCTCTokenizer"),
     "sentencepiece": Family("SentencePieceTokenizer"),
     "symbol_table": Family("SymbolTableTokenizer"),
     "nemo": Family("NemoTokenizer"),
+    "tiktoken": Family("TiktokenTokenizer"),
+    "tekken": Family("TekkenTokenizer"),
     "tokenizer_json": Family("JsonTokenizer"),
 }
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import ClassVar
 
 import regex
 
@@ -31,7 +32,8 @@ class CtcTokenizer(LayeredTokenizer):
 
     family = "ctc"
     title = "CTC"
-    OPTIONS = (
+    is_ctc = True
+    OPTIONS: ClassVar[tuple[Option, ...]] = (
         Option(
             "group_tokens", "flag", True, "Read ids as audio frames, so that repeats merge. Off: read them as labels."
         ),
@@ -47,8 +49,8 @@ class CtcTokenizer(LayeredTokenizer):
     )
 
     def _load(self) -> None:
-        self.delimiter = AddedToken.parse(self.options["word_delimiter_token"] or " ", self.name).content
-        self.options["word_delimiter_token"] = self.delimiter
+        self.options["word_delimiter_token"] = self._word_delimiter()
+        self.delimiter: str = self.options["word_delimiter_token"] or " "
         super()._load()
         self.blank_id = self.special_ids["pad"]
 
@@ -93,6 +95,9 @@ class CtcTokenizer(LayeredTokenizer):
             return b""
         return (piece.lower() if self._lower_cases else piece).encode()
 
+    def _word_delimiter(self) -> str | None:
+        return AddedToken.parse(self.options["word_delimiter_token"] or " ", self.name).content
+
     def _base_vocabulary(self) -> dict[str, int]:
         entries = self.files.json("vocab.json")
         language = self.options["target_lang"]
@@ -130,7 +135,7 @@ class CtcTokenizer(LayeredTokenizer):
             ((piece, len(list(run))) for piece, run in groupby(strings)) if merge else ((each, 1) for each in strings)
         )
         left_out = {self._named.get("pad"), *(self._specials if skip_specials else ())}
-        space = self.options["replace_word_delimiter_char"]
+        space = self.options.get("replace_word_delimiter_char", " ")
         entries = []
         frame = 0
         for piece, length in runs:

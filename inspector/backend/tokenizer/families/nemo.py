@@ -31,9 +31,8 @@ class NemoTokenizer(SymbolTableTokenizer):
         language = self.options["lang"] or ""
         symbols: list[str] = []
         self._own_ids: dict[str, int] = {}
-        for name, pieces in (
-            {name: each.pieces for name, each in models.items()} or {"": self._labels(config)}
-        ).items():
+        parts = {name: each.pieces for name, each in models.items()} or {"": self._labels(config)}
+        for name, pieces in parts.items():
             if name == language:
                 self._own_ids = {piece: id for id, piece in enumerate(pieces, len(symbols))}
             symbols += pieces

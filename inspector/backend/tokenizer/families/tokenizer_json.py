@@ -18,7 +18,7 @@ class JsonTokenizer(LibraryTokenizer):
     def _load(self) -> None:
         super()._load()
         # The file flags its specials but gives them no roles, so those are read from the config or the usual spelling.
-        config = {} if self.files.opened else self.files.json(CONFIG)
+        config = self.files.json(CONFIG) if self.files.is_whole_folder else {}
         usual = {"bos": "<s>", "eos": "</s>", "unk": getattr(self._library.model, "unk_token", None)}
         self.special_ids = dict.fromkeys(("bos", "eos", "unk", "pad"))
         for role in ROLES:

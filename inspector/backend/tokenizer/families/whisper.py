@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -13,19 +14,24 @@ from numpy.typing import NDArray
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.text.characters import inside_character
 from inspector.backend.tokenizer.base import TEXT_KINDS, PieceKind, Template, as_ids
+from inspector.backend.tokenizer.families.shared import byte_bpe
+from inspector.backend.tokenizer.families.shared.added_tokens import AddedToken
 from inspector.backend.tokenizer.families.shared.tokenizers_library import LibraryTokenizer
+from inspector.backend.tokenizer.file_kinds import FileKind
 from inspector.backend.tokenizer.options import Option
 from inspector.backend.tokenizer.whisper_layouts import (
     ENGLISH,
     LANGUAGES,
+    MULTILINGUAL,
     NAMED_TOKENS,
+    V3,
     WINDOW_STEPS,
     timestamp_piece,
 )
 
 _UNSPACED_LANGUAGES = {"zh", "ja", "th", "lo", "my", "yue"}
 _TIMESTAMP = re.compile(r"<\|\d+\.\d\d\|>")
-_LANGUAGE_TAG = re.compile(r"<\|[a-z]{2,3}\|>")
+_LANGUAGE_TAG = re.compile(r"<\|[a-z]{2,3}([_-][A-Za-z]{2,4})?\|>")
 
 
 class WhisperTokenizer(LibraryTokenizer):
@@ -39,7 +45,32 @@ class WhisperTokenizer(LibraryTokenizer):
         Option(
             "task", "choice", "transcribe", "Write what is said, or put it into English.", ("transcribe", "translate")
         ),
+        Option("large_v3", "flag", False, "For large-v3 and turbo, whose tag for Cantonese moves the later ids up."),
     )
+
+    def _build(self) -> byte_bpe.Definition | None:
+        """A file of ranks lacks the special tokens, which Whisper's own code numbers on from it."""
+        opened = self.files.opened
+        has_own = "tokenizer.json" in self.files or "vocab.json" in self.files
+        names = self.files.named(FileKind.RANKS)
+        if not names or (has_own and opened not in names):
+            del self.options["large_v3"], self.option_specs["large_v3"]  # the files themselves list the tags
+            return super()._build()
+        name = self.files.first(FileKind.RANKS, "tiktoken file")
+        self._used = [name]
+        ranks = byte_bpe.read_ranks(self.files, name)
+        if len(ranks) not in (ENGLISH.eot, MULTILINGUAL.eot):
+            raise InspectorError(f"{self.name} is not a Whisper tokenizer: it has {len(ranks):,} ranks. Try tiktoken.")
+        if "large_v3" not in {**self._stored_options(), **self.given_options}:
+            self.options["large_v3"] = bool(re.search("v3|turbo", name))
+        layout = ENGLISH if len(ranks) == ENGLISH.eot else V3 if self.options["large_v3"] else MULTILINGUAL
+        if layout is not ENGLISH:
+            self.notes.append(f"Every multilingual Whisper has these ranks. The special ids are {layout.title}'s.")
+        added = {
+            id: AddedToken(layout.control_piece(id), special=id < layout.timestamp_begin)
+            for id in range(layout.eot, layout.size)
+        }
+        return byte_bpe.with_added(byte_bpe.from_ranks(self.files, name, ranks, byte_bpe.GPT2_PATTERN), added)
 
     def _load(self) -> None:
         super()._load()
@@ -51,6 +82,9 @@ class WhisperTokenizer(LibraryTokenizer):
         self.timestamp_begin: int = ids["no_timestamps"] + 1
         if "multilingual" not in {**self._stored_options(), **self.given_options}:
             self.options["multilingual"] = self.eot != ENGLISH.eot
+        tags = (token.content for token in self._added.values() if _LANGUAGE_TAG.fullmatch(token.content))
+        codes = sorted({*LANGUAGES, *(tag[2:-2] for tag in tags)})  # a fine-tuned model may add its own
+        self.option_specs["language"] = replace(self.option_specs["language"], choices=tuple(codes))
         self.language_code = "en"
         self.language_id = None
         self.task_id = None
@@ -87,9 +121,11 @@ class WhisperTokenizer(LibraryTokenizer):
         if self.is_timestamp(id):
             return PieceKind.TIMESTAMP
         kind = super().piece_kind(id)
-        if self.eot <= id < self.timestamp_begin and kind is not PieceKind.OUT_OF_RANGE:
-            return PieceKind.LANGUAGE if _LANGUAGE_TAG.fullmatch(self.id_to_piece(id) or "") else PieceKind.SPECIAL
-        return kind
+        if id < self.eot or kind is PieceKind.OUT_OF_RANGE:
+            return kind
+        if _LANGUAGE_TAG.fullmatch(self.id_to_piece(id) or ""):
+            return PieceKind.LANGUAGE
+        return PieceKind.SPECIAL if id < self.timestamp_begin else kind
 
     def decode_with_timestamps(self, ids: Iterable[int]) -> str:
         """The text of ids, with times written out as `<|1.00|>`."""

@@ -39,6 +39,18 @@ def has_older_layout(files: TokenizerFiles) -> bool:
     return "added_tokens_decoder" not in files.json(CONFIG)
 
 
+def named_specials(files: TokenizerFiles) -> set[str]:
+    """Every string that the settings name as a special token."""
+    specials = set()
+    for settings in (files.json(CONFIG), files.json("special_tokens_map.json")):
+        for key, value in settings.items():
+            if key.endswith(("_token", "_special_tokens")):
+                tokens = value if isinstance(value, list) else [value]
+                contents = (each.get("content") if isinstance(each, dict) else each for each in tokens)
+                specials |= {each for each in contents if isinstance(each, str)}
+    return specials
+
+
 def stored_tokens(files: TokenizerFiles, specials: Iterable[str]) -> dict[int, AddedToken]:
     """The table as the files give it, before the specials are entered."""
     special = set(specials)

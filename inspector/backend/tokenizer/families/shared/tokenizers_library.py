@@ -1,5 +1,6 @@
 """What the families that run on a `tokenizer.json` share."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -8,11 +9,20 @@ from typing import Any
 
 import tokenizers
 
-from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.limits import MAX_ID, check_encodable_size
+from inspector.backend.base.errors import InspectorError, TokenizerForeignError
+from inspector.backend.base.limits import MAX_ID, check_encodable_size, check_ids
 from inspector.backend.text.characters import is_whole
+from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import TEXT_KINDS, Cut, PieceKind, Step, Tokenizer
-from inspector.backend.tokenizer.families.shared import byte_level
+from inspector.backend.tokenizer.families.shared import byte_bpe, byte_level
+from inspector.backend.tokenizer.families.shared.added_tokens import (
+    AddedToken,
+    has_older_layout,
+    named_specials,
+    stored_tokens,
+)
+from inspector.backend.tokenizer.families.shared.transformers_layer import vocabulary_file
+from inspector.backend.tokenizer.file_kinds import CONFIG
 
 FILE = "tokenizer.json"
 BYTE_PIECE = re.compile(r"<0x([0-9A-F]{2})>")
@@ -50,16 +60,73 @@ class LibraryTokenizer(Tokenizer):
     """A tokenizer that the tokenizers library runs from a `tokenizer.json`."""
 
     def _load(self) -> None:
-        text = self.files.text(FILE)
-        with _failing_as(lambda cause: self.files.damaged(FILE, cause)):
-            self._library = _parse(text, self.options.get("split_special_tokens", False))
-        self._added: dict[int, Any] = self._library.get_added_tokens_decoder()
+        self._used = [FILE]
+        built = self._build()
+        self._run(self.files.text(FILE) if built is None else json.dumps(built))
+        if built is None and (later := self._added_later()):
+            self._used.append("added_tokens.json")
+            self._run(json.dumps(byte_bpe.with_added(self.files.json(FILE), later)))
+            self.notes.append(f"The settings add {listed(each.content for each in later.values())} to {FILE}.")
         self._parts = {*_component_types(self._library.pre_tokenizer), *_component_types(self._library.decoder)}
         self.vocab_size = self._library.get_vocab_size(with_added_tokens=False)
         # The library's own total copies the whole vocabulary to count it.
         in_model = self._library.model.token_to_id
         self.total_size = self.vocab_size + sum(in_model(token.content) is None for token in self._added.values())
         self.all_special_ids = sorted(id for id, token in self._added.items() if token.special)
+
+    def _build(self) -> byte_bpe.Definition | None:
+        """What a `tokenizer.json` would hold, where other files take its place."""
+        if "vocab.json" not in self.files or (FILE in self.files and self.files.opened != "vocab.json"):
+            return None
+        self._used = ["vocab.json", byte_bpe.MERGES, "added_tokens.json", "special_tokens_map.json"]
+        vocab = vocabulary_file(self, self.files.json("vocab.json"))
+        definition = byte_bpe.from_merges(self.files, vocab, bool(self.files.json(CONFIG).get("add_prefix_space")))
+        specials = named_specials(self.files) or {"<|endoftext|>"}
+        added = {vocab[piece]: AddedToken(piece, special=True) for piece in specials if piece in vocab}
+        added |= stored_tokens(self.files, specials)
+        pieces = {id: piece for piece, id in vocab.items()}
+        self._refuse_clashes(added, pieces.get)
+        return byte_bpe.with_added(definition, added)
+
+    def _added_later(self) -> dict[int, AddedToken]:
+        """Tokens that only the settings list. A fine-tune's folder often keeps its base model's `tokenizer.json`."""
+        if not self.files.is_whole_folder:
+            return {}
+        stated = {id: piece for piece, id in self.files.json("added_tokens.json").items() if type(id) is int}
+        tokens = {} if has_older_layout(self.files) else stored_tokens(self.files, ())
+        missing = {id: piece for id, piece in stated.items() if id >= 0 and self._library.token_to_id(piece) is None}
+        specials = named_specials(self.files) if missing else set()
+        later = {id: AddedToken(piece, special=piece in specials) for id, piece in missing.items()}
+        later |= {id: token for id, token in tokens.items() if self._library.token_to_id(token.content) is None}
+        check_ids(later, self.name)
+        clashing = {id: token for id, token in later.items() if id < 0 or self._library.id_to_token(id) is not None}
+        if clashing:
+            names = listed(token.content for token in clashing.values())
+            self.warnings.append(f"The settings give {names} ids that {FILE} has for others. Its own are used.")
+        return {id: token for id, token in later.items() if id not in clashing}
+
+    def _refuse_clashes(self, added: dict[int, AddedToken], piece_of: Callable[[int], str | None]) -> None:
+        for id, token in added.items():
+            if piece_of(id) not in (None, token.content):
+                raise InspectorError(
+                    f"{self.name} gives the id {id} to both {token.content!r:.40} and {piece_of(id)!r:.40}. "
+                    "Take all its files from the same model."
+                )
+
+    def _run(self, definition: str) -> None:
+        self._definition = definition
+        with _failing_as(self._unusable):
+            self._library = _parse(definition, self.options.get("split_special_tokens", False))
+        self._added: dict[int, Any] = self._library.get_added_tokens_decoder()
+
+    def _unusable(self, cause: str) -> InspectorError:
+        name = self._used[0]
+        if name == FILE and "model" not in self.files.json(FILE):  # which raises if the file is damaged
+            return self.files.foreign(FILE, "a tokenizer: it has no model")
+        return TokenizerForeignError(
+            f"The tokenizers library cannot run {self.files.describe(name)} ({cause}). "
+            "It may be from a newer version, or have been edited."
+        )
 
     def get_vocab(self) -> dict[str, int]:
         return dict(self._library.get_vocab(with_added_tokens=True))
@@ -130,7 +197,7 @@ class LibraryTokenizer(Tokenizer):
     @cached_property
     def _model(self) -> dict[str, Any]:
         """The library has no getter for merges or scores, and its serialiser takes memory for every unused id."""
-        return dict(self.files.json(FILE)["model"])
+        return dict(json.loads(self._definition)["model"])
 
     @cached_property
     def _merges(self) -> dict[str, tuple[int, tuple[str, str]]]:
@@ -165,4 +232,4 @@ class LibraryTokenizer(Tokenizer):
             return str(self._library.decode([id for id in ids if 0 <= id <= MAX_ID], skip_special_tokens=skip_specials))
 
     def _files_to_save(self) -> list[str]:
-        return [FILE]
+        return self._used

@@ -50,7 +50,7 @@ def vocabulary_file(tokenizer: Tokenizer, entries: dict[str, Any]) -> dict[str, 
     """The entries of a `vocab.json`, checked."""
     tokenizer.files.read("vocab.json")
     if not entries or not all(type(id) is int and id >= 0 for id in entries.values()):
-        raise tokenizer.files.damaged("vocab.json", "it does not map pieces to ids")
+        raise tokenizer.files.foreign("vocab.json", "a vocabulary that gives each piece an id")
     check_ids(entries.values(), tokenizer.name)
     return entries
 
