@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.backend.base.errors import InspectorError, SpeakerTurnsError, TokenizerNeededError
+from inspector.backend.base.errors import InspectorError, OptionNeededError, SpeakerTurnsError, TokenizerNeededError
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.reading_choice import ReadingChoice
 from inspector.backend.tasks import open_file
 from inspector.backend.tasks.open_file import Opened
+from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.messages import Messages
 from inspector.viewmodels.common.navigation import Navigation
@@ -155,6 +156,9 @@ class Opener(QObject):
         if isinstance(error, SpeakerTurnsError) and self._review.file:
             self.turns_found.emit(request.path)
             return
+        if isinstance(error, OptionNeededError) and request.tokenizer:  # loading it by itself asks the user
+            self._tokenizers.add(request.tokenizer, lambda found: self._open_with(request, found.spec, error))
+            return
         open_as = partial(self._open_as, request)
         offers = self._messages.encoding_offers(error, lambda encoding: open_as(ReadingChoice(encoding=encoding)))
         offers += format_offers(error, open_as)
@@ -163,6 +167,13 @@ class Opener(QObject):
         if self._navigation.on_tokenizer_page:
             self._tokenizers.ensure_one()
         self._messages.report(error, offers)
+
+    def _open_with(self, request: OpenRequest, tokenizer: TokenizerSpec, error: InspectorError) -> None:
+        """Open a transcript again, now that its tokenizer has what it lacked."""
+        if request.tokenizer and replace(tokenizer, stamps=request.tokenizer.stamps) == request.tokenizer:
+            self._messages.report(error)  # the question was another tokenizer's
+        else:
+            self.open(replace(request, tokenizer=tokenizer))
 
     def _tokenizer_offers(self, request: OpenRequest) -> list[Offer]:
         def answer(source: str) -> None:

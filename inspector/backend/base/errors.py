@@ -36,6 +36,10 @@ class TokenizerDamagedError(InspectorError):
     """One of a tokenizer's files cannot be parsed."""
 
 
+class TokenizerIncompleteError(InspectorError):
+    """A tokenizer lacks a file that its family needs."""
+
+
 class TokenizerForeignError(InspectorError):
     """One of a tokenizer's files is not what its name promises, though it may be sound."""
 

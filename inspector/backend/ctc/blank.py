@@ -17,7 +17,7 @@ def named_blank(tokenizer: Tokenizer) -> int | None:
         id = tokenizer.piece_to_id(name)
         if id is not None and tokenizer.id_to_piece(id) == name and (name != "<b>" or id == 0):
             return id
-    return tokenizer.special_ids.get("pad") if tokenizer.family == "ctc" else None
+    return tokenizer.special_ids.get("pad") if tokenizer.is_ctc else None
 
 
 def find_blank(tokenizer: Tokenizer, ids: NDArray[Any], width: int | None = None) -> int | None:
@@ -42,7 +42,7 @@ def find_blank(tokenizer: Tokenizer, ids: NDArray[Any], width: int | None = None
         return best
     if width == size + 1 and (ids == size).any():
         return size
-    return named if tokenizer.family == "ctc" else None
+    return named if tokenizer.is_ctc else None
 
 
 def _share_inside(ids: NDArray[Any], id: int) -> float:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -10,17 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from inspector.backend.base import progress
-from inspector.backend.base.errors import InspectorError, TokenizerDamagedError, TokenizerForeignError
+from inspector.backend.base.errors import InspectorError, TokenizerDamagedError, TokenizerIncompleteError
 from inspector.backend.base.files import PathLike
 from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.detect_family import recognise
 from inspector.backend.tokenizer.families import FAMILIES, family_class
+from inspector.backend.tokenizer.file_kinds import FileKind
+from inspector.backend.tokenizer.hub import names
 from inspector.backend.tokenizer.tokenizer_files import Stamps, TokenizerFiles, stamps_of
-
-_HUB_NAME = re.compile(
-    r"(?!.*(--|\.\.))(\w([\w.-]{0,94}\w)?/)?\w([\w.-]{0,94}\w)?(?<!\.json)(?<!\.model)(?<!\.git)", re.ASCII
-)
 
 
 def load_tokenizer(source: PathLike, family: str | None = None, **options: Any) -> Tokenizer:
@@ -42,7 +39,7 @@ def load_tokenizer(source: PathLike, family: str | None = None, **options: Any) 
         name, reason = recognise(files)
         return family_class(name)(files, options, reason)
 
-    return _load_or_mend(source, load)
+    return _load_or_mend(source, load, may_lack_files=family is None)
 
 
 def load_each(sources: Iterable[PathLike], options: dict[str, Any]) -> list[Tokenizer]:
@@ -111,43 +108,53 @@ def spec_of(tokenizer: Tokenizer) -> TokenizerSpec:
     return TokenizerSpec(tokenizer.files.source, family).with_options(**tokenizer.given_options)
 
 
-def _load_or_mend(source: PathLike, load: Callable[[TokenizerFiles], Tokenizer]) -> Tokenizer:
+def _load_or_mend(
+    source: PathLike, load: Callable[[TokenizerFiles], Tokenizer], may_lack_files: bool = True
+) -> Tokenizer:
     """A damaged copy in the Hugging Face cache is fetched again, since few users could find it to delete it."""
     files = _find(source)
     try:
         return load(files)
-    except (TokenizerDamagedError, TokenizerForeignError):
+    except TokenizerDamagedError:
         from inspector.backend.tokenizer.hub.cache import mend
 
         if Path(files.source).is_absolute() or not mend(files.source):
             raise
+    except TokenizerIncompleteError:  # another program may have cached only the files that it needed
+        if Path(files.source).is_absolute() or not may_lack_files:
+            raise
+        return load(_find(source, make_sure=True))
     return load(_find(source))
 
 
-def _find(source: PathLike) -> TokenizerFiles:
+def _find(source: PathLike, make_sure: bool = False) -> TokenizerFiles:
     """The files of a tokenizer, fetched if they must be."""
     if not isinstance(source, str | os.PathLike) or not os.fspath(source):
         raise InspectorError(f"A tokenizer is a file, a folder or a Hugging Face name, not {source!r:.60}.")
     path = _as_path(source)
     if os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
         return TokenizerFiles.from_folder(path)
-    if not _is_hub_name(source, path):
+    if not (name := _hub_name(source, path)):
         return TokenizerFiles.from_file(path)
     from inspector.backend.tokenizer.hub.cache import hub_folder  # slow to import
 
-    return TokenizerFiles.from_folder(hub_folder(str(source)), str(source))
+    files = TokenizerFiles.from_folder(hub_folder(str(name), make_sure), str(name))
+    stands_alone = files.kinds.get(name.file.lower()) not in (None, FileKind.COMPANION, FileKind.TOKENIZER_JSON)
+    return replace(files, opened=name.file.lower()) if stands_alone else files
 
 
 def _as_path(source: PathLike) -> Path:
     return Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100, PTH111  (cache links must stay links)
 
 
-def _is_hub_name(source: PathLike, path: Path) -> bool:
+def _hub_name(source: PathLike, path: Path) -> names.HubName | None:
     """A mistyped path is the user's own business, and must not be sent to the network as a name."""
-    if not isinstance(source, str) or not _HUB_NAME.fullmatch(source):
-        return False
+    if not isinstance(source, str):
+        return None
     try:
-        is_in_local_folder = "/" in source and path.parent.is_dir()
-        return not path.exists() and not is_in_local_folder
-    except OSError:  # it leads into a folder that may not be searched
-        return False
+        is_in_local_folder = "/" in source and Path(source.partition("/")[0]).is_dir()
+        if not names.is_address(source) and (path.exists() or is_in_local_folder):
+            return None
+    except (OSError, ValueError):  # it leads into a folder that may not be searched
+        return None
+    return names.parse(source)

@@ -12,6 +12,7 @@ from inspector.backend.base.errors import (
     InspectorError,
     TokenizerDamagedError,
     TokenizerForeignError,
+    TokenizerIncompleteError,
 )
 from inspector.backend.base.files import decode_text, read_bytes
 from inspector.backend.base.limits import MAX_TOKENIZER_BYTES, MAX_YAML_BYTES
@@ -125,7 +126,7 @@ class TokenizerFiles:
     def read(self, name: str) -> bytes:
         """The bytes of a file that the family cannot do without."""
         if name not in self.contents:
-            raise InspectorError(f"{self.name} has no {name}. Add that file, or choose another family.")
+            raise TokenizerIncompleteError(f"{self.name} has no {name}. Add that file, or choose another family.")
         _refuse_placeholder(self.contents[name], self.describe(name))
         return self.contents[name]
 

@@ -143,7 +143,7 @@ class Encoder(QObject):
         if unknown := int(table.unknown().sum()):
             parts.append(self.tr("{:,} unknown").format(unknown))
         current = self.loaded_tokenizers.current
-        if self.from_ids and current and current.family == "ctc":
+        if self.from_ids and current and "group_tokens" in current.options:
             frames = current.options["group_tokens"]
             parts.append(
                 self.tr("read as frames, so repeats merge") if frames else self.tr("read as labels, so repeats stay")

@@ -111,7 +111,7 @@ class Prompts(QObject):
     def tokenizer_name(self, answer: Answer | None = None) -> None:
         """Ask for a Hugging Face name. Its tokenizer is added to the loaded ones, unless `answer` takes it."""
         title = self.tr("Fetch from Hugging Face")
-        question = self.tr("The model's name. Only its tokenizer files are fetched, and they are kept for use offline.")
+        question = self.tr("The model's name or address. Only its tokenizer is fetched, and kept for use offline.")
         dialogs.ask_for_text(self._window, title, question, answer or self._choice.add, SUGGESTED_NAMES)
 
     def save_tokenizer(self) -> None:
@@ -126,7 +126,14 @@ class Prompts(QObject):
 
     def option(self, error: OptionNeededError, answer: Answer) -> None:
         """Ask for an option without which a tokenizer cannot be loaded."""
-        dialogs.ask_for_text(self._window, error.option, str(error), answer, error.choices, only_choices=True)
+        dialogs.ask_for_text(
+            self._window,
+            self.tr("Choose the {}").format(error.option),
+            str(error),
+            answer,
+            error.choices,
+            only_choices=True,
+        )
 
     def go_to(self) -> None:
         def go(text: str) -> None:

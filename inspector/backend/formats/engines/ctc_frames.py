@@ -20,7 +20,7 @@ def frame_length(source: SourceFile, tokenizer: Tokenizer, frames: int | None, w
 
     `frames` is their number, if they are all of one recording.
     """
-    if tokenizer.family == "ctc" or getattr(tokenizer, "frame_seconds", None):
+    if tokenizer.is_ctc or getattr(tokenizer, "frame_seconds", None):
         return frame_seconds(tokenizer, warnings)
     if frames and (recorded := source.recording_seconds()):
         for length in _USUAL_FRAMES_S:

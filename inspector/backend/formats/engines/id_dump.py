@@ -49,9 +49,9 @@ def read(source: SourceFile) -> Draft:
         )
     types = {id: type_of(tokenizer, id) for id in {id for row in rows for id in row.ids}}
     blank = find_blank(tokenizer, ids) if _may_be_ctc(tokenizer) else None
-    if blank is not None or (tokenizer.family == "ctc" and _may_be_ctc(tokenizer)):
+    if blank is not None or (tokenizer.is_ctc and _may_be_ctc(tokenizer)):
         draft = _from_frames(source, tokenizer, dict(zip(names, rows, strict=True)), types, blank)
-    elif tokenizer.family == "ctc":
+    elif tokenizer.is_ctc:
         pad = tokenizer.special_ids["pad"]
         labels = ([Token(types[id]) for id in row.ids if id != pad] for row in rows)
         draft = Draft.gather("token-ids", chain.from_iterable(map(from_characters, labels, names)))

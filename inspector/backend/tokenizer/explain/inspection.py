@@ -73,7 +73,7 @@ def _inspection(tokenizer: Tokenizer, table: TokenTable) -> Inspection:
             Reading("Text only", tokenizer.decode(ids[:MOST_WORDS], skip_special_tokens=True)),
         ]
         words = list(zip(*tokenizer.split_words(ids[: 4 * MOST_WORDS]), strict=True))[:MOST_WORDS]
-    elif tokenizer.family == "ctc":
+    elif tokenizer.is_ctc:
         frames = tokenizer if tokenizer.options["group_tokens"] else tokenizer.with_options(group_tokens=True)
         readings = [
             Reading("As frames (repeats merge)", frames.decode(ids[:MOST_WORDS])),
@@ -88,7 +88,7 @@ def id_warnings(tokenizer: Tokenizer, ids: list[int]) -> list[str]:
     distinct = list(dict.fromkeys(ids))
     warnings = []
     if outside := [id for id in distinct if tokenizer.piece_kind(id) is PieceKind.OUT_OF_RANGE]:
-        fate = "read as unknown" if tokenizer.family in ("speech2text", "ctc") else "left out of the text"
+        fate = "read as unknown" if tokenizer.is_ctc or tokenizer.family == "speech2text" else "left out of the text"
         warnings.append(f"Out of range for {tokenizer.name}, and {fate}: {listed(outside)}.")
     if isinstance(tokenizer, WhisperTokenizer) and (late := list(filter(tokenizer.is_past_window, distinct))):
         warnings.append(

@@ -1,43 +1,59 @@
 """Tokenizer files from Hugging Face. This is the program's only use of the network."""
 
 import logging
+import posixpath
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import httpx2
 from huggingface_hub import HfApi, constants, errors, hf_hub_download
 from tqdm import tqdm
 
 from inspector.backend.base import progress
 from inspector.backend.base.errors import TokenizerUnavailableError
 from inspector.backend.base.limits import MAX_TOKENIZER_BYTES
-from inspector.backend.tokenizer.hub.timeouts import GaveUpError, limited_waiting
-from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file, is_vocabulary_file
+from inspector.backend.text.wording import listed
+from inspector.backend.tokenizer.file_kinds import CONFIG, is_tokenizer_file, is_vocabulary_file
+from inspector.backend.tokenizer.hub.names import MAIN, HubName
+from inspector.backend.tokenizer.hub.obstacles import FAILURES, network_fault, setting_at_fault, status_of
+from inspector.backend.tokenizer.hub.timeouts import limited_waiting
 
-# A network's sign-in page comes with status 200, and the library's parser raises whatever it meets first.
-_ODD_ANSWER = (ValueError, KeyError, TypeError)
+
+class CachePlaces(NamedTuple):
+    copy: Path | None  # one that loads already, though it may lack some files
+    unfinished: Path  # exists while a first download has only some of the files
+    reference: Path  # holds the commit that the revision stands for
 
 
-def download(name: str, cached: Path | None, unfinished: Path, afresh: bool) -> Path:
-    """Fetch a model's tokenizer files into the cache, and return their folder.
+def download(name: HubName, cache: CachePlaces, afresh: bool) -> Path:
+    """Fetch a model's tokenizer files into the cache, and return their folder. `afresh` fetches even those it has.
 
-    `cached` is a copy that may lack some of them, and `afresh` fetches even those that are there. The file `unfinished`
-    exists for as long as the cache holds only some of the files.
+    A failure leaves a working copy as it was: the revision is pointed at the new commit only once that is whole.
     """
     try:
-        wanted = _tokenizer_files(name)
-        if cached and not afresh and all((cached / file).exists() for file in wanted):
-            return cached
-        unfinished.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.touch()
-        for file in wanted:
+        commit, wanted = _tokenizer_files(name)
+        if cache.copy and not afresh and all((cache.copy / file).exists() for file in wanted):
+            return cache.copy
+        if not cache.copy:
+            cache.unfinished.parent.mkdir(parents=True, exist_ok=True)
+            cache.unfinished.touch()
+        for file in sorted(wanted, key=lambda file: file == CONFIG):  # a copy that has this one counts as whole
             with _privately(), limited_waiting(f"Fetching {name}: {file}"):
-                path = hf_hub_download(name, file, token=False, force_download=afresh, tqdm_class=_NoBar)
-        unfinished.unlink(missing_ok=True)
-    except (GaveUpError, httpx2.HTTPError, httpx2.InvalidURL, OSError, *_ODD_ANSWER) as error:
+                path = hf_hub_download(
+                    name.model,
+                    name.inside(file),
+                    revision=commit,
+                    token=False,
+                    force_download=afresh,
+                    tqdm_class=_NoBar,
+                )
+        if commit != name.revision:
+            cache.reference.parent.mkdir(parents=True, exist_ok=True)
+            cache.reference.write_text(commit, "ascii")
+        cache.unfinished.unlink(missing_ok=True)
+    except FAILURES as error:
         raise TokenizerUnavailableError(_explain(name, error, is_damaged=afresh)) from None
     return Path(path).parent
 
@@ -60,49 +76,54 @@ def _privately() -> Iterator[None]:
         constants.HF_HUB_DISABLE_TELEMETRY = without_telemetry
 
 
-def _tokenizer_files(name: str) -> list[str]:
+def _tokenizer_files(name: HubName) -> tuple[str, list[str]]:
+    """The commit that the revision stands for, and the names of the files to fetch from its folder."""
     activity = f"Looking for {name} on Hugging Face"
     progress.report(activity)
+    revision = None if name.revision == MAIN else name.revision
     with _privately(), limited_waiting(activity):
-        listing = HfApi().model_info(name, token=False, files_metadata=True).siblings or []
-    small = [entry.rfilename for entry in listing if (entry.size or 0) <= MAX_TOKENIZER_BYTES]
-    if not any(map(is_vocabulary_file, small)):
-        raise TokenizerUnavailableError(f"{name} has no tokenizer files on Hugging Face. Try the model it is based on.")
-    return list(filter(is_tokenizer_file, small))
+        info = HfApi().model_info(name.model, revision=revision, token=False, files_metadata=True)
+    sizes = {entry.rfilename: entry.size or 0 for entry in info.siblings or []}
+    small = [posixpath.split(path) for path, size in sizes.items() if size <= MAX_TOKENIZER_BYTES]
+    files = [(folder, file) for folder, file in small if is_tokenizer_file(file)]
+    folders = sorted({folder for folder, file in files if is_vocabulary_file(file)})
+    if name.folder not in folders:
+        raise TokenizerUnavailableError(_nothing_there(name, folders, list(sizes)))
+    return info.sha or name.revision, [file for folder, file in files if folder == name.folder]
 
 
-def _explain(name: str, error: Exception, is_damaged: bool) -> str:
+def _nothing_there(name: HubName, folders: list[str], paths: list[str]) -> str:
+    if folders:
+        others = listed((name._replace(folder=folder, file="") for folder in folders), last="or")
+        return f"{name} has no tokenizer files in that folder on Hugging Face. Try {others}."
+    if archives := [path for path in paths if path.endswith(".nemo")]:
+        return f"{name} keeps its tokenizer with its weights, in {archives[0]}. Download that file, and open it."
+    return f"{name} has no tokenizer files on Hugging Face. Try the model it is based on."
+
+
+def _explain(name: HubName, error: Exception, is_damaged: bool) -> str:
     """The message for a download that failed. `is_damaged` says that it was to replace a damaged copy."""
     if isinstance(error, errors.GatedRepoError):
         return (
-            f"{name} is a gated model. Accept its terms at huggingface.co/{name}, "
+            f"{name} is a gated model. Accept its terms at huggingface.co/{name.model}, "
             "download its tokenizer files there, and open their folder."
         )
-    status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
-    if status in (401, 403, 404):
+    if isinstance(error, errors.RevisionNotFoundError):
+        return f"{name.model} has no branch, tag or commit called {name.revision} on Hugging Face. Check the spelling."
+    if status_of(error) in (401, 403, 404):
         return (
             f"{name} is not a file or folder here, and Hugging Face offers no public model of that name. "
             "Check the spelling; names look like openai/whisper-tiny."
         )
-    if isinstance(error, OSError) and error.strerror:  # the network's failures are httpx's, so this is the disk's
+    setting = setting_at_fault(error)
+    if not setting and isinstance(error, OSError) and error.strerror:  # the network's failures are httpx's
         return (
             f"{name} cannot be kept in {constants.HF_HUB_CACHE}: {error.strerror.lower()}. "
             "Make room there, or open a copy of its tokenizer files."
         )
-    if isinstance(error, GaveUpError):
-        cause = str(error)
-        when = "in a few minutes"
-    elif status:
-        cause = f"Hugging Face answered with error {status}"
-        when = "in a few minutes"
-    elif isinstance(error, _ODD_ANSWER):
-        cause = "the answer was not Hugging Face's, but perhaps a network's sign-in page"
-        when = "when online"
-    else:
-        cause = "Hugging Face cannot be reached"
-        when = "when online"
+    cause, advice = setting or network_fault(error)
     state = "damaged on" if is_damaged else "not on"
-    return f"{name} is {state} this computer, and {cause}. Try again {when}, or open a copy of its tokenizer files."
+    return f"{name} is {state} this computer, and {cause}. {advice}, or open a copy of its tokenizer files."
 
 
 class _NoBar(tqdm):  # type: ignore[misc]
