@@ -30,7 +30,7 @@ def find_blank(tokenizer: Tokenizer, ids: NDArray[Any], width: int | None = None
     if named is not None and (ids == named).any():
         return named
     size = tokenizer.total_size
-    candidates = [size, tokenizer.special_ids.get("pad")]
+    candidates = [size, tokenizer.special_ids.get("pad"), tokenizer.special_ids.get("blank")]
     if width is None:  # among bare ids, the unknown token may simply be common
         candidates = [id for id in candidates if id not in tokenizer.unknown_ids]
     else:

@@ -218,4 +218,4 @@ def test_a_mistyped_path_is_not_sent_anywhere(hub, tmp_path):
 
 
 def test_offline_says_what_to_do(offline):
-    assert "cannot be reached. Try again when online" in command("encode", "-t", "lab/open", "a").stderr
+    assert "HF_HUB_OFFLINE forbids fetching" in command("encode", "-t", "lab/open", "a").stderr

@@ -14,6 +14,7 @@ from inspector.backend.formats.engines.id_rows import IdRow
 from inspector.backend.formats.engines.pipeline import from_characters
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.base import Tokenizer
+from inspector.backend.tokenizer.doubts import doubts
 from inspector.backend.tokenizer.loading import spec_of
 from inspector.backend.tokenizer.whisper_layouts import V3
 from inspector.backend.transcript.build.draft import Draft, Segment, Token
@@ -25,6 +26,14 @@ recognises = id_rows.holds_ids
 
 
 def read(source: SourceFile) -> Draft:
+    draft = _read(source)
+    if tokenizer := source.tokenizer:  # with ids alone, nothing else would show that they are read wrongly
+        for doubt in doubts(tokenizer.files, tokenizer.family):
+            draft.warn(doubt)
+    return draft
+
+
+def _read(source: SourceFile) -> Draft:
     tokenizer = source.tokenizer
     if tokenizer and _may_be_ctc(tokenizer) and (from_logits := ctc_logits.read(source, tokenizer)):
         return from_logits
