@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from inspector.backend.storage.open_transcript import open_transcript
     from inspector.backend.tasks.fit_files import fit_files
     from inspector.backend.tokenizer.base import Encoding, Tokenizer
+    from inspector.backend.tokenizer.explain.vocabulary_difference import VocabularyDifference, compare_vocabularies
     from inspector.backend.tokenizer.loading import load_tokenizer
     from inspector.backend.transcript.model import Transcript
 
@@ -36,8 +37,10 @@ __all__ = [
     "Stretch",
     "Tokenizer",
     "Transcript",
+    "VocabularyDifference",
     "align_transcript",
     "check_transcript",
+    "compare_vocabularies",
     "estimate_error_rate",
     "export_transcript",
     "fit_files",
@@ -63,6 +66,8 @@ _HOMES = {
     "Encoding": "tokenizer.base",
     "export_transcript": "export.registry",
     "FitReport": "fit.report",
+    "VocabularyDifference": "tokenizer.explain.vocabulary_difference",
+    "compare_vocabularies": "tokenizer.explain.vocabulary_difference",
     "fit_files": "tasks.fit_files",
     "fit_tokenizers": "fit.report",
     "Tokenizer": "tokenizer.base",

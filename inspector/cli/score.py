@@ -158,6 +158,9 @@ def _say_rates(batch: "Batch", by_file: bool) -> None:
     say_table(("", "WER", "CER", "Words", "Substituted", "Deleted", "Inserted", "Tone or diacritics only"), rows)
     if total.byte_cuts:
         say(f"\n{total.byte_cuts.sentence()}")
+    if groups := [*total.word_costs.by_tokens, *total.word_costs.by_letters]:
+        say("")
+        say_table(("Reference words", "Wrong", "Errors", "Words"), (each.cells() for each in groups))
 
 
 def _row(name: str, rates: "Rates") -> list[str]:

@@ -111,19 +111,28 @@ def vocab(
         str | None, typer.Option(help="normal, byte, special, added, control, language or timestamp.")
     ] = None,
     script: Annotated[str | None, typer.Option(help="Such as Latin or Devanagari.")] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="OLD", help="List the pieces added, removed and renumbered since this one.")
+    ] = None,
     option: Options = None,
     family: Family = None,
     json: Json = False,
 ) -> None:
-    """List a tokenizer's pieces.
+    """List a tokenizer's pieces, or how they differ from another's.
 
     \b
-    Example:
+    Examples:
       token-inspector vocab -t openai/whisper-tiny --search maize
+      token-inspector vocab -t openai/whisper-large-v3-turbo --against openai/whisper-tiny
     """
     from inspector.backend.tokenizer.explain import vocabulary_search
     from inspector.backend.tokenizer.explain.vocabulary import KINDS, Row
 
+    if against is not None:
+        if regex or match_case or match_accents or kind or script:
+            raise typer.BadParameter("Of the filters, only --search goes with --against.")
+        _say_difference(_spec(against, None, None), _spec(tokenizer, family, option), search, json)
+        return
     wanted = next((each for each in KINDS if each == (kind or "").lower()), None)
     if kind and not wanted:
         raise typer.BadParameter(f"--kind is one of {', '.join(KINDS)}.")
@@ -137,3 +146,16 @@ def vocab(
         say_json([row._asdict() for row in rows])
     else:
         say_table(Row._fields, rows)
+
+
+def _say_difference(old: "TokenizerSpec", new: "TokenizerSpec", search: str, json: bool) -> None:
+    from inspector.backend.tokenizer.explain.vocabulary_difference import PieceChange, compare_specs
+
+    difference, rows = compare_specs(old, new, None, search)
+    if json:
+        say_json(difference.to_dict(rows.tolist()))
+        return
+    if len(rows):
+        say_table(PieceChange._fields, map(difference.__getitem__, rows.tolist()))
+        say("")
+    say(difference.summary)  # last, where a long list leaves it in sight

@@ -1,5 +1,6 @@
 """XLM-R's 250,000 pieces on the Vocabulary page. Each time runs from the request to the painted table."""
 
+import json
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -8,10 +9,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+from inspector import compare_vocabularies, load_tokenizer
 from inspector.backend.tokenizer.explain.vocabulary_search import COLUMNS
 from tests.benchmarks.measure import Figure, StallMeter, seconds
 from tests.benchmarks.window import settle, shown_window
-from tests.support import XLMR
+from tests.support import WHISPER, XLMR
 
 SEARCHES = ("a", "an", "ing", "CAFE", "▁the", "語", "ʰ", "100-2000", "U+00F1", "0xC3")
 
@@ -50,3 +52,24 @@ def run(folder: Path) -> Iterator[Figure]:
             for column in range(len(COLUMNS))
         )
         yield Figure("Sort by the slowest column", max(sorts), "ms", 50)
+
+        session.tokenizer_choice.add(WHISPER)
+        settle(window)
+        shown = shown_ms(partial(session.vocabulary.changes.compare_with, XLMR))
+        yield Figure("Whisper beside XLM-R, in the window", shown, "ms", 1000)
+    yield from _differences(folder)
+
+
+def _differences(folder: Path) -> Iterator[Figure]:
+    """At its worst, every one of 250,000 pieces is renumbered."""
+    xlmr = load_tokenizer(XLMR)
+    library = json.loads(xlmr.files.read("tokenizer.json"))
+    library["model"]["vocab"][4:-1] = library["model"]["vocab"][4:-1][::-1]
+    (folder / "reversed.json").write_text(json.dumps(library), "utf-8")
+    others = {
+        "itself": xlmr,
+        "itself reversed": load_tokenizer(folder / "reversed.json"),
+        "Whisper": load_tokenizer(WHISPER),
+    }
+    for name, other in others.items():
+        yield Figure(f"XLM-R beside {name}", seconds(partial(compare_vocabularies, xlmr, other)), "s", 1)

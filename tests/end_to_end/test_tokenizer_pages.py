@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication
 
-from inspector import load_tokenizer
+from inspector import compare_vocabularies, load_tokenizer
 from tests.support import WAV2VEC2, published, stand_in, written
 
 
@@ -32,7 +32,9 @@ def test_whispers_options_reach_the_template_and_the_word_split(user, whisper):
     page = user.window.encode
     user.press("Ctrl+4")
     user.type(page.text.edit, "well-known")
+    assert [at for at in range(10) if page.table.isColumnHidden(at)] == [6, 7, 8, 9]
     user.click(page.with_template)
+    assert not page.table.isColumnHidden(7)
     user.choose(page.options.controls["language"], "Yoruba")
     assert user.column(page.table, 1)[:3] == ["<|startoftranscript|>", "<|yo|>", "<|transcribe|>"]
     assert user.column(page.table, 7) == ["1", "1", "1", "1", "0", "0", "0", "1"]
@@ -136,6 +138,27 @@ def test_the_vocabulary_searches_filters_sorts_and_saves(user, whisper, tmp_path
     user.click(page.export)
     user.answer(tmp_path / "specials")
     assert len((tmp_path / "specials.csv").read_text("utf-8").splitlines()) == 9
+
+
+def test_two_vocabularies_stand_side_by_side(user, tmp_path):
+    page = user.window.vocabulary
+    user.press("Ctrl+5")
+    user.drop(stand_in("ctc_nested"))
+    user.drop(stand_in("sai"))
+    expected = compare_vocabularies(stand_in("ctc_nested"), stand_in("sai"))
+    user.click(page.compare)
+    page.compare_menu.actions()[-1].trigger()
+    page.compare_menu.close()
+    user.wait()
+    assert page.changes.summary.text() == expected.summary
+    user.choose(page.changes.kind, "Removed")
+    assert user.column(page.changes.table, 1) == list(expected.removed)
+    user.click(page.changes.swap)
+    user.click(page.changes.export)
+    user.answer(tmp_path / "changes")
+    assert (tmp_path / "changes.csv").read_text("utf-8").count("\nremoved,") == len(expected.added)
+    user.click(page.changes.closer)
+    assert page.table.isVisible()
 
 
 def test_fit_compares_tokenizers_and_a_cell_opens_in_encode(user, tmp_path):

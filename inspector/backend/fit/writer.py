@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from inspector.backend.text.characters import visible
+from inspector.backend.text.characters import is_same_spelling, visible
 from inspector.backend.tokenizer.base import PieceKind, Tokenizer
 
 
@@ -121,11 +121,6 @@ def nfc(text: str) -> str:
 def plain(text: str) -> str:
     """With case and Unicode form set aside."""
     return nfc(text.casefold())
-
-
-def is_same_spelling(one: str, other: str) -> bool:
-    """Whether two texts differ in nothing but case, spacing and Unicode form."""
-    return one == other or plain("".join(one.split())) == plain("".join(other.split()))
 
 
 def isolated(text: str) -> str:

@@ -64,7 +64,9 @@ def score_folders(request: FolderRequest) -> FolderScores:
         files.append(FileRates(pair, report.total if report else None, problem or " ".join(dict.fromkeys(notes))))
     tables, examples = _tables(batch)
     total = batch.total
-    report = Report(total.total, total.speakers, byte_cuts=total.byte_cuts, warnings=_warnings(batch))
+    report = Report(
+        total.total, total.speakers, byte_cuts=total.byte_cuts, warnings=_warnings(batch), word_costs=total.word_costs
+    )
     return FolderScores(request, report, files, tables, examples)
 
 

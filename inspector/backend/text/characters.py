@@ -156,3 +156,8 @@ def fold(text: str, case: bool = True, accents: bool = True) -> str:
     """Text as it is compared in a search: NFC equals NFD, and case and accents are ignored if asked."""
     text = unicodedata.normalize("NFD", text.casefold() if case else text)
     return unicodedata.normalize("NFC", regex.sub(r"\p{Diacritic}(?<=\p{Mn})", "", text) if accents else text)
+
+
+def is_same_spelling(one: str, other: str) -> bool:
+    """Whether two texts differ in nothing but case, spacing and Unicode form."""
+    return one == other or fold("".join(one.split()), accents=False) == fold("".join(other.split()), accents=False)

@@ -15,7 +15,7 @@ from inspector.backend.text.characters import character_name, is_right_to_left, 
 from inspector.backend.text.wording import clock, shortened
 from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.tiers import SECOND
-from inspector.viewmodels.common.table import Column, TableModel, Tone
+from inspector.viewmodels.common.table import Column, RowsModel, TableModel, Tone
 
 WHEN = 0
 TEXT = 1
@@ -242,6 +242,13 @@ class Breakdown(QObject):
         self.words, self.graphemes, self.marks = (ConfusionsModel(self) for _ in range(3))
         self.speakers = RatesModel(self.tr("Speaker"), self)
         self.recordings = RatesModel(self.tr("Recording"), self)
+        columns = [
+            Column(self.tr("Reference words"), self.tr("Each counts once by its tokens, and once by its letters.")),
+            Column(self.tr("Wrong"), self.tr("The share that was substituted or deleted"), numeric=True),
+            Column(self.tr("Errors"), numeric=True),
+            Column(self.tr("Words"), numeric=True),
+        ]
+        self.word_costs = RowsModel(columns, self)
         self.examples = ExamplesModel(self)
 
     def show(
@@ -257,6 +264,7 @@ class Breakdown(QObject):
             model.show(found, titles)
         self.speakers.show(report.speakers if any(report.speakers) else {})
         self.recordings.show(report.recordings)
+        self.word_costs.fill([each.cells() for each in (*report.word_costs.by_tokens, *report.word_costs.by_letters)])
         self.changed.emit()
 
     def clear(self) -> None:

@@ -131,7 +131,7 @@ class Encoder(QObject):
             return self.tr("The text is decoded from the ids."), "muted"
         if not (self.trip and self.text.text):
             return self.tr(
-                "Each colour is a token. Dots mark a character that takes several, and a wave an unknown one."
+                "Each colour is a token. A bar marks a character that takes several, and a frame an unknown one."
             ), "muted"
         verdict = self.tr("In the part shown: ") * self.text.is_paged + self.trip.verdict
         return verdict, "muted" if self.trip.unchanged else "warning"

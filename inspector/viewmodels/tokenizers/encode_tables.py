@@ -39,6 +39,15 @@ class TokenModel(TableModel):
         with self.resetting():
             self.table = table
 
+    def constant_masks(self) -> set[int]:
+        """The columns of masks that say nothing here: attention is always 1, and the others are nearly always 0."""
+        table = self.table
+        has_ones = (False, False, False, False)
+        if table:
+            template = bool((table.sequence == TEMPLATE).any())
+            has_ones = (False, template, any(each.special for each in table.entries), bool(table.type_id.any()))
+        return {MASKS + at for at, is_telling in enumerate(has_ones) if not is_telling}
+
     def size(self) -> int:
         return len(self.table) if self.table else 0
 
@@ -122,7 +131,11 @@ class SideBySideModel(TableModel):
         cell = self.found.cells[column - 1][row]
         if set(cell.pieces) - {"␣"} == {"⁇"}:
             return self.tr("unknown")
-        return " \u200e│ ".join(cell.pieces) or (self.tr("dropped") if cell.lost else "")
+        pieces = " \u200e│ ".join(cell.pieces)
+        if cell.becomes:
+            return self.tr("{}  \u200e(rewritten)").format(pieces)
+        return pieces or (self.tr("dropped") if cell.lost else "")
 
     def tone(self, row: int, column: int) -> Tone:
-        return "alert" if column and self.found.cells[column - 1][row].lost else None
+        cell = self.found.cells[column - 1][row] if column else None
+        return "alert" if cell and (cell.lost or cell.becomes) else None

@@ -21,6 +21,7 @@ from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.table import Column, TableModel, Tone
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
+from inspector.viewmodels.tokenizers.vocabulary_difference import DifferenceModel
 
 
 class VocabularyModel(TableModel):
@@ -40,6 +41,7 @@ class VocabularyModel(TableModel):
         self.active = False
         self.current_id: int | None = None
         self.details = FactModel(self)
+        self.changes = DifferenceModel(loaded_tokenizers, jobs)
         self._rows = np.zeros(0, np.intp)
         self._spec: TokenizerSpec | None = None
         self._row_at: Callable[[int], Row]
@@ -114,6 +116,7 @@ class VocabularyModel(TableModel):
     def refresh(self) -> None:
         if not (self.active and self.loaded_tokenizers.current):
             return
+        self.changes.refresh()
         spec = self.loaded_tokenizers.current.spec
         uses = uses_of_ids(self._review.transcript) if self.counts_apply else {}
         if spec != self._spec or not self.vocabulary:
@@ -151,6 +154,7 @@ class VocabularyModel(TableModel):
 
     def reveal(self, id: int) -> None:
         """Go to a piece, lifting any filter that hides it."""
+        self.changes.compare_with(None)
         self.set_current(id)
         if self.current_row() is None:
             self.change(text="", kind=None, script=None, used_only=False)

@@ -8,6 +8,7 @@ from inspector.backend.text.characters import is_right_to_left, utf16_positions
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.replacing.proposals import ProposalModel
 from inspector.viewmodels.review.search_model import SearchModel
+from inspector.views.common import text_marks
 from inspector.views.common.language_table import ReadingDelegate
 from inspector.views.common.theme import colour, reading_font
 from inspector.views.common.widgets import ToneDelegate
@@ -17,7 +18,6 @@ def _range(before: str, text: str, role: str) -> QTextLayout.FormatRange:
     look = QTextCharFormat()
     found = QTextLayout.FormatRange()
     look.setForeground(colour({"match": "accent", "old": "muted", "new": "text"}[role]))
-    look.setFontUnderline(role == "match")
     look.setFontStrikeOut(role == "old")
     if role == "new":
         look.setBackground(colour("added_fill"))
@@ -57,7 +57,11 @@ class HitDelegate(ToneDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, colour("selected"))
         painter.setPen(colour("text"))
-        layout.draw(painter, QPointF(area.left() + 6 - shift, area.top() + (area.height() - line.height()) / 2))
+        origin = QPointF(area.left() + 6 - shift, area.top() + (area.height() - line.height()) / 2)
+        layout.draw(painter, origin)
+        if new is None:
+            for box in text_marks.boxes(layout, match.start, match.length, origin):
+                text_marks.draw_bar(painter, box, colour("accent"))
         painter.restore()
 
     def _font(self, option: QStyleOptionViewItem) -> QFont:

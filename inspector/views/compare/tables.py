@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QHeaderView, QTabWidget, QWidget
 
 from inspector.viewmodels.common.table import TableModel
 from inspector.viewmodels.compare.tables import Breakdown, ConfusionsModel
@@ -33,6 +33,11 @@ class BreakdownPane(QWidget):
         self.marks.hideColumn(3)
         self.speakers = _table(breakdown.speakers, self.tr("Rates by speaker"), [10, 6, 6, 6, 13], (0,))
         self.recordings = _table(breakdown.recordings, self.tr("Rates by recording"), [10, 6, 6, 6, 13], (0,))
+        about = self.tr("Errors by tokens per word, and on letters that the tokenizer cannot write")
+        self.word_costs = Table(breakdown.word_costs, about, [10, 6, 6, 6])
+        self.word_costs.horizontalHeader().setStretchLastSection(False)
+        self.word_costs.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.tabs.setTabToolTip(self.tabs.addTab(self.word_costs, self.tr("Tokens")), about)
         self.tabs.addTab(self.speakers, self.tr("Speakers"))
         self.tabs.addTab(self.recordings, self.tr("Recordings"))
         for signal in (self.recordings.clicked, self.recordings.activated):
@@ -76,7 +81,7 @@ class BreakdownPane(QWidget):
         self._invitation.setText(self.tr("Click one to go there") if has_some else self.tr("Choose a confusion above"))
 
     def _show(self) -> None:
-        for table in (self.marks, self.speakers, self.recordings):
+        for table in (self.marks, self.word_costs, self.speakers, self.recordings):
             self.tabs.setTabVisible(self.tabs.indexOf(table), table.model().rowCount() > 0)
         self.examples.setColumnHidden(0, not self._breakdown.examples.columns[0].title)
         self._invite()

@@ -83,7 +83,10 @@ class EncodePage(QWidget):
         self.table.activated.connect(self._look_up)
         look_up = QAction(self.tr("Look up in Vocabulary"), self.table)
         look_up.triggered.connect(lambda: self._look_up(self.table.currentIndex()))
-        self.table.addAction(look_up)
+        self.all_masks = QAction(self.tr("Show all masks"), self.table, checkable=True)
+        self.all_masks.toggled.connect(self._show_masks)
+        self.table.addActions([look_up, self.all_masks])
+        self._show_masks()
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.steps = StepsView(self.tr("Steps"), encoder.steps, encoder.traced, 200)
         self.readings = StepsView(self.tr("Readings"), encoder.readings, encoder.inspected, 130)
@@ -138,12 +141,19 @@ class EncodePage(QWidget):
         encoder = self._encoder
         current = self._encoder.loaded_tokenizers.current
         self._tint()
+        self._show_masks()
         self.counts.setText(encoder.counts())
         self.spaces.setVisible(bool(current and current.spaces_added_tokens))
         self.words.setVisible(bool(current and current.family == "whisper"))
         self._only_one.setVisible(len(encoder.loaded_tokenizers.items) < 2)
         self.tabs.setTabVisible(self.tabs.indexOf(self._readings_tab), bool(encoder.readings() or encoder.problem))
         self._show_message()
+
+    def _show_masks(self) -> None:
+        tokens = self._encoder.tokens
+        hidden = set() if self.all_masks.isChecked() else tokens.constant_masks()
+        for at in range(tokens.columnCount()):
+            self.table.setColumnHidden(at, at in hidden)
 
     def _show_message(self) -> None:
         text, tone = self._encoder.message()

@@ -42,7 +42,7 @@ class StepsView(QTextBrowser):
         colours = THEME.colours
         styles = {
             "same": "",
-            "added": f"background:{colours.added_fill}; text-decoration:underline",
+            "added": f"background:{colours.added_fill}; font-weight:600",
             "unknown": f"background:{colours.alert_fill}; color:{colours.alert}; font-weight:600",
             "removed": f"background:{colours.alert_fill}; color:{colours.alert}; text-decoration:line-through",
         }

@@ -4,11 +4,21 @@ from bisect import bisect_right
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QMimeData, QPointF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QSyntaxHighlighter, QTextCharFormat, QTextCursor, QTextDocument
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QSyntaxHighlighter,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from inspector.viewmodels.common.paged_text import PART, PagedText
 from inspector.viewmodels.tokenizers.encode import Tint
+from inspector.views.common import text_marks
 from inspector.views.common.theme import THEME, colour, reading_font
 from inspector.views.common.widgets import button, column, icon_button, label, panel, row
 
@@ -20,13 +30,13 @@ class _Highlighter(QSyntaxHighlighter):
 
     def __init__(self, document: QTextDocument) -> None:
         super().__init__(document)
-        self._tints: list[Tint] = []
+        self.tints: list[Tint] = []
         self._ends: list[int] = []
         self._looks: dict[tuple[str, int], QTextCharFormat] = {}
 
     def show(self, tints: list[Tint]) -> None:
-        self._tints = sorted(tints)
-        self._ends = [tint.end for tint in self._tints]
+        self.tints = sorted(tints)
+        self._ends = [tint.end for tint in self.tints]
         self._looks = {(style, at): _look(style, at) for style in ("plain", "shared", "unknown") for at in range(4)}
         self.rehighlight()
 
@@ -34,8 +44,8 @@ class _Highlighter(QSyntaxHighlighter):
         block = self.currentBlock()
         first = block.position()
         last = first + block.length()
-        for at in range(bisect_right(self._ends, first), len(self._tints)):
-            start, end, style, number = self._tints[at]
+        for at in range(bisect_right(self._ends, first), len(self.tints)):
+            start, end, style, number = self.tints[at]
             if start >= last:
                 break
             self.setFormat(max(start - first, 0), end - max(start, first), self._looks[style, number])
@@ -44,10 +54,6 @@ class _Highlighter(QSyntaxHighlighter):
 def _look(style: str, number: int) -> QTextCharFormat:
     look = QTextCharFormat()
     look.setBackground(colour("alert_fill") if style == "unknown" else QColor(THEME.colours.tints[number]))
-    if style != "plain":
-        underline = QTextCharFormat.UnderlineStyle
-        look.setUnderlineStyle(underline.WaveUnderline if style == "unknown" else underline.DotLine)
-        look.setUnderlineColor(colour("alert" if style == "unknown" else "text"))
     return look
 
 
@@ -151,6 +157,27 @@ class TokenEdit(QTextEdit):
         before = units[: 2 * cursor.selectionStart()]
         after = units[2 * cursor.selectionEnd() :]
         self.paged.edit_part(before.decode("utf-16-le") + pasted.replace("\r\n", "\n") + after.decode("utf-16-le"))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        marked = [tint for tint in self._highlighter.tints if tint.style != "plain"]
+        if not marked:
+            return
+        sight = self._in_sight()
+        scrolled = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
+        with QPainter(self.viewport()) as painter:
+            for start, end, style, _ in marked:
+                block = self.document().findBlock(start)
+                if end < sight.start or start > sight.stop or not block.isValid():
+                    continue
+                layout = block.layout()
+                for box in text_marks.boxes(
+                    layout, start - block.position(), end - start, layout.position() - scrolled
+                ):
+                    if style == "unknown":
+                        text_marks.draw_frame(painter, box, colour("alert"))
+                    else:
+                        text_marks.draw_bar(painter, box, colour("muted"))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)

@@ -12,6 +12,7 @@ from inspector.backend.transcript.selection import SEGMENTS
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.review.text_input import Field, TextInput
 from inspector.viewmodels.review.transcript_model import TEXT, WHEN, TextRange, TranscriptModel
+from inspector.views.common import text_marks
 from inspector.views.common.theme import colour, icon, reading_font, scaled_font
 from inspector.views.common.widgets import Table
 
@@ -103,6 +104,10 @@ class SegmentDelegate(QStyledItemDelegate):
                 painter.drawText(beside.adjusted(0, 1, 4, 0), Qt.TextFlag.TextSingleLine, name)
             painter.setPen(colour("text" if block.field else "muted"))
             block.layout.draw(painter, QPointF(place.topLeft()), [_range(*each) for each in block.stretches])
+            for start, length, style in block.stretches:
+                if style == "unsure":
+                    for box in text_marks.boxes(block.layout, start, length, QPointF(place.topLeft())):
+                        text_marks.draw_bar(painter, box, colour("warning"))
 
     def _heading_height(self, row: int) -> int:
         return QFontMetrics(scaled_font(0.95, bold=True)).height() + 4 if self._model.heading(row) else 0
@@ -147,9 +152,6 @@ def _range(start: int, length: int, style: str) -> QTextLayout.FormatRange:
         look.setFontStrikeOut(True)
     else:
         look.setBackground(colour({"typed": "added_fill", "heard": "accent"}.get(style, style)))
-    if style == "unsure":
-        look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
-        look.setUnderlineColor(colour("warning"))
     found.start = start
     found.length = length
     found.format = look

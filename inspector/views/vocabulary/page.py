@@ -1,9 +1,10 @@
 """The Vocabulary page: every piece, with search, filters and the details of one."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QHeaderView, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QHeaderView, QMenu, QStackedWidget, QTabWidget, QWidget
 
 from inspector.backend.text.wording import counted
 from inspector.backend.tokenizer.explain.vocabulary import KINDS
@@ -17,7 +18,19 @@ from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingTable
 from inspector.views.common.search_box import SearchBox
 from inspector.views.common.theme import scaled_font
-from inspector.views.common.widgets import ElidedLabel, FactTree, button, check_box, column, label, panel, row, splitter
+from inspector.views.common.widgets import (
+    ElidedLabel,
+    FactTree,
+    button,
+    check_box,
+    column,
+    label,
+    panel,
+    row,
+    splitter,
+    without_mnemonics,
+)
+from inspector.views.vocabulary.difference import DifferenceView
 
 
 class VocabularyPage(QWidget):
@@ -39,11 +52,16 @@ class VocabularyPage(QWidget):
         self.table.selectionModel().currentRowChanged.connect(self._row_chosen)
         self.table.activated.connect(self._list_uses)
         self.status = ElidedLabel("muted")
-        self.status.setContentsMargins(12, 0, 12, 4)
-        pieces = panel(column(self._filters(), self.status, self.table, stretch=self.table), "pane")
-        whole = splitter("vocabulary", Qt.Orientation.Horizontal, (pieces, 1), (self._side(), 0))
+        status = row(self.status, self._compare_button(), margins=(12, 0, 12, 4), stretch=self.status)
+        self.changes = DifferenceView(model.changes, messages)
+        self.changes.table.selectionModel().currentRowChanged.connect(self._change_chosen)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(panel(column(self._filters(), status, self.table, stretch=self.table), "pane"))
+        self._stack.addWidget(panel(column(self.changes), "pane"))
+        whole = splitter("vocabulary", Qt.Orientation.Horizontal, (self._stack, 1), (self._side(), 0))
         whole.setSizes([930, 350])
         self.setLayout(column(whole))
+        model.changes.changed.connect(self._show_changes)
         model.loaded.connect(self._show_scripts)
         model.searched.connect(self._show_current)
         model.current_changed.connect(self._show_current)
@@ -86,6 +104,31 @@ class VocabularyPage(QWidget):
             )
         )
 
+    def _compare_button(self) -> QWidget:
+        self.compare_menu = menu = QMenu(self)
+        menu.aboutToShow.connect(self._list_others)
+        tip = self.tr("List the pieces that were added, removed or renumbered since another tokenizer.")
+        self.compare = button(self.tr("Compare with…"), tip=tip, style="link")
+        self.compare.clicked.connect(lambda: menu.popup(self.compare.mapToGlobal(self.compare.rect().bottomLeft())))
+        return self.compare
+
+    def _list_others(self) -> None:
+        changes = self._model.changes
+        self.compare_menu.clear()
+        for name, source in changes.others():
+            self.compare_menu.addAction(without_mnemonics(name), partial(changes.compare_with, source))
+        if self.compare_menu.isEmpty():
+            self.compare_menu.addAction(self.tr("First add another tokenizer with the + above")).setEnabled(False)
+
+    def _show_changes(self) -> None:
+        before = self._stack.currentIndex()
+        self._stack.setCurrentIndex(self._model.changes.old_source is not None)
+        if self._stack.currentIndex() != before and self.isVisible():
+            self.take_focus()
+
+    def _change_chosen(self, index: QModelIndex) -> None:
+        self._model.set_current(self._model.changes.new_id_at(index.row()))
+
     def _side(self) -> QWidget:
         self.heading = ElidedLabel()
         self.heading.setFont(scaled_font(1.7))
@@ -109,10 +152,13 @@ class VocabularyPage(QWidget):
         return panel(column(self.side), "pane")
 
     def figure(self) -> QWidget:
-        return self.table
+        return self.changes.table if self._stack.currentIndex() else self.table
 
     def take_focus(self) -> None:
-        self.search.start()
+        if self._stack.currentIndex():
+            self.changes.search.setFocus()
+        else:
+            self.search.start()
 
     def _enter_table(self) -> None:
         self.table.setFocus()

@@ -14,6 +14,7 @@ from inspector.backend.analysis.scoring.pairing import Kept
 from inspector.backend.analysis.scoring.rates import Confused, Rates, Report
 from inspector.backend.analysis.scoring.score import Score
 from inspector.backend.analysis.scoring.units import Side, graphemes_of, words_of
+from inspector.backend.analysis.scoring.word_costs import count_word_costs
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, Indexes
@@ -100,7 +101,7 @@ class Comparison:
         return np.where(in_reference, through(REFERENCE), through(HYPOTHESIS)).astype(np.int32)
 
     def report(self, tokenizer: Tokenizer | None = None) -> Report:
-        """The rates and confusions. With a tokenizer, also whether errors gather on words cut into bytes."""
+        """The rates and confusions. With a tokenizer, also the errors by how it writes each word."""
         words = self.words
         names = self.words.units.names
         speakers, speaker = self._speakers()
@@ -116,6 +117,7 @@ class Comparison:
             report.warnings.append("The reference has no words to score, so there is no rate.")
         elif tokenizer:
             report.byte_cuts = count_byte_cuts(words, tokenizer)
+            report.word_costs = count_word_costs(words, tokenizer)
         return report
 
     def _speakers(self) -> tuple[list[str | None], Indexes]:

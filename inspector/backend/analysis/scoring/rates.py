@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from inspector.backend.analysis.scoring.byte_cuts import ByteCuts
 from inspector.backend.analysis.scoring.orthography import differ_in_marks
 from inspector.backend.analysis.scoring.score import Score
+from inspector.backend.analysis.scoring.word_costs import WordCosts
 
 Confused = tuple[str, str]  # the reference's unit and the hypothesis's, of which one may be empty
 
@@ -56,6 +57,7 @@ class Report:
     graphemes: Counter[Confused] = field(default_factory=Counter)
     byte_cuts: ByteCuts | None = None
     warnings: list[str] = field(default_factory=list)
+    word_costs: WordCosts = field(default_factory=WordCosts)  # empty without a tokenizer
 
     def add(self, other: "Report") -> None:
         """Add another file's figures. Speakers of one name are one person; recordings and warnings are not added."""
@@ -65,6 +67,7 @@ class Report:
             self.speakers[name] = self.speakers.get(name, Rates()) + rates
         self.words.update(other.words)
         self.graphemes.update(other.graphemes)
+        self.word_costs += other.word_costs
         if other.byte_cuts is not None:
             self.byte_cuts = ByteCuts(*map(sum, zip(self.byte_cuts or ByteCuts(), other.byte_cuts, strict=True)))
 
@@ -72,6 +75,7 @@ class Report:
         return self.total.to_dict() | {
             "speakers": _named("speaker", self.speakers),
             "byte_cuts": self.byte_cuts and self.byte_cuts.to_dict(),
+            **self.word_costs.to_dict(),
         }
 
     def recordings_to_list(self) -> list[dict[str, Any]]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.backend.text.characters import grapheme_edges, readable, visible
-from inspector.backend.tokenizer.base import PieceKind
+from inspector.backend.text.characters import grapheme_edges, is_same_spelling, readable, visible
+from inspector.backend.tokenizer.base import TEXT_KINDS, PieceKind
 from inspector.backend.tokenizer.explain.token_table import TokenRow, lay_out
 from inspector.backend.tokenizer.loading import TokenizerSpec
 
@@ -16,6 +16,7 @@ class Cell(NamedTuple):
 
     pieces: list[str]  # as a person reads them
     lost: bool  # unknown, or with no token at all
+    becomes: str = ""  # what the pieces spell, where that differs in more than case, spacing or Unicode form
 
 
 class SideBySide(NamedTuple):
@@ -48,7 +49,14 @@ def side_by_side(specs: list[TokenizerSpec], text: str) -> SideBySide:
 
 def _cell(entries: list[TokenRow], stretch: str) -> Cell:
     pieces = ["⁇" if each.unknown else _label(each) for each in entries]
-    return Cell(pieces, any(each.unknown for each in entries) or (not entries and not stretch.isspace()))
+    if any(each.unknown for each in entries) or not entries:
+        return Cell(pieces, bool(entries) or not stretch.isspace())
+    if any(each.kind not in TEXT_KINDS for each in entries):
+        return Cell(pieces, False)
+    spelt = b"".join(each.data for each in entries).decode("utf-8", "replace").strip()
+    if is_same_spelling(spelt, stretch):
+        return Cell(pieces, False)
+    return Cell(pieces, False, spelt) if spelt else Cell([], True)
 
 
 def _label(entry: TokenRow) -> str:

@@ -12,7 +12,7 @@ from inspector.backend.tasks.compare_file import Other, Request, set_beside
 from inspector.backend.tasks.compare_folders import FolderRequest, score_folders
 from tests.backend.analysis.scoring.made import compared, counts, ctm
 from tests.backend.conftest import Desk
-from tests.support import stand_in, written
+from tests.support import XLMR, published, stand_in, written
 
 
 @pytest.fixture
@@ -103,3 +103,17 @@ def test_a_sentence_that_only_the_other_recogniser_has_is_one_finding_at_its_tim
     other = ctm("we eat bred she soes maize thank you") + ctm("and then it started raining", start=20)
     (found,) = beside(desk, "recogniser", other).findings
     assert (found.severity, found.start, found.end) == ("medium", 20, 25)
+
+
+def test_errors_are_grouped_by_tokens_per_word_and_by_letters(tmp_path):
+    tokenizer = published(XLMR)
+    report = compared(tmp_path, "the the tʰa 𐓘a The", "the a tha the").report(tokenizer)
+    report.add(compared(tmp_path, "tʰa", "tʰa").report(tokenizer))
+    assert report.word_costs.by_letters == [("unknown", 1, 1), ("rewritten", 2, 1), ("whole", 3, 1)]
+    assert report.word_costs.by_tokens == [("1", 5, 2), ("3", 1, 1)]
+    assert report.to_dict()["by_tokens"][0] == {"group": "1", "words": 5, "errors": 2, "error_rate": 0.4}
+
+
+def test_a_vocabulary_of_one_case_lacks_no_letters(tmp_path):
+    report = compared(tmp_path, "The CAT", "the cat").report(inspector.load_tokenizer(stand_in("ctc_nested")))
+    assert report.word_costs.by_letters == [("whole", 2, 0)]
