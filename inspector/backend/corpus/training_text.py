@@ -18,7 +18,7 @@ from inspector.backend.corpus.listing import Group, list_folder, natural_order
 from inspector.backend.corpus.members import Member, open_member
 from inspector.backend.fit.report_files import is_report
 from inspector.backend.fit.training_text import SampleFile, TrainingText
-from inspector.backend.formats.registry import is_meant_for, read_draft
+from inspector.backend.formats.registry import WHAT_WE_READ, is_meant_for, read_draft
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.formats.training_labels import read_labels
 from inspector.backend.storage.chosen_reading import speech_tier_names
@@ -136,7 +136,7 @@ def _gather(inputs: list[_Input], finder: Finder) -> TrainingText:
         except InspectorError as error:
             if not each.is_in_folder:
                 raise
-            warnings.append(f"Left out: {error}")
+            warnings.append(f"Left out: {error}".removesuffix(f" We read {WHAT_WE_READ}."))
             continue
         warnings += [warning if each.name in warning else f"{each.name}: {warning}" for warning in read.warnings]
         spoken = _spoken(read)

@@ -63,7 +63,7 @@ def find_long_labels(tokenizer: Tokenizer, text: TrainingText, limit: int | None
     tokenizer = Writer(tokenizer).tokenizer  # which does not cut at random
     template = len(tokenizer.encode("", add_special_tokens=True))
     long_enough = [at for at, each in enumerate(text.utterances) if _most_tokens(each) + template > limit]
-    lengths = {}
+    lengths: dict[int, int] = {}
     for first in range(0, len(long_enough), _BATCH):
         progress.report(f"Measuring the utterances in {tokenizer.name}", first / len(long_enough))
         batch = long_enough[first : first + _BATCH]

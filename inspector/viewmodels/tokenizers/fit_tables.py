@@ -11,6 +11,7 @@ from inspector.backend.text.wording import shortened
 from inspector.viewmodels.common.table import Column, TableModel, Tone
 
 _FIRST_TOKENIZER = 4  # in the graphemes' table
+_MOST_EXAMPLES = 4
 
 
 class ReportTable(TableModel):
@@ -126,7 +127,9 @@ class CollapsesModel(ReportTable):
 
     def cell(self, row: int, column: int) -> str:
         at, each = self._rows[row]
-        return (self.short_name(at), report.forms(each), report.cause(each), ", ".join(each.examples))[column]
+        return (self.short_name(at), report.forms(each), report.cause(each), ", ".join(each.examples[:_MOST_EXAMPLES]))[
+            column
+        ]
 
     def tone(self, row: int, column: int) -> Tone:
         return "muted" if column in (0, 2) else None

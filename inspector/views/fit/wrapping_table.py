@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QAbstractItemView
 
 from inspector.viewmodels.common.table import TableModel
 from inspector.views.common.language_table import ReadingTable
-from inspector.views.common.theme import THEME
+from inspector.views.common.theme import THEME, reading_font
+
+_PADDING = 24  # pixels of a cell's width that the style keeps free
 
 
 class WrappingTable(ReadingTable):
@@ -37,4 +40,11 @@ class WrappingTable(ReadingTable):
         for row in range(max(self.rowAt(0), 0), self.model().rowCount()):
             if self.rowViewportPosition(row) > self.viewport().height():
                 break
-            self.setRowHeight(row, max(self.sizeHintForRow(row) + 6, least))
+            self.setRowHeight(row, max(least, *(self._height(row, at) for at in range(self.model().columnCount()))))
+
+    def _height(self, row: int, column: int) -> int:
+        """Qt's own hint forgets the style sheet's padding, and so comes a line short."""
+        font = reading_font(self._size) if column in self._reading else self.font()
+        text = self.model().index(row, column).data()
+        width = self.columnWidth(column) - _PADDING
+        return QFontMetrics(font).boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height() + 9
