@@ -38,3 +38,10 @@ def tokenizer_line(transcript: Transcript) -> str:
             f"The file holds no tokens. These show how {choice.name} would cut its text, and are not the recogniser's."
         )
     return f"Tokens read with {choice.name}, because {choice.reason}."
+
+
+def without_findings(transcript: Transcript) -> str:
+    """What to say in place of an empty list of findings."""
+    if unsure := int(transcript.unsure.sum()):
+        return f"No findings, but the recogniser was unsure of {counted(unsure, 'word')}, underlined in the text."
+    return "Nothing to look at. A wrong word that the recogniser was sure of is found only by listening."

@@ -31,8 +31,9 @@ class Difference(NamedTuple):
 class Dissent(NamedTuple):
     """For each word, how far the other readings of its segment disagree with it. NaN where there are none."""
 
-    share: Floats  # of the other readings, by their number
-    probability: Floats  # of those that disagree, together, where the file's scores tell
+    readings: Floats  # how many others its segment has
+    against: Floats  # how many of those disagree
+    probability: Floats  # of these together, where the file's scores tell
 
 
 def shared_places(text: str, other: str) -> list[tuple[Span, Span]]:
@@ -93,16 +94,19 @@ def dissent_of(transcript: "Transcript") -> Dissent:
     """What the other readings say of each word of an uncorrected transcript."""
     if not len(transcript.readings):
         unknown = np.broadcast_to(np.nan, len(transcript.words))  # which takes no memory
-        return Dissent(unknown, unknown)
-    share, probability = np.full((2, len(transcript.words)), np.nan)
+        return Dissent(unknown, unknown, unknown)
+    count, against, probability = np.full((3, len(transcript.words)), np.nan)
     for segment in np.flatnonzero(np.isin(transcript.segments.row_id, transcript.readings.segment)).tolist():
         readings = transcript.readings_of(segment)
+        text = transcript.segments.text(segment)
         spans = transcript.word_spans(segment)
         disagrees = np.zeros((len(readings), len(spans)))
         for row, reading in zip(disagrees, readings, strict=True):
-            for each in differences(transcript.segments.text(segment), spans, reading.text):
-                row[each.words.start : each.words.stop] = 1
+            for each in differences(text, spans, reading.text):
+                kept = set(map(_folded, each.text.split()))  # a reading that only adds a word agrees with its neighbour
+                row[each.words] = [_folded(text[slice(*spans[word])]) not in kept for word in each.words]
         words = transcript.words_of(segment)
-        share[words.start : words.stop] = disagrees.mean(axis=0)
+        count[words.start : words.stop] = len(readings)
+        against[words.start : words.stop] = disagrees.sum(axis=0)
         probability[words.start : words.stop] = np.array([each.probability for each in readings], float) @ disagrees
-    return Dissent(share, np.clip(probability, 0, 1))
+    return Dissent(count, against, np.clip(probability, 0, 1))

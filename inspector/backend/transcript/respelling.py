@@ -1,14 +1,15 @@
 """What a word becomes when one of its tokens gives way to an alternative."""
 
-import re
 from collections.abc import Sequence
 
+import regex
 from rapidfuzz.distance import Levenshtein
 
 from inspector.backend.text.characters import is_whole
 from inspector.backend.transcript.tiers import TokenKind, TokenType
 
-_BLANK = re.compile(r"[<\[](?:pad|blank|blk|eps)[>\]]", re.IGNORECASE)
+_BLANK = regex.compile(r"[<\[](?:pad|blank|blk|eps)[>\]]", regex.IGNORECASE)
+_LETTER = regex.compile(r"[\p{L}\p{M}\p{N}\ufffd]")
 _MOST_SWALLOWED = 8  # tokens
 
 
@@ -30,11 +31,15 @@ def respelt(pieces: Sequence[bytes], at: int, other: TokenType) -> str | None:
             return None  # it would have continued the word before
         stops = range(at + 1, min(len(pieces), at + _MOST_SWALLOWED) + 1)
         endings = [other.data + b"".join(pieces[stop:]) for stop in stops]
+        if at and other.data[:1].isspace() and not _LETTER.search(b"".join(pieces[at:]).decode("utf-8", "replace")):
+            endings = [b""]  # the next word, in place of a comma
     else:
         return None
     written = b"".join(pieces).decode("utf-8", "replace").strip()
     spelt = (b"".join(pieces[:at]) + ending for ending in endings)
     texts = [" ".join(each.decode().split()) for each in spelt if is_whole(each)]
+    if _LETTER.search(written):
+        texts = [text for text in texts if _LETTER.search(text) or not text]
     if len(texts) > 1:  # or an alternative that starts the word's own ending would give the word itself
         texts = [text for text in texts if text != written]
     return min(texts, key=lambda text: _distance(text, written), default=None)

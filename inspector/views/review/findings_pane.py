@@ -7,6 +7,7 @@ from PySide6.QtGui import QFont, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from inspector.backend.analysis.findings.labels import isolated, title_of
+from inspector.backend.display.transcript_summary import without_findings
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.findings.walk import Walk
@@ -228,7 +229,6 @@ class FindingsPane(QWidget):
         for control in (self.previous, self.next):
             control.setEnabled(self._walk.can_step)
         is_busy = checker.is_listening or (checker.is_checking and not checker.rows_hold and not self._empty.text())
-        done = self.tr("Nothing to look at. A wrong word that the recogniser was sure of is found only by listening.")
-        self._empty.setText("" if is_busy or not self._review.file else done)
+        self._empty.setText("" if is_busy or not self._review.file else without_findings(self._review.transcript))
         findings = self.queue if model.size() else self._empty
         self._stack.setCurrentWidget(self.conflict if at_conflict else findings)

@@ -24,7 +24,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import PathLike
 from inspector.backend.transcript.model import Transcript
 
-RULES = 3  # another number once the same files would give other findings, so that no cached count is used
+RULES = 4  # another number once the same files would give other findings, so that no cached count is used
 
 # The order matters. One fault often meets several checks: a loop over silence is also text over no speech, is too fast,
 # and is full of unsure words. So a check that knows the cause calls `Evidence.explain` on its words, and later checks

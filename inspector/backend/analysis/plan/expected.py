@@ -76,6 +76,10 @@ def in_words(evidence: Evidence, scores: Floats, findings: Sequence[Finding]) ->
     cause[is_scored & (~has_score | (by_model > chance))] = CAUSES.index("model")
     chance = np.where(is_scored, np.where(has_score, (chance + by_model) / 2, by_model), chance)
     chance = _either(chance, np.where(_is_squeezed(evidence), _IN_NO_TIME, 0))
+    if len(evidence.transcript.readings):
+        contested = _chance_by_readings(evidence)
+        cause[contested > chance] = CAUSES.index("scores")
+        chance = _either(chance, contested)
     for name, accused in _accusations(evidence, findings).items():
         cause[accused > chance] = CAUSES.index(name)
         chance = _either(chance, accused)
@@ -109,6 +113,13 @@ def _chance_by_model(probability: Floats) -> Floats:
     """The chance that each word is wrong, or NaN. Even a right word is often one of several that it weighs."""
     chance: Floats = np.clip(1 - probability**_MODEL_POWER, _LEAST_CHANCE, _CHANCES["high"])
     return chance
+
+
+def _chance_by_readings(evidence: Evidence) -> Floats:
+    """For words with no score of their own, the chance that they are wrong by the share of readings against them."""
+    dissent = evidence.transcript.dissent
+    share = np.nan_to_num(dissent.against / (dissent.readings + 1))
+    return np.where(np.isnan(evidence.transcript.certainty), share * _DISAGREEMENT, 0)
 
 
 def _is_squeezed(evidence: Evidence) -> Mask:

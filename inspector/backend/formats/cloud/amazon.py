@@ -1,10 +1,12 @@
 """Amazon Transcribe."""
 
 from inspector.backend.formats.cloud.punctuation import PunctuatedWords
+from inspector.backend.formats.cloud.word_choices import with_word_choices, word_of
 from inspector.backend.formats.engines.speakers import segments_by_channel
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
-from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.draft import Draft, Segment
+from inspector.backend.transcript.build.readings import end_to_end, with_readings
 
 
 def recognises(source: SourceFile) -> bool:
@@ -36,11 +38,19 @@ def read(source: SourceFile) -> Draft:
             channel = (item["channel_label"].read(str | None) or by_channel.get(key)) if by_channel else None
             speaker = item["speaker_label"].read(str | None) or by_start.get(start) or channel
             word_channels.append(channel)
-            words.add_word(Word(text, start, end, item["alternatives"][0]["confidence"].number(), speaker))
+            words.add_word(word_of(item["alternatives"], start, end, speaker))
     segments = segments_by_channel(words.finish(), word_channels) or [
         Segment(each["transcript"].read(str)) for each in results["transcripts"].items()
     ]
-    return Draft.gather("amazon", segments, language=results["language_code"].read(str | None))
+    lists = [[each["transcript"].read(str) for each in part["alternatives"].items()] for part in results["segments"]]
+    warnings = []
+    if not any(lists):
+        with_word_choices(segments)
+    elif len(channels) > 1:
+        warnings.append("The alternative transcriptions were left out, since they do not say which channel is theirs.")
+    else:  # the first of its segments' texts may already differ from the transcript
+        with_readings(segments, end_to_end([[texts[0], *texts] for texts in lists if texts]))
+    return Draft.gather("amazon", segments, language=results["language_code"].read(str | None), warnings=warnings)
 
 
 def _key(item: Json) -> tuple[float | None, float | None, str]:

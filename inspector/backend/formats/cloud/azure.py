@@ -5,7 +5,9 @@ import re
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import counted
+from inspector.backend.transcript.alternatives import Reading
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.readings import with_readings
 from inspector.backend.transcript.build.segments import with_words
 
 _TICKS_PER_SECOND = 10_000_000
@@ -52,10 +54,18 @@ def _segments(phrase: Json, several_channels: bool) -> list[Segment]:
         )
         for each in best["displaywords" if len(best["displaywords"]) else "words"].items()
     ]
-    return with_words(
+    segments = with_words(
         Segment(next(filter(None, texts), ""), *_span(phrase), speaker=speaker, confidence=best["confidence"].number()),
         words,
     )
+    # Where the words win over the displayed text, numbers are spelt out, and so they must be in the other readings.
+    is_lexical = segments[0].text is None and not len(best["displaywords"])
+    keys = ("lexical", "display") if is_lexical else ("display", "lexical")
+    readings = [
+        Reading(next(filter(None, (each[key].read(str | None) for key in keys)), ""), each["confidence"].number())
+        for each in list(phrase["nbest"])[1:]
+    ]
+    return with_readings(segments, readings)
 
 
 def _span(item: Json) -> tuple[float | None, float | None]:

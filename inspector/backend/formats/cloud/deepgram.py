@@ -3,7 +3,9 @@
 from msgspec import Struct
 
 from inspector.backend.formats.source_file import SourceFile
+from inspector.backend.transcript.alternatives import Reading
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.readings import with_readings
 from inspector.backend.transcript.build.segments import segments_from
 
 
@@ -31,6 +33,9 @@ def read(source: SourceFile) -> Draft:
         ]
         for word in words if len(channels) > 1 else ():  # speakers are numbered afresh in each channel
             word.speaker = f"channel {number}" + ("" if word.speaker is None else f" speaker {word.speaker}")
-        segments += segments_from(words) or [Segment(best["transcript"].read(str | None) or "")]
+        found = segments_from(words) or [Segment(best["transcript"].read(str | None) or "")]
+        others = list(channel["alternatives"])[1:]
+        readings = [Reading(each["transcript"].read(str | None) or "", each["confidence"].number()) for each in others]
+        segments += with_readings(found, readings)
     language = channels[0]["detected_language"].read(str | None) if channels else None
     return Draft.gather("deepgram", segments, language=language, duration=source.json["metadata"]["duration"].number())

@@ -8,7 +8,9 @@ from inspector.backend.formats.engines.timed_json.fields import error_message
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import counted, listed, parse_clock
+from inspector.backend.transcript.alternatives import Reading
 from inspector.backend.transcript.build.draft import Draft, Segment, Word
+from inspector.backend.transcript.build.readings import end_to_end, with_readings
 from inspector.backend.transcript.build.segments import segments_from, with_words
 
 
@@ -79,6 +81,7 @@ def _segments(listed_results: list[Json]) -> list[Segment]:
         _Result(each, list(map(_word, each["alternatives"][0]["words"].items())), each["channeltag"].read(int | None))
         for each in listed_results
     ]
+    all_results = results
     results = _without_repeats(results)
     several_channels = len({each.channel for each in results if each.channel}) > 1
     segments = []
@@ -90,12 +93,30 @@ def _segments(listed_results: list[Json]) -> list[Segment]:
             if speaker:  # speakers are numbered afresh in each channel
                 word.speaker = speaker if word.speaker is None else f"{speaker} speaker {word.speaker}"
         if words and (not text or (len(results) < len(listed_results) and words[0].speaker is not None)):
-            segments += segments_from(words)
+            found = segments_from(words)
         else:
             end = None if words else _seconds(fields, "resultendtime", "resultendoffset")
             confidence = best["confidence"].number() or None
-            segments += with_words(Segment(text, None, end, speaker=speaker, confidence=confidence), words)
+            found = with_words(Segment(text, None, end, speaker=speaker, confidence=confidence), words)
+        replaced = [] if len(results) == len(all_results) else _replaced_by(fields, channel, all_results, results)
+        segments += with_readings(found, end_to_end(list(map(_texts, replaced))) if replaced else _readings(fields))
     return segments
+
+
+def _replaced_by(fields: Json, channel: int | None, listed: list[_Result], kept: list[_Result]) -> list[Json]:
+    """The results whose words a last one repeats with their speakers. Only they have the other readings."""
+    if sum(each.channel == channel for each in kept) > 1:
+        return []
+    return [each.fields for each in listed if each.fields is not fields and channel in (None, 0, each.channel)]
+
+
+def _texts(fields: Json) -> list[str]:
+    return [each["transcript"].read(str | None) or "" for each in fields["alternatives"]]
+
+
+def _readings(fields: Json) -> list[Reading]:
+    confidences = (each["confidence"].number() or None for each in fields["alternatives"])
+    return list(map(Reading, _texts(fields), confidences))[1:]
 
 
 def _without_repeats(results: list[_Result]) -> list[_Result]:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 
 from inspector.backend.formats.cloud.punctuation import PunctuatedWords
+from inspector.backend.formats.cloud.word_choices import with_word_choices, word_of
 from inspector.backend.formats.engines.speakers import segments_by_channel
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
@@ -57,13 +58,13 @@ def _segments(items: list[Json]) -> list[Segment]:
         speaker = best["speaker"].read(str | None)
         if speaker in (None, "UU"):
             speaker = channel if several_channels else None
-        word = Word(text, item["start_time"].number(), item["end_time"].number(), best["confidence"].number(), speaker)
+        word = word_of(item["alternatives"], item["start_time"].number(), item["end_time"].number(), speaker)
         by_channel[channel].add_word(word)
         words.append(word)
         channels.append(channel)
     for each in by_channel.values():
         each.finish()
-    return segments_by_channel(words, channels)
+    return with_word_choices(segments_by_channel(words, channels))
 
 
 def _first_version(root: Json) -> list[Word]:

@@ -8,7 +8,7 @@ from inspector.backend.base.errors import TokenizerNeededError
 from inspector.backend.base.limits import check_count, check_ids
 from inspector.backend.ctc.blank import find_blank
 from inspector.backend.ctc.greedy import collapsed
-from inspector.backend.formats.engines import ctc_logits, id_rows, whisper_evidence, whisper_generate
+from inspector.backend.formats.engines import ctc_logits, generate_scores, id_rows, whisper_evidence, whisper_generate
 from inspector.backend.formats.engines.ctc_frames import frame_length, segments_of
 from inspector.backend.formats.engines.id_rows import IdRow
 from inspector.backend.formats.engines.pipeline import from_characters
@@ -38,6 +38,17 @@ def _read(source: SourceFile) -> Draft:
     if tokenizer and _may_be_ctc(tokenizer) and (from_logits := ctc_logits.read(source, tokenizer)):
         return from_logits
     rows = id_rows.read_rows(source)
+    if not (generated := generate_scores.read(source, rows)):
+        return _from_rows(source, rows)
+    check_ids(set().union(*(row.ids for row in rows)), source.name)
+    draft = _from_rows(source, generated.rows)
+    if draft.choice and draft.format != "ctc-frames":
+        generate_scores.add_to(draft, generated, tokenizer or draft.choice.spec.load())
+    return draft
+
+
+def _from_rows(source: SourceFile, rows: list[IdRow]) -> Draft:
+    tokenizer = source.tokenizer
     names = [str(number) if len(rows) > 1 else None for number in range(1, len(rows) + 1)]
     check_count(sum(len(row.ids) for row in rows), "ids", source.name)
     check_ids(set().union(*(row.ids for row in rows)), source.name)

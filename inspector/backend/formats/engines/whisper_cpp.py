@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct, field
 
 from inspector.backend.formats.engines import whisper_evidence, whisper_ids
+from inspector.backend.formats.engines.token_logprobs import Logprob, runners_up
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.characters import UNSPACED, inside_character
 from inspector.backend.transcript.build.byte_alignment import without_markers
@@ -33,6 +34,7 @@ class _Token(Struct, gc=False):
     id: int
     p: float | None = None
     offsets: _Offsets = field(default_factory=_Offsets)
+    top_logprobs: list[Logprob] | None = None  # not whisper.cpp's own; see docs/evidence.md
 
 
 class _Segment(Struct, gc=False):
@@ -77,7 +79,8 @@ def _segment(found: _Segment) -> Segment:
         token_type = (
             TokenType(token.id, kind=TokenKind.SPECIAL) if control else TokenType(token.id, None, _bytes(token.text))
         )
-        tokens.append(Token(token_type, *token.offsets.seconds(), token.p))
+        others = runners_up(token.top_logprobs, token_type) if token.top_logprobs else ()
+        tokens.append(Token(token_type, *token.offsets.seconds(), token.p, alternatives=others))
     speaker = None if found.speaker == "?" else found.speaker
     return Segment(found.text, *found.offsets.seconds(), tokens=tokens, speaker=speaker)
 

@@ -131,7 +131,8 @@ def _spells(tokenizer: Tokenizer, draft: Draft) -> bool | None:
 
 def _describe(token: TokenType, tokenizer: Tokenizer | None, layout: Layout) -> TokenType:
     """Text that the file spells out is trusted above the id, which whisper.cpp may have fused."""
-    assert token.id is not None
+    if token.id is None:  # an alternative that the file names only by its text
+        return token
     if tokenizer:
         known = type_of(tokenizer, token.id)
     elif token.id >= layout.eot:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from msgspec import Struct, defstruct, field
+from msgspec import Struct, ValidationError, convert, defstruct, field
 
 from inspector.backend.formats.engines import whisper_evidence, whisper_ids, whisper_shape, whisper_words
 from inspector.backend.formats.engines.speakers import Speaker, Turns, cut_at_speakers, word_speakers
@@ -17,15 +17,16 @@ from inspector.backend.formats.engines.timed_json.entries import (
     turns_key,
 )
 from inspector.backend.formats.engines.timed_json.left_out import left_out, mention
+from inspector.backend.formats.engines.token_logprobs import Step, runners_up
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.whisper_layouts import WINDOW_S
-from inspector.backend.transcript.build.draft import Draft, Segment, Window, Word
+from inspector.backend.transcript.build.draft import Draft, Segment, Token, Window, Word
 from inspector.backend.transcript.build.segments import share_words
 from inspector.backend.transcript.tiers import Floats, WindowScores
 
 _CONFIDENCES = ("probability", "score", "confidence", "conf")
-_TAKEN = ("segments", "text", "start", "end", "words", "word", "word_segments", "tokens", "info")
+_TAKEN = ("segments", "text", "start", "end", "words", "word", "word_segments", "tokens", "logprobs", "info")
 
 
 class _Segment(Struct, gc=False):
@@ -34,6 +35,7 @@ class _Segment(Struct, gc=False):
     end: float | None = None
     seek: float | None = None
     tokens: list[int] | None = None
+    logprobs: Any = None  # not Whisper's own; see docs/evidence.md
     words: Any = None
     speaker: str | int | None = None
     confidence: float | None = None
@@ -151,19 +153,36 @@ def _segment(found: _Segment, seeks_per_second: int) -> Segment:
     window = Window(None if found.seek is None else found.seek / seeks_per_second, scores)
     words = found.words or ()
     speaker = words[0].speaker if words and found.speaker is None else found.speaker
+    scored = _scored_tokens(found) if found.logprobs else ()
     has_window = found.seek is not None or found.avg_logprob is not None
     return Segment(
         found.text,
         found.start,
         found.end,
         words,
-        found.tokens or (),
-        (),
+        () if scored else found.tokens or (),
+        scored,
         speaker,
         None,
         window if has_window else None,
         found.confidence,
     )
+
+
+def _scored_tokens(found: _Segment) -> list[Token]:
+    """The tokens with their scores, if `logprobs` has a number, an object or null for each. It may mean anything."""
+    try:
+        entries = convert(found.logprobs, list[Step | float | None])
+    except ValidationError:
+        return []
+    if len(entries) != len(found.tokens or ()):
+        return []
+    tokens = []
+    for id, entry in zip(found.tokens or (), entries, strict=True):
+        step = entry if isinstance(entry, Step) else Step(logprob=entry)
+        others = runners_up(step.top_logprobs, step.type._replace(id=id))
+        tokens.append(Token(id, confidence=step.probability, alternatives=others))
+    return tokens
 
 
 def _read_ids(draft: Draft, source: SourceFile) -> None:

@@ -8,10 +8,10 @@ from inspector.backend.base.limits import MAX_ROWS, MAX_SECONDS, check_count, ch
 from inspector.backend.text.characters import hex_bytes, readable, visible
 from inspector.backend.text.wording import clock, counted, listed, shortened
 from inspector.backend.tokenizer.whisper_layouts import WINDOW_S, language_code
-from inspector.backend.transcript.alternatives import Readings
 from inspector.backend.transcript.build import missing_times
 from inspector.backend.transcript.build.byte_alignment import Spelling, link_tokens, squeezed, without_markers
 from inspector.backend.transcript.build.draft import Draft, Pool, Rows
+from inspector.backend.transcript.build.readings import readings_table
 from inspector.backend.transcript.build.words import complete_words, join_words, tidy_words
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.model_scores import ScoreTable
@@ -74,8 +74,8 @@ def build(draft: Draft, path: Path) -> Transcript:
         remarks=draft.remarks,
         source_note_tiers=draft.note_tiers,
         token_alternatives=draft.token_alternatives,
-        readings=_readings(draft, texts),
         model_scores=ScoreTable().plus(draft.model_scores),
+        readings=readings_table(draft, texts),
     )
     has_notes_in_tiers = draft.notes_in_tiers or draft.source_document
     return with_remarks(transcript) if draft.tiers and has_notes_in_tiers else transcript
@@ -92,19 +92,6 @@ def _segments(draft: Draft, texts: list[str]) -> Segments:
         recording=draft.recording,
         window=draft.segments.parent,
     )
-
-
-def _readings(draft: Draft, texts: list[str]) -> Readings:
-    """Each segment's other readings, without those that are empty or that repeat an earlier one."""
-    rows = []
-    for segment, label in enumerate(draft.segments.label.tolist() if draft.readings else ()):
-        seen = {"", texts[segment]}
-        for reading in draft.readings.get(label, ()):
-            text = without_markers(reading.text).strip()
-            if text not in seen:
-                seen.add(text)
-                rows.append((segment, reading._replace(text=text)))
-    return Readings.of(rows)
 
 
 def _words(draft: Draft) -> Words:

@@ -66,6 +66,7 @@ class Segment(Struct, gc=False):
     estimated: bool = False
     remark: Remark | None = None
     readings: Sequence[Reading] = ()  # its other readings, best first
+    readings_cover: int = 1  # how many segments those are of, from this one on
 
 
 class Pool(dict[T, int], Generic[T]):
@@ -163,8 +164,8 @@ class Draft:
     named_media: tuple[str, ...] = ()
     logits: LogitsFile | None = None
     token_alternatives: TokenAlternatives = field(default_factory=TokenAlternatives)  # by the rows of `tokens`
-    readings: dict[int, Sequence[Reading]] = field(default_factory=dict)  # by the `label` of a segment
     model_scores: tuple[ModelScores, ...] = ()
+    readings: dict[range, Sequence[Reading]] = field(default_factory=dict)  # by the `label`s of their segments
 
     @classmethod
     def gather(cls, format: str, segments: Iterable[Segment], **facts: Any) -> "Draft":
@@ -216,7 +217,7 @@ class _Gatherer:
         self.speaker: list[int] = []
         self.recording: list[int] = []
         self.remarks: dict[int, Remark] = {}
-        self.readings: dict[int, Sequence[Reading]] = {}
+        self.readings: dict[range, Sequence[Reading]] = {}
         self.alternatives = _AlternativeGatherer()
         self.speakers = Pool[str]()
         self.recordings = Pool[str]()
@@ -229,7 +230,7 @@ class _Gatherer:
             if each.remark and (each.remark.status or each.remark.notes):
                 self.remarks[row] = each.remark
             if each.readings:
-                self.readings[row] = each.readings
+                self.readings[range(row, row + each.readings_cover)] = each.readings
         self.texts += [each.text for each in batch]
         self.speaker += [_number(self.speakers, each.speaker) for each in batch]
         self.recording += [_number(self.recordings, each.recording) for each in batch]

@@ -17,6 +17,7 @@ from inspector.backend.text.writing_systems import script_of
 from inspector.backend.transcript.tiers import Mask
 
 _LEAST_SURE_SHARE = 0.05
+_FEWEST_AGAINST = 2
 _OWN_SCRIPT_SHARE = 0.2
 _WRITTEN_TOGETHER = {"Hiragana": "Han", "Katakana": "Han", "Bopomofo": "Han"}
 _GREEK_IN_IPA = "βθχγεφλ"
@@ -24,6 +25,26 @@ _OUTER = regex.compile(r"^[^\p{L}\p{M}\p{N}\p{Sk}']+|[^\p{L}\p{M}\p{N}\p{Sk}']+$
 
 
 def unsure_words(evidence: Evidence) -> Iterator[Finding]:
+    """The words that the recogniser doubted most: by their scores or, where they have none, by its other readings."""
+    yield from _least_sure(evidence)
+    if len(evidence.transcript.readings):
+        yield from _contested(evidence)
+
+
+def _contested(evidence: Evidence) -> Iterator[Finding]:
+    """Words that most of an n-best list has otherwise. Every list differs somewhere, so one dissenter is nothing."""
+    transcript = evidence.transcript
+    dissent = transcript.dissent
+    is_outvoted = (dissent.against >= _FEWEST_AGAINST) & (2 * dissent.against > dissent.readings + 1)
+    is_open = np.isnan(transcript.certainty) & ~(evidence.explained | evidence.vouched) & (evidence.letters > 0)
+    for words in ranges(is_outvoted & is_open, evidence.opens_segment):
+        against = int(dissent.against[words.start : words.stop].min())
+        total = int(dissent.readings[words.start]) + 1
+        reason = f"Of the recogniser's {total} readings, {against} have something else for {evidence.quote(words)}."
+        yield evidence.finding("unsure", "low", reason, words, weight=against / total * len(words) / 4)
+
+
+def _least_sure(evidence: Evidence) -> Iterator[Finding]:
     """Each of the least sure words, with the unsure ones beside it."""
     certainty = evidence.transcript.certainty
     usual = evidence.usual_certainty
