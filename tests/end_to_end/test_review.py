@@ -20,7 +20,9 @@ def test_from_a_word_to_its_token_its_vocabulary_row_its_uses_and_encode(user, w
     user.click_item(WORDS, "soes")
     tree = window.review.details.facts
     assert [label for label, _ in user.facts(tree)["Tokens"]] == ["␣so", "es"]
-    user.click(tree.viewport(), tree.visualRect(tree.model().index(1, 0, tree.model().index(2, 0))).center())
+    second_token = tree.model().index(1, 0, tree.model().index(2, 0))
+    tree.scrollTo(second_token)
+    user.click(tree.viewport(), tree.visualRect(second_token).center())
     assert dict(user.facts(tree)["Token"])["Id"] == "279"
 
     user.click(window.review.details.to_vocabulary)

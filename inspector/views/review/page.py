@@ -109,7 +109,7 @@ class ReviewPage(QStackedWidget):
         self.timeline = Timeline(review, sound, player, findings, heat_map)
         self.transcript = TranscriptView(TranscriptModel(review, player), text_input, actions.keymap)
         self.hint = CompletionHint(completer, self.transcript.field, actions.keymap)
-        self.readings = ReadingsPopup(other_readings, self, self.transcript.place_of_word)
+        self.readings = ReadingsPopup(other_readings, self.transcript, self.transcript.place_of_word)
         palette = LetterPalette(letters, text_input, self.transcript.field)
         self.correcting = CorrectingBar(review, editor, text_input, palette, actions)
         self.details = DetailsPane(review, actions)

@@ -68,7 +68,8 @@ class ReadingsPopup(QFrame):
         self.title.setFont(scaled_font(1, bold=True))
         self.list = _List(readings)
         self.note = ElidedLabel("muted")
-        self.setLayout(column(self.title, self.list, self.note, margins=(10, 8, 10, 8), spacing=6))
+        self._layout = column(self.title, self.list, self.note, margins=(10, 8, 10, 8), spacing=6)
+        self.setLayout(self._layout)
         readings.opened.connect(self._open)
         readings.closed.connect(self.hide)
         readings.modelReset.connect(self._refresh)
@@ -94,14 +95,16 @@ class ReadingsPopup(QFrame):
         self.note.setText(readings.waiting or keys)
         self.list.fit()
         self.setMinimumWidth(max(self.title.sizeHint().width(), self.note.sizeHint().width()) + _PADDING + 4)
+        self._layout.activate()
         self.resize(self.minimumSizeHint().expandedTo(self.minimumSize()))
         self.move(self._corner(self._place_of(readings.word)))
 
     def _corner(self, word: QRect) -> QPoint:
-        """Under the word or, where the window ends too soon, above it."""
+        """Under the word or, where the window ends too soon, above it. It keeps off the Details beside the text."""
         parent = self.parentWidget()
         assert parent
         room = parent.window().geometry()
+        right = parent.mapToGlobal(parent.rect().topRight()).x()
         fits_below = word.bottom() + 4 + self.height() <= room.bottom()
         top = word.bottom() + 4 if fits_below else word.top() - 4 - self.height()
-        return QPoint(max(min(word.left() - 10, room.right() - self.width()), room.left()), max(top, room.top()))
+        return QPoint(max(min(word.left() - 10, right - self.width()), room.left()), max(top, room.top()))

@@ -278,5 +278,5 @@ def test_a_list_without_scores_feeds_the_findings_and_the_plan(tmp_path):
     assert [each.reason for each in inspector.check_transcript(transcript)] == [
         "Of the recogniser's 3 readings, 2 have something else for “three”."
     ]
-    errors = {each.start // 4: each.expected_errors for each in inspector.listening_plan(transcript)}
-    assert errors[0] < errors[1]
+    first = inspector.listening_plan(transcript)[0]
+    assert first.start <= 6 < 7 <= first.end

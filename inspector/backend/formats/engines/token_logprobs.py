@@ -7,8 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from inspector.backend.text.characters import is_whole
-from inspector.backend.tokenizer.families.shared import byte_level
+from inspector.backend.text.characters import is_whole, readable
 from inspector.backend.transcript.tiers import TokenKind, TokenType
 
 ROUNDING = 0.001  # a log probability may be this far above 0
@@ -45,7 +44,7 @@ class Logprob(Struct, gc=False):
             return TokenType(id)
         if _CONTROL.fullmatch(text):
             return TokenType(id, text, b"", TokenKind.SPECIAL)
-        return TokenType(id, data.decode() if is_whole(data) else byte_level.piece_of(data), data)
+        return TokenType(id, data.decode() if is_whole(data) else readable(data), data)
 
 
 class Step(Logprob, gc=False):
