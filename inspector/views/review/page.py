@@ -259,6 +259,6 @@ class ReviewPage(QStackedWidget):
     def _fit_timeline(self) -> None:
         """As tall as its lanes, up to a little over half of the page, or more with a heat map."""
         total = max(self._split.height(), self.height() - 50)
-        most = total * 3 // 5 if self.timeline.heat_map.isHidden() else total * 7 // 10
+        most = total * 3 // 5 if self.timeline.heat_map.isHidden() else total * 2 // 3
         height = min(self.timeline.sizeHint().height(), most)
         self._split.setSizes([height, self._split.height() - height - 1])

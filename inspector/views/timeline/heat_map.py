@@ -48,7 +48,7 @@ class HeatMapTrack(SoundTrack):
         left, right = (GUTTER + (time - scale.start) / scale.per_pixel for time in (latest.start, latest.end))
         whole = QRectF(left, self.area.top() + _PADDING, right - left, self.area.height() - 2 * _PADDING)
         if latest.left_out:
-            self.paint_note(painter, self.tr("{:,} rarer not shown").format(latest.left_out), Qt.AlignmentFlag.AlignTop)
+            self.paint_note(painter, self.tr("{:,} left out").format(latest.left_out), Qt.AlignmentFlag.AlignTop)
         painter.setFont(reading_font(0.72))
         self._name_rows(painter, latest, whole)
         painter.setFont(reading_font(0.85))
@@ -83,7 +83,7 @@ class HeatMapTrack(SoundTrack):
         """In the gutter. Rows that are thinner than the letters take several columns, if nothing else names them."""
         metrics = QFontMetricsF(painter.font())
         height = whole.height() / len(latest.labels)
-        columns = math.ceil((metrics.capHeight() + 1) / height)
+        columns = math.ceil((metrics.capHeight() + 3) / height)
         width = max(map(metrics.horizontalAdvance, latest.labels)) + 1
         if columns * width > _ROOM_FOR_NAMES or latest.left_out or (columns > 1 and latest.peaks):
             return
