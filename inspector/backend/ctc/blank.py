@@ -13,6 +13,8 @@ _LEAST_SHARE = 0.2  # of the frames, for an id that nothing but its use marks as
 
 def named_blank(tokenizer: Tokenizer) -> int | None:
     """The piece that is called the blank or, in a vocabulary of transformers' CTC class, the padding."""
+    if (stated := tokenizer.special_ids.get("blank")) is not None:
+        return stated
     for name in _NAMES:
         id = tokenizer.piece_to_id(name)
         if id is not None and tokenizer.id_to_piece(id) == name and (name != "<b>" or id == 0):
@@ -27,7 +29,8 @@ def find_blank(tokenizer: Tokenizer, ids: NDArray[Any], width: int | None = None
     the first id, whatever it is called. `width` is that of the logits, if the ids come from any.
     """
     named = named_blank(tokenizer)
-    if named is not None and (ids == named).any():
+    # A transducer's ids start with blanks, and are no frames.
+    if named is not None and ((ids == named).any() if width else _share_inside(ids, named)):
         return named
     size = tokenizer.total_size
     candidates = [size, tokenizer.special_ids.get("pad"), tokenizer.special_ids.get("blank")]

@@ -126,6 +126,18 @@ def test_frames_of_subwords_are_collapsed(tmp_path, blank, as_logits):
     assert (got["tokens"][0]["start"], got["tokens"][0]["end"], got["warnings"]) == (0.08, 0.24, [])
 
 
+def test_whispers_tokenizer_is_refused_for_a_ctc_models_logits():
+    with pytest.raises(InspectorError, match=r"has 32 scores for each frame, and .* pieces\. They do not fit"):
+        read(JFK, stand_in("whisper"))
+
+
+def test_a_named_blank_makes_frames_only_where_it_stands_between_pieces(tmp_path):
+    table = written(tmp_path, "tokens.txt", "<blk> 0\n<unk> 1\n▁ha 2\nha 3\n")
+    assert texts(read(written(tmp_path, "a.json", [0, 2, 2, 0, 3, 3, 0, 3]), table)["words"]) == ["hahaha"]
+    got = read(written(tmp_path, "a.json", [0, 0, 2, 2, 3]), table)
+    assert (texts(got["words"]), got["words"][0]["timing"]) == (["ha", "haha"], "none")
+
+
 def test_frames_that_overflowed_are_counted(tmp_path, letters):
     logits = LOGITS.copy()
     logits[30:90] = np.nan

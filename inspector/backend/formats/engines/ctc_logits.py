@@ -33,8 +33,11 @@ def read(source: SourceFile, tokenizer: Tokenizer) -> Draft | None:
         return None
     frames = list(recordings.values())
     width = frames[0].width
+    is_whisper = tokenizer.family == "whisper"
+    if is_whisper and width > tokenizer.total_size // 2:  # its own reader tells its vocabularies apart
+        return None
     columns = Columns.of(frames, tokenizer.total_size)
-    blank = find_blank(tokenizer, columns.best, width)
+    blank = None if is_whisper else find_blank(tokenizer, columns.best, width)
     if blank is None or blank >= width:
         wrong = misfit(source.name, width, tokenizer, None, int(columns.best.max(initial=0)))
         if wrong and wrong.is_wrong_tokenizer:

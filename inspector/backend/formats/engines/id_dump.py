@@ -35,7 +35,8 @@ def read(source: SourceFile) -> Draft:
 
 def _read(source: SourceFile) -> Draft:
     tokenizer = source.tokenizer
-    if tokenizer and _may_be_ctc(tokenizer) and (from_logits := ctc_logits.read(source, tokenizer)):
+    may_hold_logits = tokenizer and (_may_be_ctc(tokenizer) or (tokenizer.family == "whisper" and source.arrays))
+    if tokenizer and may_hold_logits and (from_logits := ctc_logits.read(source, tokenizer)):
         return from_logits
     rows = id_rows.read_rows(source)
     if not (generated := generate_scores.read(source, rows)):

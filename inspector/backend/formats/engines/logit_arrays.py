@@ -23,12 +23,8 @@ _PADDING_IDS = (-100, -1)
 def recordings_in(source: SourceFile, widths: Collection[int]) -> dict[str | None, Frames]:
     """The frames of each recording by its name, or nothing if the file holds ids. `widths` fit the tokenizer."""
     arrays = _stored(source) if source.arrays else _in_json(source)
-    found = [
-        (name, frames)
-        for name, array in arrays.items()
-        if array.dtype.kind == "f" and len(array.shape) in (2, 3) and all(array.shape)
-        for frames in frames_in(array, widths)
-    ]
+    arrays = {name: array for name, array in arrays.items() if len(array.shape) in (2, 3) and all(array.shape)}
+    found = [(name, frames) for name, array in arrays.items() for frames in frames_in(array, widths)]
     check_count(sum(len(frames) for _, frames in found), "frames", source.name)
     if not found or _are_ids(found[0][1], widths):
         return {}
@@ -44,7 +40,10 @@ def recordings_in(source: SourceFile, widths: Collection[int]) -> dict[str | Non
 
 def _stored(source: SourceFile) -> dict[str, Array]:
     """The member that is named as logits, or else all those of fractions: one for each recording."""
-    names = [name for name in KEYS if name in source.arrays][:1] or list(source.arrays)
+    has_ids = any(name.endswith(("ids", "tokens", "labels")) for name in source.arrays)
+    if "sequences" in source.arrays:  # the scores of `generate()` are a decoder's
+        return {}
+    names = [name for name in KEYS if name in source.arrays][:1] or ([] if has_ids else list(source.arrays))
     return {name: source.arrays[name] for name in names if source.arrays[name].dtype.kind == "f"}
 
 
@@ -66,7 +65,9 @@ def _json_member(holder: Json) -> Json | None:
         return None
     for found in [holder[key] for key in KEYS if holder.has(key)] if holder.keys() else [holder]:
         row = found[0][0] if found[0][0].is_list else found[0]
-        if row[0].is_number and (found is not holder or any(type(each) is float for each in row.read(list[Any]))):
+        if (row[0].is_number or row[1].is_number) and (
+            found is not holder or any(type(each) is float for each in row.read(list[Any]))
+        ):
             return found
     return None
 
