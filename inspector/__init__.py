@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from inspector.backend.corpus.error_rate import estimate_error_rate
     from inspector.backend.export.registry import export_transcript
     from inspector.backend.fit.report import FitReport, fit_tokenizers
+    from inspector.backend.mending.result import Mended
+    from inspector.backend.mending.ways import add_letters, build_ctc_vocabulary, train_sentencepiece
     from inspector.backend.scripting.review import Review, open_review
     from inspector.backend.storage.open_transcript import open_transcript
     from inspector.backend.tasks.fit_files import fit_files
@@ -32,13 +34,16 @@ __all__ = [
     "Finding",
     "FitReport",
     "InspectorError",
+    "Mended",
     "Review",
     "Score",
     "Stretch",
     "Tokenizer",
     "Transcript",
     "VocabularyDifference",
+    "add_letters",
     "align_transcript",
+    "build_ctc_vocabulary",
     "check_transcript",
     "compare_vocabularies",
     "estimate_error_rate",
@@ -50,6 +55,7 @@ __all__ = [
     "open_review",
     "open_transcript",
     "score_transcript",
+    "train_sentencepiece",
 ]
 
 # Imported on first use: every worker process and every command imports this package.
@@ -73,6 +79,10 @@ _HOMES = {
     "Tokenizer": "tokenizer.base",
     "Transcript": "transcript.model",
     "load_tokenizer": "tokenizer.loading",
+    "Mended": "mending.result",
+    "add_letters": "mending.ways",
+    "build_ctc_vocabulary": "mending.ways",
+    "train_sentencepiece": "mending.ways",
     "Review": "scripting.review",
     "open_review": "scripting.review",
     "open_transcript": "storage.open_transcript",

@@ -1,5 +1,6 @@
 import functools
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -70,3 +71,12 @@ def close_to(expected, tolerance=1e-5):
     return [
         (text, pytest.approx(start, abs=tolerance), pytest.approx(end, abs=tolerance)) for text, start, end in expected
     ]
+
+
+def toned_text(lines=80):
+    """Made-up sentences in Yoruba's spelling, with a glottal stop and aspiration besides. They mean nothing."""
+    chance = random.Random(1)
+    onsets = ["b", "gb", "t", "tʰ", "k", "l", "ṣ", "ʼ", "r"]
+    vowels = ["a", "á", "à", "i", "í", "ẹ", "ẹ́", "ẹ̀", "o", "ọ́", "ọ̀"]
+    words = ["".join(chance.choice(onsets) + chance.choice(vowels) for _ in range(2)) for _ in range(90)]
+    return "\n".join(" ".join(chance.choices(words, k=9)) + "." for _ in range(lines))

@@ -10,7 +10,20 @@ import typer
 import inspector
 from inspector.backend.base import debug
 from inspector.backend.base.limits import OUT_OF_MEMORY
-from inspector.cli import align, check, dataset, estimate, fit, merge, replace, score, tokenizers, transcripts, window
+from inspector.cli import (
+    align,
+    check,
+    dataset,
+    estimate,
+    fit,
+    mend,
+    merge,
+    replace,
+    score,
+    tokenizers,
+    transcripts,
+    window,
+)
 from inspector.cli.common import complain, showing_progress
 
 app = typer.Typer(
@@ -34,6 +47,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "decode": tokenizers.decode,
     "vocab": tokenizers.vocab,
     "fit": fit.fit,
+    "add-letters": mend.add_letters,
+    "build-ctc": mend.build_ctc,
+    "train-sentencepiece": mend.train_sentencepiece,
 }
 _BATCHES = ("export", "dataset", "check", "score", "estimate", "replace", "fit")
 for _name, _command in COMMANDS.items():

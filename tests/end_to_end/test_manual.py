@@ -11,6 +11,7 @@ from inspector.backend.base import bundled
 from inspector.backend.base.bundled import MANUAL
 from inspector.views.shell.manual import Manual
 from inspector.views.shell.menus.bar import COMMANDS
+from tests.support import WAV2VEC2, published, toned_text
 
 PAGES = [*sorted(MANUAL.glob("*.md")), MANUAL.parent / "README.md"]
 
@@ -24,6 +25,8 @@ def examples(whisper, tmp_path, monkeypatch):
         "other.json": "openai-whisper.base.words.json",
     }.items():
         shutil.copy(bundled.DEMO.with_name(own), tmp_path / name)
+    (tmp_path / "story.txt").write_text(toned_text(), "utf-8")
+    published(WAV2VEC2)
     monkeypatch.chdir(tmp_path)
 
 

@@ -19,6 +19,7 @@ MAX_ID = (1 << 32) - 1  # the tokenizers library's ids are unsigned 32-bit numbe
 MAX_SECONDS = 10**9
 MAX_CHARACTERS = 10_000_000  # of pasted ids, or of a sample for the fit report
 MAX_ENCODED_BYTES = 4 << 20  # each may become a token of 400 bytes, and Rust aborts when memory runs out
+MAX_TRAINED_PIECES = 100_000
 MAX_REPEATS = 1_000_000  # that a regular expression demands
 TIME_LIMIT_S = 5  # for a regular expression
 MIN_RATE = 1000

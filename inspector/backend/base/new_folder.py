@@ -21,7 +21,7 @@ def new_folder(path: Path) -> Iterator[Path]:
 
     with writing_to(path):
         target = Path(os.path.realpath(path))
-        _check_free(target, path)
+        check_free(target, path)
         make_folder(target.parent)
         remove_abandoned(path)
         draft = target.with_name(_DRAFT_PREFIX + uuid.uuid4().hex[:12])
@@ -32,7 +32,7 @@ def new_folder(path: Path) -> Iterator[Path]:
         with suppress(OSError, NotImplementedError):  # some drives have no locks
             lock.acquire()
         yield content
-        _check_free(target, path)
+        check_free(target, path)
         if target.is_dir():
             with suppress(OSError):  # some have no permissions
                 shutil.copymode(target, content)
@@ -67,7 +67,8 @@ def write_file(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
-def _check_free(target: Path, shown: Path) -> None:
+def check_free(target: Path, shown: Path) -> None:
+    """Refuse a place at which a new folder would replace something."""
     if not os.path.lexists(target):
         return
     if not target.is_dir() or any(target.iterdir()):

@@ -18,9 +18,10 @@ def folded(text: str) -> str:
 class Alphabet:
     """Letters with spaces or commas between them, such as `a b gb ẹ ◌́`."""
 
-    def __init__(self, written: str) -> None:
+    def __init__(self, written: str, longest_letter: int = 1) -> None:
+        """A lone entry of more than `longest_letter` graphemes is letters that are written with nothing between."""
         letters = [each for each in BETWEEN_ITEMS.split(written.replace("◌", "")) if each]
-        if len(set(map(folded, letters))) == 1:  # written with nothing between its letters
+        if len(set(map(folded, letters))) == 1 and len(GRAPHEME.findall(letters[0])) > longest_letter:
             letters = GRAPHEME.findall(letters[0])
         self.letters: list[str] = letters
         self._folded = set(map(folded, letters))

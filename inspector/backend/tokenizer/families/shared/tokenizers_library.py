@@ -114,7 +114,7 @@ class LibraryTokenizer(Tokenizer):
                 )
 
     def _run(self, definition: str) -> None:
-        self._definition = definition
+        self.definition = definition  # the `tokenizer.json` that is run, which other files may have added to
         with _failing_as(self._unusable):
             self._library = _parse(definition, self.options.get("split_special_tokens", False))
         self._added: dict[int, Any] = self._library.get_added_tokens_decoder()
@@ -197,7 +197,7 @@ class LibraryTokenizer(Tokenizer):
     @cached_property
     def _model(self) -> dict[str, Any]:
         """The library has no getter for merges or scores, and its serialiser takes memory for every unused id."""
-        return dict(json.loads(self._definition)["model"])
+        return dict(json.loads(self.definition)["model"])
 
     @cached_property
     def _merges(self) -> dict[str, tuple[int, tuple[str, str]]]:
