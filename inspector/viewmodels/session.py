@@ -50,6 +50,7 @@ from inspector.viewmodels.tokenizers.choice import TokenizerChoice
 from inspector.viewmodels.tokenizers.encode import Encoder
 from inspector.viewmodels.tokenizers.fit import Fitter
 from inspector.viewmodels.tokenizers.loaded import LoadedTokenizers
+from inspector.viewmodels.tokenizers.mender import Mender
 from inspector.viewmodels.tokenizers.vocabulary import VocabularyModel
 
 
@@ -185,6 +186,7 @@ class Session(QObject):
         self.tokenizer_choice = TokenizerChoice(
             self.loaded_tokenizers, self.review, self.navigation, self.jobs, self.notices, self.messages, preferences
         )
+        self.mender = Mender(self.fitter, self.tokenizer_choice, self.jobs, self.messages)
 
         self.links = PageLinks(
             self.review,

@@ -31,6 +31,7 @@ class Queue(Enum):
     LISTING = auto()  # looks into folders and caches
     SURVEY = auto()  # has a process for each core
     CORPUS = auto()  # its process keeps the corpus's transcripts
+    MENDING = auto()  # may train for minutes
     WRITES = auto()  # in order, and never superseded or cancelled
     DECODING = auto()
     PICTURES = auto()
@@ -38,7 +39,8 @@ class Queue(Enum):
 
 
 _THREADED = (Queue.PICTURES, Queue.PLAYING, Queue.LISTING)  # these release the GIL, and a process is slow to start
-_OCCASIONAL = (Queue.DECODING, Queue.SPEECH, Queue.SURVEY)  # their processes yield to others, and end once idle
+# Their processes yield to others, and end once idle.
+_OCCASIONAL = (Queue.DECODING, Queue.SPEECH, Queue.SURVEY, Queue.MENDING)
 _LINGER_S = 2.0
 
 
@@ -155,6 +157,10 @@ class Jobs(QObject):
 
     def is_pending(self, key: str) -> bool:
         return any(job.key == key for job in self._open)
+
+    def progress_of(self, key: str) -> tuple[str, float | None] | None:
+        """What the job with this key is doing and how much of it is done, if there is one."""
+        return next(((job.activity, job.fraction) for job in self._open if job.key == key), None)
 
     def submit(
         self,

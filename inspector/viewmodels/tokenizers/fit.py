@@ -79,6 +79,7 @@ class Fitter(QObject):
         self.lower_case = False
         self.nfc = False
         self.max_tokens: int | None = None
+        self.paths: list[Path] = []  # of the files that were last asked for
         self.problem = ""
         self.active = False
         self.measures = fit_tables.MeasuresModel((), self)
@@ -89,7 +90,7 @@ class Fitter(QObject):
         self.sources = fit_tables.SourcesModel((), self)
         self._asked: tuple[str | TrainingText, list[TokenizerSpec], FitOptions] | None = None
         self._read: tuple[str, TrainingText] | None = None  # what came from files, after its text
-        self._shown_specs: list[TokenizerSpec] = []
+        self.shown_specs: list[TokenizerSpec] = []
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.refresh)
         self.sample.edited.connect(self._pause.start)
@@ -113,6 +114,7 @@ class Fitter(QObject):
 
     def load(self, paths: Sequence[Path], choice: ReadingChoice, failed: Callable[[InspectorError], object]) -> None:
         """Take the sample from transcripts, manifests, texts or folders."""
+        self.paths = list(paths)
         self._jobs.submit(
             Queue.BATCH,
             "sample",
@@ -128,6 +130,7 @@ class Fitter(QObject):
     def load_review(self, review: OpenReview) -> None:
         """Take the sample from the transcript that is open."""
         saved = review.saved
+        self.paths = [review.transcript.path]
         arguments = review.transcript, saved.source.sha256, saved.path if review.is_saved else None
         self._jobs.submit(Queue.BATCH, "sample", training_text_of, *arguments, done=self.put)
 
@@ -164,7 +167,7 @@ class Fitter(QObject):
 
         def done(found: FitReport) -> None:
             self._asked = asked
-            self._shown_specs = specs
+            self.shown_specs = specs
             self._show(found)
 
         self._asked = None
@@ -182,7 +185,7 @@ class Fitter(QObject):
         model = index.model()
         if isinstance(model, fit_tables.ReportTable) and (link := model.link(index.row(), index.column())):
             self.encode_wanted.emit(
-                self._loaded_tokenizers.row_of(self._shown_specs[link[0]].source), link[1] or self.sample.text
+                self._loaded_tokenizers.row_of(self.shown_specs[link[0]].source), link[1] or self.sample.text
             )
 
     def save(self, path: Path, done: Callable[[None], object]) -> None:
