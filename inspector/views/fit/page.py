@@ -24,6 +24,7 @@ from inspector.viewmodels.links import PageLinks
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.tokenizers.encode import Encoder
 from inspector.viewmodels.tokenizers.fit import Fitter
+from inspector.viewmodels.tokenizers.mender import Mender
 from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingTable
 from inspector.views.common.theme import THEME
@@ -41,6 +42,7 @@ from inspector.views.common.widgets import (
 from inspector.views.encode.options_panel import OptionsPanel
 from inspector.views.encode.token_editor import EditorBox
 from inspector.views.fit.bar_delegate import BarDelegate
+from inspector.views.fit.mend_dialog import open_mend_dialog
 from inspector.views.fit.wrapping_table import WrappingTable
 from inspector.views.shell.actions import Actions
 from inspector.views.shell.command_ids import WAYS_TO_ADD_A_TOKENIZER
@@ -50,6 +52,7 @@ class FitPage(QWidget):
     def __init__(
         self,
         fitter: Fitter,
+        mender: Mender,
         encoder: Encoder,
         review: ReviewState,
         links: PageLinks,
@@ -58,6 +61,7 @@ class FitPage(QWidget):
     ) -> None:
         super().__init__()
         self._fitter = fitter
+        self._mender = mender
         self._encoder = encoder
         self._loaded_tokenizers = encoder.loaded_tokenizers
         self._links = links
@@ -177,7 +181,9 @@ class FitPage(QWidget):
             button(self.tr("Save as CSV…"), partial(self._save, "csv", self.tr("CSV"))),
             button(self.tr("Save as a page…"), partial(self._save, "html", self.tr("Web page"))),
         ]
-        top = row(self.sample_line, *saves, margins=(10, 8, 12, 0), stretch=self.sample_line)
+        tip = self.tr("Add the letters that a tokenizer loses, or make a new one for this sample")
+        self.mend = button(self.tr("Mend it…"), partial(open_mend_dialog, self, self._mender), tip)
+        top = row(self.sample_line, self.mend, *saves, margins=(10, 8, 12, 0), stretch=self.sample_line)
         above = panel(column(top, self.verdicts, self.measures, stretch=self.verdicts), "pane")
         self._split = splitter(
             "fit-results", Qt.Orientation.Vertical, (above, 0), (panel(column(self.tabs), "pane"), 1)
@@ -209,6 +215,7 @@ class FitPage(QWidget):
             "which letters each one splits, drops or rewrites, and which contrasts it cannot tell apart."
         )
         self._hint.setText(fitter.problem or ask)
+        self.lower_case.setChecked(fitter.lower_case)  # mending may switch it on
         if not found:
             return
         self.sample_line.setText(found.sample_line)

@@ -149,7 +149,13 @@ class MainWindow(QMainWindow):
         self.encode = EncodePage(session.encoder, session.links)
         self.vocabulary = VocabularyPage(session.vocabulary, session.loaded_tokenizers, session.links, session.messages)
         self.fit = FitPage(
-            session.fitter, session.encoder, session.review, session.links, session.messages, self.commands
+            session.fitter,
+            session.mender,
+            session.encoder,
+            session.review,
+            session.links,
+            session.messages,
+            self.commands,
         )
         self.compare = ComparePage(session.comparer, session.sound, session.player, self.commands)
         self.corpus = CorpusPage(session.corpus, session.replacements, session.replacer, session.planner, self.commands)
