@@ -43,7 +43,8 @@ def _from_json(source: SourceFile) -> Labels | None:
     key = _text_key(keys)
     is_timed = any(each in keys for each in ("segments", "words", "chunks", "tokens"))
     names_audio = bool(_AUDIO_KEYS.intersection(keys)) and not is_timed
-    if not key or not (names_audio or keys == [key] or nemo.recognises(source)):
+    has_only_texts = source.json.is_list and keys == [key]
+    if not key or rows[0][key].is_list or not (names_audio or has_only_texts or nemo.recognises(source)):
         return None
     texts = [(f"entry {number}", row[key].read(str | None) or "") for number, row in enumerate(rows, 1)]
     # A manifest that was only made to be transcribed has nothing under `text`.

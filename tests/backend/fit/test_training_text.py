@@ -24,6 +24,13 @@ FILES = {
     "story.md": "\n".join(SPOKEN),
     "train.json": lines({"audio_filepath": "a.wav", "text": each, "pred_text": "eto"} for each in SPOKEN),
     "unlabelled.json": lines({"audio_filepath": "a.wav", "text": "", "pred_text": each} for each in SPOKEN),
+    "whisper-cpp.json": json.dumps(
+        {
+            "transcription": [
+                {"offsets": {"from": at, "to": at + 1}, "text": f" {each}"} for at, each in enumerate(SPOKEN)
+            ]
+        }
+    ),
     "metadata.jsonl": lines({"file_name": "a.wav", "transcription": each} for each in SPOKEN),
     "metadata.csv": 'file_name,transcription\na.wav,ẹ̀tọ́ ọmọ\nb.wav,"ọjọ́, ìbí"\n',
     "excel.csv": "File_Name;Transcription\r\na.wav;ẹ̀tọ́ ọmọ\r\n;\r\nb.wav;ọjọ́, ìbí\r\n",

@@ -1,6 +1,5 @@
 """Two vocabularies side by side: the pieces that were added, removed and renumbered."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,13 +16,13 @@ from inspector.backend.text.spreadsheets import table_bytes
 from inspector.backend.text.wording import counted
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.explain.vocabulary import PackedStrings
+from inspector.backend.tokenizer.families.shared.byte_level import bytes_of
 from inspector.backend.tokenizer.loading import TokenizerSpec, load_tokenizer
 
 ChangeKind = Literal["added", "removed", "renumbered"]
 CHANGE_KINDS: tuple[ChangeKind, ...] = ("added", "removed", "renumbered")
 _ABSENT = -1
-# Byte-level BPE spells every byte as one of these characters, so that ẹ is `áº¹`.
-_MAY_SPELL_BYTES = re.compile("[!-\u0143]+")
+_LARGE = 100_000  # pieces
 
 
 class PieceChange(NamedTuple):
@@ -49,16 +48,16 @@ class VocabularyDifference:
     unchanged: int  # pieces with the same id in both
     # Columns, which reach the window in milliseconds:
     pieces: PackedStrings[str]
-    data: PackedStrings[bytes]  # only of pieces that cannot be read as they are spelt
     old_ids: NDArray[np.int64]
     new_ids: NDArray[np.int64]
+    byte_level: tuple[bool, bool]  # whether the old and the new spell their pieces in bytes
 
     def __len__(self) -> int:
         return len(self.old_ids)
 
     def __getitem__(self, row: int) -> PieceChange:
         row = range(len(self))[row]
-        piece, data = self.pieces[row], self.data[row]
+        piece, data = self.pieces[row], self.spelt_bytes(row)
         text = readable(data) if data else visible(piece.replace("▁", " "))
         old, new = int(self.old_ids[row]), int(self.new_ids[row])
         if old == _ABSENT:
@@ -66,6 +65,11 @@ class VocabularyDifference:
         if new == _ABSENT:
             return PieceChange("removed", piece, text, old, None)
         return PieceChange("renumbered", piece, text, old, new)
+
+    def spelt_bytes(self, row: int) -> bytes:
+        """What a byte-level piece stands for, as `áº¹` does for ẹ. Any other piece has none."""
+        is_byte_level = self.byte_level[int(self.new_ids[row] != _ABSENT)]
+        return bytes_of(self.pieces[row]) if is_byte_level else b""
 
     def __iter__(self) -> Iterator[PieceChange]:
         return map(self.__getitem__, range(len(self)))
@@ -140,7 +144,8 @@ class VocabularyDifference:
 @lru_cache(maxsize=1)
 def _search_keys(difference: VocabularyDifference) -> list[str]:
     """Each piece with its text. They are folded as one string, which is far quicker."""
-    both = zip(difference.pieces.unpacked(), difference.data.unpacked(), strict=True)
+    spelt = map(difference.spelt_bytes, range(len(difference))) if any(difference.byte_level) else repeat(b"")
+    both = zip(difference.pieces.unpacked(), spelt, strict=False)
     keys = (f"{piece} {data.decode('utf-8', 'ignore')}".replace("\n", " ") for piece, data in both)
     return fold("\n".join(keys)).split("\n")[: len(difference)]
 
@@ -151,32 +156,51 @@ def compare_vocabularies(old: Tokenizer | PathLike, new: Tokenizer | PathLike) -
     Pieces are compared as the vocabularies spell them, so `Ġthe` is not `▁the`.
     """
     before, after = (each if isinstance(each, Tokenizer) else load_tokenizer(each) for each in (old, new))
-    old_vocabulary, new_vocabulary = before.get_vocab(), after.get_vocab()
-    now = np.fromiter(map(new_vocabulary.pop, old_vocabulary, repeat(_ABSENT)), np.int64)  # which leaves the added
-    pieces = [*old_vocabulary, *new_vocabulary]
-    old_ids = np.append(np.fromiter(old_vocabulary.values(), np.int64), np.full(len(new_vocabulary), _ABSENT))
-    new_ids = np.append(now, np.fromiter(new_vocabulary.values(), np.int64))
+    old_pieces, old_ids = _pieces_and_ids(before)
+    new_pieces, new_ids = _pieces_and_ids(after)
 
-    rows = np.flatnonzero(old_ids != new_ids)
-    is_renumbered = (old_ids[rows] != _ABSENT) & (new_ids[rows] != _ABSENT)
-    rows = rows[np.lexsort((new_ids[rows], old_ids[rows], is_renumbered))]
-    changed = list(map(pieces.__getitem__, rows.tolist()))
-    old_ids, new_ids = old_ids[rows], new_ids[rows]
+    # Most pairs are relatives, so what stands at the same place in both is set aside before any piece is looked up.
+    common = min(len(old_ids), len(new_ids))
+    same = np.flatnonzero((old_ids[:common] == new_ids[:common]) & (old_pieces[:common] == new_pieces[:common]))
+    old_pieces, old_ids, new_pieces, new_ids = (
+        np.delete(each, same) for each in (old_pieces, old_ids, new_pieces, new_ids)
+    )
+    places = dict(zip(new_pieces.tolist(), range(len(new_ids)), strict=True))
+    place = np.fromiter(map(places.get, old_pieces.tolist(), repeat(-1)), np.intp)
+    added = np.delete(np.arange(len(new_ids)), place[place >= 0])
+    pieces = np.append(old_pieces, new_pieces[added])
+    was = np.append(old_ids, np.full(len(added), _ABSENT))
+    now = np.append(np.append(new_ids, _ABSENT)[place], new_ids[added])
 
-    data = [b""] * len(changed)
-    for row, piece in enumerate(changed):
-        if not piece.isascii() and _MAY_SPELL_BYTES.fullmatch(piece):
-            owner, id = (before, old_ids[row]) if new_ids[row] == _ABSENT else (after, new_ids[row])
-            data[row] = owner.piece_bytes(int(id))
+    rows = np.flatnonzero(was != now)
+    is_renumbered = (was[rows] != _ABSENT) & (now[rows] != _ABSENT)
+    rows = rows[np.lexsort((now[rows], was[rows], is_renumbered))]
     return VocabularyDifference(
         before.name,
         after.name,
-        len(pieces) - len(changed),
-        PackedStrings("", changed),
-        PackedStrings(b"", data),
-        old_ids,
-        new_ids,
+        unchanged=len(same) + len(pieces) - len(rows),
+        pieces=PackedStrings("", pieces[rows].tolist()),
+        old_ids=was[rows],
+        new_ids=now[rows],
+        byte_level=(_is_byte_level(before), _is_byte_level(after)),
     )
+
+
+def _pieces_and_ids(tokenizer: Tokenizer) -> tuple[NDArray[Any], NDArray[Any]]:
+    """In the order of the ids. Asking for each id of a large vocabulary is quicker than `get_vocab`."""
+    if tokenizer.total_size > _LARGE:
+        pieces = list(map(tokenizer.id_to_piece, range(tokenizer.total_size)))
+        if all(pieces):  # the ids have no gaps
+            return np.array(pieces, object), np.arange(len(pieces))
+    vocabulary = tokenizer.get_vocab()
+    ids = np.fromiter(vocabulary.values(), np.int64)
+    order = ids.argsort()
+    return np.array(list(vocabulary), object)[order], ids[order]
+
+
+def _is_byte_level(tokenizer: Tokenizer) -> bool:
+    space = tokenizer.piece_to_id("Ġ")
+    return space is not None and tokenizer.piece_bytes(space) == b" "
 
 
 def compare_specs(
