@@ -88,7 +88,7 @@ def _replace(request: "OpenRequest", rule: "Rule", apply: bool, json: bool) -> N
     report = applying.Report()
     if apply and listing.proposals:
         run = applying.begin(request.store, str(rule), listing.proposals)
-        report = applying.apply_proposals(run, listing.proposals)
+        report = applying.apply_proposals(run, listing.proposals, request.author)
     said = [*listing.warnings, *(line for line in report.warnings if not _is_among(line, listing.warnings))]
     errors = [*listing.unread, *report.failures]
     if json:

@@ -1,7 +1,7 @@
 """Making the changes that the user has chosen, one transcript after another."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -103,8 +103,8 @@ def apply_proposals(run: Run, proposals: Iterable[Proposal], author: str | None 
         target = own[0].target
         finder = finder or target.request.store.finder()
         try:
-            review = open_quietly(target.request, finder)
-            state = State.of(review)._replace(source=target.source, author=author)
+            review = open_quietly(replace(target.request, author=author), finder)
+            state = State.of(review)._replace(source=target.source)
             report.add(saved(review, recorded_step(run, state, own), target.name))
         except InspectorError as error:
             report.failures.append(f"{target.name}: {error}")
