@@ -165,6 +165,8 @@ class Export(Record, frozen=True):
     note_tiers: tuple[str, ...] = ()  # without their speakers, and with the tier of marks
     other_tiers: dict[str, str] = msgspec.field(default_factory=dict)  # a digest of each, by its name
     corrections: Snapshot | None = None  # those that its segments stand for
+    added_tiers: tuple[str, ...] = ()  # where it was added to a project's EAF, those that all of the above is about
+    project_tiers: tuple[str, ...] = ()  # and those that the EAF had
 
 
 class MergedCopy(Record, frozen=True):

@@ -96,10 +96,11 @@ class _Filler:
         top = family.spine[0]
         branches = {row: Branch(top, (start, end)) for start, end, row in track.segments.items()}
         numbered = [tier for tier in family.spine[:-1] if _role(tier).lower() in ("ref", "id")]
+        stem = self._transcript.original.path.stem
         for row, branch in branches.items():
             branch.reach(family.spine[1:]).text = self._transcript.segments.text(row)
             for tier in numbered:
-                branch.reach(self._families.path(top, tier)).text = f"{self._transcript.path.stem}.{row + 1:03}"
+                branch.reach(self._families.path(top, tier)).text = f"{stem}.{row + 1:03}"
         filled = [family.speech]
         if self._options.words and (words := self._word_tier(family)):
             filled.append(words)

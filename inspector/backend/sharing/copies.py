@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from inspector.backend.audio.find_recording import find_recording
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.corrections.entries import Ancestry, Corrections, Entry, MergedCopy
-from inspector.backend.corrections.merge.passages import Passage, passages, plain_entries
+from inspector.backend.corrections.entries import Ancestry, Corrections, MergedCopy
+from inspector.backend.corrections.merge.passages import Passage, foreign, passages, plain_entries
 from inspector.backend.corrections.merge.three_way import Merger
 from inspector.backend.sharing.kinship import share_text
 from inspector.backend.sharing.returned import in_our_recordings
@@ -89,9 +89,9 @@ def _latest(copies: list[MergedCopy], work: Work, theirs: Ancestry) -> MergedCop
 def _carried(work: Work, merger: Merger, saved: SavedReview, original: Transcript, path: Path) -> Corrections:
     """Corrections to another original, made to ours by time and text. A checked segment is carried whole."""
     plain = plain_entries(original)
-    old = [Passage(_foreign(entry)) for entry in plain]
+    old = [Passage(foreign(entry)) for entry in plain]
     new = [
-        Passage(_foreign(entry), is_vouched=entry.status == "checked" and slot in saved.corrections.slots)
+        Passage(foreign(entry), is_vouched=entry.status == "checked" and slot in saved.corrections.slots)
         for entry, slot, _ in passages(plain, saved.corrections)
     ]
     if saved.source.sha256 != work.memory.origin.sha256:
@@ -118,8 +118,3 @@ def _is_our_recording(work: Work, audio: Path | None) -> bool:
         return bool(audio and ours and filecmp.cmp(audio, ours, shallow=False))
     except (OSError, ValueError):
         return False
-
-
-def _foreign(entry: Entry) -> Entry:
-    """The entry without the numbers that it has in its own original."""
-    return replace(entry, through=None, words=tuple(replace(word, original=None) for word in entry.words))

@@ -40,14 +40,18 @@ class MergeResult(NamedTuple):
     change: Change  # to be made with `keep_authors`; empty if the file has nothing new
     changes: tuple[str, ...] = ()  # what was edited there, as in "the text of 2 segments"
     conflicts: tuple[Conflict, ...] = ()  # the new ones
+    authors: tuple[str, ...] = ()  # of the corrections in another review file
+    is_partial: bool = False  # it is a project's EAF, of which only the added tiers were read
 
     @property
     def sentence(self) -> str:
         """What the merge did."""
+        rest = " The project's own tiers are not merged, and stay in that file." if self.is_partial else ""
         if not self.changes and not self.conflicts:
-            return f"{self.path.name} has nothing new to merge."
+            return f"{self.path.name} has nothing new to merge.{rest}"
+        whose = f", by {listed(self.authors, 3)}" if self.authors else ""
         left = f" {counted(len(self.conflicts), 'conflict')} to settle." if self.conflicts else ""
-        return f"Merged from {self.path.name}: {listed(self.changes, 12) or 'its conflicts'}.{left}"
+        return f"Merged from {self.path.name}{whose}: {listed(self.changes, 12) or 'its conflicts'}.{left}{rest}"
 
 
 def merge_file(work: Work, path: Path, author: str | None = None, encoding: str | None = None) -> MergeResult:
@@ -66,8 +70,9 @@ def _merge(work: Work, path: Path, author: str | None, encoding: str | None) -> 
 def _merge_export(work: Work, merger: Merger, path: Path, author: str | None, encoding: str | None) -> MergeResult:
     file = returned(work, path, author, encoding)
     changes = changes_in(file)
+    is_partial = bool(file.now.added_tiers)
     if not changes:
-        return MergeResult(path, Change())
+        return MergeResult(path, Change(), is_partial=is_partial)
     base = (file.base.corrections or Snapshot()).corrections()
     _check(work, base, path)
     theirs = merger.translated(file.old, file.new, base)
@@ -86,7 +91,7 @@ def _merge_export(work: Work, merger: Merger, path: Path, author: str | None, en
     exports = (*(each for each in outside.exports if each.path != seen.path), seen)
     kept = (tier for tier in outside.tiers if tier.name not in file.removed_tiers)
     outside = structs.replace(outside, exports=exports, tiers=_by_name([*kept, *file.changed_tiers]))
-    return _result(work, merger, path, base, theirs, outside, changes)
+    return _result(work, merger, path, base, theirs, outside, changes)._replace(is_partial=is_partial)
 
 
 def _merge_copy(work: Work, merger: Merger, path: Path, author: str | None) -> MergeResult:
@@ -111,7 +116,7 @@ def _merge_copy(work: Work, merger: Merger, path: Path, author: str | None) -> M
     if scores:
         changes.append(f"a model's scores for {counted(sum(len(each.text) for each in scores), 'word')}")
     result = _result(work, merger, path, base, theirs, outside, changes)
-    return result._replace(change=replace(result.change, model_scores=scores))
+    return result._replace(change=replace(result.change, model_scores=scores), authors=_authors(theirs, base))
 
 
 def _result(
@@ -145,6 +150,12 @@ def _signed(theirs: Corrections, base: Corrections, author: str) -> Corrections:
         for slot, entries in theirs.slots.items()
     }
     return replace(theirs, slots=slots)
+
+
+def _authors(theirs: Corrections, base: Corrections) -> tuple[str, ...]:
+    """Who made their new corrections."""
+    new = (each for slot, entries in theirs.slots.items() for each in entries if each not in base.slots.get(slot, ()))
+    return tuple(dict.fromkeys(entry.author for entry in new if entry.author))
 
 
 def _by_name(tiers: Iterable[OutsideTier]) -> tuple[OutsideTier, ...]:

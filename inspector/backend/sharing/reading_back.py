@@ -19,6 +19,7 @@ from inspector.backend.base.files import read_bytes
 from inspector.backend.corrections.edits.marks import RESERVED_TIER_NAMES
 from inspector.backend.corrections.entries import Export, ExportedSegment, Label, OutsideTier
 from inspector.backend.corrections.notes import as_notes
+from inspector.backend.sharing.added_tiers import our_part
 from inspector.backend.sharing.work import Work
 from inspector.backend.storage.read_source import read_source
 from inspector.backend.transcript import tier_names
@@ -43,15 +44,22 @@ def digest_of(path: Path) -> str:
 def read_back(work: Work, path: Path, like: Export | None = None, encoding: str | None = None) -> Held:
     """Read a file, with its tiers taken as they were in the export that it is `like`."""
     digest = digest_of(path)  # first, so that a file that is saved meanwhile is seen to have changed
-    transcript = _read(work, path, like, encoding)
-    export = Export(str(path), transcript.format, digest, options=like.options if like else {})
+    export = Export(str(path), "", digest, options=like.options if like else {})
+    if like and like.added_tiers:
+        export = replace(export, added_tiers=like.added_tiers, project_tiers=like.project_tiers)
+        with our_part(path, like) as part:
+            transcript = read_as_exported(work, part, like)
+    else:
+        transcript = read_as_exported(work, path, like, encoding)
+    export = replace(export, format=transcript.format)
     if transcript.source_document is None or not transcript.tiers:
         segments = tuple(_segment(transcript, row) for row in range(len(transcript.segments)))
         return Held(replace(export, segments=segments, note_tiers=(*transcript.note_tiers, STATUS)), ())
     return _from_tiers(work, transcript, export)
 
 
-def _read(work: Work, path: Path, like: Export | None, encoding: str | None) -> Transcript:
+def read_as_exported(work: Work, path: Path, like: Export | None, encoding: str | None = None) -> Transcript:
+    """A file, with the same tiers as its speech as in the export that it is `like`."""
     transcript = read_source(path, None, encoding, None, None)
     speech = [tier.name for tier in transcript.tiers if tier.is_speech]
     if any(map(tier_names.speech_name, speech)):
@@ -107,7 +115,7 @@ def _from_tiers(work: Work, transcript: Transcript, export: Export) -> Held:
         segments=tuple(segments),
         speech_tiers=tuple(tier.name for tier in transcript.tiers if tier.is_speech),
         note_tiers=tuple(dict.fromkeys(names)),
-        other_tiers={tier.name: _digest_of_tier(tier) for tier in others},
+        other_tiers={tier.name: digest_of_tier(tier) for tier in others},
     )
     return Held(export, tuple(others))
 
@@ -189,7 +197,7 @@ def _outside_tier(tier: NamedTier) -> OutsideTier:
     return OutsideTier(info.name, tuple(_labels(tier)), info.speaker, info.parent, info.relation, tier.points)
 
 
-def _digest_of_tier(tier: OutsideTier) -> str:
+def digest_of_tier(tier: OutsideTier) -> str:
     """The times of a symbolic tier are its parent's, so they do not count."""
     is_symbolic = tier.relation in ("associated", "symbolic_subdivision")
     items = [text for text, _, _ in tier.items] if is_symbolic else tier.items

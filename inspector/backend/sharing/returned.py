@@ -12,6 +12,7 @@ from inspector.backend.corrections.entries import Export, OutsideTier, Snapshot
 from inspector.backend.corrections.merge.passages import Passage
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import FORMATS, export
+from inspector.backend.sharing.added_tiers import added_export_like
 from inspector.backend.sharing.kinship import share_text, share_times
 from inspector.backend.sharing.reading_back import read_back
 from inspector.backend.sharing.versions import distance, versions
@@ -45,7 +46,7 @@ class Returned(NamedTuple):
 def returned(work: Work, path: Path, author: str | None = None, encoding: str | None = None) -> Returned:
     """Read an export and find its base. One that is damaged, or is not an export of this transcript, is refused."""
     last = work.last_seen_at(path)
-    now, tiers = read_back(work, path, last, encoding)
+    now, tiers = read_back(work, path, last or added_export_like(work, path), encoding)
     base = _base(work, path, now, last)
     old, new = versions(base, now, author)
     if not (share_times(old, new) or share_text(old, new)):

@@ -177,3 +177,13 @@ def test_the_concordance_covers_every_tier_and_a_script_replaces_on_one(tmp_path
         with pytest.raises(inspector.InspectorError, match="It has ft"):
             review.replace("river", "stream", tier="sounds")
     assert (found("text"), found("speech")) == ([None, "ft", "sounds"], [None])
+
+
+def test_the_commands_author_signs_the_corrections_and_is_named_by_a_merge(folder, in_process, tmp_path):
+    in_process("replace", folder / "a.srt", "road", "path", "--apply", "--author", "Ben")
+    segments = inspector.open_review(folder / "a.srt").transcript.to_dict()["segments"]
+    assert [each.get("author") for each in segments] == [None, "Ben"]
+    mine = written(tmp_path / "mine", "a.srt", subtitles(SAID))
+    assert (
+        "from a.review.json, by Ben: the text of 1 segment" in in_process("merge", mine, folder / "a.review.json").out
+    )

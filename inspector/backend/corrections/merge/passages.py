@@ -54,6 +54,11 @@ def passages(plain: list[Entry], corrections: Corrections) -> list[Passage]:
     return found
 
 
+def foreign(entry: Entry) -> Entry:
+    """The entry without the numbers that it has in its own original."""
+    return replace(entry, through=None, words=tuple(replace(word, original=None) for word in entry.words))
+
+
 def is_timed(item: Entry | EntryWord) -> bool:
     """Whether a segment or a word has times."""
     return item.timing != "none"
