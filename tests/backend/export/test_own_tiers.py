@@ -320,3 +320,15 @@ def check_real_eaf(path, folder):
 @pytest.mark.parametrize("path", sorted(PUBLIC.glob("*/*.eaf")), ids=lambda path: path.stem)
 def test_a_real_eaf_survives_edit_export_and_reopening(path, tmp_path):
     check_real_eaf(path, tmp_path)
+
+
+def test_speech_that_is_nobodys_stays_so_beside_a_new_speakers_tier(tmp_path):
+    story = open_transcript(praat_grid(tmp_path, speech=[(1, 3, "a b"), (4, 6, "c d")]))
+    again, _ = exported(edited(story, (marks.set_speaker, [1], "Cy")))
+    assert (names(again), [again.speaker(row) for row in (0, 1)]) == (["speech", "speech@Cy"], [None, "Cy"])
+
+
+def test_a_split_of_words_that_have_tags_on_a_second_line_is_read_again(tmp_path):
+    story = open_transcript(praat_grid(tmp_path, word=[(1, 2, "aa\nNoun"), (2, 3, "bb\nVerb"), (3, 4, "cc\nNoun")]))
+    again, _ = exported(edited(story, (structure.split_segment, 0, 8)))
+    assert again.segments.texts() == ["aa\nNoun", "bb\nVerb cc\nNoun"]

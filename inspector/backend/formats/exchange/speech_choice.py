@@ -185,6 +185,7 @@ class _Cast:
 
 def _utterances_around(chosen: list[Node], candidates: list[Node]) -> list[Node]:
     """The independent tiers that spell just what a chosen tier of words does, and so say where its sentences end."""
-    phrases = {node.spelling: node for node in reversed(candidates) if node.parent is None and node.holds_phrases}
     words = [node for node in chosen if node.kind is Kind.WORDS and node.parent is None]
+    others = (node for node in reversed(candidates) if node.parent is None)
+    phrases = {node.spelling: node for node in others if node.holds_phrases or node.role == "sentences"}
     return [phrases[node.spelling] for node in words if node.spelling in phrases]

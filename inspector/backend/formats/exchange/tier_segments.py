@@ -74,11 +74,14 @@ def speakers_of(voices: list[Voice]) -> list[str | None]:
     is_overlap = [bool(split_owner(voice.tiers[0].name)[1]) for voice in voices]
     speaker_uses = Counter(speaker for speaker, overlaps in zip(stated, is_overlap, strict=True) if not overlaps)
     owner_uses = Counter(voice.tiers[0].owner for voice in voices)
+    roles = {name.partition("@")[0] for voice in voices if "@" in (name := voice.tiers[0].name)}
     found = []
     for voice, speaker in zip(voices, stated, strict=True):
         node = voice.tiers[0]
         if len(voices) == 1 or speech_name(node.name) or (speaker and speaker_uses[speaker] == 1):
             found.append(speaker)
+        elif node.name in roles:  # beside `tx@Cy`, a plain `tx` is nobody's
+            found.append(None)
         elif node.owner and owner_uses[node.owner] == 1:
             found.append(split_owner(node.owner)[0])
         else:
