@@ -75,6 +75,9 @@ def test_f11_walks_the_serious_findings_and_then_the_plan_through_edits_and_a_re
     plan_for(user, "No plan")
     user.press(NEXT)
     assert user.session.findings.current.kind == "loop"
+    count = len(texts(user))
+    type_in(user, "down")  # the findings are still out of date
+    assert len(texts(user)) == count
 
 
 def test_a_corpus_is_planned_as_one_and_walked_from_file_to_file(user, tmp_path):
@@ -97,6 +100,10 @@ def test_a_corpus_is_planned_as_one_and_walked_from_file_to_file(user, tmp_path)
     assert user.window.review.findings.plan_bar.status.text().startswith("0:06 of 0:06 done")
     user.press("Shift+F11")
     assert user.selected.startswith("twoc")
+    user.session.corpus.open_file(3)
+    queue(user)
+    user.press(NEXT)
+    assert user.session.review.transcript.original.path.name == "zed.json"
 
     user.drop(written(tmp_path, "plain.srt", f"1\n00:00:01,000 --> 00:00:04,000\n{FIRST}\n"))
     bar = user.window.review.findings.plan_bar

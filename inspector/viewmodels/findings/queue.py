@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from inspector.backend.analysis.agenda.assessment import Assessment
+from inspector.backend.analysis.agenda.places import words_at
 from inspector.backend.analysis.agenda.profile import ErrorProfile
 from inspector.backend.analysis.agenda.spans import Span, equal_to
 from inspector.backend.analysis.findings.dismissals import dismiss
@@ -149,7 +150,8 @@ class FindingsModel(TableModel):
     @property
     def _can_cut(self) -> bool:
         finding = self.current
-        return finding is not None and is_worth_cutting(finding) and self._is_in_view and self.checker.has_heard
+        has_pauses = self.checker.has_heard or self.checker.is_listening  # or will have
+        return finding is not None and is_worth_cutting(finding) and self._is_in_view and has_pauses
 
     @property
     def dismissed(self) -> int:
@@ -176,12 +178,18 @@ class FindingsModel(TableModel):
             review.choose_recording(self.items.recording(row))
         if finding.words and self.checker.rows_hold:
             review.select(Selection(WORDS, finding.words[0], finding.words[-1]))
+        elif finding.words and span[0] != NO_TIME and (words := self._words_now(row)):
+            review.select(Selection(WORDS, words[0], words[-1]))
         elif span[0] != NO_TIME:
             review.select_stretch(*span)
         self.mark(row)
         if span[0] != NO_TIME:
             self.hearing.present(*span)
         self.visited.emit()
+
+    def _words_now(self, row: int) -> range:
+        """A finding's words while its rows are out of date. Typing on a bare stretch would add a segment over them."""
+        return words_at(self._review.transcript, (self.items.recording(row), *self.items.span(row)), timed=True)
 
     def mark(self, row: int) -> None:
         """Make a finding the current one or, with -1, none, and leave the selection and the sound as they are."""
@@ -200,6 +208,8 @@ class FindingsModel(TableModel):
         if self._can_cut and (speech := self.checker.speech):
             span = self.items.span(self.row)
             self.pieces.begin(spans_to_type(speech.stretches, *span) or [span])
+        elif self._can_cut:
+            self._editor.refused.emit(self.tr("Its pauses are still being looked for. Try again in a moment."))
         elif not finding.fix:
             self._editor.refused.emit(self.tr("This finding has no obvious fix. Listen, and type what was said."))
         elif self.must_listen:

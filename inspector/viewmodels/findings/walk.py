@@ -194,6 +194,8 @@ class Walk(QObject):
         self._current = None
         if awaited and awaited[0] == self.planner.open_name:
             self._visit(*awaited)
+        else:  # the user chose this file, so the way forward starts here and not where they had gone back to
+            self._place = len(self._trail) - 1
 
     def _start_over(self) -> None:
         self._trail = []
