@@ -58,3 +58,8 @@ def test_an_export_can_start_from_a_template(user, tmp_path):
     user.answer(tmp_path / "out.eaf")
     tiers = {tier.name: tier.texts() for tier in inspector.open_transcript(tmp_path / "out.eaf").tiers}
     assert (tiers["tx@A"], tiers["word@A"]) == (["one two"], ["one", "two"])
+
+    inspector.export_transcript(user.session.review.transcript, tmp_path / "grid.TextGrid")
+    user.drop(tmp_path / "grid.TextGrid")
+    user.press("Ctrl+Shift+E")
+    assert user.window.findChildren(ExportDialog)[-1].format.currentText() == "Praat TextGrid (.TextGrid)"

@@ -142,10 +142,15 @@ class Exporter(QObject):
         self._preferences = preferences
         self._sound = sound
         self.options = ExportOptions()  # as last chosen
+        self._has_exported = False  # the open transcript
+        review.opened.connect(self._on_opened)
 
     @property
     def format(self) -> Format:
-        return FORMATS.get(self._preferences.text("export format"), FORMATS["eaf"])
+        """The last one chosen. Between EAF and TextGrid, the source's own comes first, as it keeps everything."""
+        last = FORMATS.get(self._preferences.text("export format"), FORMATS["eaf"])
+        own = FORMATS.get(self._review.transcript.format) if self._review.file else None
+        return own if own and own.has_tiers and last.has_tiers and not self._has_exported else last
 
     @property
     def has_tokens(self) -> bool:
@@ -182,6 +187,7 @@ class Exporter(QObject):
     def export(self, path: Path, format: Format, options: ExportOptions) -> None:
         """Write the open transcript to a file. The save dialog has already asked about replacing one."""
         self.options = options
+        self._has_exported = True
         self._preferences.put("export format", next(key for key, each in FORMATS.items() if each is format))
         self._notices.dismiss("error", "done")
         try:
@@ -190,6 +196,9 @@ class Exporter(QObject):
             self._notices.post("error", Notice("error", (str(error),)))
             return
         self._send(_Order(path, format, replace(options, recording=self.recording_for(format))))
+
+    def _on_opened(self) -> None:
+        self._has_exported = False
 
     def _send(self, order: _Order) -> None:
         work = self._save_status.work()
@@ -249,7 +258,7 @@ class Exporter(QObject):
         told = [order.merged] if order.merged else []
         told += [self.tr("Exported to {}.").format(order.path), *warnings]
         if len(repairs) > 1:
-            told.append(self.tr("The format needed {}.").format(counted(len(repairs), "adjustment")))
+            told.append(self.tr("There are {} on it.").format(counted(len(repairs), "remark")))
             lines = (" ".join(told), *repairs)
         else:
             lines = (" ".join([*told, *repairs]),)
