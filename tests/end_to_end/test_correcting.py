@@ -1,9 +1,10 @@
 import errno
 import os
 import shutil
-import subprocess
+from functools import partial
 from pathlib import Path
 
+import parselmouth
 import pytest
 from praatio import textgrid
 from PySide6.QtCore import QPoint, Qt
@@ -90,12 +91,9 @@ def test_the_demo_is_corrected_by_keyboard_alone_and_read_in_praat(user, tmp_pat
     assert [each.label for each in grid.getTier("utterances").entries] == reference
     assert 15.9 < grid.getTier("utterances").entries[3].start < 17.1
     assert grid.maxTimestamp == user.session.sound.duration_us / SECOND
-    if not shutil.which("praat"):
-        pytest.skip("all but the last step ran, which needs Praat")
-    script = f'Read from file: "{out}"\nn = Get number of intervals: 2\n'
-    script += "for i to n\n  word$ = Get label of interval: 2, i\n  appendInfoLine: word$\nendfor\n"
-    command = ["praat", "--no-pref-files", "--utf8", "--run", written(tmp_path, "words.praat", script)]
-    assert subprocess.check_output(command, encoding="utf-8").split() == " ".join(reference).split()
+    ask_praat = partial(parselmouth.praat.call, parselmouth.read(str(out)))
+    words = [ask_praat("Get label of interval", 2, at + 1) for at in range(ask_praat("Get number of intervals", 2))]
+    assert " ".join(words).split() == " ".join(reference).split()
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,13 @@ import pytest
 import soundfile
 from PySide6.QtCore import QPoint, Qt, QTimer
 
+import inspector
 from inspector import InspectorError
+from inspector.backend.export import to_praat
 from inspector.media.output_device import OutputDevice
 from inspector.viewmodels.audio import output
 from inspector.views.review.spectrogram_form import SpectrogramForm
+from inspector.views.shell.menus import conditions
 from tests.backend.audio.sounds import RATE, need_multimedia, noise, pitch, place_of, recorded, tone, transcript_of
 from tests.support import DATA, written
 
@@ -178,13 +181,37 @@ def test_the_pictures_follow_the_view_and_their_settings_are_remembered(user, ta
     form = user.window.findChild(SpectrogramForm)
     form.boxes["window_ms"].selectAll()
     user.qtbot.keyClicks(form.boxes["window_ms"], "30\r")
+    form.highest_pitch.selectAll()
+    user.qtbot.keyClicks(form.highest_pitch, "300\r")
     command(user, "waveform")
     user.window.close()
     user.start()
     user.drop(tmp_path / "talk.json")
     timeline = user.window.review.timeline
     assert user.session.sound.spectrogram.settings.window_ms == 30
+    assert user.session.sound.pitch.range == (75, 300)
     assert (timeline.waveform.isVisible(), timeline.spectrogram.isVisible()) == (False, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a shell script stands in for Praat")
+def test_the_pitch_is_read_at_a_click_and_the_selection_goes_to_praat(user, tmp_path, monkeypatch):
+    praat = written(tmp_path, "praat", f'#!/bin/sh\necho "$1 $2" > "{tmp_path}/asked"\n')
+    praat.chmod(0o700)
+    for module in (to_praat, conditions):
+        monkeypatch.setattr(module, "find_praat", lambda: praat)
+    recorded(tmp_path / "talk.wav", np.concatenate([tone(200, 1.5), np.zeros(RATE * 19, np.float32)]))
+    user.drop(transcript_of(tmp_path / "talk.json", *TEXT))
+    pitch = user.window.review.timeline.spectrogram.pitch
+    user.click_item(WORDS, "two")
+    assert pitch.reading() == ""
+    user.click_item(WORDS, "one")
+    assert pitch.reading() == "200 Hz · 12.0 semitones"
+    user.press("Shift+F4")
+    asked, script = tmp_path / "asked", tmp_path / "cache" / "praat" / "selection.praat"
+    user.qtbot.waitUntil(lambda: asked.exists() and asked.read_text() == f"--send {script}\n")
+    assert soundfile.info(script.with_suffix(".wav")).duration == 0.5
+    [word] = inspector.open_transcript(script.with_suffix(".TextGrid")).to_dict()["tiers"][1]["items"]
+    assert (word["text"], word["start"], word["end"]) == ("one", 0.5, 1)
 
 
 def test_a_missing_recording_is_asked_for_once_and_remembered(user, tmp_path):

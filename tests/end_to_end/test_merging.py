@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import parselmouth
 import pytest
 from PySide6.QtWidgets import QWidget
 
@@ -57,7 +58,6 @@ def export(user, path):
 
 def in_praat(path, texts):
     """Praat opens the file, retypes some utterances by their old text, and saves it."""
-    parselmouth = pytest.importorskip("parselmouth", reason="Praat makes the outside edits")
     call = parselmouth.praat.call
     grid = parselmouth.read(str(path))
     for interval in range(1, call(grid, "Get number of intervals", 1) + 1):

@@ -33,7 +33,7 @@ def write(transcript: Transcript, path: Path, options: ExportOptions, repairs: l
             repairs.append(f"A TextGrid cannot hold {listed(source.extras, 10)}.")
         if blank := sum(not text.strip() for tier in transcript.tiers for text in tier.texts()):
             repairs.append(f"{counted(blank, 'annotation')} with no text will look like gaps in Praat.")
-    return pictured(_text(grid), NOT_IN_PRAAT, repairs).encode()
+    return pictured(grid_text(grid), NOT_IN_PRAAT, repairs).encode()
 
 
 def _holds_trigraphs(source: Transcript) -> bool:
@@ -88,7 +88,8 @@ def _number(seconds: float) -> str:
     return format(Decimal(text), "f") if "e" in text else text
 
 
-def _text(grid: Grid) -> str:
+def grid_text(grid: Grid) -> str:
+    """A grid as the text of its file."""
     end = max([grid.end, *(tier.end for tier in grid.tiers)])
     parts = [
         f'File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmin = {_number(grid.start)}\n'

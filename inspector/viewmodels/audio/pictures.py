@@ -1,4 +1,4 @@
-"""The waveform and the spectrogram of what is visible."""
+"""The waveform, the spectrogram and the pitch of what is visible."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.audio.peaks import Envelope, Peaks
+from inspector.backend.audio.pitch import PitchRange, PitchTrack, pitch_track
 from inspector.backend.audio.samples import AudioSource
 from inspector.backend.audio.spectrogram import Spectrogram, SpectrogramSettings, spectrogram
 from inspector.backend.base.errors import InspectorError
@@ -149,3 +150,31 @@ class SpectrogramPicture(SoundPicture[Spectrogram]):
             return None
         start, end, columns = view
         return partial(spectrogram, source, self._channel, start, end, min(columns, _MOST_SPECTRA), self.settings)
+
+
+class PitchPicture(SoundPicture[PitchTrack]):
+    """The pitch of the visible stretch, and its range. It is drawn on the spectrogram, and so hidden with that."""
+
+    def __init__(
+        self, spectrogram: SpectrogramPicture, review: ReviewState, jobs: Jobs, preferences: Preferences
+    ) -> None:
+        super().__init__("pitch", review, jobs, preferences)
+        self._spectrogram = spectrogram
+        self.range = PitchRange.parse(preferences.texts("pitch"))
+        spectrogram.changed.connect(self._refresh)
+
+    def toggle(self) -> None:
+        super().toggle()
+        if self.wanted and not self._spectrogram.wanted:
+            self._spectrogram.toggle()
+
+    def adjust(self, within: PitchRange) -> None:
+        self.range = within.within_limits()
+        self._preferences.put("pitch", list(map(str, self.range)))
+        self._start_again()
+
+    def _work_on(self, source: AudioSource, view: View) -> Callable[[], PitchTrack] | None:
+        if not self._spectrogram.wanted or self._spectrogram.is_too_wide:
+            return None
+        start, end, _ = view
+        return partial(pitch_track, source, self._channel, start, end, self.range)

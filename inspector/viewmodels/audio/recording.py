@@ -11,10 +11,11 @@ from inspector.backend.audio.samples import AudioSource, Recording
 from inspector.backend.audio.wrong_recording import cut_off, mismatch
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
+from inspector.backend.export import to_praat
 from inspector.backend.tasks import open_recording
 from inspector.backend.tasks.open_recording import Located
 from inspector.media.decoding import decoded
-from inspector.viewmodels.audio.pictures import SpectrogramPicture, WaveformPicture
+from inspector.viewmodels.audio.pictures import PitchPicture, SpectrogramPicture, WaveformPicture
 from inspector.viewmodels.audio.recording_choices import RecordingChoices
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.notices import Level, Notice, Notices
@@ -47,13 +48,15 @@ class RecordingState(QObject):
         self.channel: int | None = None  # None is all of them
         self.waveform = WaveformPicture(review, jobs, preferences)
         self.spectrogram = SpectrogramPicture(review, jobs, preferences)
+        self.pitch = PitchPicture(self.spectrogram, review, jobs, preferences)
+        self._pictures = self.waveform, self.spectrogram, self.pitch
         self._source: AudioSource | None = None  # shared by the pictures, which take turns on one thread
         self._subject: tuple[Path, str | None] | None = None  # the transcript, and which of its recordings
         self._shown: int | None = None  # the number of that recording, or None while another file is put in place
         self._waiting: Path | None = None  # for the next transcript
         self._came_first = False  # it was waiting before that transcript was asked for, so may be meant for another
         self._passed_over: Path | None = None  # such a one, while the transcript's own is looked for
-        for picture in (self.waveform, self.spectrogram):
+        for picture in self._pictures:
             picture.failed.connect(self.report)
         review.about_to_open.connect(self._on_leaving)
         review.opened.connect(self._on_opened)
@@ -130,6 +133,15 @@ class RecordingState(QObject):
                 done=lambda _: self._notices.post("done", told),
                 activity=self.tr("Saving {}").format(path.name),
             )
+
+    def open_in_praat(self) -> None:
+        """Show the selected stretch and its text in Praat's editor."""
+        review = self._review
+        if self.recording and review.span:
+            work = partial(
+                to_praat.open_in_praat, review.transcript, review.lanes, self.recording, review.span, self.channel
+            )
+            self._jobs.submit(Queue.LISTING, "praat", work, done=lambda _: None, activity=self.tr("Starting Praat"))
 
     def _on_lanes(self) -> None:
         """Fires on every edit. Only another recording of the same file matters here."""
@@ -267,7 +279,7 @@ class RecordingState(QObject):
             self.changed.emit()
 
     def _show_pictures(self) -> None:
-        for picture in (self.waveform, self.spectrogram):
+        for picture in self._pictures:
             picture.show(self._source if self._review.lanes.timed else None, self.channel)
 
 

@@ -91,7 +91,7 @@ class PlaybackBar(QWidget):
 
     def adjust_spectrogram(self) -> None:
         """In the lower corner, clear of the picture that it changes."""
-        form = SpectrogramForm(self._sound.spectrogram)
-        dialogs.show_widget(self, self.tr("Spectrogram settings"), form, (340, 0))
+        form = SpectrogramForm(self._sound.spectrogram, self._sound.pitch)
+        dialogs.show_widget(self, self.tr("Spectrogram and pitch"), form, (600, 0))
         dialog = form.window()
         dialog.move(self.window().geometry().bottomRight() - dialog.rect().bottomRight() - QPoint(16, 32))

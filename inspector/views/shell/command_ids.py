@@ -70,6 +70,7 @@ class CommandId(StrEnum):
     ZOOM_ALL = auto()
     WAVEFORM = auto()
     SPECTROGRAM = auto()
+    PITCH = auto()
     SPECTROGRAM_SETTINGS = auto()
     HEAT_MAP = auto()
     LARGER_TEXT = auto()
@@ -114,6 +115,7 @@ class CommandId(StrEnum):
     FASTER = auto()
     CHOOSE_RECORDING = auto()
     SAVE_CLIP = auto()
+    OPEN_IN_PRAAT = auto()
 
     # Tokenizer
     TOKENIZER_FILE = auto()

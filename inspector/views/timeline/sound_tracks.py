@@ -13,6 +13,7 @@ from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import DARK, THEME, colour, scaled_font
+from inspector.views.timeline.pitch_overlay import PitchOverlay
 from inspector.views.timeline.scale import GUTTER, Scale
 from inspector.views.timeline.track import Track
 
@@ -140,6 +141,11 @@ class SpectrogramTrack(SoundTrack):
         super().__init__(review, sound, player, sound.spectrogram)
         self.setAccessibleName(self.tr("Spectrogram"))
         self.setMinimumHeight(64)
+        self.pitch = PitchOverlay(self, sound.pitch)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._sound.pitch.set_columns(self.scale.width)
 
     def draw(self, latest: Spectrogram) -> QImage:
         """Shrunk here, since a painter would skip rows and not average them."""
@@ -157,6 +163,7 @@ class SpectrogramTrack(SoundTrack):
         super().paint_content(painter, scale)
         self.paint_note(painter, self.tr("{:g} Hz").format(settings.high_hz), Qt.AlignmentFlag.AlignTop)
         self.paint_note(painter, self.tr("{:g} Hz").format(settings.low_hz), Qt.AlignmentFlag.AlignBottom)
+        self.pitch.paint(painter, scale, self.area)
 
 
 def shaded(levels: np.ndarray, ink: str, gamma: float = 1) -> QImage:

@@ -6,6 +6,7 @@ import shutil
 from contextlib import contextmanager
 from xml.etree import ElementTree
 
+import parselmouth
 import pytest
 
 import inspector
@@ -36,7 +37,6 @@ def eaf(review, tmp_path):
 @contextmanager
 def in_praat(path):
     """Runs Praat's commands on a TextGrid, and has Praat save it."""
-    parselmouth = pytest.importorskip("parselmouth")
     grid = parselmouth.read(str(path))
     yield lambda *command: parselmouth.praat.call(grid, *command)
     grid.save(str(path))

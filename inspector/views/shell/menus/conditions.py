@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import SignalInstance
 
+from inspector.backend.export.to_praat import find_praat
 from inspector.backend.transcript.selection import SEGMENTS
 from inspector.viewmodels.session import Session
 
@@ -15,6 +16,7 @@ def signals(session: Session) -> list[SignalInstance]:
         session.sound.changed,
         session.sound.waveform.visibility_changed,
         session.sound.spectrogram.visibility_changed,
+        session.sound.pitch.visibility_changed,
         session.heat_map.visibility_changed,
         session.player.changed,
         session.findings.current_changed,
@@ -103,6 +105,10 @@ def can_play(session: Session) -> bool:
 
 def can_clip(session: Session) -> bool:
     return is_reviewing(session) and session.sound.can_clip
+
+
+def can_open_in_praat(session: Session) -> bool:
+    return can_clip(session) and find_praat() is not None
 
 
 def has_tokenizer(session: Session) -> bool:

@@ -97,5 +97,12 @@ PLAYBACK_MENU = Menu(
             run=lambda window: window.review.playback.save_clip(),
             enabled=conditions.can_clip,
         ),
+        Command(
+            CommandId.OPEN_IN_PRAAT,
+            _("Open the selection in Praa&t"),
+            run=lambda window: window.session.sound.open_in_praat(),
+            keys=["Shift+F4"],
+            enabled=conditions.can_open_in_praat,
+        ),
     ],
 )

@@ -94,6 +94,13 @@ VIEW_MENU = Menu(
             checked=lambda session: session.sound.spectrogram.wanted,
         ),
         Command(
+            CommandId.PITCH,
+            _("Show the pitch trac&k"),
+            run=lambda window: window.session.sound.pitch.toggle(),
+            enabled=conditions.has_transcript,
+            checked=lambda session: session.sound.pitch.wanted,
+        ),
+        Command(
             CommandId.HEAT_MAP,
             _("Show the &heat map of the logits"),
             run=lambda window: window.session.heat_map.toggle(),
@@ -102,7 +109,7 @@ VIEW_MENU = Menu(
         ),
         Command(
             CommandId.SPECTROGRAM_SETTINGS,
-            _("S&pectrogram settings…"),
+            _("S&pectrogram and pitch settings…"),
             run=lambda window: window.review.playback.adjust_spectrogram(),
             enabled=conditions.has_transcript,
         ),
