@@ -15,7 +15,7 @@ from inspector.backend.base import progress
 from inspector.backend.base.errors import FormatNeededError, InspectorError
 from inspector.backend.base.files import decode_text, read_stream
 
-_TOKENIZER = "A file, a folder or a Hugging Face name."
+_TOKENIZER = "A file, a folder, or a name or address on Hugging Face."
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 TokenizerSource = Annotated[str, typer.Option("--tokenizer", "-t", metavar="TOKENIZER", help=_TOKENIZER)]
 OptionalTokenizer = Annotated[

@@ -156,7 +156,8 @@ class Opener(QObject):
         if isinstance(error, SpeakerTurnsError) and self._review.file:
             self.turns_found.emit(request.path)
             return
-        if isinstance(error, OptionNeededError) and request.tokenizer:  # loading it by itself asks the user
+        if isinstance(error, OptionNeededError) and isinstance(request.tokenizer, TokenizerSpec):
+            # Loading it by itself asks the user.
             self._tokenizers.add(request.tokenizer, lambda found: self._open_with(request, found.spec, error))
             return
         open_as = partial(self._open_as, request)
@@ -170,7 +171,7 @@ class Opener(QObject):
 
     def _open_with(self, request: OpenRequest, tokenizer: TokenizerSpec, error: InspectorError) -> None:
         """Open a transcript again, now that its tokenizer has what it lacked."""
-        if request.tokenizer and replace(tokenizer, stamps=request.tokenizer.stamps) == request.tokenizer:
+        if request.tokenizer in (tokenizer, replace(tokenizer, stamps=frozenset())):
             self._messages.report(error)  # the question was another tokenizer's
         else:
             self.open(replace(request, tokenizer=tokenizer))

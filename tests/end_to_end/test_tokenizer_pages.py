@@ -199,3 +199,15 @@ def test_fit_takes_a_folder_of_training_data_and_its_options_are_set_in_place(us
     user.choose(page.options.controls["target_lang"], "ipa")
     assert user.session.navigation.page == "fit"
     assert 'family ctc; options: target_lang="ipa"' in user.column(page.sources, 1)
+
+
+def test_a_toolkits_table_and_a_bare_vocabulary_are_dropped(user, tmp_path):
+    page = user.window.encode
+    user.drop(written(tmp_path / "lang", "tokens.txt", "<blk> 0\n<unk> 1\n▁ 2\nkp 3\na 4\n"))
+    user.type(page.text.edit, "kpa a")
+    assert page.ids.edit.toPlainText() == "3 4 2 4"
+    vocabulary = written(tmp_path / "bare", "vocab.json", {"<pad>": 0, "<unk>": 1, "tʰ": 2, "a": 3})
+    user.drop(vocabulary, written(tmp_path, "frames.json", [2, 2, 0, 3]))
+    user.answer("phoneme_ctc")
+    assert user.session.loaded_tokenizers.current.family == "phoneme_ctc"
+    assert [word["text"] for word in user.session.review.transcript.to_dict()["words"]] == ["tʰ", "a"]

@@ -16,7 +16,7 @@ from inspector.backend.formats.registry import starts_as_transcript
 from inspector.backend.storage.catalogue import Copy, absolute
 from inspector.backend.storage.review_file.names import number_of_name, stem_of_copy
 from inspector.backend.storage.store import Finder, Found
-from inspector.backend.tokenizer.file_kinds import head_of, is_tokenizer_file, starts_as_table
+from inspector.backend.tokenizer.file_kinds import FileKind, is_vocabulary, kind_by_name
 
 MAX_FILES = 200_000
 # Tokens, then word times, then segment times, then text alone.
@@ -112,8 +112,8 @@ def _groups(parent: Path, names: list[str], inside: Path, finder: Finder) -> Ite
 def _is_listed(parent: Path, name: str) -> bool:
     if name.startswith("."):
         return False
-    if is_tokenizer_file(name):  # but a `words.txt` may be a transcript
-        return name.lower().endswith(".txt") and not starts_as_table(head_of(parent / name)) and name != "merges.txt"
+    if kind := kind_by_name(name):
+        return kind is FileKind.TABLE and not is_vocabulary(parent / name)
     return not name.lower().endswith(_SELDOM_TRANSCRIPTS) or starts_as_transcript(parent / name)
 
 

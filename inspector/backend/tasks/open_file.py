@@ -14,13 +14,12 @@ from inspector.backend.storage.review import OpenReview
 from inspector.backend.storage.store import Store
 from inspector.backend.storage.tier_options import TierOptions
 from inspector.backend.tokenizer.explain.summary import TokenizerSummary, summarise
-from inspector.backend.tokenizer.file_kinds import FileKind, files_in, head_of, kind_by_name, kind_of, starts_as_table
+from inspector.backend.tokenizer.file_kinds import FileKind, files_in, head_of, is_vocabulary, kind_by_name, kind_of
 from inspector.backend.tokenizer.hub.cache import cached_folder
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 from inspector.backend.transcript.model import Transcript
 
-_ALWAYS_TABLES = ("tokens.txt", "units.txt", "tokens.json")
 _OF_CORPUS = (".eaf", ".textgrid", ".srt", ".vtt", ".ctm", ".jsonl", ".npy")
 
 
@@ -96,26 +95,16 @@ def tokenizer_source(path: Path) -> Path | None:
     try:
         if path.is_dir():
             return path if _holds_tokenizer(path) else None
-        kind = _vocabulary_kind(path)
-        if kind is FileKind.VOCAB_JSON or kind_by_name(path.name) is FileKind.COMPANION:
+        if kind_by_name(path.name) in (FileKind.VOCAB_JSON, FileKind.COMPANION):
             return tokenizer_source(path.parent)
-        return path if kind else None
+        return path if is_vocabulary(path) else None
     except OSError:
         return None
 
 
-def _vocabulary_kind(path: Path) -> FileKind | None:
-    """A `words.txt` may as well be a transcript or a word list, so a table must look like one."""
-    head = head_of(path)
-    kind = kind_of(path.name, head)
-    if kind is FileKind.TABLE and path.name.lower() not in _ALWAYS_TABLES and not starts_as_table(head):
-        return None
-    return None if kind is FileKind.COMPANION else kind
-
-
 def _holds_tokenizer(folder: Path) -> bool:
     """A corpus stays a corpus when its recogniser's table or archive is kept in it."""
-    kinds = set(map(_vocabulary_kind, files_in(folder))) - {None}
+    kinds = {kind_of(path.name, head_of(path)) for path in files_in(folder) if is_vocabulary(path)}
     if kinds - {FileKind.TABLE, FileKind.NEMO}:
         return True
     return bool(kinds) and not any(is_recording(each) or each.suffix.lower() in _OF_CORPUS for each in folder.iterdir())

@@ -157,7 +157,8 @@ class Tokenizer(ABC):
 
     def saved_files(self) -> dict[str, bytes]:
         """What `save` writes, by file name."""
-        contents = {name: self.files.read(name) for name in self._files_to_save() if name in self.files}
+        present = (name for name in self._files_to_save() if name in self.files)
+        contents = {self._saved_name(name): self.files.read(name) for name in present}
         contents[CONFIG] = json.dumps(self._saved_config(), indent=2, ensure_ascii=False).encode()
         return contents
 
@@ -238,6 +239,9 @@ class Tokenizer(ABC):
 
     @abstractmethod
     def _files_to_save(self) -> list[str]: ...
+
+    def _saved_name(self, name: str) -> str:
+        return name
 
     def _template(self) -> Template:
         return Template()

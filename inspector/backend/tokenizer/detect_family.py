@@ -22,7 +22,8 @@ def recognise(files: TokenizerFiles) -> tuple[str, str]:
         raise InspectorError(
             f"{files.name} holds no tokenizer: there is no tokenizer.json, vocab.json, tokens.txt or model."
         )
-    files.json("vocab.json")  # a file that cannot be read is of no family
+    if isinstance(files.json_value("vocab.json"), list):
+        return "symbol_table", "its vocab.json is a list of symbols"
     name = files.class_name
     problem = f"names the class {name}, which is unknown here" if name else "does not say what its vocabulary is for"
     raise FamilyNeededError(

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from inspector.backend.base.files import decode_text
+from inspector.backend.base.limits import MAX_YAML_BYTES
 from inspector.backend.base.media_files import is_recording
 
 CONFIG = "tokenizer_config.json"
@@ -53,6 +54,7 @@ _MODEL_START = re.compile(rb"\n[\x08-\x7f]\n[\x01-\x40][^\x00-\x1f]{1,64}\x15")
 _RANKS_START = re.compile(rb"(\xef\xbb\xbf)?([A-Za-z0-9+/]{2}== \d+\r?\n){8}")
 _TEKKEN_START = re.compile(rb'"(default_num_special_tokens|token_bytes)"\s*:')
 _NUMBERED_LINE = re.compile(r"\S*[ \t]+\d+( #fairseq:overwrite)?")
+_JSON_SYMBOLS = re.compile(r'\s*\[\s*"')
 _TABLE_MARK = re.compile(r"^(▁|<(blank|blk|unk|eps|pad|s)>|\[PAD\])", re.MULTILINE | re.IGNORECASE)
 
 
@@ -87,12 +89,14 @@ def kind_of(name: str, data: bytes) -> FileKind | None:
 
 
 def starts_as_table(data: bytes) -> bool:
-    """Whether the first lines are symbols with numbers, or bare symbols among which is a toolkit's own."""
+    """Whether a file starts with symbols and numbers, or with bare symbols among which is a toolkit's own."""
     text = _start(data)
-    lines = [line.rstrip(" \t\r") for line in text.split("\n") if line.strip()]
+    lines = [line.rstrip(" \t\r") for line in re.split("[\r\n]", text) if line.strip()]
     if len(data) >= HEAD_BYTES:
         lines = lines[:-1]  # it may be cut short
-    if len(lines) < 2:
+    if _JSON_SYMBOLS.match(text):
+        return True
+    if len(lines) < 2 or holds_only_numbers(data):
         return False
     if all(map(_NUMBERED_LINE.fullmatch, lines)):
         return True
@@ -100,17 +104,39 @@ def starts_as_table(data: bytes) -> bool:
     return is_list and (bool(_TABLE_MARK.search(text)) or sum(len(line) == 1 for line in lines) > len(lines) / 2)
 
 
+def holds_only_numbers(data: bytes) -> bool:
+    """A dump of ids is often called `tokens.txt` too."""
+    return bool(re.fullmatch(r"(tensor|array|[-\s,()\[\]])*[0-9][-0-9\s,()\[\]]*", _start(data)))
+
+
+def is_vocabulary(path: Path) -> bool:
+    """Whether a file holds pieces. A `words.txt` may as well be a transcript, so a table must look like one."""
+    head = head_of(path)
+    kind = kind_of(path.name, head)
+    if kind is not FileKind.TABLE:
+        return kind not in (None, FileKind.COMPANION)
+    if path.suffix.lower() == ".yaml":
+        return has_token_list(head_of(path, MAX_YAML_BYTES))
+    is_named_so = path.name.lower() in ("tokens.txt", "units.txt") and not holds_only_numbers(head)
+    return is_named_so or starts_as_table(head)
+
+
+def has_token_list(settings: bytes) -> bool:
+    """Whether a `config.yaml` is ESPnet's, with the tokens written out in it."""
+    return bool(re.search(rb"^token_list:\s*[-\[]", settings, re.MULTILINE))
+
+
 def _start(data: bytes) -> str:
     return decode_text(data[:HEAD_BYTES], "", errors="replace")
 
 
-def head_of(path: Path) -> bytes:
+def head_of(path: Path, size: int = HEAD_BYTES) -> bytes:
     """A file's first bytes, or none if it is not an ordinary file that can be read."""
     try:
         if not path.is_file():
             return b""
         with path.open("rb") as file:
-            return file.read(HEAD_BYTES)
+            return file.read(size)
     except (OSError, ValueError):
         return b""
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import socket
 import subprocess
 import sys
@@ -12,11 +13,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
-from huggingface_hub import constants, file_download, get_session
+from huggingface_hub import close_session, constants, file_download, get_session
 
 from inspector import InspectorError, load_tokenizer
 from inspector.backend.base import progress
 from inspector.backend.base.errors import TokenizerUnavailableError
+from inspector.backend.model.files import fetch
 from inspector.backend.tokenizer.hub import cache as hub_module
 from inspector.backend.tokenizer.hub import timeouts
 from tests.support import RECORDINGS, stand_in, written
@@ -219,3 +221,72 @@ def test_a_mistyped_path_is_not_sent_anywhere(hub, tmp_path):
 
 def test_offline_says_what_to_do(offline):
     assert "HF_HUB_OFFLINE forbids fetching" in command("encode", "-t", "lab/open", "a").stderr
+
+
+@pytest.mark.parametrize("commit", [COMMIT, "c" * 40])
+def test_a_failed_fetch_leaves_a_working_copy_working(hub, monkeypatch, commit):
+    (load_tokenizer("lab/open").files.folder / CONFIG).unlink()  # as another program would have cached it
+    monkeypatch.setitem(LISTING, "sha", commit)
+    monkeypatch.setitem(globals(), "COMMIT", commit)
+    monkeypatch.setitem(FILES, CONFIG, FILES[CONFIG] + b"\n")
+    hub.faults[HEAD] = ["down"]
+    before = load_tokenizer("lab/open").files.folder
+    hub.faults[LOOKUP] = ["down"]
+    assert load_tokenizer("lab/open").files.folder == before == hub_module.cached_folder("lab/open")
+    assert load_tokenizer("lab/open").family == "sai"
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("lab/open@v2", "lab/open@v2"),
+        ("lab/open/data/lang", "lab/open/data/lang"),
+        ("lab/open@v2/data/lang", "lab/open/data/lang@v2"),
+        ("https://huggingface.co/lab/open?library=transformers", "lab/open"),
+        ("hf.co/lab/open/tree/refs%2Fpr%2F1/data/lang/", "lab/open/data/lang@refs/pr/1"),
+        (f"https://huggingface.co/lab/open/blob/main/data/lang/{CONFIG}", f"lab/open/data/lang/{CONFIG}@main"),
+    ],
+)
+def test_a_folder_a_revision_or_an_address(hub, monkeypatch, typed, name):
+    if "data" in typed:
+        monkeypatch.setitem(LISTING, "siblings", [{"rfilename": f"data/lang/{each}"} for each in FILES])
+        with pytest.raises(TokenizerUnavailableError, match="Try lab/open/data/lang"):
+            load_tokenizer("lab/open")
+    tokenizer = load_tokenizer(typed)
+    assert (tokenizer.family, tokenizer.files.source) == ("sai", name)
+    assert (("GET", "v2") in hub.asked) == ("v2" in typed)
+    hub.asked.clear()
+    assert (load_tokenizer(name).family, hub.asked) == ("sai", [])
+
+
+@pytest.mark.parametrize("source", ["lang/bpe/tokens.txt", "lab/open/../x", "lab/open@../x", "https://lab.invalid/a/b"])
+def test_other_paths_and_addresses_are_not_sent_anywhere(hub, source):
+    with pytest.raises(InspectorError, match=r"does not exist|not the address of a model"):
+        load_tokenizer(source)
+    assert hub.asked == []
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "message"),
+    [
+        ("ALL_PROXY", "socks5://me:secret@127.0.0.1:{deaf}", "ALL_PROXY names a SOCKS proxy"),
+        ("ALL_PROXY", "socks://127.0.0.1:{deaf}", "ALL_PROXY names a SOCKS proxy"),
+        ("HTTP_PROXY", "http://me:secret@127.0.0.1:{deaf}", "HTTP_PROXY names a proxy"),
+        ("SSL_CERT_FILE", "gone.pem", "SSL_CERT_FILE names gone.pem, which does not exist"),
+        ("SSL_CERT_FILE", __file__, "which holds no certificates"),
+    ],
+)
+def test_the_setting_at_fault_is_named(hub, monkeypatch, tmp_path, setting, value, message):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv(setting, value.format(deaf=deaf.getsockname()[1]))
+        close_session()  # the library reads these settings when it makes its client
+        try:
+            for attempt in (load_tokenizer, lambda name: fetch.look_up(name, tmp_path)):
+                with pytest.raises(InspectorError, match=message) as refusal:
+                    attempt("lab/open")
+                assert "secret" not in str(refusal.value)
+        finally:
+            close_session()

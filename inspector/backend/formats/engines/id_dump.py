@@ -11,7 +11,6 @@ from inspector.backend.ctc.greedy import collapsed
 from inspector.backend.formats.engines import ctc_logits, generate_scores, id_rows, whisper_evidence, whisper_generate
 from inspector.backend.formats.engines.ctc_frames import frame_length, segments_of
 from inspector.backend.formats.engines.id_rows import IdRow
-from inspector.backend.formats.engines.pipeline import from_characters
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.doubts import doubts
@@ -75,7 +74,7 @@ def _from_rows(source: SourceFile, rows: list[IdRow]) -> Draft:
     elif tokenizer.is_ctc:
         pad = tokenizer.special_ids["pad"]
         labels = ([Token(types[id]) for id in row.ids if id != pad] for row in rows)
-        draft = Draft.gather("token-ids", chain.from_iterable(map(from_characters, labels, names)))
+        draft = Draft.gather("token-ids", chain.from_iterable(map(segments_of, labels, names)))
     else:
         draft = Draft.gather(
             "token-ids", [_segment(tokenizer, row, types, name) for row, name in zip(rows, names, strict=True)]

@@ -19,6 +19,7 @@ from inspector.backend.base.files import cause_of
 from inspector.backend.base.limits import MAX_TOKENIZER_BYTES
 from inspector.backend.model.files.model_folder import SMALL_FILES, ModelFolder, check_size, size_text
 from inspector.backend.tokenizer.hub.download import _privately
+from inspector.backend.tokenizer.hub.obstacles import FAILURES, network_fault, setting_at_fault
 from inspector.backend.tokenizer.hub.timeouts import GaveUpError, limited_waiting
 
 _PART = 32 << 20  # bytes
@@ -136,7 +137,7 @@ def _explaining(name: str, place: Path) -> Iterator[None]:
         raise InspectorError(
             f"{name} is a gated model. Accept its terms at huggingface.co/{name}, download it, and choose its folder."
         ) from None
-    except (GaveUpError, httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, KeyError, TypeError) as error:
+    except FAILURES as error:
         raise InspectorError(_failure(name, place, error)) from None
 
 
@@ -146,10 +147,15 @@ def _failure(name: str, place: Path, error: Exception) -> str:
             f"{name} is not a folder here, and Hugging Face offers no public model of that name. "
             "Check the spelling; names look like openai/whisper-base."
         )
+    if setting := setting_at_fault(error):
+        return (
+            f"The model {name} is not on this computer, and {setting.cause}. "
+            f"{setting.advice}, or choose a folder with a copy of it."
+        )
     if isinstance(error, OSError) and error.strerror:  # the network's failures are httpx's, so this is the disk's
         return f"The model {name} cannot be kept in {place}: {cause_of(error)}. Make room there, or choose a folder."
-    cause = error if isinstance(error, GaveUpError) else "Hugging Face cannot be reached"
+    cause, advice = network_fault(error)
     return (
         f"The model {name} is not on this computer, and {cause}. "
-        "Try again when online, which carries on from what has arrived, or choose a folder with a copy of it."
+        f"{advice}, which carries on from what has arrived, or choose a folder with a copy of it."
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.limits import MAX_SYMBOLS, check_count
 from inspector.backend.tokenizer.base import Template
 from inspector.backend.tokenizer.families.shared.sentencepiece_model import SentencePieceModel, model_in
 from inspector.backend.tokenizer.families.symbol_table import SymbolTableTokenizer
@@ -36,6 +37,7 @@ class NemoTokenizer(SymbolTableTokenizer):
             if name == language:
                 self._own_ids = {piece: id for id, piece in enumerate(pieces, len(symbols))}
             symbols += pieces
+            check_count(len(symbols), "pieces", self.name, MAX_SYMBOLS)
         note = ""
         if "transf_decoder" not in config:  # an attention decoder has no blank
             note = f"NeMo puts the blank after the last piece, at {len(symbols)}."
@@ -45,32 +47,32 @@ class NemoTokenizer(SymbolTableTokenizer):
     def _models(self, settings: Any) -> dict[str, SentencePieceModel]:
         """By language, in the order in which their ids follow each other."""
         match settings:
-            case None:
+            case None | "null" | "":
                 return {}
             case {"type": "agg", "langs": dict(languages)}:
                 return {str(language): self._model_of(each) for language, each in languages.items()}
         return {"": self._model_of(settings)}
 
     def _model_of(self, settings: Any) -> SentencePieceModel:
-        if not isinstance(settings, dict) or str(settings.get("type", "bpe")).lower() != "bpe":
+        if not isinstance(settings, dict) or settings.get("type", "bpe") not in ("bpe", "BPE"):
             raise InspectorError(
                 f"{self.name} has a kind of tokenizer that is not known here. Only SentencePiece's are read from NeMo."
             )
-        name = re.split(r"[:/\\]", str(settings.get("model_path") or "tokenizer.model"))[-1].lower()
+        path = settings.get("model_path")
+        name = re.split(r"[:/\\]", path)[-1].lower() if isinstance(path, str) else "tokenizer.model"
         present = self.files.named(FileKind.MODEL)
         if name not in present and len(present) == 1 and not self._used[1:]:
             name = present[0]  # older archives keep the path that it had in training
-        if settings.get("special_tokens"):
+        if settings.get("special_tokens") not in (None, "null", ""):
             self.warnings.append(f"The special tokens that {NEMO_CONFIG} adds to {name} are left out.")
         self._used.append(name)
         return model_in(self.files, name)
 
     def _labels(self, config: dict[str, Any]) -> list[str]:
-        match config:
-            case {"decoder": {"vocabulary": list(labels)}} | {"joint": {"vocabulary": list(labels)}}:
-                return list(map(str, labels))
-            case {"labels": list(labels)} if labels:
-                return list(map(str, labels))
+        parts = (config.get("decoder"), config.get("joint"))
+        for labels in (*(part.get("vocabulary") for part in parts if isinstance(part, dict)), config.get("labels")):
+            if isinstance(labels, list) and labels and all(isinstance(label, str) for label in labels):
+                return labels
         raise InspectorError(f"{self.name} has no tokenizer and no labels. It may not be a speech recogniser.")
 
     def _choose_language(self, languages: tuple[str, ...]) -> None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import regex
 
@@ -12,11 +12,12 @@ from inspector.backend.text.wording import counted, listed
 from inspector.backend.tokenizer.base import TEXT_KINDS, Cut, PieceKind, Span, Step, Template, Tokenizer
 from inspector.backend.tokenizer.families.shared.sentencepiece_model import SentencePieceModel, model_in
 from inspector.backend.tokenizer.families.shared.traced_text import Traced
-from inspector.backend.tokenizer.file_kinds import FileKind
+from inspector.backend.tokenizer.file_kinds import FileKind, kind_by_name
 from inspector.backend.tokenizer.options import Option
 from inspector.backend.tokenizer.symbols.pairing import no_table, pairings, table_names
 from inspector.backend.tokenizer.symbols.table import NUMBERINGS, SymbolTable, read_table, repeated_symbols
 from inspector.backend.tokenizer.symbols.units import HAN, Spelling, Unit, unit_of
+from inspector.backend.tokenizer.tokenizer_files import SAVED_SETTINGS
 
 _ROLES = {
     "bos": ("<sos/eos>", "<sos>", "<s>"),
@@ -67,7 +68,9 @@ class SymbolTableTokenizer(Tokenizer):
             self.notes.append("The table has no unknown symbol. What it cannot write is shown with the id -1.")
 
     def _table_and_model(self) -> tuple[SymbolTable, SentencePieceModel | None]:
-        names = (*table_names(self.files), *self.files.named(FileKind.VOCAB_JSON))
+        saved = self._stored_options().get("table")  # it is a table, whatever it looks like
+        usable = {*table_names(self.files), "vocab.json"}
+        names = tuple(name for name in self.files.contents if name in usable or name == saved)
         self.option_specs["table"] = replace(self.option_specs["table"], choices=names)
         found = pairings(self.files, self._chosen("table"))
         if not found:
@@ -213,3 +216,13 @@ class SymbolTableTokenizer(Tokenizer):
 
     def _files_to_save(self) -> list[str]:
         return self._used
+
+    def _saved_name(self, name: str) -> str:
+        """A table may be opened under any name, but in a folder it is found only under a usual one."""
+        if name != self.options.get("table") or kind_by_name(name):
+            return name
+        return "tokens.json" if name.endswith(".json") else "config.yaml" if name.endswith(".yaml") else "tokens.txt"
+
+    def _saved_config(self) -> dict[str, Any]:
+        table = {"table": self._saved_name(self.options["table"])} if "table" in self.options else {}
+        return super()._saved_config() | {SAVED_SETTINGS: {"family": self.family, "options": self.options | table}}

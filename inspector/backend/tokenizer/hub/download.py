@@ -108,8 +108,8 @@ def _explain(name: HubName, error: Exception, is_damaged: bool) -> str:
             f"{name} is a gated model. Accept its terms at huggingface.co/{name.model}, "
             "download its tokenizer files there, and open their folder."
         )
-    if isinstance(error, errors.RevisionNotFoundError):
-        return f"{name.model} has no branch, tag or commit called {name.revision} on Hugging Face. Check the spelling."
+    if status_of(error) == 404 and name.revision != MAIN:
+        return f"Hugging Face has no {name.model} with a branch, tag or commit {name.revision}. Check the spelling."
     if status_of(error) in (401, 403, 404):
         return (
             f"{name} is not a file or folder here, and Hugging Face offers no public model of that name. "

@@ -1,17 +1,18 @@
 """Which of a folder's symbol tables numbers the tokens, and which SentencePiece model cuts the text for it."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
-from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.errors import InspectorError, TokenizerForeignError
 from inspector.backend.tokenizer.families.shared.sentencepiece_model import SPACE, model_in
-from inspector.backend.tokenizer.file_kinds import FileKind, starts_as_table
+from inspector.backend.tokenizer.file_kinds import FileKind, has_token_list, holds_only_numbers, starts_as_table
 from inspector.backend.tokenizer.symbols.table import SymbolTable, read_table
 from inspector.backend.tokenizer.tokenizer_files import TokenizerFiles
 
 # Beside a table of tokens, these number a decoding graph's words, or only repeat the model's pieces.
 _SECONDARY = re.compile(r"(.*[._-])?(words|phones|vocab)\.txt")
-_OF_TOKENS = re.compile(r"(.*[._-])?(tokens|units|token_list)\.(txt|json)|dict(\..*)?\.txt")
+_OF_TOKENS = re.compile(r"(.*[._-])?(tokens|units|token_list)\.txt|dict(\..*)?\.txt")
 
 
 class Pairing(NamedTuple):
@@ -27,8 +28,8 @@ def table_names(files: TokenizerFiles) -> list[str]:
 def _is_table(files: TokenizerFiles, name: str) -> bool:
     data = files.contents[name]
     if name.endswith(".yaml"):
-        return bool(re.search(rb"^token_list:\s*[-\[]", data, re.MULTILINE))
-    return bool(_OF_TOKENS.fullmatch(name)) or starts_as_table(data)
+        return has_token_list(data)
+    return starts_as_table(data) or (bool(_OF_TOKENS.fullmatch(name)) and not holds_only_numbers(data))
 
 
 def pairings(files: TokenizerFiles, chosen: str | None = None) -> list[Pairing]:
@@ -40,7 +41,7 @@ def pairings(files: TokenizerFiles, chosen: str | None = None) -> list[Pairing]:
     if chosen := chosen or (files.opened if files.opened in (*names, "vocab.json") else None):
         return [Pairing(chosen, _model_for(files, read_table(files, chosen), models))]
     names = [name for name in names if not _SECONDARY.fullmatch(name)] or names
-    if models and "vocab.json" in files:
+    if "vocab.json" in files and (models or not names):
         names.append("vocab.json")
     tables = {name: read_table(files, name) for name in names}
     found = [Pairing(name, _model_for(files, table, models)) for name, table in tables.items()]
@@ -54,7 +55,11 @@ def pairings(files: TokenizerFiles, chosen: str | None = None) -> list[Pairing]:
 
 def _model_for(files: TokenizerFiles, table: SymbolTable, models: list[str]) -> str | None:
     """The model with the most pieces in common, if that is over half of its own or of the table's."""
-    shares = {name: _shares(table, model_in(files, name).pieces) for name in models}
+    shares = {}
+    for name in models:
+        files.read(name)  # which refuses what only stands in for a model
+        with suppress(TokenizerForeignError):  # other programs call their files `.model` too
+            shares[name] = _shares(table, model_in(files, name).pieces)
     best = max(shares, key=lambda name: sum(shares[name]), default=None)
     return best if best and max(shares[best]) > 0.5 else None
 
