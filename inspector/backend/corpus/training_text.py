@@ -20,7 +20,7 @@ from inspector.backend.fit.report_files import is_report
 from inspector.backend.fit.training_text import SampleFile, TrainingText
 from inspector.backend.formats.registry import WHAT_WE_READ, is_meant_for, read_draft
 from inspector.backend.formats.source_file import SourceFile
-from inspector.backend.formats.training_labels import read_labels
+from inspector.backend.formats.training_labels import read_labels, refuse_list_of_recordings
 from inspector.backend.storage.chosen_reading import speech_tier_names
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
@@ -30,6 +30,7 @@ from inspector.backend.text.wording import clock, listed
 from inspector.backend.transcript.model import Transcript
 
 _NOT_SPEECH = re.compile(r"(?i)readme|licen[cs]e")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _MARKUP = re.compile(r"(?i)\s*(<\?xml|<!doctype|<html|\{\\rtf)")
 
 
@@ -166,6 +167,8 @@ def _read(each: _Input, finder: Finder) -> _Read:
         return _as_lines(source)
     if not choice.format and (labels := read_labels(source)):
         source.require_valid_text()
+        if broken := next((place for place, text in labels.texts if _SURROGATE.search(text)), None):
+            raise InspectorError(f"{source.name}, {broken}: the text holds half of a character. Remove it.")
         return _Read(*labels)
     if choice.format or choice.shared_format or not _may_be_prose(source):
         return _as_transcript(each.member, finder)
@@ -175,9 +178,13 @@ def _read(each: _Input, finder: Finder) -> _Read:
         # A word list may have any suffix. In a folder, though, such a file may be anything.
         if isinstance(error, EncodingNeededError) or (each.is_in_folder and source.suffix != ".txt"):
             raise
+        refuse_list_of_recordings(source)
         doubt = ("Some lines look as if they held times. It was read as plain text, times and all.",)
         return _as_lines(source)._replace(warnings=doubt if isinstance(error, FormatNeededError) else ())
-    return _as_lines(source) if draft.format == "text" and not draft.speakers else _as_transcript(each.member, finder)
+    if draft.format != "text" or draft.speakers:
+        return _as_transcript(each.member, finder)
+    refuse_list_of_recordings(source)
+    return _as_lines(source)
 
 
 def _may_be_prose(source: SourceFile) -> bool:

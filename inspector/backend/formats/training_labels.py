@@ -1,4 +1,4 @@
-"""The labels in a manifest of training data: NeMo's, Hugging Face's, Common Voice's or Kaldi's.
+"""The labels in a manifest of training data: NeMo's, Hugging Face's, Common Voice's, Kaldi's or LJSpeech's.
 
 Opened as a transcript, a manifest gives its hypothesis. A model is trained on its reference, which is read here.
 """
@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.media_files import SUFFIXES
 from inspector.backend.formats.engines import nemo
 from inspector.backend.formats.exchange import tables
 from inspector.backend.formats.fieldwork.delimited import DELIMITERS, all_rows, first_rows
@@ -15,6 +17,10 @@ from inspector.backend.formats.source_file import SourceFile
 # The likeliest first.
 _TEXT_KEYS = ("text", "transcription", "sentence", "transcript", "raw_transcription", "normalized_text", "wrd")
 _AUDIO_KEYS = {"file_name", "path", "audio", "file", "filename", "wav", "wav_filename", "audio_path", "audio_filepath"}
+_RECORDING = rf"(?i:{'|'.join(map(re.escape, SUFFIXES))})"
+_NAMES_RECORDING = re.compile(rf"\w{_RECORDING}\b")
+# LJSpeech's `id|text|normalised text`, or a recording and its text with a tab between.
+_BARE_LINE = re.compile(rf"(?:[\w./-]*(?:\d|{_RECORDING})\|([^|]*)(?:\|[^|]*)?|[^\t]*{_RECORDING}\t([^\t]*))")
 _KALDI_LINE = re.compile(r"\s*(\S*\d\S*)(?:\s+(.*))?")
 
 
@@ -29,7 +35,17 @@ def read_labels(source: SourceFile) -> Labels | None:
     """None if the file is not a manifest."""
     if not source.json.is_null:
         return _from_json(source)
-    return _from_table(source) or _from_kaldi(source)
+    return _from_table(source) or _from_kaldi(source) or _from_bare_rows(source)
+
+
+def refuse_list_of_recordings(source: SourceFile) -> None:
+    """As plain text, a manifest that we cannot read would have its file names scored as words."""
+    lines = [line for line in source.head.split("\n", 50)[:50] if line.strip()]
+    if 2 * sum(bool(_NAMES_RECORDING.search(line)) for line in lines) >= max(len(lines), 1):
+        raise InspectorError(
+            f"{source.name} lists recordings, but does not show which column holds their text. Give it a first row "
+            "in which that column is called “text” and the recordings' is called “file_name”."
+        )
 
 
 def _text_key(keys: Iterable[str]) -> str | None:
@@ -55,12 +71,18 @@ def _from_table(source: SourceFile) -> Labels | None:
     if tables.recognises(source):
         return None
     for delimiter in DELIMITERS:
-        header = next(iter(first_rows(source, delimiter)), None)
+        # Excel may put `sep=;` above the header.
+        header = next((row for row in first_rows(source, delimiter) if not row.cell(0).startswith("sep=")), None)
         titles = [cell.lower() for cell in header.cells] if header else []
         key = _text_key(titles)
-        if key and len(titles) > 1 and (_AUDIO_KEYS.intersection(titles) or source.suffix in (".csv", ".tsv")):
+        if (
+            header
+            and key
+            and len(titles) > 1
+            and (_AUDIO_KEYS.intersection(titles) or source.suffix in (".csv", ".tsv"))
+        ):
             column = titles.index(key)
-            rows = all_rows(source, delimiter)[1:]
+            rows = (row for row in all_rows(source, delimiter) if row.line > header.line)
             return Labels(f"manifest, column {key}", [(f"line {row.line + 1}", row.cell(column)) for row in rows])
     return None
 
@@ -72,3 +94,14 @@ def _from_kaldi(source: SourceFile) -> Labels | None:
     matches = [_KALDI_LINE.fullmatch(line) for line in source.lines if line.strip()]
     texts = {match[1]: match[2] or "" for match in matches if match}
     return Labels("Kaldi text, without its ids", list(texts.items())) if texts and len(texts) == len(matches) else None
+
+
+def _from_bare_rows(source: SourceFile) -> Labels | None:
+    texts = []
+    for number, line in enumerate(source.lines, 1):
+        if match := _BARE_LINE.fullmatch(line):
+            texts.append((f"line {number}", match[1] or match[2] or ""))
+        elif line.strip():
+            return None
+    has_speech = any(letter.isalpha() for _, text in texts for letter in text)
+    return Labels("manifest, second column", texts) if has_speech else None

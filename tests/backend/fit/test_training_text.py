@@ -34,6 +34,9 @@ FILES = {
     "metadata.jsonl": lines({"file_name": "a.wav", "transcription": each} for each in SPOKEN),
     "metadata.csv": 'file_name,transcription\na.wav,ẹ̀tọ́ ọmọ\nb.wav,"ọjọ́, ìbí"\n',
     "excel.csv": "File_Name;Transcription\r\na.wav;ẹ̀tọ́ ọmọ\r\n;\r\nb.wav;ọjọ́, ìbí\r\n",
+    "sep.csv": "sep=;\nfile_name;transcription\na.wav;ẹ̀tọ́ ọmọ\nb.wav;ọjọ́, ìbí\n",
+    "lj.csv": "LJ001-0001|ẹ̀tọ́ ọmọ|eto omo\nLJ001-0002|ọjọ́, ìbí|ojo ibi\n",
+    "bare.tsv": "clips/a.wav\tẹ̀tọ́ ọmọ\nclips/b.WAV\tọjọ́, ìbí\n",
     "validated.tsv": "client_id\tpath\tsentence\tage\n1\ta.mp3\tẹ̀tọ́ ọmọ\t\n2\tb.mp3\tọjọ́, ìbí\tteens\n",
     "text": "ana_001 ẹ̀tọ́ ọmọ\nana_002\nana_003 ọjọ́, ìbí\n",
 }
@@ -90,3 +93,10 @@ def test_a_dictionary_keeps_its_tabs(tmp_path):
 def test_data_of_another_kind_is_not_scored_as_text(tmp_path, content):
     with pytest.raises(InspectorError, match="not a transcript"):
         read_training_text(written(tmp_path, "other.txt", content))
+
+
+def test_file_names_are_not_scored_as_words(tmp_path):
+    path = written(tmp_path, "train.csv", "file_name,yoruba\na.wav,ẹ̀tọ́\n")
+    with pytest.raises(InspectorError, match="which column holds their text"):
+        read_training_text(path)
+    assert len(read_training_text(path, ReadingChoice.of("text")).utterances) == 2
