@@ -17,8 +17,11 @@ from inspector.backend.tokenizer.base import Tokenizer
 
 Way = Literal["letters", "ctc", "sentencepiece"]
 _TITLES = {"tokens_per_grapheme": "Tokens per grapheme", "unknown_share": "Unknown tokens"}  # with room for more
+_MUST_TRAIN = "The model must be trained on this tokenizer"
 _RESIZE = "Call model.resize_token_embeddings(len(tokenizer)) first."
-_NEW_HEAD = "Load the model with vocab_size=len(tokenizer) and ignore_mismatched_sizes=True."
+_LONGER_HEAD = "Grow its output layer to len(tokenizer) rows first, keeping the old ones."
+_NEW_HEAD = "Load it with vocab_size=len(tokenizer), pad_token_id=0 and ignore_mismatched_sizes=True."
+_NEW_EMBEDDINGS = "Give it new embeddings and a new output layer, of len(tokenizer) rows."
 
 
 class Figure(NamedTuple):
@@ -84,11 +87,11 @@ class Mended:
     @property
     def training(self) -> str:
         """Why the tokenizer is of no use until a model has been trained on it."""
-        why = (
-            "it has not seen the ids that these words now get" if self.way == "letters" else "no model knows these ids"
-        )
-        how = _NEW_HEAD if self.family.endswith("ctc") else _RESIZE if self.added or self.way != "letters" else ""
-        return f"The model must be trained on this tokenizer: {why}. {how}".strip()
+        if self.way != "letters":
+            how = _NEW_HEAD if self.way == "ctc" else _NEW_EMBEDDINGS
+            return f"{_MUST_TRAIN}: no model knows these ids. {how}"
+        how = _LONGER_HEAD if self.family.endswith("ctc") else _RESIZE
+        return f"{_MUST_TRAIN}: it has not learnt to write these letters. {how if self.added else ''}".strip()
 
     def figures(self) -> list[Figure]:
         """Before and after, on the held-out text."""

@@ -143,6 +143,7 @@ class MendDialog(QDialog):
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.notes = QPlainTextEdit()
         self.notes.setReadOnly(True)
+        self.notes.document().setDocumentMargin(10)
         self.notes.setTabChangesFocus(True)
         self.notes.setAccessibleName(self.tr("Notes"))
         self.tabs = QTabWidget()
