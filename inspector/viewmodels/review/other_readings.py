@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.corrections.edits.other_readings import (
     WordReading,
+    least_sure,
     ranked,
     readings_of_word,
     take_reading,
@@ -49,7 +50,7 @@ class OtherReadings(TableModel):
         if not (words := self._review.related(WORDS)):
             return
         if len(words) > 1:
-            word = min(words[:1000], key=lambda row: (not transcript.certainty[row] < 1, transcript.certainty[row]))
+            word = least_sure(transcript, words)
             self._review.follow(Selection.of(WORDS, word))
         else:
             word = words[0]

@@ -49,6 +49,11 @@ def readings_of_word(transcript: Corrected, word: int) -> list[WordReading]:
     return ranked(transcript, found)
 
 
+def least_sure(transcript: Transcript, words: range) -> int:
+    """The one of these words with the lowest score or, if none has any, the first."""
+    return words.start + int(np.nan_to_num(transcript.certainty[words.start : words.stop], nan=np.inf).argmin())
+
+
 def from_tokens(
     text: str, pieces: Sequence[bytes], alternatives: Iterable[Iterable[Alternative]], place: range, origin: Origin
 ) -> Iterator[WordReading]:

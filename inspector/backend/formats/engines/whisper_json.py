@@ -173,7 +173,7 @@ def _scored_tokens(found: _Segment) -> list[Token]:
     """The tokens with their scores, if `logprobs` has a number, an object or null for each. It may mean anything."""
     try:
         entries = convert(found.logprobs, list[Step | float | None])
-    except ValidationError:
+    except (ValidationError, UnicodeError):
         return []
     if len(entries) != len(found.tokens or ()):
         return []

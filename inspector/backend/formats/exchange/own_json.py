@@ -109,7 +109,8 @@ def _segment(found: _Segment) -> Segment:
 
 
 def _type(found: _Token | _Alternative) -> TokenType:
-    return TokenType(found.id, found.piece, None if found.bytes is None else bytes.fromhex(found.bytes), found.kind)
+    piece = found.piece and found.piece.encode(errors="replace").decode()  # a lone surrogate could never be saved
+    return TokenType(found.id, piece, None if found.bytes is None else bytes.fromhex(found.bytes), found.kind)
 
 
 def _add_words_and_tokens(source: SourceFile, segments: list[Segment]) -> None:
