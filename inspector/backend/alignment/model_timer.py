@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from inspector.backend.alignment.pauses import around_pauses, pauses_in
 from inspector.backend.alignment.retiming import retime
 from inspector.backend.alignment.timer import Span, Utterance
 from inspector.backend.audio.samples import Recording
@@ -35,10 +36,12 @@ class ModelTimer:
 
     def time_words(self, utterances: Sequence[Utterance]) -> Iterator[list[Span] | None]:
         sentences = [Sentence(each.words, each.start_us, each.end_us) for each in utterances]
-        self._listener.settle_language(sentences)
+        listener = self._listener
+        listener.settle_language(sentences)
         for sentence in sentences:
             heard = self._hear(sentence)
-            yield heard.spans if heard else None
+            pauses = pauses_in(listener.reader, listener.recording, sentence.start_us, sentence.end_us) if heard else []
+            yield around_pauses(heard.spans, pauses) if heard else None
 
     def probabilities(self, sentence: Sentence) -> list[float]:
         """Each word's score, or NaN."""

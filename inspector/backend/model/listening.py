@@ -26,7 +26,8 @@ from inspector.backend.transcript.alternatives import Alternative
 from inspector.backend.transcript.tiers import SECOND, TokenType, finite
 
 _SENTENCES_FOR_LANGUAGE = 3
-_EARLY_US = 40_000  # how long before a word the decoder's attention typically turns to it
+_MARGIN_US = SECOND // 5  # is heard on each side, since a segment's edges often cut into its words
+_EARLY_US = 50_000  # how long before a word the decoder's attention typically turns to it
 _TOKENS_PER_SECOND = 30  # more than any speech takes, even in bytes, so a proposal that loops is cut short
 _SILENT = 1e-4  # of full scale
 
@@ -69,8 +70,8 @@ class Listener:
 
     def __init__(self, choice: ModelChoice, recording: Recording) -> None:
         self._model = load_model(choice.source, choice.may_fetch)
-        self._recording = recording
-        self._reader = AudioReader(recording.path)
+        self.recording = recording
+        self.reader = AudioReader(recording.path)
         self._last: tuple[int, int, Sound] | None = None
         self.name = self._model.name
         self.language = self._model.tag_for(choice.language)  # None until it is settled, and for an English-only model
@@ -82,7 +83,7 @@ class Listener:
         self.close()
 
     def close(self) -> None:
-        self._reader.close()
+        self.reader.close()
 
     def settle_language(self, sentences: Sequence[Sentence]) -> None:
         """If the model has no tag for the language, take the one that the longest of these sentences sound like."""
@@ -91,8 +92,7 @@ class Listener:
         chances: Counter[str] = Counter()
         heard = sorted(filter(self._has_sound, sentences), key=lambda each: each.start_us - each.end_us)
         for each in heard[:_SENTENCES_FOR_LANGUAGE]:
-            sound = self._sound(each.start_us, min(each.end_us, each.start_us + WINDOW_US))
-            chances.update(self._model.language_chances(sound))
+            chances.update(self._model.language_chances(self._opening(each)))
         self.language = max(chances, key=chances.__getitem__, default=None)
 
     def hear(self, sentence: Sentence) -> list[HeardWord] | None:
@@ -104,11 +104,10 @@ class Listener:
         spelling = self._spelling(sentence)
         tokens = []
         for each in self._passes(sentence, spelling):
-            edges = np.minimum(each.edges + _EARLY_US, sentence.end_us).tolist()
+            edges = np.clip(each.edges + _EARLY_US, sentence.start_us, sentence.end_us).tolist()
             for at, place in enumerate(each.places):
-                start = edges[at] if place else sentence.start_us
                 probability = finite(float(each.probabilities[at]))
-                tokens.append(HeardToken(self._type(spelling.tokens[place]), start, edges[at + 1], probability))
+                tokens.append(HeardToken(self._type(spelling.tokens[place]), edges[at], edges[at + 1], probability))
         return [
             _word(text, [tokens[at] for at in places], [spelling.is_spoken[at] for at in places], sentence)
             for text, places in zip(sentence.words, spelling.of_word, strict=True)
@@ -155,26 +154,36 @@ class Listener:
         return " ".join(b"".join(self._type(row).data or b"" for row in rows).decode(errors="ignore").split())
 
     def _has_sound(self, sentence: Sentence) -> bool:
-        return max(sentence.start_us, 0) < min(sentence.end_us, self._recording.end_us)
+        return max(sentence.start_us, 0) < min(sentence.end_us, self.recording.end_us)
 
     def _samples(self, start_us: int, end_us: int) -> Samples:
-        return excerpt(self._reader, self._recording, start_us, end_us)
+        return excerpt(self.reader, self.recording, start_us, end_us)
 
     def _sound(self, start_us: int, end_us: int) -> Sound:
         if not self._last or self._last[:2] != (start_us, end_us):
             self._last = (start_us, end_us, self._model.encode(self._samples(start_us, end_us)))
         return self._last[2]
 
-    def _spelling(self, sentence: Sentence) -> Spelling:
-        """Whisper opens with a space in most languages, and many a fine-tuned one never does. So it is asked."""
-        self.settle_language([sentence])
+    def _opening(self, sentence: Sentence) -> Sound:
         start, end = self._span(sentence)
-        first = self._model.next_token(self._sound(start, min(end, start + WINDOW_US)), self.language, [])
-        opens_with_space = bool(first[self._model.opens_word].sum() > 0.5)
-        return spelt(self._model, sentence.words, [opens_with_space, *sentence.spaces()[1:]])
+        return self._sound(start, min(end, start + WINDOW_US))
+
+    def _spelling(self, sentence: Sentence) -> Spelling:
+        """The sentence as the model would open it, or its first word would always look wrong.
+
+        Whisper opens with a space in most languages and mostly with a capital. Many a fine-tuned one does neither.
+        """
+        self.settle_language([sentence])
+        chances = self._model.next_token(self._opening(sentence), self.language, [])
+        spaces = [bool(chances[self._model.opens_word].sum() > 0.5), *sentence.spaces()[1:]]
+        ways = [spelt(self._model, sentence.words, spaces, with_capital) for with_capital in (False, True)]
+        return max(ways, key=lambda each: sum(chances[row] for row in each.tokens[:1] if row < len(chances)))
 
     def _span(self, sentence: Sentence) -> tuple[int, int]:
-        return max(sentence.start_us, 0), min(sentence.end_us, self._recording.end_us)
+        """The sound to hear for a sentence. A margin never makes it need a second pass."""
+        spare = WINDOW_US - (sentence.end_us - sentence.start_us)
+        margin = min(_MARGIN_US, spare // 2) if spare >= 0 else _MARGIN_US
+        return max(sentence.start_us - margin, 0), min(sentence.end_us + margin, self.recording.end_us)
 
     def _passes(self, sentence: Sentence, spelling: Spelling) -> Iterator[Pass]:
         return passes(spelling, *self._span(sentence), self._sound, self._align)

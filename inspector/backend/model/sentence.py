@@ -49,13 +49,15 @@ class Spelling(NamedTuple):
     is_whole: list[bool]  # for each token, whether it starts a character
 
 
-def spelt(model: Whisper, words: Sequence[str], spaces: Sequence[bool]) -> Spelling:
+def spelt(model: Whisper, words: Sequence[str], spaces: Sequence[bool], with_capital: bool) -> Spelling:
     """The tokens for words, in the form that the model is used to. `spaces` says which have a space before them."""
     is_shouted = sum(map(str.isupper, words)) > 1 and " ".join(words).isupper()  # as CTC models write
     text = ""
     ends = []
     for word, has_space in zip(words, spaces, strict=True):
         usual = unicodedata.normalize("NFC", " ".join((word.lower() if is_shouted else word).split()))
+        if with_capital and not ends:
+            usual = usual[:1].title() + usual[1:]
         text += " " * has_space + usual.replace("<|", "< ")  # text that looks like a control token stays text
         ends.append(len(text))
     encoding = model.tokenizer.encode(text)

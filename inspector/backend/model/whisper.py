@@ -26,7 +26,8 @@ from inspector.backend.transcript.tiers import Floats, Times
 MOST_TOKENS = DECODER_LENGTH - 8  # of text, beside the start sequence and the end
 STEP_US = 20_000  # of the encoder's output
 _FEWEST_FRAMES = 16  # that the median filter needs
-_SILENT_FRAMES = 600
+_LEAST_SILENCE = 100  # frames
+_MOST_SILENCE = 600
 _BEAMS = 5
 
 
@@ -76,11 +77,13 @@ class Whisper:
         Whisper was trained on sound padded to 30 seconds, and needs that to know when to stop writing. To follow a
         given text a few seconds of silence do as well, in a fraction of the time.
         """
-        frames = FRAMES if is_padded else min(len(samples) // (2 * HOP) * 2 + _SILENT_FRAMES, FRAMES)
+        heard = min(max(len(samples) // HOP, _FEWEST_FRAMES), FRAMES)
+        silent = FRAMES if is_padded else min(max(heard, _LEAST_SILENCE), _MOST_SILENCE)
+        frames = min(heard + silent, FRAMES) // 2 * 2
         features = np.ascontiguousarray(log_mel(samples, self._model.n_mels)[None, :, :frames])
         with self._trying():
             encoded = self._model.encode(ctranslate2().StorageView.from_array(features))
-        return Sound(encoded, min(max(len(samples) // HOP, _FEWEST_FRAMES), FRAMES))
+        return Sound(encoded, heard)
 
     def language_chances(self, sound: Sound) -> dict[str, float]:
         """How much the sound is like each language that the model has a tag for."""

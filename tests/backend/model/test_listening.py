@@ -9,6 +9,7 @@ import pytest
 
 import inspector
 from inspector import InspectorError
+from inspector.backend.alignment.pauses import around_pauses
 from inspector.backend.audio.samples import Recording, probe
 from inspector.backend.base import bundled
 from inspector.backend.model.features import log_mel
@@ -26,7 +27,7 @@ def listener(model, recording):
 
 
 def spelling(words):
-    return b"".join(token.type.data for word in words for token in word.tokens).decode().strip()
+    return b"".join(token.type.data for word in words for token in word.tokens).decode().strip().lower()
 
 
 @pytest.mark.parametrize(
@@ -59,8 +60,8 @@ def test_one_word_that_is_longer_than_the_decoder_is_scored(listener):
 
 
 def test_words_are_spaced_as_their_text_or_else_their_script_is(listener):
-    assert spelling(listener.hear(Sentence(("今日", "は", "OK"), 0, SECOND))) == "今日は OK"
-    assert spelling(listener.hear(Sentence(("今日", "は", "OK"), 0, SECOND, "今日 はOK"))) == "今日 はOK"
+    assert spelling(listener.hear(Sentence(("今日", "は", "OK"), 0, SECOND))) == "今日は ok"
+    assert spelling(listener.hear(Sentence(("今日", "は", "OK"), 0, SECOND, "今日 はOK"))) == "今日 はok"
 
 
 def test_the_form_of_a_text_does_not_change_its_scores(scores_of, model):
@@ -120,3 +121,14 @@ def test_whisper_tiny_times_scores_weighs_and_proposes():
         assert wrong == heard[4]
         assert right.probability == pytest.approx(best.probability, abs=0.03)
         assert listener.propose(0, 2_550_000).startswith("This is the second recording from the village")
+
+
+def test_a_pause_goes_between_the_nearest_words_unless_it_would_swallow_one():
+    def moved(*pauses):
+        found = around_pauses(
+            [(0, SECOND), (SECOND, 3 * SECOND)], [(int(a * SECOND), int(b * SECOND)) for a, b in pauses]
+        )
+        return [(start / SECOND, end / SECOND) for start, end in found]
+
+    assert moved((0, 0.25), (1.125, 2), (2.75, 3)) == [(0.25, 1.125), (2, 2.75)]
+    assert moved((1.75, 2)) == moved((0, 3)) == moved() == [(0, 1), (1, 3)]
