@@ -1,7 +1,7 @@
 """From a segment's new text to its words. Unchanged words keep their times and tokens; new ones get estimates."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,17 +11,22 @@ from rapidfuzz.distance import Indel
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.edits.matched_times import are_in_order, is_respelling, matched_spans, respelt
+from inspector.backend.corrections.edits.old_letters import sounded
 from inspector.backend.corrections.entries import Change, Entry, EntryWord
 from inspector.backend.text.characters import UNSPACED, Span, spans_in
 from inspector.backend.transcript.build.missing_times import spoken_seconds
 from inspector.backend.transcript.build.words import letters
+from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND, Timing
 
 MAX_SEGMENT_CHARACTERS = 50_000
 _NEIGHBOUR_REACH = 200  # rows
 _MILLISECOND = SECOND // 1000
+_LEAST_FOR_A_LETTER = 15 * _MILLISECOND
 # What is compared: a word or, in a script without spaces, a grapheme.
 UNIT = regex.compile(rf"(?={UNSPACED.pattern})\X|(?:(?!{UNSPACED.pattern})\S)+")
+_UNSPACED_PHRASE_END = regex.compile(rf"(?<=\w\p{{Terminal_Punctuation}})(?={UNSPACED.pattern})(?=\w)")
 _SPACES_AND_SURROGATES = regex.compile(r"[\x1c-\x1f\ud800-\udfff]")  # Python and regex disagree on the first four
 
 
@@ -48,9 +53,10 @@ def with_text(transcript: Corrected, row: int, text: str) -> Entry | None:
     if not text:
         return None
     room = room_around(transcript, row)
-    words = _with_times(entry, text, _survivors(entry, text), room)
+    words = _with_times(entry, text, _survivors(entry, text), room, transcript.source)
     if room != (entry.start_us, entry.end_us):
-        return holding(replace(entry, text=text, words=words), [word for word in words if word not in entry.words])
+        old = set(entry.words)
+        return holding(replace(entry, text=text, words=words), [word for word in words if word not in old])
     if _needs_sharing_anew(entry, words):
         shares = spread([word.text for word in words], *room)
         words = tuple(replace(share, original=word.original) for share, word in zip(shares, words, strict=True))
@@ -134,7 +140,9 @@ def _without_newly_punctuated(found: dict[int, Span], text: str) -> dict[int, Sp
     return kept
 
 
-def _with_times(entry: Entry, text: str, survivors: dict[int, Span], room: Room) -> tuple[EntryWord, ...]:
+def _with_times(
+    entry: Entry, text: str, survivors: dict[int, Span], room: Room, source: Transcript
+) -> tuple[EntryWord, ...]:
     """The words of the new text: the survivors as they were, and the others with times from around them."""
     words: list[EntryWord] = []
     # Each survivor's number and place, between two that stand for the ends of the text.
@@ -146,7 +154,8 @@ def _with_times(entry: Entry, text: str, survivors: dict[int, Span], room: Room)
         if texts and entry.timing == "none":
             words += map(EntryWord, texts)
         elif texts and gone:
-            words += _in_place_of(gone, texts)
+            free = Room(words[-1].end_us if words else room.start, following.start_us if following else room.end)
+            words += _in_place_of(gone, texts, free, source)
         elif texts:
             _insert(words, texts, following, entry, room)
         if following:
@@ -154,14 +163,48 @@ def _with_times(entry: Entry, text: str, survivors: dict[int, Span], room: Room)
     return tuple(words)
 
 
-def _in_place_of(gone: Sequence[EntryWord], texts: list[str]) -> Iterator[EntryWord]:
-    """New words in the time of those that they replace: one for one if there are as many."""
-    if len(gone) != len(texts):
-        yield from spread(texts, gone[0].start_us, gone[-1].end_us)
-        return
-    for word, text in zip(gone, texts, strict=True):
-        same_sound = letters(word.text) == letters(text) or word.timing == "edited"
-        yield EntryWord(text, word.start_us, word.end_us, word.timing if same_sound else "estimated")
+def _in_place_of(gone: Sequence[EntryWord], texts: list[str], room: Room, source: Transcript) -> list[EntryWord]:
+    """New words in the time of those that they replace. `room` is what the words around them leave free."""
+    if is_respelling(gone, texts):
+        return list(map(respelt, gone, texts))
+    if not are_in_order(gone):
+        return spread(texts, gone[0].start_us, gone[-1].end_us)
+    texts = [phrase for text in texts for phrase in _UNSPACED_PHRASE_END.split(text)]
+    spans = matched_spans(gone, texts, source)
+    words = [EntryWord(text, *span, "estimated") for text, span in zip(texts, spans, strict=True)]
+    by_hand = [word for word in gone if word.timing == "edited"]
+    starts = {word.start_us for word in by_hand}
+    ends = {word.end_us for word in by_hand}
+    return [
+        replace(word, timing="edited") if word.start_us in starts or word.end_us in ends else word
+        for word in _with_room_for_added(words, room)
+    ]
+
+
+def _with_room_for_added(words: list[EntryWord], room: Room) -> list[EntryWord]:
+    """Words that got next to no time go into the gap where they stand or, with none, share a neighbour's time."""
+    words = list(words)
+    is_starved = [word.end_us - word.start_us < _LEAST_FOR_A_LETTER * len(sounded(word.text)) for word in words]
+    for starved, group in groupby(range(len(words)), is_starved.__getitem__):
+        if not starved:
+            continue
+        places = list(group)
+        first, stop = places[0], places[-1] + 1
+        low = words[first - 1].end_us if first else min(room.start, words[0].start_us)
+        high = words[stop].start_us if stop < len(words) else max(room.end, words[-1].end_us)
+        needed = round(spoken_seconds(" ".join(word.text for word in words[first:stop])) * SECOND)
+        if len(places) == len(words):
+            low, high = words[0].start_us, words[-1].end_us
+        elif high - low >= needed // 2:
+            low, high = (low, min(high, low + needed)) if first else (max(low, high - needed), high)
+        elif first:
+            first -= 1
+            low, high = words[first].start_us, words[stop - 1].end_us
+        else:
+            stop += 1
+            low, high = words[first].start_us, words[stop - 1].end_us
+        words[first:stop] = spread([word.text for word in words[first:stop]], low, high)
+    return words
 
 
 def _insert(words: list[EntryWord], texts: list[str], following: EntryWord | None, entry: Entry, room: Room) -> None:
