@@ -27,6 +27,10 @@ from inspector.viewmodels.merging.author import Author
 from inspector.viewmodels.merging.conflicts import Conflicts
 from inspector.viewmodels.merging.merger import Merger
 from inspector.viewmodels.merging.watch import Watch
+from inspector.viewmodels.model.choice import LocalModel
+from inspector.viewmodels.model.opinion import ModelOpinion
+from inspector.viewmodels.model.proposal import Proposal
+from inspector.viewmodels.model.timing import WordTiming
 from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.replacing.elsewhere import Elsewhere
 from inspector.viewmodels.replacing.proposals import ProposalModel
@@ -86,6 +90,21 @@ class Session(QObject):
         self.editor = Editor(self.review, self.player)
         self.text_input = TextInput(self.review, self.editor, self.player)
         self.other_readings = OtherReadings(self.review, self.editor, self.text_input, self)
+        self.local_model = LocalModel(self.review, self.jobs, self.notices, self.messages, preferences)
+        self.timing = WordTiming(
+            self.review,
+            self.sound,
+            self.editor,
+            self.text_input,
+            self.other_readings,
+            self.local_model,
+            self.jobs,
+            self.messages,
+        )
+        self.opinion = ModelOpinion(self.review, self.sound, self.local_model, self.other_readings, self.right_spelling)
+        self.proposal = Proposal(
+            self.review, self.sound, self.player, self.editor, self.text_input, self.local_model, self.timing
+        )
         self.speaker_turns = SpeakerTurns(
             self.review, self.editor, self.text_input, self.jobs, self.notices, self.messages
         )

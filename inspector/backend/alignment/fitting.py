@@ -6,21 +6,21 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from inspector.backend.alignment.timer import Span, Utterance
-from inspector.backend.corrections.entries import Entry, EntryWord, TimingName
+from inspector.backend.corrections.entries import Entry, EntryWord
 from inspector.backend.transcript.tiers import SECOND
 
 _SHORTEST = SECOND // 50  # a word of no length cannot be clicked, played or exported
 
 
-def free_runs(entry: Entry, fixed: frozenset[TimingName]) -> Iterator[tuple[range, Utterance]]:
+def free_runs(entry: Entry, is_free: Sequence[bool]) -> Iterator[tuple[range, Utterance]]:
     """Each run of words that may move, with the time that its fixed neighbours or the segment's edges leave it."""
     words = entry.words
-    for is_fixed, group in groupby(range(len(words)), lambda at: words[at].timing in fixed):
+    for may_move, group in groupby(range(len(words)), is_free.__getitem__):
         places = list(group)
         run = range(places[0], places[-1] + 1)
         start = max(words[run.start - 1].end_us, entry.start_us) if run.start else entry.start_us
         end = min(words[run.stop].start_us, entry.end_us) if run.stop < len(words) else entry.end_us
-        if not is_fixed and end > start:
+        if may_move and end > start:
             yield run, Utterance(tuple(words[at].text for at in run), start, end)
 
 

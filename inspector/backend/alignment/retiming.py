@@ -31,9 +31,9 @@ def timed_entries(transcript: Corrected, rows: Iterable[int]) -> dict[int, Entry
     return {row: transcript.full_entry(row) for row in rows if segments.end[row] > segments.start[row]}
 
 
-def retimed(entries: Sequence[Entry], timer: WordTimer, fixed: Fixed) -> list[Entry]:
-    """The entries with new times for their words. Their own edges stay, as do the words whose timing is `fixed`."""
-    runs = [(at, *run) for at, entry in enumerate(entries) for run in free_runs(entry, fixed)]
+def retimed(entries: Sequence[Entry], timer: WordTimer, is_free: Sequence[Sequence[bool]]) -> list[Entry]:
+    """The entries with new times for those of their words that are free to move. Their own edges stay."""
+    runs = [(at, *run) for at, entry in enumerate(entries) for run in free_runs(entry, is_free[at])]
     words = [list(entry.words) for entry in entries]
     found = timer.time_words([utterance for _, _, utterance in runs])
     for done, ((at, run, utterance), spans) in enumerate(zip(runs, found, strict=True), 1):
@@ -46,7 +46,9 @@ def retimed(entries: Sequence[Entry], timer: WordTimer, fixed: Fixed) -> list[En
 def retime(transcript: Corrected, rows: Iterable[int], timer: WordTimer) -> Change:
     """The change that times the words of these segments."""
     before = timed_entries(transcript, rows)
-    after = retimed(list(before.values()), timer, fixed_timings(transcript, timer.recognises))
+    fixed = fixed_timings(transcript, timer.recognises)
+    is_free = [[word.timing not in fixed for word in entry.words] for entry in before.values()]
+    after = retimed(list(before.values()), timer, is_free)
     return transcript.revised({row: new for (row, old), new in zip(before.items(), after, strict=True) if new != old})
 
 

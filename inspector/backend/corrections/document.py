@@ -1,12 +1,14 @@
 """The transcript that is being corrected, with undo and redo."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import NamedTuple
 
 from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.authors import signed
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.entries import Change, Corrections
+from inspector.backend.corrections.new_times import NewTimes, take_times
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.model_scores import ModelScores
 from inspector.backend.transcript.tiers import Splice
@@ -85,6 +87,22 @@ class Document:
         if not reverse or run is None:
             self.end_run()
         return outcome
+
+    def amend(self, times: NewTimes) -> Outcome | None:
+        """Give a retyped segment better word times, as if it had had them since it was typed.
+
+        This is no step of its own: undoing the typing takes the times back too, and undoing any later step keeps them.
+        A segment that has been changed since is left alone.
+        """
+        if not (change := take_times(self.transcript, [times])):
+            return None
+        for steps in (self.done, self.undone):
+            for at, step in enumerate(steps):
+                if entries := step.reverse.slots.get(times.slot):
+                    slots = step.reverse.slots | {times.slot: tuple(map(times.put_into, entries))}
+                    steps[at] = step._replace(reverse=replace(step.reverse, slots=slots))
+        self._before_run = applied(self._before_run, take_times(self._before_run, [times]))[0]
+        return self._apply(change)[0]
 
     def add_scores(self, scores: tuple[ModelScores, ...]) -> Outcome | None:
         """Keep a local model's scores. This is no step to undo, and it leaves redo and a run of typing as they are."""

@@ -7,6 +7,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
+from inspector.backend.alignment.retyped import retype_and_time
 from inspector.backend.analysis.sample.marking import mark_checked
 from inspector.backend.analysis.sample.stretches import Stretch
 from inspector.backend.analysis.sample.tally import cut_up
@@ -16,7 +17,7 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits import marks, structure, turns
 from inspector.backend.corrections.edits.replace import replace_text
 from inspector.backend.corrections.edits.segment_times import set_times
-from inspector.backend.corrections.edits.text import retype, storable
+from inspector.backend.corrections.edits.text import storable
 from inspector.backend.corrections.entries import Change, Conflict, Status
 from inspector.backend.corrections.merge import settle
 from inspector.backend.export.options import ExportOptions, Level
@@ -102,8 +103,11 @@ class Review:
         return [*self._review.warnings(), *([f"{problem} The corrections are in {self.path}."] if problem else [])]
 
     def set_text(self, segment: int, text: str) -> None:
-        """Retype a segment. Words that stay keep their times and tokens, and empty text deletes the segment."""
-        self._edit(retype, self._row(segment), _text(text, "text"))
+        """Retype a segment. Words that stay keep their times and tokens, and empty text deletes the segment.
+
+        Wholly new words are timed by the file's logits or from the sound, if the recording can be found.
+        """
+        self._edit(retype_and_time, self._row(segment), _text(text, "text"))
 
     def set_times(self, segment: int, start: float, end: float) -> None:
         """Move a segment's edges. Its neighbours stay where they are."""

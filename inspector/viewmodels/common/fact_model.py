@@ -26,7 +26,9 @@ class FactModel(QStandardItemModel):
         self.filled.emit()
 
     def put_first(self, fact: Fact) -> None:
-        """Add a section that took longer to work out."""
+        """Add a section that took longer to work out, in place of any with its title."""
+        for item in self.findItems(fact.label):
+            self.removeRow(item.row())
         self.insertRow(0, self._row(fact, depth=0))
         self.filled.emit()
 

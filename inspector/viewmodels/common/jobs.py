@@ -32,6 +32,8 @@ class Queue(Enum):
     SURVEY = auto()  # has a process for each core
     CORPUS = auto()  # its process keeps the corpus's transcripts
     MENDING = auto()  # may train for minutes
+    MODEL = auto()  # short questions to a local model, which stays loaded there
+    ALIGNING = auto()  # times a whole recording, and fetches a model
     WRITES = auto()  # in order, and never superseded or cancelled
     DECODING = auto()
     PICTURES = auto()
@@ -40,7 +42,7 @@ class Queue(Enum):
 
 _THREADED = (Queue.PICTURES, Queue.PLAYING, Queue.LISTING)  # these release the GIL, and a process is slow to start
 # Their processes yield to others, and end once idle.
-_OCCASIONAL = (Queue.DECODING, Queue.SPEECH, Queue.SURVEY, Queue.MENDING)
+_OCCASIONAL = (Queue.DECODING, Queue.SPEECH, Queue.SURVEY, Queue.MENDING, Queue.ALIGNING)
 _LINGER_S = 2.0
 
 

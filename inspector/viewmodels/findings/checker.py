@@ -58,6 +58,7 @@ class Checker(QObject):
         review.about_to_open.connect(self.stop)
         review.opened.connect(self._on_opened)
         review.edited.connect(self._on_edited)
+        review.amended.connect(self._soon)
         sound.changed.connect(self.listen)
         comparer.findings_changed.connect(self._on_compared)
         settings.changed.connect(self._soon)

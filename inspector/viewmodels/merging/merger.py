@@ -66,6 +66,7 @@ class Merger(QObject):
         self._is_held = False  # until the user stops typing
         self._to_carry: tuple[OpenRequest, Path] | None = None
         review.edited.connect(self._on_edited)
+        review.amended.connect(self._on_edited)
         review.opened.connect(self._on_opened)
         text_input.ended.connect(self._on_typing_ended, Qt.ConnectionType.QueuedConnection)
 

@@ -54,7 +54,8 @@ class RightSpelling(QObject):
         if self._latest and self._latest[0] == question:
             self._show(*self._latest)
         else:
-            self._jobs.submit(Queue.WEIGHING, _KEY, answer, question, self._scorers, done=partial(self._show, question))
+            queue = Queue.MODEL if self._scorers else Queue.WEIGHING  # or the model would be loaded twice
+            self._jobs.submit(queue, _KEY, answer, question, self._scorers, done=partial(self._show, question))
 
     def _show(self, question: Question, section: Fact | None) -> None:
         self._latest = question, section

@@ -40,6 +40,7 @@ class SaveStatus(QObject):
         review.about_to_open.connect(self._retire)
         review.opened.connect(self._on_opened)
         review.edited.connect(self._on_edited)
+        review.amended.connect(self.changed)
 
     @property
     def state(self) -> SaveState | None:

@@ -28,6 +28,7 @@ class ReviewState(QObject):
     cursor_changed = Signal()
     bounds_changed = Signal()
     edited = Signal(object)  # the Outcome
+    amended = Signal(object)  # the Outcome of work in the background, which changed only word times or scores
     moved_on = Signal()  # the user chose another selection, which an edit or the caret does not count as
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -43,7 +44,7 @@ class ReviewState(QObject):
         self.details = FactModel(self)
         self._related: dict[TierKey, range] = {}
         self._anchor: Selection | None = None
-        self.details.followed.connect(self.select)
+        self.details.followed.connect(self._follow_link)
 
     @property
     def document(self) -> Document:
@@ -95,6 +96,15 @@ class ReviewState(QObject):
         self._set_lanes(updated_lanes(self.lanes, self.transcript, outcome.splice), keep_view=True)
         self.edited.emit(outcome)
         self.follow(choose() if choose else kept)
+
+    def take_amendment(self, outcome: Outcome) -> None:
+        """Follow a change that moved no row and that the user did not make, so whatever they are doing goes on."""
+        self._set_lanes(updated_lanes(self.lanes, self.transcript, outcome.splice), keep_view=True)
+        self.amended.emit(outcome)
+        if self.selection:
+            anchor = self._anchor
+            self.follow(self.selection)
+            self._anchor = anchor
 
     def select_stretch(self, start: int, end: int) -> None:
         """A stretch of time and no item, such as speech that the recogniser skipped."""
@@ -197,6 +207,10 @@ class ReviewState(QObject):
         types = [self.transcript.tokens.type(row) for row in self.related(selections.TOKENS)[:8]]
         known = sorted((each for each in types if each.id is not None), key=lambda each: not each.data)
         return known[0].id if known else None
+
+    def _follow_link(self, link: object) -> None:
+        if isinstance(link, Selection):
+            self.select(link)
 
     def _show_recording(self, recording: int) -> None:
         if recording != self.lanes.recording:

@@ -59,6 +59,11 @@ class TextInput(QObject):
         return self._caret
 
     @property
+    def is_new(self) -> bool:
+        """Whether the segment was inserted for this, and goes again if nothing is typed in it."""
+        return self._is_new
+
+    @property
     def tiers(self) -> tuple[str, ...]:
         """The tiers of notes to type in. One of the corpus's joins the transcript only with its first text."""
         transcript = self._review.transcript

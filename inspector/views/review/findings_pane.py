@@ -153,6 +153,7 @@ class FindingsPane(QWidget):
         self.keep_theirs = button(self.tr("Keep theirs"), walk.conflicts.keep_theirs)
         self.later = button(self.tr("Later"), walk.conflicts.leave, self.tr("Back to the findings"), style="link")
         self.fix = button("", model.fix, style="primary")
+        self.propose = button(self.tr("Propose…"), actions[CommandId.PROPOSE].trigger)
         self.dismiss = button(self.tr("Dismiss"), walk.dismiss)
         self.stop = button(self.tr("Stop"), model.pieces.end, self.tr("Leave the other pieces as they are"))
         self.listen = button(self.tr("Listen for speech"), model.checker.listen, style="link")
@@ -169,6 +170,7 @@ class FindingsPane(QWidget):
                 self.summary,
                 self.listen,
                 self.fix,
+                self.propose,
                 self.dismiss,
                 self.stop,
                 self.keep_mine,
@@ -182,6 +184,7 @@ class FindingsPane(QWidget):
         )
         for each in (
             self.fix,
+            self.propose,
             self.dismiss,
             self.stop,
             self.keep_mine,
@@ -203,6 +206,8 @@ class FindingsPane(QWidget):
         name = "" if self._model.pieces.spans else self._model.fix_name
         self.fix.setText(name)
         self.fix.setVisible(bool(name))
+        finding = self._model.current
+        self.propose.setVisible(bool(name and finding and finding.kind == "no_text"))
 
     def _follow(self) -> None:
         model = self._model
@@ -219,6 +224,7 @@ class FindingsPane(QWidget):
             widget.setVisible(not at_conflict)
         for control, command in (
             (self.fix, CommandId.FIX_FINDING),
+            (self.propose, CommandId.PROPOSE),
             (self.dismiss, CommandId.DISMISS_FINDING),
             (self.keep_mine, CommandId.KEEP_MINE),
             (self.keep_theirs, CommandId.KEEP_THEIRS),

@@ -51,6 +51,8 @@ _CONTEXT_MENU = (
     SEPARATOR,
     CommandId.TYPE,
     CommandId.OTHER_READINGS,
+    CommandId.PROPOSE,
+    CommandId.TIME_SELECTION,
     CommandId.INSERT,
     CommandId.SPLIT,
     CommandId.MERGE,

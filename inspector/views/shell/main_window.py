@@ -17,6 +17,7 @@ from inspector.views.corpus.page import CorpusPage
 from inspector.views.encode.page import EncodePage
 from inspector.views.fit.page import FitPage
 from inspector.views.review.page import ReviewPage
+from inspector.views.review.proposal_dialog import ProposalDialog
 from inspector.views.shell.actions import Actions
 from inspector.views.shell.appearance import Appearance
 from inspector.views.shell.banners import Banners
@@ -24,6 +25,7 @@ from inspector.views.shell.command_ids import SubmenuId
 from inspector.views.shell.header import Header
 from inspector.views.shell.menus import conditions
 from inspector.views.shell.menus.bar import MENUS
+from inspector.views.shell.model_dialog import ModelDialog
 from inspector.views.shell.prompts import Prompts
 from inspector.views.shell.status_bar import StatusBar
 from inspector.views.vocabulary.page import VocabularyPage
@@ -55,6 +57,9 @@ class MainWindow(QMainWindow):
         self._fill_when_shown(SubmenuId.RECENT, "recent", lambda path: session.router.open_paths([Path(path)]))
         self._fill_when_shown(SubmenuId.RECENT_TOKENIZERS, "recent_tokenizers", session.tokenizer_choice.add)
         reading_menu.fill_when_shown(self.commands.menus[SubmenuId.READ_AS], session.opener.reading_menu)
+        session.local_model.choice_wanted.connect(self.choose_model)
+        session.proposal.began.connect(lambda: ProposalDialog(self, session.proposal).open())
+        self.review.details.visibility_changed.connect(session.opinion.set_in_view)
         session.navigation.changed.connect(self._show_page)
         session.review.opened.connect(self._show_title)
         for signal in conditions.signals(session):
@@ -81,6 +86,9 @@ class MainWindow(QMainWindow):
 
     def start_replacing(self) -> None:
         (self.corpus if self.session.navigation.page == "corpus" else self.review).start_replacing()
+
+    def choose_model(self) -> None:
+        ModelDialog(self, self.session.local_model, self.session.jobs).open()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.session.opener.may_leave(self.close):

@@ -38,6 +38,7 @@ class Question(NamedTuple):
     recording: str | None
     tokenizer: TokenizerSpec | None
     logits: LogitsFile | None
+    segment: tuple[int, int] | None = None  # the times of the whole segment
 
 
 def question_about(transcript: Corrected, word: int) -> Question | None:
@@ -63,6 +64,7 @@ def question_about(transcript: Corrected, word: int) -> Question | None:
         recording=transcript.recording(segment),
         tokenizer=choice.spec if choice and choice.available else None,
         logits=transcript.logits,
+        segment=(int(transcript.segments.start[segment]), int(transcript.segments.end[segment])) if stretch else None,
     )
 
 

@@ -1,6 +1,7 @@
 """The menus, in the order of the menu bar."""
 
 from inspector.views.shell.command import Command
+from inspector.views.shell.menus.align import ALIGN_MENU
 from inspector.views.shell.menus.correct import CORRECT_MENU
 from inspector.views.shell.menus.edit import EDIT_MENU
 from inspector.views.shell.menus.file import FILE_MENU
@@ -15,6 +16,7 @@ MENUS = (
     FILE_MENU,
     EDIT_MENU,
     CORRECT_MENU,
+    ALIGN_MENU,
     VIEW_MENU,
     GO_MENU,
     FINDINGS_MENU,

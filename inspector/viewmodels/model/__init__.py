@@ -1,0 +1,1 @@
+"""A local model in the window, and timing words from the sound."""
