@@ -53,6 +53,8 @@ def _moves_no_token(lanes: Lanes, transcript: Transcript, splice: Splice) -> boo
     speaker = transcript.speaker(new.start)
     if speaker not in segment_lanes or speaker != transcript.speaker(new[-1]):
         return False
+    if len(new) < len(old) and speaker != transcript.speaker(max(new.start - 1, 0)):
+        return False  # if the first was deleted, its tokens have passed to the segment before
     return all(segment_lanes[speaker].place_of(row) is not None for row in old)
 
 
