@@ -54,8 +54,8 @@ def test_words_are_timed_on_command_and_after_retyping_with_no_model(user, subti
     assert (spans(user), steps(user)) == (shares, [])
 
     text = user.session.review.transcript.segments.text(0)
-    user.press("F2", "Ctrl+A")
-    user.qtbot.keyClicks(QApplication.focusWidget(), text.replace("e", "i").replace("o", "u").replace("a", "aa")[:-8])
+    QApplication.clipboard().setText(text.replace("e", "i").replace("o", "u").replace("a", "aa").replace(" ", "", 1))
+    user.press("F2", "Ctrl+A", "Ctrl+V")
     user.qtbot.waitUntil(lambda: longest_pause(user) > 0.2, timeout=30_000)
     user.qtbot.keyClicks(QApplication.focusWidget(), " x")
     user.press("Esc", "Ctrl+D")

@@ -77,7 +77,7 @@ def retype_and_time(transcript: Corrected, row: int, text: str) -> Change:
 
 
 def timed_without_model(retyped: Retyped, logits: LogitsFile | None, recording: Recording | None) -> Entry:
-    """The retyped segment, timed by the file's logits or else by the sound. If neither can be read it stays as it is."""
+    """The retyped segment, timed by the file's logits or else by the sound. With neither, it stays as it is."""
     if logits and any(retyped.guessed()):
         with suppress(InspectorError):
             return timed_by(LogitsTimer(logits, retyped.after.recording), retyped.after, retyped.guessed())

@@ -8,7 +8,7 @@ from inspector.backend.alignment.sound_frames import STEP_US, sound_frames
 from inspector.backend.alignment.timer import Span, Utterance
 from inspector.backend.audio.samples import AudioReader, Recording
 
-_FAINTEST = 0.1  # with nothing more like speech than this, the sound says nothing about the words
+_LEAST_RANGE = 6  # dB; a sound that is steadier than this, such as silence, says nothing about the words
 
 
 class SoundTimer:
@@ -29,8 +29,8 @@ class SoundTimer:
         count = (min(utterance.end_us, self._recording.end_us) - start) // STEP_US
         if count < 1:
             return None
-        costs = costs_of(sound_frames(reader, self._recording, start, count))
-        if costs.speech.max() < _FAINTEST:
+        sound = sound_frames(reader, self._recording, start, count)
+        if not sound.voice.max() - sound.voice.min() >= _LEAST_RANGE:  # a damaged file may hold NaN
             return None
-        frames = word_frames(utterance.words, costs)
+        frames = word_frames(utterance.words, costs_of(sound))
         return frames and [(start + first * STEP_US, start + stop * STEP_US) for first, stop in frames]

@@ -45,22 +45,22 @@ def saved_section(transcript: Transcript, word: int) -> Fact | None:
 def heard_section(view: ModelView) -> Fact:
     """The word's score, and each token's. The chosen token has its alternatives, and the others lead to theirs."""
     types = [each for each, _ in view.tokens]
-    pieces = [each.data or b"" for each in types]
-    parts = [_score("Word", view.probability)]
-    first = max(view.at - _MOST_TOKENS // 2, 0)
-    for at, (token, probability) in list(enumerate(view.tokens))[first : first + _MOST_TOKENS]:
-        if len(types) > 1:
-            hint = "Click to see what else the model weighs here."
-            parts.append(
-                _score(letters_of(pieces, at, token), probability)._replace(
-                    help=hint, link=ModelToken(at), is_glyph=True
-                )
-            )
     own = view.tokens[view.at][1]
     bars = token_bars(types, view.at, math.nan if own is None else own, view.alternatives)
     where = f"at its token {view.at + 1} of {len(types)}" if len(types) > 1 else "here"
-    parts[1:1] = [Fact("It weighs", where), *bars, *([Fact("Its tokens")] if len(types) > 1 else [])]
-    return Fact(TITLE, view.model, _HELP, parts=tuple(parts))
+    parts = (_score("Word", view.probability), Fact("It weighs", where), *bars, *_token_links(view))
+    return Fact(TITLE, view.model, _HELP, parts=parts)
+
+
+def _token_links(view: ModelView) -> list[Fact]:
+    if len(view.tokens) == 1:
+        return []
+    pieces = [each.data or b"" for each, _ in view.tokens]
+    first = max(view.at - _MOST_TOKENS // 2, 0)
+    links = [Fact("Its tokens", "click one for what it weighs there")]
+    for at, (token, probability) in enumerate(view.tokens[first : first + _MOST_TOKENS], first):
+        links.append(_score(letters_of(pieces, at, token), probability)._replace(link=ModelToken(at), is_glyph=True))
+    return links
 
 
 def _score(label: str, probability: float | None) -> Fact:

@@ -87,18 +87,19 @@ def _letter_times(old: OldLetters, new: str) -> tuple[Floats, Floats, Mask]:
 def _breaks(gone: Sequence[EntryWord], old: OldLetters) -> Floats:
     """The moments that a new word should not straddle: the two ends, the pauses, and the edges that the user set."""
     inner = (b.start_us - a.end_us >= _PAUSE or "edited" in (a.timing, b.timing) for a, b in pairwise(gone))
-    return old.word_edges[np.array([True, *inner, True])]
+    return np.compress([True, *inner, True], old.word_edges)
 
 
 def _between_breaks(start: float, end: float, core: tuple[float, ...], breaks: Floats) -> tuple[float, float]:
     """A word's span, cut off at the nearest breaks around the part of it that is sure."""
-    before = breaks[breaks.searchsorted(core[0], "right") - 1]
-    after = breaks[min(breaks.searchsorted(max(core[1], np.nextafter(core[0], np.inf))), len(breaks) - 1)]
-    return max(start, before), min(end, after)
+    before = int(breaks.searchsorted(core[0], "right")) - 1
+    after = min(max(int(breaks.searchsorted(core[1])), before + 1), len(breaks) - 1)
+    return max(start, breaks[before]), min(end, breaks[after])
 
 
 def _on_the_recording(spans: list[tuple[float, float]], gone: Sequence[EntryWord], edges: Floats) -> list[Span]:
     """The spans in real time. What is left of an old word goes to the new word that has the part beside it."""
+    # Times are whole microseconds, so half of one allows for rounding.
     with_length = [at for at, (start, end) in enumerate(spans) if end - start >= 1]
     found = {}
     for before, at, after in zip([None, *with_length], with_length, [*with_length[1:], None], strict=False):
@@ -106,12 +107,11 @@ def _on_the_recording(spans: list[tuple[float, float]], gone: Sequence[EntryWord
         first = int(edges.searchsorted(start + 0.5, "right")) - 1
         last = int(edges.searchsorted(end - 0.5, "left")) - 1
         opens_word = before is None or spans[before][1] <= edges[first] + 0.5
-        closes_word = after is None or spans[after][0] >= edges[last + 1] - 0.5
+        next_start = edges[-1] if after is None else spans[after][0]
+        closes_word = next_start >= edges[last + 1] - 0.5
         found[at] = (
             gone[first].start_us + (0 if opens_word else _whole_ms(start - edges[first])),
-            gone[last].end_us
-            if closes_word or after is None
-            else gone[last].start_us + _whole_ms(spans[after][0] - edges[last]),
+            gone[last].end_us if closes_word else gone[last].start_us + _whole_ms(next_start - edges[last]),
         )
     result = [(gone[0].start_us, gone[0].start_us)]
     for at in range(len(spans)):
