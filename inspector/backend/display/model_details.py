@@ -37,9 +37,8 @@ def saved_section(transcript: Transcript, word: int) -> Fact | None:
     probability = float(transcript.model_scores.of_words(transcript, rows)[0])
     if math.isnan(probability):
         return None
-    return Fact(
-        TITLE, transcript.model_scores.models_of(transcript, rows)[0], _HELP, parts=(_score("Word", probability),)
-    )
+    model = transcript.model_scores.models_of(transcript, rows)[0]
+    return Fact(TITLE, help=_HELP, parts=(Fact("Judged by", model), _score("Word", probability)))
 
 
 def heard_section(view: ModelView) -> Fact:
@@ -48,8 +47,8 @@ def heard_section(view: ModelView) -> Fact:
     own = view.tokens[view.at][1]
     bars = token_bars(types, view.at, math.nan if own is None else own, view.alternatives)
     where = f"at its token {view.at + 1} of {len(types)}" if len(types) > 1 else "here"
-    parts = (_score("Word", view.probability), Fact("It weighs", where), *bars, *_token_links(view))
-    return Fact(TITLE, view.model, _HELP, parts=parts)
+    opening = (Fact("Judged by", view.model), _score("Word", view.probability), Fact("It weighs", where))
+    return Fact(TITLE, help=_HELP, parts=(*opening, *bars, *_token_links(view)))
 
 
 def _token_links(view: ModelView) -> list[Fact]:

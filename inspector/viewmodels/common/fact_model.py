@@ -26,16 +26,26 @@ class FactModel(QStandardItemModel):
         self.filled.emit()
 
     def put_first(self, fact: Fact) -> None:
-        """Add a section that took longer to work out, in place of any with its title."""
+        """Add a section that took longer to work out."""
+        self.insertRow(0, self._row(fact, depth=0))
+        self.filled.emit()
+
+    def put_after_bars(self, fact: Fact) -> None:
+        """Add a section after the opening ones that weigh something, in place of any with its title."""
         for item in self.findItems(fact.label):
             self.removeRow(item.row())
-        self.insertRow(0, self._row(fact, depth=0))
+        place = next((row for row in range(self.rowCount()) if not self._has_bars(row)), self.rowCount())
+        self.insertRow(place, self._row(fact, depth=0))
         self.filled.emit()
 
     def follow(self, index: Index) -> None:
         """Once the click is over, since a link refills the model. The index would be stale by then."""
         if (number := index.data(LINK_ROLE)) is not None:
             QTimer.singleShot(0, self, partial(self._announce, self._links, number))
+
+    def _has_bars(self, row: int) -> bool:
+        section = self.item(row)
+        return any(section.child(at, 1).data(BAR_ROLE) is not None for at in range(section.rowCount()))
 
     def _announce(self, links: list[object], number: int) -> None:
         if links is self._links:  # and not of a file that has closed meanwhile

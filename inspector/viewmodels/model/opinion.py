@@ -68,7 +68,7 @@ class ModelOpinion(QObject):
         if not (words := self._review.related(WORDS)):
             return
         if section := saved_section(self._review.transcript, words[0]):
-            self._review.details.put_first(section)
+            self._review.details.put_after_bars(section)
         self._wanted = self._asked(words[0], selection.first if selection.tier == TOKENS else None)
         if self._latest and self._latest[0] == self._wanted:
             self._show(*self._latest)
@@ -105,7 +105,7 @@ class ModelOpinion(QObject):
     def _show(self, asked: AskedWord, view: ModelView | None) -> None:
         if view and asked == self._wanted:
             self._latest = asked, view
-            self._review.details.put_first(heard_section(view))
+            self._review.details.put_after_bars(heard_section(view))
 
     def _ask_for_readings(self, word: int) -> None:
         if not (asked := self._asked(word)):

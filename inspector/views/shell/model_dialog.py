@@ -47,7 +47,8 @@ class ModelDialog(QDialog):
         )
         parts = label(purpose, wrap=True), form, self.about, buttons
         self.setLayout(column(*parts, margins=(18, 18, 18, 14), spacing=12, stretch=self.about))
-        self.setMinimumWidth(60 * self.fontMetrics().averageCharWidth() + 100)
+        width = 75 * self.fontMetrics().averageCharWidth()
+        self.resize(width, self.heightForWidth(width))
 
         self.source.currentTextChanged.connect(picker.name)
         self.none.clicked.connect(picker.use_none)
