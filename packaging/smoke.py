@@ -126,6 +126,18 @@ def exports(trial: Trial) -> None:
     expect("village" in [each["text"] for each in trial.json("show", "out.TextGrid")["words"]], "the TextGrid differs")
 
 
+def a_models_library(trial: Trial) -> None:
+    """There is no model to run, but CTranslate2 has loaded and laid out its layers before any weights are missed."""
+    sizes = {"vocab_size": 51865, "d_model": 8}
+    for stack in ("encoder", "decoder"):
+        sizes |= {f"{stack}_layers": 1, f"{stack}_attention_heads": 1, f"{stack}_ffn_dim": 8}
+    (trial.home / "hollow").mkdir()
+    (trial.home / "hollow" / "config.json").write_text(json.dumps(sizes))
+    (trial.home / "hollow" / "model.safetensors").write_bytes((2).to_bytes(8, "little") + b"{}")
+    refusal = trial.run("align", _DEMO, "--model", "hollow", "-o", "aligned.json", status=1).stderr
+    expect("its weights lack" in refusal, refusal)
+
+
 CHECKS: tuple[Callable[[Trial], None], ...] = (
     the_demo_on_every_page,
     every_whisper_layout,
@@ -134,6 +146,7 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
     m4a_audio,
     findings_from_speech_detection,
     exports,
+    a_models_library,
 )
 
 

@@ -158,9 +158,3 @@ def _hub_name(source: PathLike, path: Path) -> names.HubName | None:
     except (OSError, ValueError):  # it leads into a folder that may not be searched
         return None
     return names.parse(source)
-
-
-def _is_hub_name(source: PathLike, path: Path) -> bool:
-    """Whether this is the plain name of a whole model, with no folder or revision."""
-    name = _hub_name(source, path)
-    return name is not None and name.model == source

@@ -88,7 +88,7 @@ def test_weights_are_fetched_only_when_asked_with_their_size_known_before(hub, m
 
     hub.asked.clear()
     assert (is_here(NAME), download_size(NAME)) == (True, 0)
-    assert scores_of(NAME) == scores_of(model)
+    assert scores_of(f"https://huggingface.co/{NAME}") == scores_of(model)
     assert hub.asked == []
 
 

@@ -14,7 +14,7 @@ from inspector.backend.base.errors import InspectorError, ModelNotHereError
 from inspector.backend.base.files import PathLike, cause_of, fingerprint, sync_folder
 from inspector.backend.base.folders import cache_folder
 from inspector.backend.model.files.model_folder import CONFIG, CONVERTED, SMALL_FILES, ModelFolder, check_size
-from inspector.backend.tokenizer.loading import _as_path, _is_hub_name
+from inspector.backend.tokenizer.loading import _as_path, _hub_name
 
 # The published models that suit a laptop, with the bytes of their weights, to offer with no network.
 SUGGESTED = {
@@ -35,26 +35,29 @@ def models_folder() -> Path:
 
 def name_of(source: PathLike) -> str:
     """What a model is called in messages and in a review file, which should not give away the user's folders."""
-    return str(source) if _own_folder(source) is None else _as_path(source).name
+    found = _located(source)
+    return found.name if isinstance(found, ModelFolder) else found
 
 
 def is_here(source: PathLike) -> bool:
     """Whether a model can be loaded without fetching it."""
     if _own_folder(source) is not None:
         return True
-    return bool(fingerprint(_home(str(source)) / _version() / _SEAL) or _in_hub_cache(str(source)))
+    name = name_of(source)
+    return bool(fingerprint(_home(name) / _version() / _SEAL) or _in_hub_cache(name))
 
 
 def download_size(source: PathLike) -> int:
     """The bytes that loading a model would fetch. Hugging Face is asked unless it is here or a suggested one."""
     if is_here(source):
         return 0
-    if source in SUGGESTED:
-        return SUGGESTED[str(source)]
+    name = name_of(source)
+    if name in SUGGESTED:
+        return SUGGESTED[name]
     from inspector.backend.model.files.fetch import look_up  # slow to import
 
-    with _alone_in(_home(str(source)), str(source)) as home:
-        return look_up(str(source), home / "download").size
+    with _alone_in(_home(name), name) as home:
+        return look_up(name, home / "download").size
 
 
 def state_of(source: PathLike) -> str:
@@ -90,13 +93,24 @@ def prepared(source: PathLike, may_fetch: bool) -> ModelFolder:
 
 def _own_folder(source: PathLike) -> ModelFolder | None:
     """The folder that the user means, or None for a name on Hugging Face."""
+    found = _located(source)
+    return found if isinstance(found, ModelFolder) else None
+
+
+def _located(source: PathLike) -> ModelFolder | str:
+    """A folder, or the plain name of a model on Hugging Face, which may have been given as its page's address."""
     if not isinstance(source, str | os.PathLike) or not os.fspath(source):
         raise InspectorError(f"A model is a folder or a Hugging Face name, not {source!r:.60}.")
     path = _as_path(source)
     if os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
         return ModelFolder(path, path.name)
-    if _is_hub_name(source, path):
-        return None
+    if name := _hub_name(source, path):
+        if str(name) != name.model:
+            raise InspectorError(
+                f"{source} is not a folder here, nor a whole model on Hugging Face. "
+                "Download a part or a version of one yourself, and choose its folder."
+            )
+        return name.model
     if fingerprint(path):
         raise InspectorError(
             f"{path.name} is a file, and a model is a folder with config.json and model.safetensors. "
