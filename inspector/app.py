@@ -36,6 +36,7 @@ class Launch(NamedTuple):
     page: str | None = None  # one of PAGES, as the command line has checked
     screenshot: Path | None = None
     audio: Path | None = None
+    resumes: bool = False  # what was open when the window last closed comes back, where nothing else is named
 
 
 def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
@@ -48,6 +49,10 @@ def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
         session.router.open_paths(launch.paths, launch.tokenizer, launch.choice)
     if launch.audio:
         session.sound.attach(launch.audio.absolute())
+    if launch.resumes:
+        if not (launch.paths or launch.demo or launch.tokenizer or launch.audio):
+            session.resume.restore_files()
+        session.resume.restore_tokenizers()
     with THEME.sheet_held_back():
         restore_appearance(preferences)
         window = MainWindow(session)

@@ -56,4 +56,4 @@ def open_window(
     from inspector.backend.storage.reading_choice import ReadingChoice
 
     choice = ReadingChoice.of(input_format, tier, encoding)
-    app.run(app.Launch(paths or [], tokenizer, choice, demo, page and page.value, screenshot, audio))
+    app.run(app.Launch(paths or [], tokenizer, choice, demo, page and page.value, screenshot, audio, resumes=True))

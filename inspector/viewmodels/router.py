@@ -55,9 +55,16 @@ class FileRouter(QObject):
         return [Path(each) for each in self._preferences.texts("recent")]
 
     def open_paths(
-        self, paths: Sequence[Path], tokenizer: str | None = None, choice: ReadingChoice = NO_CHOICE
+        self,
+        paths: Sequence[Path],
+        tokenizer: str | None = None,
+        choice: ReadingChoice = NO_CHOICE,
+        are_dropped: bool = False,
     ) -> None:
-        """Open transcripts, recordings and tokenizers in any mix. A lone tokenizer is used to read the transcript."""
+        """Open transcripts, recordings and tokenizers in any mix. A lone tokenizer is used to read the transcript.
+
+        A transcript that is dropped on Compare is compared with the open one.
+        """
         recordings = []
         transcripts = []
         tokenizers = [tokenizer] if tokenizer else []
@@ -80,7 +87,7 @@ class FileRouter(QObject):
             elif os.path.isdir(first):  # noqa: PTH112 (Path.is_dir can raise)
                 spec = TokenizerSpec(tokenizers.pop(0)) if tokenizer else None
                 self._opener.open_folder(OpenRequest(first, spec, choice))
-            elif page == "compare" and self._review.file:
+            elif are_dropped and page == "compare" and self._review.file:
                 self._comparer.open_other(first)
             else:
                 spec = TokenizerSpec(tokenizers.pop(0)) if tokenizer or len(tokenizers) == 1 else None

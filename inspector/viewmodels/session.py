@@ -35,6 +35,7 @@ from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.replacing.elsewhere import Elsewhere
 from inspector.viewmodels.replacing.proposals import ProposalModel
 from inspector.viewmodels.replacing.replacer import Replacer
+from inspector.viewmodels.resume import Resume
 from inspector.viewmodels.review.completer import Completer
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.exporter import Exporter
@@ -242,6 +243,17 @@ class Session(QObject):
             self.messages,
             preferences,
         )
+        self.resume = Resume(
+            self.review,
+            self.opener,
+            self.corpus.table,
+            self.loaded_tokenizers,
+            self.fitter,
+            self.links,
+            self.navigation,
+            self.jobs,
+            preferences,
+        )
         self._connect()
 
     def close(self) -> None:
@@ -249,6 +261,7 @@ class Session(QObject):
         self.player.close()
         self.audition.stop()
         self.save_status.close()
+        self.resume.close()
         self.jobs.close()
         self.preferences.flush()
 

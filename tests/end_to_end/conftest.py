@@ -20,8 +20,8 @@ class User:
         self.qtbot, self.folder = qtbot, folder
         self.start()
 
-    def start(self):
-        self.window = build_window(Preferences(self.folder / "settings.ini"), Launch([]))
+    def start(self, resumes=False):
+        self.window = build_window(Preferences(self.folder / "settings.ini"), Launch([], resumes=resumes))
         self.session = self.window.session
         self.qtbot.addWidget(self.window)
         self.window.resize(1280, 720)

@@ -31,8 +31,7 @@ def test_a_folder_fills_sorts_and_follows_the_review(user, folder, qtmodeltester
     )
     assert "broken.json" in user.column(table, NOTE)[0]
     header = table.horizontalHeader()
-    for _ in range(2):
-        user.click(header.viewport(), QPoint(header.sectionViewportPosition(SERIOUS) + 20, 8))
+    user.click(header.viewport(), QPoint(header.sectionViewportPosition(SERIOUS) + 20, 8))
     assert (user.column(table, NAME)[0], user.column(table, SERIOUS)) == ("day2/talk", ["1", "0", ""])
     user.click_cell(table, 0)
     user.press("Return", "Ctrl+PgDown")

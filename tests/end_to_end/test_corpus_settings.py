@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from PySide6.QtGui import QInputMethodEvent
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication
 
 import inspector
 from inspector.backend.corpus.settings.model import FILE_NAME
@@ -75,8 +75,9 @@ def test_settings_are_saved_once_and_travel_with_the_folder(user, corpus, tmp_pa
     user.press("F2", "Tab", "Tab")
     assert user.session.text_input.field == (0, "notés")
     user.press("Space", "Esc", "Ctrl+P")
-    assert user.window.findChild(QInputDialog).comboBoxItems() == ["Adé", "Bọ́lá", "(no speaker)"]
-    user.window.findChild(QInputDialog).reject()
+    menu = QApplication.activePopupWidget()
+    assert [each.text() for each in menu.actions()][:2] == ["&1   Adé", "&2   Bọ́lá"]
+    menu.close()
     user.refocus()
     user.session.save_status.flush()
     assert names(moved / "day2") == ["second.srt"]

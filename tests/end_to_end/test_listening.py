@@ -158,6 +158,17 @@ def test_speed_and_channel(user, hear, tmp_path):
     assert user.window.review.playback.speed.currentText() == "0.5×"
 
 
+def test_a_click_in_the_waveform_keeps_a_selection_that_is_in_sight(user, talk):
+    waveform = user.window.review.timeline.waveform
+    user.click_item(WORDS, "two")
+    user.click(waveform, point_at(waveform, 1.5))
+    user.press("Alt+[")
+    assert talk.review.transcript.words.seconds(1) == pytest.approx((1.5, 2.4), abs=0.01)
+    talk.review.viewport.pan(10 * SECOND)
+    user.click(waveform, point_at(waveform, 15))
+    assert talk.review.selection is None
+
+
 def test_a_dragged_stretch_is_played_and_saved(user, talk, hear, tmp_path):
     assert not user.window.commands["save_clip"].isEnabled()
     drag(user, user.window.review.timeline.spectrogram, 6, 4)

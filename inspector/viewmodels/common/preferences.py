@@ -22,6 +22,7 @@ class Preferences:
         self.store = Store(path.parent) if path else Store()
         self.log = path.with_name("faults.log") if path else log_path()
         path = path or settings_folder() / "settings.ini"
+        self.last_session = path.with_name("last-session.json")
         self._settings = QSettings(str(path), QSettings.Format.IniFormat)
         self._hand_over_places()
 

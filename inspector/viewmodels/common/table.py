@@ -26,6 +26,12 @@ class Column(NamedTuple):
     title: str
     help: str = ""
     numeric: bool = False
+    largest_first: bool = False  # at the first click on its title
+
+    @classmethod
+    def of_amounts(cls, title: str, help: str = "") -> "Column":
+        """A column of numbers of which the largest matter most."""
+        return cls(title, help, numeric=True, largest_first=True)
 
 
 class TableModel(QAbstractTableModel):
@@ -78,6 +84,8 @@ class TableModel(QAbstractTableModel):
         column = self.columns[section]
         if role == _ALIGNMENT:
             return _RIGHT if column.numeric else _LEFT
+        if role == Qt.ItemDataRole.InitialSortOrderRole:
+            return Qt.SortOrder.DescendingOrder.value if column.largest_first else None
         return column.title if role == _DISPLAY else plain_tip(column.help) if role == _TIP else None
 
 

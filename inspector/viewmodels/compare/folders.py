@@ -36,10 +36,10 @@ class FilesModel(TableModel):
         super().__init__((), parent)
         self.columns = [
             Column(self.tr("File")),
-            Column(self.tr("WER"), self.tr("Word error rate"), numeric=True),
-            Column(self.tr("CER"), self.tr("Character error rate, counted in graphemes"), numeric=True),
-            Column(self.tr("Words"), self.tr("The number of words in the reference"), numeric=True),
-            Column(self.tr("Tone, diacritics"), self.tr("Words that differ in tone or diacritics alone"), numeric=True),
+            Column.of_amounts(self.tr("WER"), self.tr("Word error rate")),
+            Column.of_amounts(self.tr("CER"), self.tr("Character error rate, counted in graphemes")),
+            Column.of_amounts(self.tr("Words"), self.tr("The number of words in the reference")),
+            Column.of_amounts(self.tr("Tone, diacritics"), self.tr("Words that differ in tone or diacritics alone")),
             Column(self.tr("Note")),
         ]
         self.rows: list[FileRates] = []

@@ -49,12 +49,14 @@ class CorpusTable(TableModel):
         super().__init__(parent=parent)
         self.columns = [
             Column(self.tr("Recording")),
-            Column(self.tr("Length"), numeric=True),
+            Column.of_amounts(self.tr("Length")),
             Column(self.tr("Engine"), self.tr("The recogniser or format of its richest file")),
             Column(self.tr("Language")),
-            Column(self.tr("Words"), numeric=True),
-            Column(self.tr("Serious"), self.tr("Findings of text that is probably invented or missing"), True),
-            Column(self.tr("Findings an hour"), self.tr("Serious and medium findings in an hour of recording"), True),
+            Column.of_amounts(self.tr("Words")),
+            Column.of_amounts(self.tr("Serious"), self.tr("Findings of text that is probably invented or missing")),
+            Column.of_amounts(
+                self.tr("Findings an hour"), self.tr("Serious and medium findings in an hour of recording")
+            ),
             Column(self.tr("Verdict"), self.tr("Whether it is worth correcting, or quicker to type afresh")),
             Column(self.tr("Checked"), self.tr("The share of its segments that you have checked"), True),
             Column(self.tr("Note")),
@@ -75,6 +77,11 @@ class CorpusTable(TableModel):
         work = partial(survey.list_corpus, request, self._settings(), afresh)
         activity = self.tr("Listing {}").format(request.path.name)
         self._jobs.submit(Queue.LISTING, "corpus", work, done=partial(self._listed, request), activity=activity)
+
+    @property
+    def request(self) -> OpenRequest | None:
+        """How the open folder was asked for."""
+        return self._request
 
     def reading_menu(self) -> ReadingMenu | None:
         """The choices for all of the folder's files."""

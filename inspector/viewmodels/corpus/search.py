@@ -145,8 +145,8 @@ class FrequencyModel(TableModel):
         super().__init__(parent=table)
         self.columns = [
             Column(self.tr("Word")),
-            Column(self.tr("Count"), numeric=True),
-            Column(self.tr("Recordings"), self.tr("How many recordings have it"), True),
+            Column.of_amounts(self.tr("Count")),
+            Column.of_amounts(self.tr("Recordings"), self.tr("How many recordings have it")),
             Column(""),
         ]
         self._table = table

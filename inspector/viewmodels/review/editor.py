@@ -133,12 +133,17 @@ class Editor(QObject):
 
     def check_and_go_on(self) -> None:
         """With nothing selected, it starts at the first segment that has no mark."""
+        if rows := self._rows:
+            self.apply(self.tr("checking"), partial(marks.set_status, rows=rows, status="checked"))
+        self.play_next_with(None)
+
+    def play_next_with(self, status: Status | None) -> None:
+        """Select and play the next segment that has this mark, or none."""
         review = self._review
         rows = self._rows
-        if rows:
-            self.apply(self.tr("checking"), partial(marks.set_status, rows=rows, status="checked"))
-        if (row := marks.next_unchecked(review.transcript, rows[-1] if rows else -1)) is None:
-            self.refused.emit(self.tr("Every segment has been checked or marked."))
+        if (row := marks.next_with(review.transcript, status, rows[-1] if rows else -1)) is None:
+            all_marked = self.tr("Every segment has been checked or marked.")
+            self.refused.emit(self.tr("No segment is marked as {}.").format(status) if status else all_marked)
             return
         review.jump_to(Selection.of(SEGMENTS, row))
         if review.span:

@@ -11,6 +11,7 @@ from inspector.backend.corrections.edits.structure import row_for
 from inspector.backend.display import before_correction
 from inspector.backend.display.lane_updates import updated_lanes
 from inspector.backend.display.lanes import Lanes, build_lanes
+from inspector.backend.storage.last_session import Position
 from inspector.backend.tasks.open_file import Opened
 from inspector.backend.transcript import selection as selections
 from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, WORDS, Selection, TierKey
@@ -27,6 +28,7 @@ class ReviewState(QObject):
     picked = Signal()  # the user clicked the item itself
     cursor_changed = Signal()
     bounds_changed = Signal()
+    returned = Signal(int)  # to where the user left the file, which is at this segment
     edited = Signal(object)  # the Outcome
     amended = Signal(object)  # the Outcome of work in the background, which changed only word times or scores
     moved_on = Signal()  # the user chose another selection, which an edit or the caret does not count as
@@ -65,6 +67,21 @@ class ReviewState(QObject):
             self._audio_length = 0
         self._set_lanes(file.lanes if file else Lanes(), keep_view=same)
         self.opened.emit()
+
+    @property
+    def position(self) -> Position:
+        return Position(self.viewport.start, self.viewport.end, self.cursor, self.lanes.recording)
+
+    def return_to(self, position: Position) -> None:
+        """Show a position again. Nothing is selected, so that a stray key types over nothing."""
+        if 0 <= position.recording < len(self.transcript.recordings):
+            self._show_recording(position.recording)
+        self.viewport.show(position.start, position.end)
+        self.set_cursor(max(position.cursor, 0))
+        in_view = position.start <= position.cursor <= position.end
+        word = self._word_near(position.cursor if in_view else position.start)
+        if word and (segments := selections.segments_of(self.transcript, word)):
+            self.returned.emit(segments[0])
 
     def select(self, selection: Selection | None, extend: bool = False) -> None:
         anchor = self._anchor if selection and extend else None
@@ -170,14 +187,26 @@ class ReviewState(QObject):
             self.jump_to(found)
 
     def step_segment(self, by: int, extend: bool = False) -> None:
-        if count := len(self.transcript.segments):
-            rows = self.related(SEGMENTS)
-            row = (
-                rows[-1 if by > 0 else 0] + by
-                if rows
-                else row_for(self.transcript, self.cursor, self.lanes.recording) - 1
-            )
-            self.select(Selection.of(SEGMENTS, min(max(row, 0), count - 1)), extend)
+        """Extending from a word takes in the word's own segment too."""
+        if not (count := len(self.transcript.segments)):
+            return
+        rows = self.related(SEGMENTS)
+        if not rows:
+            row = row_for(self.transcript, self.cursor, self.lanes.recording) - 1
+        elif extend:
+            if not (self._anchor and self._anchor.tier == SEGMENTS):
+                self._anchor = Selection.of(SEGMENTS, rows[0 if by > 0 else -1])
+            row = (rows[-1] if rows[0] == self._anchor.first else rows[0]) + by
+        else:
+            row = rows[-1 if by > 0 else 0] + by
+        self.select(Selection.of(SEGMENTS, min(max(row, 0), count - 1)), extend)
+
+    def point_at(self, time: int) -> None:
+        """Set the cursor. A selected item stays selected while it is in sight, so that its edges can be put there."""
+        if self.selection and self.span and self.span[0] < self.viewport.end and self.span[1] > self.viewport.start:
+            self.set_cursor(time)
+        else:
+            self.select_stretch(time, time)
 
     def go_to(self, seconds: float) -> None:
         self.go_to_time(round(seconds * SECOND))

@@ -117,7 +117,7 @@ class Fitter(QObject):
         self.paths = list(paths)
         self._jobs.submit(
             Queue.BATCH,
-            "sample",
+            "fit sample",
             read_training_text,
             list(paths),
             choice,
@@ -132,7 +132,7 @@ class Fitter(QObject):
         saved = review.saved
         self.paths = [review.transcript.path]
         arguments = review.transcript, saved.source.sha256, saved.path if review.is_saved else None
-        self._jobs.submit(Queue.BATCH, "sample", training_text_of, *arguments, done=self.put)
+        self._jobs.submit(Queue.BATCH, "fit sample", training_text_of, *arguments, done=self.put)
 
     def set_lower_case(self, lower_case: bool) -> None:
         self.lower_case = lower_case

@@ -68,6 +68,12 @@ class LoadedTokenizers(QAbstractListModel):
         activity = self.tr("Loading the tokenizer")
         self._jobs.submit(Queue.BATCH, key, summarise, spec, done=loaded, failed=failed, activity=activity)
 
+    def add_again(self, spec: TokenizerSpec, choose: bool) -> None:
+        """Load one that was open before a restart, unless the user is asking for that one anyway."""
+        key = f"load {spec.source}"
+        if not self._jobs.is_pending(key):
+            self._jobs.submit(Queue.BATCH, key, summarise, spec, done=lambda found: self.put(found, choose))
+
     def ensure_one(self) -> None:
         """So that every page works at once, with no network."""
         if not self.items:

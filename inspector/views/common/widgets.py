@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
+    QTabWidget,
     QToolButton,
     QTreeView,
     QVBoxLayout,
@@ -133,6 +134,17 @@ def action_button(action: QAction) -> QToolButton:
     made.setIconSize(QSize(18, 18))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made
+
+
+class Tabs(QTabWidget):
+    """A click on a tab gives its page the focus, so that what is typed next is not lost."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tabBarClicked.connect(self._focus_page, Qt.ConnectionType.QueuedConnection)
+
+    def _focus_page(self) -> None:
+        self.currentWidget().setFocus()
 
 
 class ElidedLabel(QLabel):

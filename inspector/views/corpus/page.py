@@ -1,7 +1,7 @@
 """The Corpus page: a folder's recordings, its concordance and its words."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QStyleOptionViewItem, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QStyleOptionViewItem, QWidget
 
 from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.corpus.recordings import NAME
@@ -12,7 +12,7 @@ from inspector.viewmodels.replacing.replacer import Replacer
 from inspector.views.common.language_table import ReadingDelegate, ReadingTable
 from inspector.views.common.reading_menu import ReadAsButton
 from inspector.views.common.theme import scaled_font
-from inspector.views.common.widgets import ElidedLabel, button, column, label, panel, row
+from inspector.views.common.widgets import ElidedLabel, Tabs, button, column, label, panel, row
 from inspector.views.corpus.panes import ConcordancePane, WordsPane
 from inspector.views.shell.actions import Actions
 from inspector.views.shell.command_ids import CommandId
@@ -44,7 +44,7 @@ class CorpusPage(QStackedWidget):
         self.table.activated.connect(lambda index: self._state.open_file(index.row()))
         self.concordance = ConcordancePane(self._state, replacements, replacer)
         self.words = WordsPane(self._state)
-        self.tabs = QTabWidget()
+        self.tabs = Tabs()
         self.tabs.addTab(self.table, self.tr("Recordings"))
         self.tabs.addTab(self.concordance, self.tr("Concordance"))
         self.tabs.addTab(self.words, self.tr("Word list"))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from inspector.backend.display.before_correction import progress_line
 from inspector.viewmodels.review.editor import Editor
@@ -50,16 +50,28 @@ class CorrectingBar(QFrame):
         self._row.insertWidget(self._row.indexOf(self.letters), link)
 
     def ask_for_speaker(self) -> None:
-        nobody = self.tr("(no speaker)")
+        """A numbered menu of the known names, so that a digit picks one."""
         editor = self._editor
-        dialogs.ask_for_text(
-            self,
-            self.tr("Set the speaker"),
-            self.tr("Who speaks in the selected segments? Choose a name, or type a new one."),
-            lambda name: editor.set_speaker(None if name == nobody else name),
-            [*editor.speakers, nobody],
-            text=editor.speaker or "",
-        )
+        if not editor.speakers:
+            self._ask_for_new_speaker()
+            return
+        menu = QMenu(self)
+        menu.setAccessibleName(self.tr("Speakers"))
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for number, name in enumerate(editor.speakers, 1):
+            key = f"&{number}" if number <= 9 else str(number)
+            choice = menu.addAction(f"{key}   {without_mnemonics(name)}", partial(editor.set_speaker, name))
+            if name == editor.speaker:
+                menu.setDefaultAction(choice)
+                menu.setActiveAction(choice)
+        menu.addSeparator()
+        menu.addAction(self.tr("&0   No speaker"), partial(editor.set_speaker, None))
+        menu.addAction(self.tr("&New speaker…"), self._ask_for_new_speaker)
+        menu.popup(self.mapToGlobal(QPoint(8, -menu.sizeHint().height())))
+
+    def _ask_for_new_speaker(self) -> None:
+        question = self.tr("Who speaks in the selected segments?")
+        dialogs.ask_for_text(self, self.tr("Set the speaker"), question, self._editor.set_speaker)
 
     def ask_to_rename_speaker(self) -> None:
         old = self._editor.speaker

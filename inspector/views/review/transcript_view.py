@@ -45,6 +45,7 @@ class TranscriptView(Table):
         model.dataChanged.connect(self._measure_visible)
         model.heard_changed.connect(self._follow_sound)
         self.review.opened.connect(self.scrollToTop)
+        self.review.returned.connect(self._return_to, Qt.ConnectionType.QueuedConnection)  # once the file is shown
         self.review.selection_changed.connect(self._follow)
         self.field.document().documentLayout().documentSizeChanged.connect(self._measure_visible)
         THEME.changed.connect(self._restyle)
@@ -203,10 +204,17 @@ class TranscriptView(Table):
         rows = self.review.related(SEGMENTS)
         row = rows[0] if rows else self.review.segment_in_view()
         if row is not None:
-            for each in range(max(row - 12, 0), min(row + 12, self.segments.rowCount())):
-                self.setRowHeight(each, self.delegate.height(each))
-            self.updateGeometries()
-            self.scrollTo(self.segments.index(row, TEXT), QAbstractItemView.ScrollHint.PositionAtTop)
+            self._put_at_top(row)
+
+    def _return_to(self, row: int) -> None:
+        if not self.review.span:  # or the file was opened at a match or a finding
+            self._put_at_top(row)
+
+    def _put_at_top(self, row: int) -> None:
+        for each in range(max(row - 12, 0), min(row + 12, self.segments.rowCount())):
+            self.setRowHeight(each, self.delegate.height(each))
+        self.updateGeometries()
+        self.scrollTo(self.segments.index(row, TEXT), QAbstractItemView.ScrollHint.PositionAtTop)
 
     def _follow(self) -> None:
         if (row := self.review.segment_in_view()) is not None:

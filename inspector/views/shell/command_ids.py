@@ -88,6 +88,8 @@ class CommandId(StrEnum):
     DOWN = auto()
     NEXT_UNSURE = auto()
     PREVIOUS_UNSURE = auto()
+    NEXT_UNCHECKED = auto()
+    NEXT_DOUBTFUL = auto()
     GO_TO = auto()
     NEXT_FILE = auto()
     PREVIOUS_FILE = auto()

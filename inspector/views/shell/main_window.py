@@ -109,7 +109,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        self.session.router.open_paths(paths)
+        self.session.router.open_paths(paths, are_dropped=True)
         event.acceptProposedAction()
 
     def _make_frame(self) -> None:

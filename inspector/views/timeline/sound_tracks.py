@@ -95,8 +95,12 @@ class SoundTrack(Track):
             self._anchor = max(review.span or (review.cursor,), key=lambda edge: abs(edge - time))
 
     def clicked(self, event: QMouseEvent) -> None:
-        if self._anchor is not None:
+        if self._anchor is None:
+            return
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.review.select_stretch(self._anchor, self.time_at(event))
+        else:
+            self.review.point_at(self.time_at(event))
 
     def dragged(self, pixels: float, event: QMouseEvent) -> None:
         if self._anchor is None:

@@ -98,5 +98,5 @@ class Ruler(Track):
                     painter.drawText(QPointF(x + 4, height - 6), text)
 
     def clicked(self, event: QMouseEvent) -> None:
-        """Moves the cursor and, unlike a click on the waveform, keeps the selection."""
+        """Moves the cursor, and keeps even a selected stretch."""
         self.review.set_cursor(self.time_at(event))

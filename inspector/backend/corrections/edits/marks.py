@@ -77,9 +77,9 @@ def remove_tier(transcript: Corrected, name: str) -> Change:
     return emptied.then(Change(tiers=tuple(each for each in transcript.own_tiers if each != name)))
 
 
-def next_unchecked(transcript: Corrected, row: int) -> int | None:
-    """The first segment after this one that has no mark, going round at the end."""
-    rows = np.flatnonzero(transcript.segments.status == STATUSES.index(None))
+def next_with(transcript: Corrected, status: Status | None, row: int) -> int | None:
+    """The first segment after this one that has this mark, going round at the end."""
+    rows = np.flatnonzero(transcript.segments.status == STATUSES.index(status))
     if not len(rows):
         return None
     return int(rows[rows.searchsorted(row, "right") % len(rows)])

@@ -53,6 +53,20 @@ GO_MENU = Menu(
             enabled=conditions.is_reviewing,
         ),
         Command(
+            CommandId.NEXT_UNCHECKED,
+            _("Next unc&hecked segment"),
+            run=lambda window: window.session.editor.play_next_with(None),
+            keys=["Shift+F12"],
+            enabled=conditions.is_reviewing,
+        ),
+        Command(
+            CommandId.NEXT_DOUBTFUL,
+            _("Next dou&btful segment"),
+            run=lambda window: window.session.editor.play_next_with("doubtful"),
+            keys=["Ctrl+F12"],
+            enabled=conditions.is_reviewing,
+        ),
+        Command(
             CommandId.GO_TO,
             _("Go to a &time…"),
             run=lambda window: window.prompts.go_to(),
