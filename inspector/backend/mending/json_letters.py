@@ -46,7 +46,8 @@ def add_to_json(tokenizer: LibraryTokenizer, material: Material) -> Made:
 
 def normaliser_note(lost: Iterable[str]) -> str:
     letters = (f"\u2068{visible(each)}\u2069" for each in dict.fromkeys(nfc(each.lower()) for each in lost))
-    return f"The normaliser no longer strips or rewrites {listed(letters, most=8)}, so words that lost those get other ids."
+    shown = listed(letters, most=8)
+    return f"The normaliser no longer strips or rewrites {shown}, so words that lost those get other ids."
 
 
 def mend_document(document: Document, material: Material) -> None:

@@ -19,6 +19,7 @@ LEAST_UTTERANCES = 10
 _HELD_OUT_ONE_IN = 10
 _RARE_COUNT = 2
 _RARE_ONE_IN = 10_000
+_MOSTLY_RARE = regex.compile(r"[\p{Han}\p{Hangul}]")  # of thousands of characters, a rare one is no typo
 # A long line is cut at a space, or between graphemes if it has none, so that a part of it can be held out.
 _PASSAGE = regex.compile(r"\X{1,400}(?=\s|$)|\X{1,400}")
 
@@ -146,6 +147,7 @@ def suspects(material: Material, alphabet: Alphabet) -> list[Suspect]:
         if letter in alphabet or letter.isdigit():
             continue
         is_outside = is_whole and letter in outside
-        if count <= most or is_outside:
-            found.append(Suspect(letter, count, examples[letter], count <= most, is_outside))
+        is_rare = count <= most and not _MOSTLY_RARE.match(letter)
+        if is_rare or is_outside:
+            found.append(Suspect(letter, count, examples[letter], is_rare, is_outside))
     return found

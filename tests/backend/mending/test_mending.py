@@ -192,7 +192,7 @@ def test_a_corpus_gives_its_alphabet_and_its_likely_typos(tmp_path):
     assert {"gb", "ṭ"} <= mended.added.keys()
     cleaned = inspector.build_ctc_vocabulary(tmp_path / "corpus", leave_out_rare=True)
     assert mended.added.keys() - cleaned.added.keys() == {"ṭ"}
-    assert [each.letter for each in inspector.build_ctc_vocabulary(TEXT, alphabet="gb kp").suspects] == []
+    assert [each.letter for each in inspector.build_ctc_vocabulary(f"{TEXT} 児童", alphabet="gb kp").suspects] == []
 
 
 def test_a_pronouncing_dictionary_gives_its_phones():
