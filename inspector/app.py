@@ -49,14 +49,14 @@ def build_window(preferences: Preferences, launch: Launch) -> MainWindow:
         session.router.open_paths(launch.paths, launch.tokenizer, launch.choice)
     if launch.audio:
         session.sound.attach(launch.audio.absolute())
-    if launch.resumes:
-        if not (launch.paths or launch.demo or launch.tokenizer or launch.audio):
-            session.resume.restore_files()
-        session.resume.restore_tokenizers()
+    if launch.resumes and not (launch.paths or launch.demo or launch.tokenizer or launch.audio):
+        session.resume.restore_files()
     with THEME.sheet_held_back():
         restore_appearance(preferences)
         window = MainWindow(session)
     window.setWindowIcon(icon("app"))
+    if launch.resumes:
+        session.resume.restore_tokenizers()
     if launch.page:
         session.navigation.show(cast(Page, launch.page))
     return window

@@ -52,12 +52,14 @@ def test_each_file_keeps_its_place_and_a_restart_brings_everything_back(user, tm
     assert (session.corpus.table.size(), session.review.transcript.path) == (2, first)
     assert (session.review.position, top_row(user), session.review.selection) == (place, 30, None)
 
+    user.press("Ctrl+6")
+    user.type(user.window.fit.sample.edit, "ọ̀rọ̀")
     user.window.close()
     first.unlink()
     user.start(resumes=True)
     user.wait()
     assert "a.srt" in user.banners()[0]
-    assert user.session.corpus.table.size() == 1
+    assert (user.session.corpus.table.size(), user.window.fit.sample.edit.toPlainText()) == (1, "ọ̀rọ̀")
 
 
 @pytest.mark.parametrize("text", ["", "{", '{"positions": {"a": [1e99, 0, 0, 0]}}', '{"page": 3}'])
