@@ -66,7 +66,8 @@ def align(
     if audio is None:
         raise inspector.InspectorError(f"The recording of {file.name} was not found. Name it with --audio.")
     transcript = registry.naming_recording(transcript, audio)
-    options = ExportOptions(level="word" if format.has_levels else "segment")
+    has_scores = bool(model) and not transcript.tiers  # asking for a tier would lay an EAF's or TextGrid's out afresh
+    options = ExportOptions(level="word" if format.has_levels else "segment", confidence=has_scores)
     registry.check_target(transcript, output, format, options, overwrite)  # before the long part
 
     if model:

@@ -75,7 +75,7 @@ def export(
     level: Annotated[str, typer.Option(help="A table's rows: segment, word or token.")] = "segment",
     words: Annotated[bool, typer.Option(help="A tier of words.")] = True,
     tokens: Annotated[bool, typer.Option("--tokens", help="A tier of tokens.")] = False,
-    confidence: Annotated[bool, typer.Option("--confidence", help="A tier of the words' confidence.")] = False,
+    confidence: Annotated[bool, typer.Option("--confidence", help="Tiers of the words' scores.")] = False,
     original: Annotated[bool, typer.Option("--original", help="A tier of the text before correction.")] = False,
     tier_name: Annotated[list[str] | None, typer.Option(metavar="ROLE=NAME", help="Such as utterances=tx@A.")] = None,
     preset: Annotated[str | None, typer.Option(help="mfa: utterance tiers only, for Montreal Forced Aligner.")] = None,

@@ -26,8 +26,8 @@ from inspector.backend.export.review_tiers import Additions, additions
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tier_links import TierLinks
-from inspector.backend.transcript.tier_names import STATUS, role_in
-from inspector.backend.transcript.tiers import NO_ROW, NamedTier, TierInfo, Times, Timing
+from inspector.backend.transcript.tier_names import MODEL_PROBABILITY, STATUS, role_in
+from inspector.backend.transcript.tiers import NO_ROW, Floats, NamedTier, TierInfo, Times, Timing
 
 
 class OutTier(NamedTuple):
@@ -118,9 +118,16 @@ def _speech_tiers(
         if not transcript.has_own_tokens:
             title += f" as {transcript.tokenizer} would cut them"
         yield OutTier(TierInfo(title, speaker, name("words"), "included"), *_tokens(transcript, words, resolution))
-    if options.confidence:
-        texts = ["" if np.isnan(value) else f"{value:.2f}" for value in transcript.certainty[words.rows].tolist()]
-        yield OutTier(TierInfo(name("confidence"), speaker, name("words"), "associated"), words.start, words.end, texts)
+    for role, scores in _word_scores(transcript).items() if options.confidence else ():
+        texts = ["" if np.isnan(value) else f"{value:.2f}" for value in scores[words.rows].tolist()]
+        yield OutTier(TierInfo(name(role), speaker, name("words"), "associated"), words.start, words.end, texts)
+
+
+def _word_scores(transcript: Transcript) -> dict[str, Floats]:
+    """The recogniser's scores and a local model's, by the role of their tier. There is always at least one."""
+    scores = {"confidence": transcript.certainty, MODEL_PROBABILITY: transcript.model_probability}
+    known = {role: each for role, each in scores.items() if not np.isnan(each).all()}
+    return known or {"confidence": transcript.certainty}
 
 
 def _added_tiers(added: Additions, track: SpeakerTrack, name: Callable[[str], str], parent: str) -> Iterator[OutTier]:

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 STATUS = "status"  # the tier of marks
+MODEL_PROBABILITY = "model probability"
 _SEPARATOR = " - "
 _SPEECH = re.compile(r"(?is)(?:(.+) - )?(utterances|words)")
 _OVERLAP = re.compile(r"(?:^| )overlap (\d{1,9})$")
 _SUPERSEDED = re.compile(r" \(before correction(?: \d+)?\)$")
-_ABOUT_WORDS = re.compile(r"(?s)confidence|tokens(?: as .+ would cut them)?")
+_ABOUT_WORDS = re.compile(rf"(?s)confidence|{MODEL_PROBABILITY}|tokens(?: as .+ would cut them)?")
 
 
 class SpeechName(NamedTuple):

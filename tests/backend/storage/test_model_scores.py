@@ -86,6 +86,21 @@ def test_our_json_keeps_scores_through_a_review_of_it_and_a_table_lists_them(tal
     assert not any(segment.get("notes") for segment in back["segments"])
 
 
+@pytest.mark.parametrize("suffix", [".eaf", ".TextGrid"])
+def test_scores_get_a_tier_of_their_own_which_is_not_taken_for_speech_or_an_edit(talk, opened, tmp_path, suffix):
+    score(opened(talk), {0: 0.25, 4: 0.5}).close()
+    out = tmp_path / f"out{suffix}"
+    with inspector.open_review(talk) as review:
+        review.export(out, confidence=True)
+        before = review.transcript.to_dict()
+        out.write_bytes(out.read_bytes() + b"\n")
+        assert (review.merge(out), review.transcript.to_dict()) == ([], before)
+    back = read(out)
+    tiers = {tier["name"]: [item["text"] for item in tier["items"] if item["text"]] for tier in back["tiers"]}
+    assert (tiers["model probability"], "confidence" in tiers) == (["0.25", "0.50"], False)
+    assert (back["segments"][0]["text"], back["segments"][0].get("notes")) == ("word0 and more", None)
+
+
 def test_scores_lead_the_plan_of_a_file_and_of_its_corpus(talk, opened):
     members = open_corpus(OpenRequest(talk.parent)).members
     survey(members, CheckSettings(), listen=False)  # what it caches must not hide the scores

@@ -27,7 +27,7 @@ _NAMES = {
         r"translat\w*|transl|tradu\w+|tra?d|terjemahan|vertaling|\w*übersetzung|перевод\w*|翻译|翻訳|free|literal|"
         r"notes?|notas?|notizen|comm?ent\w*|kommentar\w*|anmerkung\w*|remar[kq]\w*|observa\w+|коммент\w+|"
         r"pos|msa|lemmas?|tags?|gest\w*|gaze|noises?|silences?|events?|background|markers?|misc|title|topics?|meta\w*|"
-        r"tones?|tobi|breaks?|pitch|stress|prosod\w+|language|lang|status|confidence|deleted",
+        r"tones?|tobi|breaks?|pitch|stress|prosod\w+|language|lang|status|confidence|probability|deleted",
     ),
     Kind.GLOSSES: ("g[eln]|gls", r"\w*gloss\w*|glos[ae]s?|глосс\w*"),
     Kind.SOUNDS: (
