@@ -34,7 +34,10 @@ class AboutDialog(QDialog):
     def _heading(self) -> QWidget:
         picture = QLabel()
         picture.setPixmap(icon("app").pixmap(64))
-        privacy = self.tr("Your files never leave this computer. The network is used only to fetch public tokenizers.")
+        privacy = self.tr(
+            "Your files never leave this computer. The network is used only to fetch public tokenizers, "
+            "and a model if you ask for one."
+        )
         words = column(
             label(self.tr("Token Inspector {}").format(inspector.__version__), size=1.5, bold=True),
             label(self.tr("Review speech-recogniser output down to its tokens."), wrap=True),
