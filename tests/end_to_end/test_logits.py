@@ -7,7 +7,8 @@ from tests.logits import letters_tokenizer, posteriors
 
 
 def test_see_the_runner_up_in_the_heat_map_correct_the_word_and_learn_how_likely_that_was(user, tmp_path):
-    frames = [*"_" * 20, "A", "|", *"_" * 9, {"C": 0.7, "B": 0.3}, *"___A___T_|", *"_" * 9, *"S__A__T", *"_" * 20]
+    frames = [*"_" * 20, "A", "|", *"_" * 9, {"C": 0.7, "B": 0.3}, *"___A___T_|", *"_" * 9]
+    frames += [*"_" * 9, {"_": 0.8, "I": 0.2}, *"____S__A__T", *"_" * 20]
     np.save(source := tmp_path / "a.npy", posteriors(*frames))
     user.drop(source, letters_tokenizer(tmp_path))
     track = user.window.review.timeline.heat_map
@@ -18,8 +19,12 @@ def test_see_the_runner_up_in_the_heat_map_correct_the_word_and_learn_how_likely
     user.press("B", "A", "T", "Return")
     user.click_item(1, "bat")
     right, written, _, tokenizer = user.facts(user.window.review.details.facts)[TITLE]
-    assert (right, written) == (("bat", "30% · right"), ("CAT", "70% · written"))
+    assert (right, written) == (("bat", "24% · right"), ("CAT", "56% · written"))  # times 0.8, for no I
     assert "BAT" in tokenizer[1]
+
+    user.window.review.timeline.lanes.setFocus()
+    user.press("B", "A", "T", "Space", "I", "Return")
+    assert user.session.review.transcript.words.spans()[2] == (1_200_000, 1_220_000)  # where it nearly wrote one
 
     source.unlink()
     user.press("Ctrl+=")

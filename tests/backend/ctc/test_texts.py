@@ -73,6 +73,19 @@ def test_aligning_times_a_word_that_was_cut_in_two_by_the_logits(tmp_path, lette
     assert "a.npy, which cannot be found" in warning
 
 
+def test_a_skipped_word_is_put_where_the_model_nearly_wrote_it_and_set_times_stay(tmp_path, letters):
+    nearly = [{"_": 0.8, letter: 0.2} for letter in "GO"]
+    np.save(tmp_path / "a.npy", posteriors(*"WE|", *"_" * 20, *nearly, *"_____NOW_"))
+    with inspector.open_review(tmp_path / "a.npy", tokenizer=letters) as review:
+        review.set_times(0, 0, 0.67)
+        review.set_text(0, "WE go NOW")
+        got = review.transcript.to_dict()
+        assert spans(got["words"])[1] == ("go", 0.46, 0.5)
+        assert spans(got["segments"]) == [("WE go NOW", 0, 0.67)]
+        review.undo()
+        assert review.transcript.segments.texts() == ["WE NOW"]
+
+
 def test_the_heat_map_keeps_a_spike_at_any_zoom_and_the_pieces_that_matter_most(tmp_path, letters):
     np.save(tmp_path / "a.npy", posteriors(*"_" * 500, {"T": 0.6, "D": 0.3, "K": 0.09, "Q": 0.01}, *"_" * 499))
     logits = open_logits(inspector.open_transcript(tmp_path / "a.npy", letters).logits)
