@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -19,7 +19,7 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.matched_times import is_respelling
 from inspector.backend.corrections.edits.old_letters import sounded
-from inspector.backend.corrections.edits.text import with_text
+from inspector.backend.corrections.edits.text import is_spread, with_text
 from inspector.backend.corrections.entries import Change, Entry, EntryWord
 from inspector.backend.transcript.logits_file import LogitsFile
 
@@ -51,7 +51,7 @@ class Retyped(NamedTuple):
             return [False] * len(new)
         kept = set(old)
         is_typed = [word.timing == "estimated" and word not in kept for word in new]
-        if _are_shares(old) and 2 * sum(is_typed) > len(new):
+        if (not old or is_spread(self.before)) and 2 * sum(is_typed) > len(new):
             return [word.timing == "estimated" for word in new]
         found = []
         place = 0  # among the old words
@@ -97,12 +97,6 @@ def _found_recording(transcript: Corrected, name: str | None) -> Recording | Non
         if path := find_recording(transcript, name):
             return Recording(*readable(path), origin_us(transcript, path))
     return None
-
-
-def _are_shares(words: Sequence[EntryWord]) -> bool:
-    """Whether these are estimates that know of no pause, as when a file times only its sentences."""
-    has_pause = any(word.end_us < following.start_us for word, following in pairwise(words))
-    return not has_pause and all(word.timing == "estimated" for word in words)
 
 
 def _are_alike(old: Sequence[EntryWord], new: Sequence[EntryWord]) -> bool:

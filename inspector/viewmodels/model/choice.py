@@ -11,11 +11,14 @@ from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.model import library
 from inspector.backend.model.listening import ModelChoice
 from inspector.backend.tasks import ask_model
+from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.messages import Messages
 from inspector.viewmodels.common.notices import Notice, Notices, Offer
 from inspector.viewmodels.common.preferences import Preferences
 from inspector.viewmodels.review.state import ReviewState
+
+LONGEST_UNASKED = 120 * SECOND  # of a segment that the model hears in the background
 
 _SOURCE = "model/source"
 _LANGUAGE = "model/language"

@@ -10,15 +10,13 @@ from inspector.backend.display.model_details import ModelToken, ModelView, heard
 from inspector.backend.model.sentence import Sentence
 from inspector.backend.tasks.ask_model import AskedWord, SpellingScorer, readings_of, view_of
 from inspector.backend.transcript.selection import TOKENS, WORDS
-from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.audio.recording import RecordingState
-from inspector.viewmodels.model.choice import LocalModel
+from inspector.viewmodels.model.choice import LONGEST_UNASKED, LocalModel
 from inspector.viewmodels.review.other_readings import OtherReadings
 from inspector.viewmodels.review.right_spelling import RightSpelling
 from inspector.viewmodels.review.state import ReviewState
 
 _AFTER_MOVE_MS = 250  # the selection follows the caret, and the arrow keys repeat
-_LONGEST = 120 * SECOND  # of a segment, all of which has to be heard for one word
 
 
 class ModelOpinion(QObject):
@@ -85,7 +83,7 @@ class ModelOpinion(QObject):
         transcript = self._review.transcript
         segment = int(transcript.words.segment[word])
         length = int(transcript.segments.end[segment]) - int(transcript.segments.start[segment])
-        if not (self._model.working and self._sound.recording and 0 < length <= _LONGEST):
+        if not (self._model.working and self._sound.recording and 0 < length <= LONGEST_UNASKED):
             return None
         offset = None
         if token is not None:

@@ -18,7 +18,7 @@ from inspector.backend.transcript.tiers import SECOND
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.messages import Messages
-from inspector.viewmodels.model.choice import LocalModel
+from inspector.viewmodels.model.choice import LONGEST_UNASKED, LocalModel
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.other_readings import OtherReadings
 from inspector.viewmodels.review.state import ReviewState
@@ -159,7 +159,8 @@ class WordTiming(QObject):
         slot, retyped = typed
         logits = self._review.transcript.logits
         recording = self._sound.recording if retyped.after.recording == self._recording_in_view() else None
-        model = self._model.working if recording else None
+        is_short = retyped.after.end_us - retyped.after.start_us <= LONGEST_UNASKED
+        model = self._model.working if recording and is_short else None
         if model or (logits and any(retyped.guessed())) or (recording and any(retyped.unmatched())):
             done = partial(self._when_free, self._review.document, self._amend)
             self._model.ask(

@@ -21,6 +21,7 @@ from inspector.backend.corrections.document import Document
 from inspector.backend.corrections.edits import marks
 from inspector.backend.corrections.edits.boundaries import move_edge
 from inspector.backend.corrections.edits.proposal import place_for, take_proposal
+from inspector.backend.corrections.edits.segment_times import set_times
 from inspector.backend.corrections.edits.text import retype
 from inspector.backend.corrections.entries import Corrections
 from inspector.backend.corrections.new_times import NewTimes, take_times
@@ -80,6 +81,13 @@ def test_a_script_times_a_wholly_retyped_sentence_from_the_recording_beside_it(t
         review.set_text(0, review.transcript.segments.text(0).upper().replace(" ", "", 1))
         assert pause_of(review.transcript)[0] == len(DEMO.words_of(0)) - 1
         assert (review.undo(), review.undo()) == (True, False)
+
+
+def test_moving_a_segments_edge_leaves_its_timed_words_where_they_are(table):
+    aligned = inspector.align_transcript(inspector.open_transcript(table), AUDIO)
+    later = int(aligned.segments.end[0]) + SECOND
+    for change in (move_edge(aligned, Selection.of("segments", 0), "end", later), set_times(aligned, 0, 0, later)):
+        assert applied(aligned, change)[0].words.spans() == aligned.words.spans()
 
 
 def test_silence_and_sound_that_is_not_there_move_nothing(tmp_path):

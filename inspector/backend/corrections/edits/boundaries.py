@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.corrections.edits.text import holding, neighbour
+from inspector.backend.corrections.edits.text import holding, is_spread, neighbour
 from inspector.backend.corrections.entries import Change, Entry, EntryWord
 from inspector.backend.transcript.selection import WORDS, Selection
 from inspector.backend.transcript.tiers import MAX_SECONDS, SECOND
@@ -62,14 +62,9 @@ def _mirrored(item: T) -> T:
     return replace(item, words=tuple(map(_mirrored, item.words[::-1]))) if isinstance(item, Entry) else item
 
 
-def _is_spread(entry: Entry) -> bool:
-    """Whether a segment's word times are only shares of its own."""
-    return entry.end_us > entry.start_us and all(word.timing == "estimated" for word in entry.words)
-
-
 def _earliest_end(entry: Entry) -> int:
     """How far a segment's end can be pulled in."""
-    if _is_spread(entry):
+    if is_spread(entry):
         return entry.start_us + SHORTEST * len(entry.words)
     return max(entry.start_us, entry.words[-1].start_us) + SHORTEST
 
@@ -80,7 +75,7 @@ def _with_end(entry: Entry, time: int) -> Entry:
     last = entry.words[-1]
     if time == entry.end_us:
         return entry
-    if _is_spread(entry):
+    if is_spread(entry):
 
         def scaled(old: int) -> int:
             inside = min(max(old, entry.start_us), entry.end_us) - entry.start_us

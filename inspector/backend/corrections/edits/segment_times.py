@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.corrections.edits.text import spread
-from inspector.backend.corrections.entries import Change, Entry, EntryWord
+from inspector.backend.corrections.edits.text import is_spread, spread
+from inspector.backend.corrections.entries import Change, EntryWord
 
 
 def set_times(transcript: Corrected, row: int, start: int, end: int) -> Change:
@@ -12,7 +12,7 @@ def set_times(transcript: Corrected, row: int, start: int, end: int) -> Change:
     entry = transcript.full_entry(row)
     if entry.timing != "none" and (entry.start_us, entry.end_us) == (start, end):
         return Change()
-    if all(_is_inside(word, start, end) for word in entry.words) and not _is_all_guessed(entry):
+    if all(_is_inside(word, start, end) for word in entry.words) and not is_spread(entry):
         words = [_clipped(word, start, end) for word in entry.words]
     else:
         shares = spread([word.text for word in entry.words], start, end)
@@ -23,10 +23,6 @@ def set_times(transcript: Corrected, row: int, start: int, end: int) -> Change:
 def _is_inside(word: EntryWord, start: int, end: int) -> bool:
     overlaps = word.end_us > start and word.start_us < end
     return word.timing != "none" and (overlaps or start <= word.start_us <= word.end_us <= end)
-
-
-def _is_all_guessed(entry: Entry) -> bool:
-    return all(word.timing == "estimated" for word in entry.words)
 
 
 def _clipped(word: EntryWord, start: int, end: int) -> EntryWord:

@@ -65,8 +65,15 @@ def with_text(transcript: Corrected, row: int, text: str) -> Entry | None:
 
 def _needs_sharing_anew(entry: Entry, words: Sequence[EntryWord]) -> bool:
     """Whether a typed word found no time among words whose times are only shares of the segment's."""
-    are_shares = entry.end_us > entry.start_us and all(word.timing == "estimated" for word in entry.words)
-    return are_shares and any(word.original is None and word.end_us <= word.start_us for word in words)
+    return is_spread(entry) and any(word.original is None and word.end_us <= word.start_us for word in words)
+
+
+def is_spread(entry: Entry) -> bool:
+    """Whether a segment's word times are only shares of its own. Estimates from the sound leave its pauses free."""
+    starts = [*(word.start_us for word in entry.words), entry.end_us]
+    ends = [entry.start_us, *(word.end_us for word in entry.words)]
+    is_filled = all(start <= end for start, end in zip(starts, ends, strict=True))
+    return entry.end_us > entry.start_us and is_filled and all(word.timing == "estimated" for word in entry.words)
 
 
 def storable(text: str) -> str:
