@@ -149,3 +149,13 @@ def test_failed_and_skipped_stretches_are_typed_piece_by_piece(user, tmp_path):
     assert sorted(texts(user)) == sorted([*typed, "three"])
     user.press(*["Ctrl+Z"] * 4)
     assert texts(user) == [guess, "four", "five"]
+
+    checker = user.session.findings.checker
+    assert queue(user) == ["failed_decoding"]
+    user.press(NEXT)
+    checker._speech.clear()  # as in a file that has just been opened
+    checker.listen()
+    user.session.findings.fix()
+    assert not pieces.spans
+    queue(user)
+    assert len(pieces.spans) == 3

@@ -74,6 +74,7 @@ class FindingsModel(TableModel):
         self.row = -1  # of the current one
         self._last: Finding | None = None  # the one visited last, which marks the place even after it has gone
         self._fix_wanted: Finding | None = None  # asked for while the findings were out of date
+        self._is_cut_wanted = False  # asked for before the recording had been listened to
         self._lanes: tuple[int, list[Lane]] | None = None
         self.checker.found.connect(self._on_found)
         self.checker.heard.connect(self._start_over)
@@ -194,6 +195,7 @@ class FindingsModel(TableModel):
     def mark(self, row: int) -> None:
         """Make a finding the current one or, with -1, none, and leave the selection and the sound as they are."""
         self.pieces.end()
+        self._is_cut_wanted = False
         self._last = self.items[row] if row >= 0 else None
         self._set_row(row)
 
@@ -209,7 +211,8 @@ class FindingsModel(TableModel):
             span = self.items.span(self.row)
             self.pieces.begin(spans_to_type(speech.stretches, *span) or [span])
         elif self._can_cut:
-            self._editor.refused.emit(self.tr("Its pauses are still being looked for. Try again in a moment."))
+            self._is_cut_wanted = True
+            self._editor.refused.emit(self.tr("It will be cut into pieces as soon as its pauses are found."))
         elif not finding.fix:
             self._editor.refused.emit(self.tr("This finding has no obvious fix. Listen, and type what was said."))
         elif self.must_listen:
@@ -308,12 +311,17 @@ class FindingsModel(TableModel):
         self.current_changed.emit()
 
     def _start_over(self) -> None:
-        """The sound brings worse findings than the text did."""
-        self._last = None
+        """The sound brings worse findings than the text did, so the queue begins again unless the user is waiting."""
+        if self._is_cut_wanted and self._can_cut:
+            self.fix()
+        else:
+            self._last = None
+        self._is_cut_wanted = False
 
     def _drop_wishes(self) -> None:
         self._notices.dismiss(_UNHEARD)
         self._fix_wanted = None
+        self._is_cut_wanted = False
 
     def _clear(self) -> None:
         self._last = None
