@@ -1,5 +1,6 @@
 """The real window, for benchmarks to drive."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,12 +18,14 @@ def shown_window(folder: Path) -> Iterator[MainWindow]:
     application = QApplication.instance() or QApplication([])
     window = build_window(Preferences(folder / "settings.ini"), Launch([]))
     window.resize(*SCREENSHOT_SIZE)
+    gc.freeze()  # as the program does, or a full collection would walk every module and count as a stall
     window.show()
     application.processEvents()
     try:
         yield window
     finally:
         window.session.close()
+        gc.unfreeze()
 
 
 def settle(window: MainWindow) -> None:

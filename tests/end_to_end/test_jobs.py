@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from inspector.backend.base import progress
 from inspector.viewmodels.common.jobs import Jobs, Queue
 
 
@@ -46,3 +47,15 @@ def test_work_goes_on_after_a_cancel_a_crash_and_a_fault(jobs, qtbot):
         False,
         1,
     )
+
+
+def test_a_flood_of_progress_is_told_in_few_steps(jobs, qtbot):
+    def report_often():
+        for step in range(500):
+            progress.report("Counting", step / 500)
+
+    told = []
+    jobs.changed.connect(lambda: told.append(jobs.activity))
+    jobs.submit(Queue.LISTING, "count", report_often, done=bool)
+    qtbot.waitUntil(lambda: jobs.is_idle, timeout=30_000)
+    assert len(told) < 100

@@ -44,6 +44,7 @@ _THREADED = (Queue.PICTURES, Queue.PLAYING, Queue.LISTING)  # these release the 
 # Their processes yield to others, and end once idle.
 _OCCASIONAL = (Queue.DECODING, Queue.SPEECH, Queue.SURVEY, Queue.MENDING, Queue.ALIGNING)
 _LINGER_S = 2.0
+_PROGRESS_MS = 40
 
 
 class _InThread(Worker):
@@ -142,6 +143,9 @@ class Jobs(QObject):
         self._runners: dict[tuple[Queue, int], _Runner] = {}
         self._open: dict[_Job, Queue] = {}
         self._closed = False
+        # Reports pile up while the window is busy, and the progress bar would paint at once for each of them.
+        self._progress_timer = QTimer(self, singleShot=True, interval=_PROGRESS_MS)
+        self._progress_timer.timeout.connect(self.changed)
         self._progressed.connect(self._on_progress, Qt.ConnectionType.QueuedConnection)
         self._finished.connect(self._on_finish, Qt.ConnectionType.QueuedConnection)
 
@@ -229,7 +233,8 @@ class Jobs(QObject):
     def _on_progress(self, job: _Job, activity: str, fraction: float | None) -> None:
         job.activity = activity
         job.fraction = fraction
-        self.changed.emit()
+        if not self._progress_timer.isActive():
+            self._progress_timer.start()
 
     def _on_finish(self, job: _Job, result: Any, error: InspectorError | None) -> None:
         if self._open.pop(job, None):
