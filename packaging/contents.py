@@ -9,7 +9,7 @@ from typing import NamedTuple
 UNWANTED_MODULES = [
     "readline", "_gdbm", "_dbm",  # GPL
     "hf_xet",  # a second way to download, which we never use
-    "yaml._yaml",  # only speeds up model cards, which we do not read
+    "yaml._yaml",  # only speeds up loaders that we do not use
     "ctranslate2.converters",  # they need torch, and we convert models ourselves
     "curses", "_curses", "sqlite3", "tkinter", "setuptools", "pkg_resources", "pip", "PyInstaller",
 ]  # fmt: skip

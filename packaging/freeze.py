@@ -13,8 +13,8 @@ from PySide6.QtSvg import QSvgRenderer
 import inspector
 import installers
 import smoke
+from inspector.backend.tokenizer.file_kinds import is_tokenizer_file
 from inspector.backend.tokenizer.hub.cache import hub_folder
-from inspector.backend.tokenizer.tokenizer_files import is_tokenizer_file
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 from layout import COMMAND, DIST, FOLDER, ICONS, PROGRAM, ROOT, STAGED, SVG_ICON, WORK, size_of
 

@@ -18,9 +18,15 @@ from inspector.backend.base.files import decode_text, read_bytes
 from inspector.backend.base.limits import MAX_TOKENIZER_BYTES, MAX_YAML_BYTES
 from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.file_kinds import CONFIG as CONFIG
-from inspector.backend.tokenizer.file_kinds import FileKind, files_in, head_of, kind_by_name, kind_of
-from inspector.backend.tokenizer.file_kinds import is_tokenizer_file as is_tokenizer_file
-from inspector.backend.tokenizer.file_kinds import is_vocabulary_file as is_vocabulary_file
+from inspector.backend.tokenizer.file_kinds import (
+    FileKind,
+    files_in,
+    head_of,
+    is_tokenizer_file,
+    is_vocabulary_file,
+    kind_by_name,
+    kind_of,
+)
 
 SAVED_SETTINGS = "token_inspector"  # the key in CONFIG under which `save` records the family and its options
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")

@@ -150,6 +150,8 @@ def test_tables_that_disagree_are_asked_about_and_one_that_does_not_fit_is_named
         ("tokens.txt", "<blank>\n\na\n", "Line 2 .* is empty"),
         ("tokens.txt", "a,0\nb,1\n", "commas"),
         ("tokens.txt", "é 0\nb 1\n".encode("cp1252"), "Save it as UTF-8"),
+        ("tokens.txt", "\t0\n\t1\n", "line 1 is"),
+        ("ids.txt", "400\n370\n", "only numbers"),
         ("notes.txt", "We met at noon.\n", "not a tokenizer's file"),
         ("talk.json", {"text": "hi"}, "not a tokenizer"),
         ("word2vec.model", b"\x80\x04binary", "not a SentencePiece model"),
@@ -222,6 +224,7 @@ def test_a_whisper_fine_tune_with_a_language_of_its_own(tmp_path, kept, keeps_to
     written(tmp_path, "added_tokens.json", added | {"<|nv|>": tag})
     if keeps_tokenizer_json:
         shutil.copy(stand_in("whisper") / "tokenizer.json", tmp_path)
+        assert kept(tmp_path / "tokenizer.json").piece_to_id("<|nv|>") == tag
     tokenizer = kept(tmp_path, language="nv")
     assert (tokenizer.sot_sequence[1], tokenizer.piece_kind(tag)) == (tag, PieceKind.LANGUAGE)
     assert tokenizer.encode("yáʼátʼééh the").ids == original.encode("yáʼátʼééh the").ids

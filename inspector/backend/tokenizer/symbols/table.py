@@ -105,11 +105,13 @@ def _listed_symbols(lines: list[str], owner: str, numbering: str | None) -> list
     if sum(bool(re.search(r".[,;]\"?[0-9]+\"?$", symbol)) for symbol in symbols) > len(symbols) / 2:
         raise InspectorError(f"{owner} has commas or semicolons before its ids. Save it with spaces or tabs there.")
     for line, symbol in enumerate(symbols, 1):
-        if _GAP.search(symbol, 1):
+        if len(symbol) > 1 and _GAP.search(symbol):
             raise InspectorError(
                 f"{owner} is not a tokenizer's file. A symbol table has one symbol to a line, perhaps with its id, "
                 f"but line {line} is {symbol!r:.60}."
             )
+    if all(map(_WHOLE_NUMBER.fullmatch, symbols)):
+        raise InspectorError(f"{owner} is not a tokenizer's file: it holds only numbers. Open it as a dump of ids.")
     if not any(symbols):
         raise InspectorError(f"{owner} is empty. Get a fresh copy.")
     if "" in symbols:

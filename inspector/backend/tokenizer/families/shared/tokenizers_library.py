@@ -90,8 +90,6 @@ class LibraryTokenizer(Tokenizer):
 
     def _added_later(self) -> dict[int, AddedToken]:
         """Tokens that only the settings list. A fine-tune's folder often keeps its base model's `tokenizer.json`."""
-        if not self.files.is_whole_folder:
-            return {}
         stated = {id: piece for piece, id in self.files.json("added_tokens.json").items() if type(id) is int}
         tokens = {} if has_older_layout(self.files) else stored_tokens(self.files, ())
         missing = {id: piece for id, piece in stated.items() if id >= 0 and self._library.token_to_id(piece) is None}
