@@ -53,7 +53,7 @@ def spelt(model: Whisper, words: Sequence[str], spaces: Sequence[bool], with_cap
     """The tokens for words, in the form that the model is used to. `spaces` says which have a space before them."""
     is_shouted = sum(map(str.isupper, words)) > 1 and " ".join(words).isupper()  # as CTC models write
     text = ""
-    ends = []
+    ends: list[int] = []
     for word, has_space in zip(words, spaces, strict=True):
         usual = unicodedata.normalize("NFC", " ".join((word.lower() if is_shouted else word).split()))
         if with_capital and not ends:
