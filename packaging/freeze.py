@@ -18,7 +18,7 @@ from inspector.backend.tokenizer.hub.cache import hub_folder
 from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 from layout import COMMAND, DIST, FOLDER, ICONS, PROGRAM, ROOT, STAGED, SVG_ICON, WORK, size_of
 
-MOST_BYTES = 300_000_000
+MOST_BYTES = 420_000_000
 _STYLES = ("Regular", "Bold", "Italic", "BoldItalic")
 _FONT_FOLDERS = (
     "/usr/share/fonts", "~/.local/share/fonts",
