@@ -193,7 +193,7 @@ class TierLinks:
         for place, tier in enumerate(self._tiers):
             if tier.is_speech or tier.points or tier_names.speech_name(tier.name):
                 continue
-            if tier_names.is_superseded(tier.name):
+            if tier_names.is_superseded(tier.name) or tier_names.is_word_times(tier.name):
                 continue
             if tier.info.relation == "associated":
                 note = self._associated(place)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 STATUS = "status"  # the tier of marks
 MODEL_PROBABILITY = "model probability"
+WORD_TIMES = "word times"  # timed from the sound, beside a project's own tiers, which stay its speech
 _SEPARATOR = " - "
 _SPEECH = re.compile(r"(?is)(?:(.+) - )?(utterances|words)")
 _OVERLAP = re.compile(r"(?:^| )overlap (\d{1,9})$")
@@ -39,6 +40,11 @@ def is_words(name: str) -> bool:
 def is_about_words(role: str) -> bool:
     """Whether this is one of the tiers that our exports hang under the words."""
     return bool(_ABOUT_WORDS.fullmatch(role))
+
+
+def is_word_times(name: str) -> bool:
+    """Whether our exports would give this name to a tier that only shows when the words of another were said."""
+    return name.rpartition(_SEPARATOR)[2] == WORD_TIMES
 
 
 def tier_name(owner: str, role: str) -> str:

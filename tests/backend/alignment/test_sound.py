@@ -14,6 +14,8 @@ from inspector.backend.alignment.best_path import word_frames
 from inspector.backend.alignment.letter_kinds import Kind, kinds_in
 from inspector.backend.alignment.retiming import retime
 from inspector.backend.alignment.sound_costs import Costs
+from inspector.backend.alignment.sound_timer import SoundTimer
+from inspector.backend.audio.samples import Recording, probe
 from inspector.backend.base import bundled
 from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.corrected import Corrected
@@ -88,6 +90,29 @@ def test_moving_a_segments_edge_leaves_its_timed_words_where_they_are(table):
     later = int(aligned.segments.end[0]) + SECOND
     for change in (move_edge(aligned, Selection.of("segments", 0), "end", later), set_times(aligned, 0, 0, later)):
         assert applied(aligned, change)[0].words.spans() == aligned.words.spans()
+
+
+@pytest.mark.parametrize(("name", "added"), [("utterances", "Ana - words"), ("tx@Ana", "Ana - word times")])
+@pytest.mark.parametrize("suffix", [".eaf", ".TextGrid"])
+def test_a_file_with_only_utterances_gains_a_tier_for_the_times(table, name, added, suffix):
+    source, out = table.with_suffix(suffix), table.with_name(f"out{suffix}")
+    inspector.export_transcript(inspector.open_transcript(table), source, words=False, tier_names={"utterances": name})
+    aligned = inspector.align_transcript(inspector.open_transcript(source), AUDIO)
+    inspector.export_transcript(aligned, out)
+    again = inspector.open_transcript(out)
+    assert (again.tiers[-1].name, again.tiers[-1].spans()) == (added, aligned.words.spans())
+    assert (again.segments.texts(), again.note_tiers) == (aligned.segments.texts(), ())
+
+
+def test_a_word_changed_in_an_earlier_export_takes_the_new_times(table):
+    with inspector.open_review(table) as review:
+        review.export(sent := table.with_suffix(".eaf"))
+        timer = SoundTimer(Recording(AUDIO, probe(AUDIO)))
+        review._document.edit("timing", lambda found: retime(found, [0], timer))
+        timed = review.transcript.words.spans()
+        sent.write_text(sent.read_text("utf-8").replace("second recording", "third recording"), "utf-8")
+        assert review.merge(sent) == []
+        assert (review.transcript.words.text(3), review.transcript.words.spans()) == ("third", timed)
 
 
 def test_silence_and_sound_that_is_not_there_move_nothing(tmp_path):

@@ -13,7 +13,7 @@ from inspector.backend.corrections.merge.passages import Passage, are_same, is_t
 from inspector.backend.corrections.merge.speech import Part, Side, Speech, are_alike
 from inspector.backend.corrections.merge.texts import merged_text
 from inspector.backend.corrections.merge.units import text_of, words_of
-from inspector.backend.corrections.merge.word_times import with_estimates, with_words_inside
+from inspector.backend.corrections.merge.word_times import with_estimates, with_words_inside, without_stale_estimates
 from inspector.backend.corrections.notes import as_notes, joined_notes
 from inspector.backend.corrections.slots import segment_up_to, slot_of
 from inspector.backend.transcript.build.words import join_words
@@ -127,7 +127,7 @@ class Stretch:
             entry = holding(entry, [word for word in set(words) - set(my_words) if is_timed(word)])
         else:
             entry = with_words_inside(entry)
-        entry = with_estimates(entry, my_words)
+        entry = with_estimates(without_stale_estimates(entry, my_words), my_words)
         if (first_clashes or last_clashes or is_reversed or word_times_clash) and not self._theirs_win:
             self._note_time_clash(entry, theirs)
         return Passage(entry, home.slot)

@@ -34,6 +34,20 @@ def with_estimates(entry: Entry, earlier: Sequence[EntryWord] = ()) -> Entry:
     return replace(entry, words=tuple(words))
 
 
+def without_stale_estimates(entry: Entry, mine: Sequence[EntryWord]) -> Entry:
+    """The entry without the times of their estimates that overlap our words, as when ours were timed since."""
+    own = set(mine)
+    words: list[EntryWord] = []
+    for are_theirs, group in groupby(entry.words, lambda word: word.timing == "estimated" and word not in own):
+        run = list(group)
+        stop = len(words) + len(run)
+        starts_early = any(word in own and word.end_us > run[0].start_us for word in words[-1:])
+        ends_late = any(word in own and word.start_us < run[-1].end_us for word in entry.words[stop : stop + 1])
+        is_stale = are_theirs and (starts_early or ends_late)
+        words += [EntryWord(word.text, original=word.original) for word in run] if is_stale else run
+    return replace(entry, words=tuple(words))
+
+
 def with_words_inside(entry: Entry) -> Entry:
     """The entry with its words cut off at its edges. One that lies wholly outside loses its times."""
     words = []

@@ -14,6 +14,7 @@ from inspector.backend.export.in_place.own_tiers import OwnTierPlanner
 from inspector.backend.export.in_place.plan import DoesNotFitError, Plan, PlannedTier
 from inspector.backend.export.in_place.speech import SpeechPlanner
 from inspector.backend.export.in_place.stale import stale_messages
+from inspector.backend.export.in_place.timed_words import add_timed_words
 from inspector.backend.export.repair import SpeakerTrack, overlap_messages, repair
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.build.byte_alignment import without_markers
@@ -38,6 +39,7 @@ def _corrected_tiers(transcript: Transcript, resolution: int, repairs: list[str]
         plan = _retyped(transcript, links) or _rewritten(transcript, links, resolution)
         plan = plan or _in_own_tiers(transcript, links, resolution)
         plan.messages += stale_messages(plan, transcript, links)
+        add_timed_words(plan, transcript, links, resolution)
     except DoesNotFitError as reason:
         plan = _beside(transcript, links, repair(transcript, resolution, repairs), str(reason))
     repairs += plan.messages

@@ -76,7 +76,7 @@ def kind_of(name: str, type: str, labels: list[str], is_root: bool) -> Kind:
 
 def named_kind(name: str) -> Kind:
     """What a tier's name, or the name of its type, says that it holds."""
-    if tier_names.is_superseded(name):
+    if tier_names.is_superseded(name) or tier_names.is_word_times(name):
         return Kind.COMMENTARY
     if name in _MAUS:
         return _MAUS[name]
