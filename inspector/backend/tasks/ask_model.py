@@ -1,6 +1,7 @@
 """What the window asks of a local model. All of it runs in a worker, where the model stays loaded."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -88,7 +89,8 @@ def readings_of(choice: ModelChoice, recording: Recording, asked: AskedWord, pla
     return list(from_tokens(word.text, [each.type.data or b"" for each in word.tokens], others, place, "model"))
 
 
-class SpellingScorer(NamedTuple):
+@dataclass(frozen=True)
+class SpellingScorer:
     """The model's answer to "How likely was the right spelling?"."""
 
     choice: ModelChoice
