@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.analysis.arrays import sums_before
 from inspector.backend.transcript.tiers import SECOND, Floats, Times
 
 SHORTEST = 2 * SECOND  # nobody can judge less sound than this, so no stretch costs less
@@ -134,19 +133,6 @@ class Plan:
     def best(self, minutes: float) -> Self:
         """The best stretches that can be heard in so many minutes."""
         return self.take(slice(count_within(self.rows["cost"], minutes)))
-
-    def errors_between(self, edges: Times, recording: int) -> Floats:
-        """The errors that are expected between each edge and the next, on one recording's timeline."""
-        rows = self.rows[self.rows["recording"] == recording]
-        if rows["timed"].any():  # the timeline then has no place for the others
-            rows = rows[rows["timed"]]
-        if not len(rows):
-            return np.zeros(max(len(edges) - 1, 0))
-        rows = rows[np.argsort(rows["start"])]
-        times = np.column_stack((rows["start"], rows["end"])).ravel()
-        so_far = sums_before(rows["expected_errors"].astype(float)).repeat(2)[1:-1]
-        errors: Floats = np.diff(np.interp(edges, times, so_far))
-        return errors
 
 
 def errors_per_second(rows: NDArray[np.void]) -> Floats:

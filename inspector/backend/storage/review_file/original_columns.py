@@ -1,24 +1,16 @@
-"""The recogniser's output inside a review file. Columns, since an object for each token would take ten times as long.
-
-A field of these types may be added, with a default, but never renamed or removed. Members that are not known here
-are skipped when reading.
-"""
+"""The recogniser's output written as columns, and read back. An object for each token would take ten times as long."""
 
 import hashlib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
 
-from inspector.backend.base.limits import MAX_ID, MAX_SECONDS
+from inspector.backend.base.limits import MAX_SECONDS
 from inspector.backend.formats.exchange.eaf import Eaf, described_tiers
 from inspector.backend.formats.exchange.textgrid import Grid, GridTier
 from inspector.backend.storage.review_file.alternative_columns import (
-    StoredAlternatives,
-    StoredReadings,
-    StoredType,
     alternatives_members,
     checked_rows,
     decode_alternatives,
@@ -27,19 +19,32 @@ from inspector.backend.storage.review_file.alternative_columns import (
     stored_types,
     token_types,
 )
+from inspector.backend.storage.review_file.original_schema import (
+    StoredEaf,
+    StoredGrid,
+    StoredGridTier,
+    StoredLogits,
+    StoredOriginal,
+    StoredRemark,
+    StoredTier,
+    StoredTimed,
+    StoredTokenizer,
+    StoredTokens,
+    StoredWindows,
+    StoredWords,
+)
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.build.builder import token_label
 from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.logits_file import LogitsFile
-from inspector.backend.transcript.model import Remark, Status, TokenizerChoice, Transcript
-from inspector.backend.transcript.model_scores import ModelScores, ScoreTable, standing_scores
+from inspector.backend.transcript.model import Remark, TokenizerChoice, Transcript
+from inspector.backend.transcript.model_scores import ScoreTable, standing_scores
 from inspector.backend.transcript.tiers import (
     NO_ROW,
     NO_TIME,
     SECOND,
     Indexes,
     NamedTier,
-    Relation,
     Segments,
     Tier,
     TierInfo,
@@ -51,113 +56,6 @@ from inspector.backend.transcript.tiers import (
 )
 
 _LETTERS = b"nseu"  # in the order of `Timing`: none, source, estimated, and set by the user
-
-
-class _Timed(Struct, kw_only=True, omit_defaults=True):
-    start_us: list[int]
-    end_us: list[int]
-    timing: str  # a letter for each row
-    confidence: list[float | None] | None = None
-
-
-class _Segments(_Timed, kw_only=True):
-    text: list[str]
-    speaker: list[int]
-    recording: list[int]
-    window: list[int]
-
-
-class _Words(_Timed, kw_only=True):
-    text: list[str]
-    segment: list[int]
-    pieced: list[int]  # the rows of the words that were joined from pieces
-
-
-class _Tokens(_Timed, kw_only=True):
-    types: list[StoredType]
-    type: list[int]
-    segment: list[int]
-    word: list[int]
-
-
-class _Windows(_Timed, kw_only=True):
-    scores: list[tuple[float | None, float | None, float | None, float | None]]
-
-
-class _Tier(_Timed, kw_only=True):
-    name: str
-    points: bool
-    speaker: str | None
-    is_speech: bool = False
-    text: list[str]
-    parent: str | None = None
-    relation: Relation | None = None  # version 1 has neither
-
-
-class _Remark(Struct, omit_defaults=True):
-    segment: int
-    status: Status | None = None
-    notes: tuple[tuple[str, str], ...] = ()
-
-
-class _Tokenizer(Struct):
-    name: str
-    source: str
-    family: str | None
-    options: dict[str, Any]
-    reason: str
-    available: bool
-    problem: str
-
-
-class _Logits(Struct):
-    blank: Annotated[int, Meta(ge=0, le=MAX_ID)]
-    frame_s: Annotated[float, Meta(gt=0, le=MAX_SECONDS)]
-
-
-class _GridTier(Struct):
-    name: str
-    points: bool
-    start: float
-    end: float
-    items: list[tuple[float, float, str]]
-
-
-class _Grid(Struct, tag="textgrid"):
-    start: float
-    end: float
-    tiers: list[_GridTier]
-
-
-class _Eaf(Struct, tag="eaf"):
-    xml: str
-    extras: list[str]
-    origin_us: int | None = None
-
-
-class _Original(Struct):
-    format: str
-    language: str | None
-    duration_us: int | None
-    tokenizer: _Tokenizer | None
-    own_tokens: bool
-    warnings: list[str]
-    speakers: list[str]
-    recordings: list[str]
-    segments: _Segments
-    words: _Words
-    tokens: _Tokens
-    windows: _Windows
-    tiers: list[_Tier]
-    document: _Grid | _Eaf | None
-    note_tiers: tuple[str, ...] = ()
-    remarks: tuple[_Remark, ...] = ()
-    named_media: tuple[str, ...] = ()
-    own_edges: bool = True
-    logits: _Logits | None = None
-    token_alternatives: StoredAlternatives | None = None
-    readings: StoredReadings | None = None
-    model_scores: tuple[ModelScores, ...] = ()
 
 
 def original_digest(original: Transcript) -> str:
@@ -192,7 +90,7 @@ def encode_original(transcript: Transcript) -> bytes:
         "own_edges": transcript.has_own_edges,
         "named_media": transcript.named_media,
         "note_tiers": transcript.source_note_tiers,
-        "remarks": [_Remark(segment, each.status, each.notes) for segment, each in transcript.remarks.items()],
+        "remarks": [StoredRemark(segment, each.status, each.notes) for segment, each in transcript.remarks.items()],
         "document": _stored_document(transcript.source_document),
     }
     if len(transcript.token_alternatives):
@@ -200,7 +98,7 @@ def encode_original(transcript: Transcript) -> bytes:
     if len(transcript.readings):
         parts["readings"] = by_lines(readings_members(transcript.readings), 2)
     if transcript.logits:
-        parts["logits"] = _Logits(transcript.logits.blank, transcript.logits.frame_s)
+        parts["logits"] = StoredLogits(transcript.logits.blank, transcript.logits.frame_s)
     if len(transcript.model_scores):
         parts["model_scores"] = standing_scores(transcript)
     return bytes(by_lines(parts, 1))
@@ -228,8 +126,8 @@ def _columns(tier: Tier, /, *names: str, **others: Any) -> msgspec.Raw:
     return by_lines(others | timed | {name: getattr(tier, name) for name in names}, 2)
 
 
-def _stored_choice(choice: TokenizerChoice) -> _Tokenizer:
-    return _Tokenizer(
+def _stored_choice(choice: TokenizerChoice) -> StoredTokenizer:
+    return StoredTokenizer(
         name=choice.name,
         source=choice.spec.source,
         family=choice.spec.family,
@@ -240,11 +138,11 @@ def _stored_choice(choice: TokenizerChoice) -> _Tokenizer:
     )
 
 
-def _stored_document(document: object) -> _Grid | _Eaf | None:
+def _stored_document(document: object) -> StoredGrid | StoredEaf | None:
     if isinstance(document, Grid):
-        tiers = [_GridTier(each.name, each.points, each.start, each.end, each.items) for each in document.tiers]
-        return _Grid(document.start, document.end, tiers)
-    return _Eaf(document.xml, document.extras, document.origin_us) if isinstance(document, Eaf) else None
+        tiers = [StoredGridTier(each.name, each.points, each.start, each.end, each.items) for each in document.tiers]
+        return StoredGrid(document.start, document.end, tiers)
+    return StoredEaf(document.xml, document.extras, document.origin_us) if isinstance(document, Eaf) else None
 
 
 def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
@@ -252,7 +150,7 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
 
     Raises ValueError, which msgspec's errors are too, for columns that do not fit together.
     """
-    found = msgspec.json.decode(data, type=_Original)
+    found = msgspec.json.decode(data, type=StoredOriginal)
     if not 0 <= (found.duration_us or 0) <= MAX_SECONDS * SECOND:
         raise ValueError("the duration is impossible")
     if not all(map(str.strip, {*found.segments.text, *found.words.text})):
@@ -287,7 +185,7 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
     )
 
 
-def _segments(found: _Original) -> Segments:
+def _segments(found: StoredOriginal) -> Segments:
     stored = found.segments
     size = len(stored.text)
     label, labels = _pooled(stored.text)
@@ -301,7 +199,7 @@ def _segments(found: _Original) -> Segments:
     )
 
 
-def _words(stored: _Words, segments: int) -> Words:
+def _words(stored: StoredWords, segments: int) -> Words:
     size = len(stored.text)
     pieced = np.zeros(size, bool)
     pieced[checked_rows(stored.pieced, len(stored.pieced), size, lowest=0)] = True
@@ -312,7 +210,7 @@ def _words(stored: _Words, segments: int) -> Words:
     return Words(**_timed_columns(stored, size), label=label, labels=labels, segment=segment, pieced=pieced)
 
 
-def _tokens(stored: _Tokens, words: Words, segments: int) -> Tokens:
+def _tokens(stored: StoredTokens, words: Words, segments: int) -> Tokens:
     size = len(stored.type)
     types = token_types(stored.types)
     word = checked_rows(stored.word, size, len(words))
@@ -330,13 +228,13 @@ def _tokens(stored: _Tokens, words: Words, segments: int) -> Tokens:
     )
 
 
-def _windows(stored: _Windows) -> Windows:
+def _windows(stored: StoredWindows) -> Windows:
     size = len(stored.scores)
     scores = np.array(stored.scores, float).reshape(-1, 4)
     return Windows(**_timed_columns(stored, size), label=np.zeros(size, np.int32), labels=("window",), scores=scores)
 
 
-def _tier_infos(tiers: list[_Tier], document: Grid | Eaf | None) -> list[TierInfo]:
+def _tier_infos(tiers: list[StoredTier], document: Grid | Eaf | None) -> list[TierInfo]:
     """What each tier is. Version 1 did not store which depends on which, but the EAF that it kept still says."""
     if isinstance(document, Eaf) and any(tier.relation is None for tier in tiers):
         described = described_tiers(document)
@@ -345,7 +243,7 @@ def _tier_infos(tiers: list[_Tier], document: Grid | Eaf | None) -> list[TierInf
     return [TierInfo(tier.name, tier.speaker, tier.parent, tier.relation or "root") for tier in tiers]
 
 
-def _named_tier(stored: _Tier, info: TierInfo) -> NamedTier:
+def _named_tier(stored: StoredTier, info: TierInfo) -> NamedTier:
     label, labels = _pooled(stored.text)
     return NamedTier(
         **_timed_columns(stored, len(label)),
@@ -357,7 +255,7 @@ def _named_tier(stored: _Tier, info: TierInfo) -> NamedTier:
     )
 
 
-def _remarks(found: _Original) -> dict[int, Remark]:
+def _remarks(found: StoredOriginal) -> dict[int, Remark]:
     remarks = {}
     for each in found.remarks:
         notes = dict(each.notes)
@@ -367,20 +265,20 @@ def _remarks(found: _Original) -> dict[int, Remark]:
     return remarks
 
 
-def _logits(found: _Original, source: Path) -> LogitsFile | None:
+def _logits(found: StoredOriginal, source: Path) -> LogitsFile | None:
     """They cannot be opened until the source has been found unchanged."""
     if not found.logits or not found.tokenizer:
         return None
     return LogitsFile(source, None, _choice(found.tokenizer).spec, found.logits.blank, found.logits.frame_s)
 
 
-def _choice(stored: _Tokenizer) -> TokenizerChoice:
+def _choice(stored: StoredTokenizer) -> TokenizerChoice:
     spec = TokenizerSpec(stored.source, stored.family).with_options(**stored.options)
     return TokenizerChoice(stored.name, spec, stored.reason, stored.available, stored.problem)
 
 
-def _document(stored: _Grid | _Eaf | None) -> Grid | Eaf | None:
-    if isinstance(stored, _Grid):
+def _document(stored: StoredGrid | StoredEaf | None) -> Grid | Eaf | None:
+    if isinstance(stored, StoredGrid):
         tiers = [GridTier(each.name, each.points, each.start, each.end, each.items) for each in stored.tiers]
         return Grid(stored.start, stored.end, tiers)
     return Eaf(stored.xml, stored.extras, stored.origin_us) if stored else None
@@ -391,7 +289,7 @@ def _pooled(texts: list[str]) -> tuple[Indexes, tuple[str, ...]]:
     return pool.numbers(texts), tuple(pool)
 
 
-def _timed_columns(stored: _Timed, size: int) -> TimedColumns:
+def _timed_columns(stored: StoredTimed, size: int) -> TimedColumns:
     latest = MAX_SECONDS * SECOND + 30 * SECOND  # a window may end that long after the latest start
     letters = stored.timing.encode()
     confidence = np.full(size, np.nan) if stored.confidence is None else np.array(stored.confidence, float)

@@ -129,14 +129,6 @@ def test_the_best_minutes_of_one_plan_and_of_several(tmp_path):
     assert not len(best_across([], 5).row)
 
 
-def test_the_errors_over_time_add_up(tmp_path):
-    plan = plan_of(scored(tmp_path, [0.99] * 20 + [0.5] * 20), {}, [])
-    early, late, after = plan.errors_between(np.array([0, 10, 20, 30]) * SECOND, 0)
-    assert early + late == pytest.approx(plan.expected_errors)
-    assert late > 5 * early
-    assert after == 0
-
-
 @settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30), st.floats(0, 1)), min_size=1, max_size=40))
 def test_stretches_are_ranked_do_not_overlap_and_part_no_word(tmp_path_factory, words):
