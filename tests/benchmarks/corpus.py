@@ -31,5 +31,7 @@ def run(folder: Path) -> Iterator[Figure]:
                 yield Figure("1,000 files: reopened from the cache", filled, "s", 2)
                 for name, word in (("first search", "bread"), ("next search", "rain")):
                     state.concordance.find(TextQuery(word, whole_words=True), "text")
-                    yield Figure(f"1,000 files: {name}", seconds(lambda: settle(window)), "s")
+                    yield Figure(f"1,000 files: {name}", seconds(lambda: settle(window)), "s", 1)
+                state.frequencies.count()
+                yield Figure("1,000 files: word list", seconds(lambda: settle(window)), "s", 1)
         yield Figure(f"1,000 files: longest stall, {visit} visit", stall.longest_ms, "ms", 100)

@@ -46,7 +46,7 @@ def _in_the_window(folder: Path, corpus: Path) -> Iterator[Figure]:
 
         timed(lambda: session.router.open_paths([corpus]))
         window.start_replacing()
-        yield Figure("1,000 files: the first listing, which reads them", timed(lambda: changes.look_for([RULE])), "s")
+        yield Figure("1,000 files: the first listing", timed(lambda: changes.look_for([RULE])), "s")
         with StallMeter() as stall:
             yield Figure("1,000 files: a listing", timed(lambda: changes.look_for([RULE])), "s", 1)
             assert len({each.target.source for each in changes.listing.proposals}) == CHANGED

@@ -4,7 +4,6 @@ import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -16,8 +15,9 @@ from numpy.typing import NDArray
 
 from inspector.backend.analysis.scoring.orthography import without_punctuation
 from inspector.backend.analysis.words import checked_segments
-from inspector.backend.base.errors import InspectorError
-from inspector.backend.corpus.members import finder_for, open_corpus, open_member
+from inspector.backend.corpus.file_text import word_counts
+from inspector.backend.corpus.members import open_corpus
+from inspector.backend.corpus.text_index import texts_of
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.transcript.model import Transcript
 
@@ -31,8 +31,6 @@ _WORD_GOES_ON = regex.compile(rf"['’-]?{_IN_WORD}")
 _LETTER = regex.compile(r"\P{M}(\p{M}*)")
 _MARKS = regex.compile(r"\p{M}+")
 _BETWEEN_WORDS = regex.compile(r"[\s,;]+")
-
-_counted: dict[Path, tuple[str, Counter[str]]] = {}  # each file's stamp and words, kept in the worker's process
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,35 +92,25 @@ def completion(typed: str, lexicons: Sequence[Lexicon]) -> str:
 
 def file_lexicon(transcript: Transcript) -> Lexicon:
     """The checked words of one transcript."""
-    return Lexicon.of(_checked_words(transcript))
+    words = transcript.words
+    uses = word_counts(words.labels, words.label[checked_segments(transcript)[words.segment]])
+    return Lexicon.of(_without_punctuation(uses))
 
 
 def corpus_lexicon(folder: OpenRequest | None, open_file: Path, word_list: str) -> Lexicon:
     """The word list, and the checked words of a corpus apart from the open file's, which are newer in memory."""
     counts = Counter(dict.fromkeys(filter(None, map(_word, _BETWEEN_WORDS.split(word_list))), 0))
     members = open_corpus(folder).members if folder else ()
-    finder = finder_for(members)
-    for path in _counted.keys() - {member.request.path for member in members}:
-        del _counted[path]
-    for member in members:
-        path = member.request.path
-        if open_file in member.group.files:
-            continue
-        if path not in _counted or _counted[path][0] != member.stamp:
-            _counted[path] = member.stamp, Counter()
-            with suppress(InspectorError):  # the corpus's table says why a file cannot be read
-                _counted[path] = member.stamp, _checked_words(open_member(member, finder).transcript)
-        counts.update(_counted[path][1])
+    for _, text in texts_of([member for member in members if open_file not in member.group.files]):
+        counts.update(_without_punctuation(text.word_counts(only_checked=True)))
     return Lexicon.of(counts)
 
 
-def _checked_words(transcript: Transcript) -> Counter[str]:
-    words = transcript.words
-    uses = np.bincount(words.label[checked_segments(transcript)[words.segment]])
+def _without_punctuation(written: Counter[str]) -> Counter[str]:
     counts = Counter[str]()
-    for label in np.flatnonzero(uses).tolist():
-        for word in filter(None, map(_word, words.labels[label].split())):
-            counts[word] += int(uses[label])
+    for label, uses in written.items():
+        for word in filter(None, map(_word, label.split())):
+            counts[word] += uses
     return counts
 
 

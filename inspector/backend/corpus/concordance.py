@@ -5,30 +5,28 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import regex
 
 from inspector.backend.base.files import write_atomically
-from inspector.backend.corpus.members import Corpus, read_all
-from inspector.backend.corrections import tier_search
-from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corpus.file_text import FileText, TierText
+from inspector.backend.corpus.members import Corpus
+from inspector.backend.corpus.text_index import texts_of
 from inspector.backend.corrections.tier_search import SPEECH, TextTier
 from inspector.backend.text.spreadsheets import table_bytes
 from inspector.backend.text.user_regex import TIME_LIMIT_S, time_limited
 from inspector.backend.transcript import search
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.search import TextQuery
-from inspector.backend.transcript.selection import Selection, tier_of
-from inspector.backend.transcript.tiers import NO_ROW, TokenType
+from inspector.backend.transcript.selection import Selection
+from inspector.backend.transcript.tiers import TokenType
 
 Unit = Literal["text", "speech", "token"]  # text is looked for on every tier
 UNITS: tuple[Unit, ...] = ("text", "speech", "token")
 MOST_LINES = 50_000
 _JOINS_ON = regex.compile(r"\p{jt=D}\p{jt=T}*$")
 _JOINS_BACK = regex.compile(r"[\p{jt=D}\p{jt=R}]")
-_source_tiers: WeakKeyDictionary[Transcript, list[TextTier]] = WeakKeyDictionary()  # slower to find than to search
 
 
 class Line(NamedTuple):
@@ -56,14 +54,14 @@ class Concordance(NamedTuple):
 def concordance(corpus: Corpus, query: TextQuery, unit: Unit) -> Concordance:
     """Every match in the corpus's corrected text, or among its tokens."""
     query.pattern()  # a faulty one is refused before any file is read
-    unread: list[str] = []
+    unread: dict[str, str] = {}
     found = (
-        _line(member, transcript, *place)
-        for member, transcript in read_all(corpus, "Searching the corpus", unread)
-        for place in _places(transcript, query, unit)
+        _line(member, text, *place)
+        for member, text in texts_of(corpus.members, "Searching the corpus", unread)
+        for place in _places(text, query, unit)
     )
     lines = list(islice(found, MOST_LINES + 1))
-    return Concordance(lines[:MOST_LINES], len(lines) > MOST_LINES, unread)
+    return Concordance(lines[:MOST_LINES], len(lines) > MOST_LINES, list(unread))
 
 
 def selection_of(transcript: Transcript, line: Line) -> Selection | None:
@@ -100,23 +98,15 @@ def save_concordance(corpus: Corpus, lines: list[Line], path: Path) -> None:
     write_atomically(path, table_bytes(header, rows))
 
 
-def _places(transcript: Corrected, query: TextQuery, unit: Unit) -> list[tuple[TextTier, int, int, int]]:
+def _places(text: FileText, query: TextQuery, unit: Unit) -> list[tuple[TierText, int, int, int]]:
     """Each match's tier, row, start and end."""
     if unit == "token":
-        return [(SPEECH, *place) for place in _token_places(transcript, query)]
-    tiers = [SPEECH] if unit == "speech" else _every_tier(transcript)
-    hits = tier_search.find_in_tiers(tier_search.texts_of(transcript, tiers), trimmed(query))
-    return [(tiers[number], row, start, end) for row, start, end, number in hits.tolist()]
+        return [(text.speech, *place) for place in _token_places(text, query)]
+    return text.find(trimmed(query), "speech" if unit == "speech" else "all")
 
 
-def _every_tier(transcript: Corrected) -> list[TextTier]:
-    if transcript not in _source_tiers:
-        _source_tiers[transcript] = tier_search.source_tiers(transcript)
-    return [*tier_search.editable_tiers(transcript), *_source_tiers[transcript]]
-
-
-def _token_places(transcript: Transcript, query: TextQuery) -> Iterator[tuple[int, int, int]]:
-    tokens = transcript.tokens
+def _token_places(text: FileText, query: TextQuery) -> Iterator[tuple[int, int, int]]:
+    tokens = text.tokens
     pattern = query.pattern()
     number = query.text.strip().removeprefix("#")
 
@@ -128,14 +118,12 @@ def _token_places(transcript: Transcript, query: TextQuery) -> Iterator[tuple[in
             return any(pattern.fullmatch(query.folded(form), timeout=TIME_LIMIT_S) for form in forms if form)
 
     wanted = np.array(list(map(matches, tokens.types, tokens.labels)), bool)[tokens.label]
-    spoken = (tokens.word != NO_ROW) | (transcript.original.tokens.word == NO_ROW)  # and not replaced by the user
-    for row in np.flatnonzero(wanted & spoken & (tokens.segment != NO_ROW)).tolist():
-        yield search.place_of_token(transcript, row)
+    for segment, word in zip(tokens.segment[wanted].tolist(), tokens.word[wanted].tolist(), strict=True):
+        yield segment, *text.word_spans(segment).get(word, (0, 0))
 
 
-def _line(member: int, transcript: Transcript, tier: TextTier, row: int, start: int, end: int) -> Line:
-    item = tier.selection(transcript, row, start, end)
-    seconds = tier_of(transcript, item.tier).seconds(item.first)
-    context = search.in_context(tier.text(transcript, row), start, end)
-    speaker = transcript.speaker(row) if tier.place is None else transcript.tiers[tier.place].speaker
-    return Line(member, row, start, *context, seconds and seconds[0], speaker, tier)
+def _line(member: int, text: FileText, tier: TierText, row: int, start: int, end: int) -> Line:
+    words = text.words_at(tier, row, start, end)
+    seconds = text.words.clock.seconds(words[0]) if words else tier.clock.seconds(row)
+    context = search.in_context(tier.text(row), start, end)
+    return Line(member, row, start, *context, seconds and seconds[0], text.speaker(tier, row), tier.tier)

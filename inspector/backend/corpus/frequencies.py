@@ -6,11 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from inspector.backend.analysis.scoring.orthography import without_punctuation
 from inspector.backend.base.files import write_atomically
-from inspector.backend.corpus.members import Corpus, read_all
+from inspector.backend.corpus.members import Corpus
+from inspector.backend.corpus.text_index import texts_of
 from inspector.backend.text.characters import fold
 from inspector.backend.text.spreadsheets import table_bytes
 
@@ -32,12 +31,11 @@ def frequencies(corpus: Corpus) -> list[Frequency]:
     def forms(label: str) -> list[str]:
         return list(filter(None, map(without_punctuation, unicodedata.normalize("NFC", label.lower()).split())))
 
-    for _, transcript in read_all(corpus, "Counting words", []):
+    for _, text in texts_of(corpus.members, "Counting words"):
         own = Counter[str]()
-        uses = np.bincount(transcript.words.label)
-        for label in np.flatnonzero(uses).tolist():
-            for form in forms(transcript.words.labels[label]):
-                own[form] += int(uses[label])
+        for label, uses in text.word_counts().items():
+            for form in forms(label):
+                own[form] += uses
         counts.update(own)
         files.update(own.keys())
     found = (Frequency(word, count, files[word]) for word, count in counts.items())

@@ -1,6 +1,6 @@
 """Reading a corpus's transcripts as the window would, corrections included."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,15 +11,14 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import fingerprint
 from inspector.backend.corpus.listing import Group, list_folder
 from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.storage.catalogue import absolute
 from inspector.backend.storage.open_review import OpenRequest, open_review
 from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.backend.storage.review import OpenReview
+from inspector.backend.storage.review_file.names import journal_of
 from inspector.backend.storage.store import Finder
 from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.hub import cache
-
-_MOST_ROWS_KEPT = 8_000_000  # words and tokens: about 300 hours, and 400 MB
-_KEPT_PER_REPORT = 50  # these pass so quickly that a report for each would flood the window
 
 
 class Member(NamedTuple):
@@ -44,28 +43,31 @@ class Corpus:
         return replace(self.members[0].request, path=self.folder) if self.members else None
 
 
-class _Kept(NamedTuple):
-    stamp: str
-    transcript: Corrected
-    warnings: list[str]
-
-
-_kept: dict[Path, _Kept] = {}
-
-
 def open_corpus(request: OpenRequest) -> Corpus:
     """The request's path is the folder, and its other fields hold for every file."""
     finder = request.store.finder()
-    recordings = request.store.recordings()
 
     def member(group: Group) -> Member:
-        files = [(path.name, found[:2]) for path in group.files if (found := fingerprint(path))]
-        choices = request.choice, request.preferred, finder.choices.of(group.path)
-        stamp = ascii([request.tokenizer, choices, group.places, files, recordings.all_of(group.path)])
-        return Member(group, replace(request, path=group.path), stamp)
+        own = replace(request, path=group.path)
+        return Member(group, own, _stamp(group, own, finder))
 
     members = list(map(member, list_folder(request.path, finder)))
     return Corpus(request.path, members, finder.choices.of(request.path))
+
+
+def is_read_as_listed(member: Member, review: OpenReview, finder: Finder) -> bool:
+    """False if a file or a choice has changed since the listing, so that the member's stamp is not this review's."""
+    seen = review.saved.disk.seen
+    read = {review.saved.path: seen.review, journal_of(review.saved.path): seen.journal}
+    used = {absolute(path) for path, was_there in read.items() if was_there}
+    is_listed = used <= set(map(absolute, member.group.files))
+    return is_listed and member.stamp == _stamp(member.group, member.request, finder)
+
+
+def _stamp(group: Group, request: OpenRequest, finder: Finder) -> str:
+    files = [(path.name, found[:2]) for path in group.files if (found := fingerprint(path))]
+    choices = request.choice, request.preferred, finder.choices.of(group.path)
+    return ascii([request.tokenizer, choices, group.places, files, request.store.recordings().all_of(group.path)])
 
 
 def open_member(member: Member, finder: Finder | None = None) -> OpenReview:
@@ -93,35 +95,3 @@ def with_chosen_recording(member: Member, transcript: Corrected) -> Corrected:
 def finder_for(members: Sequence[Member]) -> Finder | None:
     """One for a batch, so that a folder is not listed again for each file."""
     return members[0].request.store.finder() if members else None
-
-
-def read_all(
-    corpus: Corpus, activity: str, unread: list[str], told: dict[str, list[str]] | None = None
-) -> Iterator[tuple[int, Corrected]]:
-    """Each member's place and transcript. They stay in this process, so that the next search need not read them.
-
-    `told` is given, by each one's name, why it cannot be read or what must be said of its corrections.
-    """
-    told = {} if told is None else told
-    wanted = {member.request.path: member.stamp for member in corpus.members}
-    for path in [path for path, each in _kept.items() if wanted.get(path) != each.stamp]:
-        del _kept[path]
-    room = _MOST_ROWS_KEPT - sum(len(each.transcript.words) + len(each.transcript.tokens) for each in _kept.values())
-    finder = finder_for(corpus.members)
-    for place, member in enumerate(corpus.members):
-        found = _kept.get(member.request.path)
-        if not found or place % _KEPT_PER_REPORT == 0:
-            progress.report(activity, place / len(corpus.members))
-        if not found:
-            try:
-                review = open_member(member, finder)
-            except InspectorError as error:
-                unread.append(member.group.name)
-                told[member.group.name] = [str(error)]
-                continue
-            found = _Kept(member.stamp, review.transcript, review.warnings())
-            if (room := room - len(found.transcript.words) - len(found.transcript.tokens)) > 0:
-                _kept[member.request.path] = found
-        if found.warnings:
-            told[member.group.name] = found.warnings
-        yield place, found.transcript

@@ -25,6 +25,7 @@ from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.base.version import VERSION
 from inspector.backend.corpus.members import Corpus, Member, finder_for, open_corpus, open_member, with_chosen_recording
 from inspector.backend.corpus.settings.finding import SettingsFinder
+from inspector.backend.corpus.text_index import TextIndex, stamp_of
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.formats.edition import EDITION
 from inspector.backend.storage.open_review import OpenRequest
@@ -136,7 +137,9 @@ def _surveyed(member: Member, finder: Finder | None, settings: CheckSettings, ba
 def _assessed(member: Member, finder: Finder | None, settings: CheckSettings, listen: bool) -> tuple[Summary, Agenda]:
     try:
         with progress.listening(lambda *_: None):
+            stamp = stamp_of(member)
             review = open_member(member, finder)
+            TextIndex().add(member, stamp, review, finder)  # so that no search need read the file again
             warnings = review.warnings()
             if conflicts := review.transcript.conflicts:
                 warnings.insert(0, f"{counted(len(conflicts), 'conflict')} to settle.")

@@ -30,7 +30,7 @@ class Queue(Enum):
     WEIGHING = auto()  # reads logits, and holds the open file's tokenizer
     LISTING = auto()  # looks into folders and caches
     SURVEY = auto()  # has a process for each core
-    CORPUS = auto()  # its process keeps the corpus's transcripts
+    CORPUS = auto()  # searches and counts a whole corpus
     MENDING = auto()  # may train for minutes
     MODEL = auto()  # short questions to a local model, which stays loaded there
     ALIGNING = auto()  # times a whole recording, and fetches a model

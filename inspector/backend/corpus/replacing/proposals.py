@@ -3,21 +3,22 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.corpus.members import open_corpus, read_all
-from inspector.backend.corrections import tier_search
+from inspector.backend.corpus.file_text import FileText, TierText
+from inspector.backend.corpus.members import open_corpus
+from inspector.backend.corpus.text_index import texts_of
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.corrections.edits.replace import Substitution, substitutions
-from inspector.backend.corrections.tier_search import SPEECH, TextTier
+from inspector.backend.corrections.edits.replace import Substitution, replacements
+from inspector.backend.corrections.tier_search import TextTier
 from inspector.backend.storage.catalogue import absolute
 from inspector.backend.storage.open_review import OpenRequest, open_review
 from inspector.backend.transcript.search import TextQuery
-from inspector.backend.transcript.selection import WORDS, tier_of
-from inspector.backend.transcript.tiers import NO_ROW
+from inspector.backend.transcript.tiers import rows_under
 
 
 class Rule(NamedTuple):
@@ -102,10 +103,9 @@ def list_replacement(
             raise InspectorError("There is no text to look for. Give the text that is to be replaced.")
         rule.query.pattern()  # a faulty one is refused before any file is read
     listing = Listing()
-    for target, transcript in _transcripts(request, shown, listing):
-        found = [each for rule in rules for each in _substitutions(transcript, rule, listing)]
-        found.sort(key=lambda each: (each.row, each.tier.name or "", each.start))
-        listing.proposals += (_proposal(target, transcript, each) for each in found)
+    for target, text in _texts(request, shown, listing):
+        found = [each for rule in rules for each in _proposals(target, text, rule, listing)]
+        listing.proposals += sorted(found, key=lambda each: (each.slot, each.part, each.tier.name or "", each.start))
         if most is not None and len(listing.proposals) > most:
             del listing.proposals[most:]
             listing.is_cut = True
@@ -114,63 +114,58 @@ def list_replacement(
     return listing
 
 
-def _transcripts(
-    request: OpenRequest | None, shown: Shown | None, listing: Listing
-) -> Iterator[tuple[Target, Corrected]]:
+def _texts(request: OpenRequest | None, shown: Shown | None, listing: Listing) -> Iterator[tuple[Target, FileText]]:
     if shown:
         listing.warnings += (f"{shown.target.name}: {line}" for line in shown.warnings)
-        yield shown.target, shown.transcript
+        yield shown.target, FileText.of(shown.transcript, scope="editable")
     if request is None:
         return
     is_folder = os.path.isdir(request.path)  # noqa: PTH112 (Path.is_dir can raise)
-    for target, transcript in (_in_folder if is_folder else _in_file)(request, listing):
+    for target, text in (_in_folder if is_folder else _in_file)(request, listing):
         if not shown or target.source != shown.target.source:
-            yield target, transcript
+            yield target, text
 
 
-def _in_file(request: OpenRequest, listing: Listing) -> Iterator[tuple[Target, Corrected]]:
+def _in_file(request: OpenRequest, listing: Listing) -> Iterator[tuple[Target, FileText]]:
     review = open_review(request)
     if review.standing.problems and not review.is_saved:  # the recogniser's text must not pass for the corrected one
         raise InspectorError(" ".join(review.standing.problems))
     listing.warnings += review.warnings()
-    yield Target(request.path.name, absolute(review.source), request), review.transcript
+    yield Target(request.path.name, absolute(review.source), request), FileText.of(review.transcript, scope="editable")
 
 
-def _in_folder(request: OpenRequest, listing: Listing) -> Iterator[tuple[Target, Corrected]]:
-    corpus = open_corpus(replace(request, choice=request.choice.for_many()))
-    unread: list[str] = []
-    told: dict[str, list[str]] = {}
-    for place, transcript in read_all(corpus, "Looking for what to replace", unread, told):
-        member = corpus.members[place]
-        name = member.group.name
-        listing.warnings += (f"{name}: {line}" for line in told.get(name, ()))
-        yield Target(name, absolute(transcript.source.path), member.request), transcript
-    listing.unread += (f"{name}: {line}" for name in unread for line in told[name])
+def _in_folder(request: OpenRequest, listing: Listing) -> Iterator[tuple[Target, FileText]]:
+    members = open_corpus(replace(request, choice=request.choice.for_many())).members
+    unread: dict[str, str] = {}
+    for place, text in texts_of(members, "Looking for what to replace", unread):
+        name = members[place].group.name
+        listing.warnings += (f"{name}: {line}" for line in text.warnings)
+        yield Target(name, absolute(Path(os.fsdecode(text.source))), members[place].request), text
+    listing.unread += (f"{name}: {cause}" for name, cause in unread.items())
 
 
-def _substitutions(transcript: Corrected, rule: Rule, listing: Listing) -> list[Substitution]:
-    tiers = [SPEECH] if rule.only_speech else tier_search.editable_tiers(transcript)
-    hits = tier_search.find_in_tiers(tier_search.texts_of(transcript, tiers), rule.query)
-    if not len(hits):
-        return []
-    found = substitutions(transcript, hits, rule.query, rule.new, tiers)
-    listing.kept_for_marks += len(hits) - len(found)
-    found = [each for each in found if each.tier.text(transcript, each.row)[each.start : each.end] != each.new]
-    return [each for each in found if _is_recognised(transcript, each)] if rule.only_recognised else found
+def _proposals(target: Target, text: FileText, rule: Rule, listing: Listing) -> Iterator[Proposal]:
+    replacements_in = cache(partial(replacements, query=rule.query, template=rule.new))
+    for tier, row, start, end in text.find(rule.query, "speech" if rule.only_speech else "editable"):
+        whole = tier.text(row)
+        new = replacements_in(whole).get((start, end))
+        if new is None:
+            listing.kept_for_marks += 1
+            continue
+        words = text.words_at(tier, row, start, end)
+        is_recognised = bool(words) and not text.words.is_typed[words].any()
+        if new == whole[start:end] or (rule.only_recognised and not is_recognised):
+            continue
+        slot = int(text.segments.slot[row])
+        part = row - rows_under(text.segments.slot, slot, slot).start
+        seconds = _seconds(text, tier, row, words)
+        yield Proposal(target, slot, part, tier.tier, whole, start, end, new, seconds, text.recording(row))
 
 
-def _is_recognised(transcript: Corrected, found: Substitution) -> bool:
-    item = found.tier.selection(transcript, found.row, found.start, found.end)
-    return item.tier == WORDS and NO_ROW not in transcript.words.row_id[item.first : item.last + 1]
-
-
-def _proposal(target: Target, transcript: Corrected, found: Substitution) -> Proposal:
-    row, tier, start, end, new = found
-    slot = transcript.slot(row)
-    item = tier.selection(transcript, row, start, end)
-    first = tier_of(transcript, item.tier).seconds(item.first)
-    last = tier_of(transcript, item.tier).seconds(item.last)
-    seconds = (first[0], last[1]) if first and last else None
-    part = row - transcript.rows_in(slot).start
-    text = tier.text(transcript, row)
-    return Proposal(target, slot, part, tier, text, start, end, new, seconds, transcript.recording(row))
+def _seconds(text: FileText, tier: TierText, row: int, words: list[int]) -> tuple[float, float] | None:
+    """The stretch of these words or, if there are none, of their row."""
+    if not words:
+        return tier.clock.seconds(row)
+    first = text.words.clock.seconds(words[0])
+    last = text.words.clock.seconds(words[-1])
+    return (first[0], last[1]) if first and last else None
