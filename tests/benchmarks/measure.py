@@ -24,6 +24,16 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def busy_ms(act: Callable[[], object]) -> float:
+    """This thread's processor time up to the repainted window, which other programs do not lengthen."""
+    from PySide6.QtCore import QCoreApplication
+
+    started = time.thread_time()
+    act()
+    QCoreApplication.processEvents()
+    return 1000 * (time.thread_time() - started)
+
+
 def median_seconds(*works: Callable[[], object], repeats: int = 3) -> list[float]:
     """The median of each. They take turns, so that a busy moment on the machine falls on all alike."""
     times: list[list[float]] = [[] for _ in works]

@@ -205,7 +205,7 @@ class Corrected(Transcript):
             return tuple(self._filled(entry, segment) for entry in entries)
         entry = entries[0]
         marks = _without_speech(entry)
-        if entry.text and entry != self._filled(marks, segment):
+        if entry.text and (entry.text != self.source.segments.text(segment) or entry != self._filled(marks, segment)):
             return (entry,)
         if structs.replace(marks, author=None) == source_entry(self.source, segment):
             return None
@@ -257,7 +257,13 @@ def source_entry(original: Transcript, segment: int) -> Entry:
 
 def original_words(original: Transcript, rows: Iterable[int]) -> tuple[EntryWord, ...]:
     """Some of the recogniser's words, as an entry holds them."""
-    return tuple(EntryWord(original.words.text(row), *_times(original.words, row), row) for row in rows)
+    words = original.words
+    rows = list(rows)
+    places = np.array(rows, np.intp)
+    timing = words.timing[places]
+    starts, ends = (np.where(timing == Timing.NONE, 0, times[places]).tolist() for times in (words.start, words.end))
+    texts = map(words.labels.__getitem__, words.label[places].tolist())
+    return tuple(map(EntryWord, texts, starts, ends, map(TIMINGS.__getitem__, timing.tolist()), rows))
 
 
 def _without_speech(entry: Entry) -> Entry:

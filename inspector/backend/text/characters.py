@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -16,6 +17,8 @@ UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Mya
 _INVISIBLE = regex.compile(r"[\p{Cc}\p{Z}\p{Default_Ignorable_Code_Point}\udc80-\udcff\ufffc]")
 _BYTE_AFTER_BYTE = regex.compile(r"(?<=‹[0-9A-F]{2})›‹(?=[0-9A-F]{2}›)")
 _LEADING_MARK = regex.compile(r"^(?=\p{M})")
+_LONG_TEXT = 2000  # characters
+_SPACES = [point for point in range(0x3001) if chr(point).isspace()]
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 _JOINERS = "\u200c\u200d\u200e\u200f\ufe0f"  # part of ordinary spelling in Persian, Sinhala and others
 _FIRST_STRONG = regex.compile(r"(?P<rtl>[\p{Bidi_Class=R}\p{Bidi_Class=AL}])|\p{Bidi_Class=L}")
@@ -124,27 +127,50 @@ def grapheme_edges(text: str) -> list[int]:
 
 def spans_in(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     """Where each of a segment's words stands in its text."""
+    if len(text) > _LONG_TEXT:
+        return list(_spans_in_long_text(text, tuple(words)))
+    return _spans_word_by_word(text, words)
+
+
+def _spans_word_by_word(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     spans = []
     done = 0
     for word in words:
         start = None
         for part in word.split():
-            at = text.find(part, done)
-            if at < 0 or text[done:at].strip():  # the text spaces this word differently
-                at = len(text) - len(text[done:].lstrip())
+            at = done
+            while text[at : at + 1].isspace():
+                at += 1
+            if text.startswith(part, at):
+                done = at + len(part)
+            else:  # the text spaces this word differently
                 found = regex.compile(r"\s*".join(map(regex.escape, part))).match(text, at)
                 done = found.end() if found else min(at + len(part), len(text))
-            else:
-                done = at + len(part)
             start = at if start is None else start
         spans.append((done if start is None else start, done))
     return spans
 
 
+@lru_cache(maxsize=8)  # each key press asks several times
+def _spans_in_long_text(text: str, words: tuple[str, ...]) -> list[tuple[int, int]]:
+    """Where the words spell the text, counting all that is not a space finds them at once."""
+    letters = _code_points(text)
+    spelt = _code_points("".join(words))
+    places = np.flatnonzero(~np.isin(letters, _SPACES))
+    in_words = np.flatnonzero(~np.isin(spelt, _SPACES))
+    edges = in_words.searchsorted(np.fromiter(accumulate(map(len, words), initial=0), np.int64))
+    if not np.diff(edges).all() or not np.array_equal(letters[places], spelt[in_words]):
+        return _spans_word_by_word(text, words)
+    return list(zip(places[edges[:-1]].tolist(), (places[edges[1:] - 1] + 1).tolist(), strict=True))
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
 def utf16_positions(text: str) -> NDArray[np.int64]:
     """Each position in the text, its end included, in the UTF-16 units that Qt counts."""
-    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    return np.concatenate(([0], np.cumsum(np.where(points > 0xFFFF, 2, 1), dtype=np.int64)))
+    return np.concatenate(([0], np.cumsum(np.where(_code_points(text) > 0xFFFF, 2, 1), dtype=np.int64)))
 
 
 def in_form_of(model: str, text: str) -> str:

@@ -1,8 +1,10 @@
 """A transcript: what was recognised, when, and from which tokens."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
@@ -260,7 +262,14 @@ class Transcript:
 
     def word_spans(self, segment: int) -> list[tuple[int, int]]:
         """Where each of a segment's words stands in its text."""
-        return spans_in(self.segments.text(segment), map(self.words.text, self.words_of(segment)))
+        rows = self.words_of(segment)
+        labels = self.words.label[rows.start : rows.stop].tolist()
+        return spans_in(self.segments.text(segment), map(self.words.labels.__getitem__, labels))
+
+    def word_at(self, segment: int, position: int) -> int:
+        """The row of the last word that starts at or before a position in a segment's text."""
+        place = bisect_right(self.word_spans(segment), position, key=itemgetter(0)) - 1
+        return self.words_of(segment)[max(place, 0)]
 
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and dicts with times in seconds, as `token-inspector show --json` prints them."""

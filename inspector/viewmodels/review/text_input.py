@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -11,6 +12,7 @@ from inspector.backend.corpus.settings.reading import composed
 from inspector.backend.corrections.edits import marks, structure
 from inspector.backend.corrections.edits.text import retype
 from inspector.backend.corrections.edits.type_over import type_over
+from inspector.backend.text.paragraphs import LONGEST, paragraphs
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.review.editor import Editor
@@ -27,7 +29,8 @@ class Field(NamedTuple):
 class TextInput(QObject):
     """The field in which the user is typing, with its text and its caret.
 
-    Positions count code points in the text as it was typed, outer spaces included.
+    Positions count code points in the text as it was typed, outer spaces included. Of a very long text, only the
+    paragraphs that hold the caret and the selection are open, which is to say in the widget that takes the keys.
     """
 
     started = Signal(int, int)  # the stretch of the field's text to select
@@ -46,6 +49,8 @@ class TextInput(QObject):
         self.typed_over: tuple[int, int] | None = None  # a new segment here replaces the recogniser's words
         self._corpus_tiers: tuple[str, ...] = ()
         self._caret = 0
+        self._above: tuple[str, ...] = ()  # the paragraphs before the open part,
+        self._below: tuple[str, ...] = ()  # and those after it
         self._run = object()
         self._is_new = False  # the segment was inserted for this, and nothing has been typed in it
         self._busy = False
@@ -57,6 +62,20 @@ class TextInput(QObject):
     @property
     def caret(self) -> int:
         return self._caret
+
+    @property
+    def open_part(self) -> slice:
+        return slice(sum(map(len, self._above)), len(self.text) - sum(map(len, self._below)))
+
+    @property
+    def paragraphs(self) -> tuple[tuple[str, ...], int]:
+        """The text as it is shown, and which of these is the open part."""
+        return (*self._above, self.text[self.open_part], *self._below), len(self._above)
+
+    @property
+    def leading_spaces(self) -> int:
+        """How many were typed before the text. They are not stored."""
+        return len(self.text) - len(self.text.lstrip())
 
     @property
     def is_new(self) -> bool:
@@ -82,7 +101,7 @@ class TextInput(QObject):
         """On the selected words, at the end of the selected segment, or in a new one for a stretch of time."""
         review = self._review
         if self.field:
-            self.started.emit(self._caret, self._caret)
+            self._open(self._caret, self._caret)
         elif not (rows := review.related(SEGMENTS)):
             self._start_outside_speech()
         elif review.selection and review.selection.tier != SEGMENTS and (words := review.related(WORDS)):
@@ -120,7 +139,7 @@ class TextInput(QObject):
         self._run = object()
         start = len(self.text) if start is None else start
         self._caret = start if end is None else end
-        self.started.emit(start, self._caret)
+        self._open(start, self._caret)
         if field.row not in self._review.related(SEGMENTS) or start == self._caret:
             self._review.follow(self._at_caret())
         self._reveal()
@@ -199,7 +218,40 @@ class TextInput(QObject):
         self._run = object()
         self.typed(self.text[:start] + new + self.text[self._caret :], start + len(new))
         self._run = object()
-        self.started.emit(self._caret, self._caret)
+        self._open(self._caret, self._caret)
+
+    def select(self, anchor: int, caret: int) -> None:
+        """Select a stretch of the text, wherever it lies."""
+        self._open(anchor, caret)
+        self.moved(caret)
+
+    def turn(self, by: int, anchor: int | None = None) -> bool:
+        """Open the paragraph before or after the open part, if there is one. With an anchor, the selection stays."""
+        if not (self._below if by > 0 else self._above):
+            return False
+        edge = self.open_part.stop if by > 0 else self.open_part.start
+        beyond = edge if by > 0 else edge - 1
+        if anchor is None:
+            self._open(edge, edge, [beyond])
+            self.moved(edge)
+        else:
+            self._open(anchor, self._caret, [anchor, self._caret, beyond])
+        return True
+
+    def narrow(self) -> None:
+        """After a long paste or a wide selection, leave open only the caret's paragraph, or each key would be slow."""
+        if self.field and self.open_part.stop - self.open_part.start > 2 * LONGEST:
+            self._open(self._caret, self._caret)
+
+    def _open(self, anchor: int, caret: int, characters: list[int] | None = None) -> None:
+        """Open the paragraphs that hold some characters, by default the selected ones, and select in them."""
+        low, high = sorted((anchor, caret))
+        characters = characters or [low, max(low, high - 1)]
+        parts = paragraphs(self.text)
+        cuts = list(accumulate(map(len, parts[:-1])))
+        self._above = parts[: bisect_right(cuts, min(characters))]
+        self._below = parts[bisect_right(cuts, max(characters)) + 1 :]
+        self.started.emit(anchor, caret)
 
     def moved(self, caret: int) -> None:
         """What is typed somewhere else is another step to undo."""
@@ -268,7 +320,7 @@ class TextInput(QObject):
     @property
     def _place(self) -> int:
         """The caret in the stored text, which has no outer spaces."""
-        return max(self._caret - (len(self.text) - len(self.text.lstrip())), 0)
+        return max(self._caret - self.leading_spaces, 0)
 
     def _stored(self, field: Field) -> str:
         transcript = self._review.transcript
@@ -279,9 +331,7 @@ class TextInput(QObject):
             return self._review.selection
         if field.tier is not None:
             return Selection.of(SEGMENTS, field.row)
-        transcript = self._review.transcript
-        place = bisect_right([start for start, _ in transcript.word_spans(field.row)], self._place) - 1
-        return Selection.of(WORDS, transcript.words_of(field.row)[max(place, 0)])
+        return Selection.of(WORDS, self._review.transcript.word_at(field.row, self._place))
 
     def _reveal(self) -> None:
         if (span := self._review.span) and not self._player.is_playing:

@@ -1,14 +1,14 @@
 """The transcript as readable text, a segment to a row."""
 
-from bisect import bisect_right
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import Signal
 
 from inspector.backend.corrections.document import Outcome
 from inspector.backend.display.before_correction import earlier_text
-from inspector.backend.text.characters import utf16_positions
+from inspector.backend.text.characters import is_right_to_left
 from inspector.backend.text.wording import clock
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.backend.transcript.tiers import NO_ROW, Timing
@@ -17,14 +17,16 @@ from inspector.viewmodels.common.table import ROOT, Column, TableModel, Tone
 from inspector.viewmodels.review.state import ReviewState
 
 WHEN, TEXT = range(2)
+_NOBODY = "—"
+_SAMPLED = 100  # segments, to tell which way the transcript runs
 Style = Literal["unsure", "typed", "selected", "heard", "struck"]
 
 
 class TextRange(NamedTuple):
-    """In the UTF-16 units that Qt counts."""
+    """In code points."""
 
     start: int
-    length: int
+    end: int
     style: Style
 
 
@@ -60,57 +62,73 @@ class TranscriptModel(TableModel):
         return "muted" if column == WHEN else None
 
     def tip(self, row: int, column: int) -> str:
-        status = self.review.transcript.status(row) if column == WHEN else None
-        return {"checked": self.tr("Checked"), "doubtful": self.tr("Doubtful"), None: ""}[status]
+        """The mark, and the speaker's name in full."""
+        if column != WHEN:
+            return ""
+        transcript = self.review.transcript
+        status = {"checked": self.tr("Checked"), "doubtful": self.tr("Doubtful"), None: ""}[transcript.status(row)]
+        return " · ".join(filter(None, (transcript.speaker(row), status)))
 
     @property
     def is_current(self) -> bool:
         """False for the moment in which the document has changed and the rows have yet to follow."""
         return bool(self.review.file) and self._size == len(self.review.transcript.segments)
 
-    def heading(self, row: int) -> str:
-        """The recording and the speaker, where they are not those of the row before."""
-        transcript = self.review.transcript
-        finders = [transcript.speaker]
-        if len(transcript.recordings) > 1:
-            finders.insert(0, transcript.recording)
-        if row and all(find(row) == find(row - 1) for find in finders):
-            return ""
-        if names := [name for find in finders if (name := find(row))]:
-            return " · ".join(names)
-        return self.tr("No speaker") if row > 0 else ""
+    @property
+    def runs_right_to_left(self) -> bool:
+        """Whether most of the transcript's text does."""
+        rows = range(0, self._size, self._size // _SAMPLED + 1)
+        return 2 * sum(is_right_to_left(self.cell(row, TEXT)) for row in rows) > len(rows)
 
-    def stretches(self, row: int) -> list[TextRange]:
+    @property
+    def speaker_names(self) -> tuple[str, ...]:
+        """All that `new_speaker` may give."""
+        speakers = self.review.transcript.speakers
+        return (*speakers, _NOBODY) if speakers else ()
+
+    def heading(self, row: int) -> str:
+        """The recording, where there are several and it is not that of the row before."""
+        transcript = self.review.transcript
+        if len(transcript.recordings) < 2 or (row and transcript.recording(row) == transcript.recording(row - 1)):
+            return ""
+        return transcript.recording(row) or ""
+
+    def new_speaker(self, row: int) -> str:
+        """The speaker, where it is not that of the row before."""
+        transcript = self.review.transcript
+        if not row or self.heading(row):
+            return transcript.speaker(row) or ""
+        return "" if transcript.speaker(row) == transcript.speaker(row - 1) else transcript.speaker(row) or _NOBODY
+
+    def stretches(self, row: int, start: int, end: int) -> list[TextRange]:
+        """How the words are coloured that touch a part of the row's text."""
         transcript = self.review.transcript
         review = self.review
         selected = review.related(WORDS) if review.selection and review.selection.tier != SEGMENTS else range(0)
+        spans = transcript.word_spans(row)
+        part = slice(bisect_right(spans, start, key=itemgetter(1)), bisect_left(spans, end, key=itemgetter(0)))
         found = []
-        for word, (start, end) in zip(transcript.words_of(row), self._spans(row), strict=True):
+        for word, span in zip(transcript.words_of(row)[part], spans[part], strict=True):
             styles: dict[Style, object] = {
                 "unsure": transcript.unsure[word],
                 "typed": transcript.words.row_id[word] == NO_ROW,
                 "selected": word in selected,
                 "heard": word == self.heard,
             }
-            found += [TextRange(start, end - start, style) for style, applies in styles.items() if applies]
+            found += [TextRange(*span, style) for style, applies in styles.items() if applies]
         return found
 
     def earlier(self, row: int) -> tuple[str, list[TextRange]]:
         """What the recogniser wrote, where the user has replaced any of it."""
         if not (found := earlier_text(self.review.transcript, row)):
             return "", []
-        text, struck = found
-        return text, [TextRange(start, end - start, "struck") for start, end in _in_units(text, struck)]
+        return found.text, [TextRange(*span, "struck") for span in found.struck]
 
     def item_at(self, row: int, position: int | None) -> Selection:
         """The word at a position in the row's text, or the whole segment."""
         if position is None:
             return Selection.of(SEGMENTS, row)
-        place = bisect_right([start for start, _ in self._spans(row)], position) - 1
-        return Selection.of(WORDS, self.review.transcript.words_of(row)[max(place, 0)])
-
-    def _spans(self, row: int) -> list[tuple[int, int]]:
-        return _in_units(self.cell(row, TEXT), self.review.transcript.word_spans(row))
+        return Selection.of(WORDS, self.review.transcript.word_at(row, position))
 
     def _on_opened(self) -> None:
         self._size = len(self.review.transcript.segments) if self.review.file else 0
@@ -139,8 +157,3 @@ class TranscriptModel(TableModel):
         if heard != self.heard:
             self.heard = heard
             self.heard_changed.emit()
-
-
-def _in_units(text: str, spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    units = utf16_positions(text).tolist()
-    return [(units[min(start, len(text))], units[min(end, len(text))]) for start, end in spans]

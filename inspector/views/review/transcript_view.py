@@ -2,20 +2,21 @@
 
 from math import ceil
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication
 
 from inspector.backend.text.characters import is_right_to_left
-from inspector.backend.transcript.selection import SEGMENTS, Selection
+from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.viewmodels.common.keymap import Keymap
-from inspector.viewmodels.review.text_input import TextInput
+from inspector.viewmodels.review.text_input import Field, TextInput
 from inspector.viewmodels.review.transcript_model import TEXT, TranscriptModel
 from inspector.views.common.theme import THEME
 from inspector.views.common.widgets import Table
 from inspector.views.review.keys import is_typing, navigate
-from inspector.views.review.segment_layout import Block, SegmentDelegate
-from inspector.views.review.typing_field import PADDING, TypingField, code_points
+from inspector.views.review.segment_layout import SegmentDelegate
+from inspector.views.review.text_block import Block
+from inspector.views.review.typing_field import PADDING, TypingField
 
 
 class TranscriptView(Table):
@@ -27,9 +28,10 @@ class TranscriptView(Table):
         self.delegate = SegmentDelegate(model, text_input, self)
         self.field = TypingField(text_input, keymap, self.viewport())
         self._on_selection = False  # the button went down on what was already selected
+        self._words_followed = range(0)
         self.setItemDelegate(self.delegate)
         self.horizontalHeader().hide()
-        self.setViewportMargins(0, 6, 0, 0)
+        self.setViewportMargins(0, 3, 0, 0)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         # Always there, so that the text does not rewrap when it comes; hidden by the theme while it has no use.
@@ -39,16 +41,20 @@ class TranscriptView(Table):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAutoScroll(False)
         self.verticalHeader().setMaximumSectionSize(1_000_000)
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalScrollBar().setSingleStep(self.fontMetrics().height() * 3 // 2)  # not by rows, however tall
         self.verticalScrollBar().valueChanged.connect(self._measure_visible)
         self.horizontalHeader().sectionResized.connect(self._measure_visible)
         model.modelReset.connect(self._measure_visible)
         model.dataChanged.connect(self._measure_visible)
         model.heard_changed.connect(self._follow_sound)
-        self.review.opened.connect(self.scrollToTop)
         self.review.returned.connect(self._return_to, Qt.ConnectionType.QueuedConnection)  # once the file is shown
+        self.review.opened.connect(self._on_opened)
         self.review.selection_changed.connect(self._follow)
         self.field.document().documentLayout().documentSizeChanged.connect(self._measure_visible)
-        THEME.changed.connect(self._restyle)
+        THEME.changed.connect(self._measure_visible)
+        text_input.caret_moved.connect(self._follow_caret)
+        text_input.wrote.connect(self._follow_caret)
         text_input.started.connect(self._start_typing)
         text_input.ended.connect(self._end_typing)
         text_input.tiers_changed.connect(self._measure_visible)
@@ -62,18 +68,9 @@ class TranscriptView(Table):
 
     def place_of_word(self, word: int) -> QRect:
         """Where a word starts on the screen, once its segment is in sight."""
-        transcript = self.review.transcript
-        row = int(transcript.words.segment[word])
-        self._reveal(row)
-        start = transcript.word_spans(row)[word - transcript.words_of(row).start][0]
-        block = next(each for each in self.delegate.blocks(row) if each.field and not each.field.tier)
-        position = len(block.layout.text()[:start].encode("utf-16-le", "surrogatepass")) // 2
-        line = block.layout.lineForTextPosition(position)
-        corner = self.visualRect(self.segments.index(row, TEXT)).topLeft() + block.area.topLeft()
-        x = line.cursorToX(position)[0]  # type: ignore[index]
-        return QRect(
-            self.viewport().mapToGlobal(corner + QPoint(round(x), round(line.y()))), QSize(1, ceil(line.height()))
-        )
+        self._reveal(int(self.review.transcript.words.segment[word]), word)
+        place = self._start_of_word(word)
+        return QRect(self.viewport().mapToGlobal(place.topLeft()), place.size())
 
     def type_from(self, event: QEvent) -> None:
         """Begin typing on the selection, with the key that was pressed on it."""
@@ -136,28 +133,29 @@ class TranscriptView(Table):
         index = self.indexAt(point)
         inside = point - self.visualRect(index).topLeft()
         blocks = self.delegate.blocks(index.row()) if index.column() == TEXT else []
-        return next((each for each in blocks if inside.y() <= each.area.bottom() + 3), None), inside
+        return next((each for each in blocks if inside.y() <= each.area.bottom() + 1), None), inside
 
     def _type_at(self, point: QPoint) -> None:
         block, inside = self._block_at(point)
         if block and block.field:
-            self._text_input.start_at(
-                block.field, code_points(block.layout.text(), block.position_at(inside, True) or 0)
-            )
+            spaces = self._text_input.leading_spaces if block.field == self._text_input.field else 0
+            self._text_input.start_at(block.field, max((block.position_at(inside, True) or 0) - spaces, 0))
 
-    def _start_typing(self, start: int, end: int) -> None:
-        if block := self._typed_block():
-            self.field.setFont(block.layout.font())
-            self.field.load(start, end)
+    def _on_opened(self) -> None:
+        """The times stand on the side where the lines start."""
+        direction = Qt.LayoutDirection
+        self.setLayoutDirection(direction.RightToLeft if self.segments.runs_right_to_left else direction.LeftToRight)
+        self.scrollToTop()
+        self._measure_visible()
+
+    def _start_typing(self, anchor: int, caret: int) -> None:
+        if (block := self._typed_block()) and block.field:
+            self.field.load(anchor, caret)
+            self.field.set_as(block.setting)
             self.field.show()
             self._measure_visible()
-            self._reveal(self._text_input.field.row if self._text_input.field else 0)
+            self._reveal(block.field.row)
             self.field.setFocus()
-
-    def _restyle(self) -> None:
-        if block := self._typed_block():
-            self.field.setFont(block.layout.font())
-        self._measure_visible()
 
     def _end_typing(self) -> None:
         if self.field.hasFocus():
@@ -169,7 +167,7 @@ class TranscriptView(Table):
         field = self._text_input.field
         if not field or not self.segments.is_current or field.row >= self.segments.size():
             return None
-        return next((each for each in self.delegate.blocks(field.row) if each.field == field), None)
+        return next((each for each in self.delegate.blocks(field.row) if each.is_typed), None)
 
     def _measure_visible(self) -> None:
         """Only the rows in sight get their true height: measuring a hundred hours of them would take seconds."""
@@ -182,22 +180,47 @@ class TranscriptView(Table):
             row += 1
         if (block := self._typed_block()) and block.field:
             corner = self.visualRect(self.segments.index(block.field.row, TEXT)).topLeft()
-            if self.field.lineWrapColumnOrWidth() != (width := block.area.width() + 2 * (PADDING - 1)):
-                self.field.setLineWrapColumnOrWidth(width)
+            self.field.set_as(block.setting)
             self.field.setGeometry(block.area.translated(corner).adjusted(-PADDING, -PADDING, PADDING, PADDING))
         self.viewport().update()
 
-    def _reveal(self, row: int) -> None:
+    def _start_of_word(self, word: int) -> QRect:
+        """Where a caret before a word would stand in the viewport."""
+        transcript = self.review.transcript
+        row = int(transcript.words.segment[word])
+        start = transcript.word_spans(row)[word - transcript.words_of(row).start][0]
+        block = [each for each in self.delegate.blocks(row) if each.field == Field(row) and each.start <= start][-1]
+        return block.caret_at(start).translated(self.visualRect(self.segments.index(row, TEXT)).topLeft())
+
+    def _reveal(self, row: int, word: int | None = None) -> None:
+        """Bring a row into sight or, if it is too tall for that, its line with the caret or with this word."""
+        if not self.segments.is_current:
+            return
+        self.setRowHeight(row, self.delegate.height(row))
         index = self.segments.index(row, TEXT)
         sight = self.viewport().rect()
         area = self.visualRect(index)
-        if not sight.contains(area) and area.height() < sight.height():
-            for each in range(max(row - 12, 0), row + 1):
+        if sight.contains(area):
+            return
+        if area.height() < sight.height():
+            for each in range(max(row - 12, 0), row):
                 self.setRowHeight(each, self.delegate.height(each))
             self.updateGeometries()  # the scroll bar's range follows the new heights only later otherwise
             self.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtCenter)
-        elif not sight.intersects(area):
+            return
+        self.updateGeometries()
+        if not sight.intersects(area):
             self.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtTop)
+        if self._text_input.field and self._text_input.field.row == row:
+            self._reveal_line(self.field.cursorRect().translated(self.field.pos()))
+        elif word is not None:
+            self._reveal_line(self._start_of_word(word))
+
+    def _reveal_line(self, line: QRect) -> None:
+        sight = self.viewport().rect()
+        if line.top() < sight.top() or line.bottom() > sight.bottom():
+            bar = self.verticalScrollBar()
+            bar.setValue(bar.value() + line.center().y() - sight.center().y())
 
     def scroll_to_selection(self) -> None:
         """Put the first selected segment at the top, or with a stretch of time the segment before it."""
@@ -218,10 +241,22 @@ class TranscriptView(Table):
 
     def _follow(self) -> None:
         if (row := self.review.segment_in_view()) is not None:
-            self._reveal(row)
+            selection = self.review.selection
+            words = self.review.related(WORDS) if selection and selection.tier != SEGMENTS else range(0)
+            is_dragging = len(words) > 1 and QApplication.mouseButtons() & Qt.MouseButton.LeftButton
+            self._reveal(row, self._moving_end(words) if words and not is_dragging else None)
+            self._words_followed = words
         self.viewport().update()
 
+    def _moving_end(self, words: range) -> int:
+        """The end of a selection that was just extended, or else its start."""
+        return words[-1] if words.start == self._words_followed.start and words != self._words_followed else words[0]
+
+    def _follow_caret(self) -> None:
+        if field := self._text_input.field:
+            self._reveal(field.row)
+
     def _follow_sound(self) -> None:
-        if self.segments.heard is not None and not self._text_input.field:
-            self._reveal(int(self.review.transcript.words.segment[self.segments.heard]))
+        if (word := self.segments.heard) is not None and not self._text_input.field:
+            self._reveal(int(self.review.transcript.words.segment[word]), word)
         self.viewport().update()

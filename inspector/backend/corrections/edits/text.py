@@ -1,13 +1,15 @@
 """From a segment's new text to its words. Unchanged words keep their times and tokens; new ones get estimates."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
 import regex
 from msgspec.structs import replace
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
@@ -22,6 +24,7 @@ from inspector.backend.transcript.tiers import SECOND, Timing
 
 MAX_SEGMENT_CHARACTERS = 50_000
 _NEIGHBOUR_REACH = 200  # rows
+_AROUND_A_CHANGE = 100  # words; those further off are not even looked at
 _MILLISECOND = SECOND // 1000
 _LEAST_FOR_A_LETTER = 15 * _MILLISECOND
 # What is compared: a word or, in a script without spaces, a grapheme.
@@ -53,14 +56,31 @@ def with_text(transcript: Corrected, row: int, text: str) -> Entry | None:
     if not text:
         return None
     room = room_around(transcript, row)
-    words = _with_times(entry, text, _survivors(entry, text), room, transcript.source)
-    if room != (entry.start_us, entry.end_us):
-        old = set(entry.words)
-        return holding(replace(entry, text=text, words=words), [word for word in words if word not in old])
-    if _needs_sharing_anew(entry, words):
-        shares = spread([word.text for word in words], *room)
+    near, old, new = _near_the_change(entry, text)
+    part = replace(entry, text=entry.text[old], words=entry.words[near])
+    words = _with_times(part, text[new], _survivors(part, text[new]), room, transcript.source)
+    is_own_room = room == (entry.start_us, entry.end_us)
+    if is_own_room and _needs_sharing_anew(part, words):
+        start = part.words[0].start_us if near.start else room.start
+        end = part.words[-1].end_us if near.stop < len(entry.words) else room.end
+        shares = spread([word.text for word in words], start, end)
         words = tuple(replace(share, original=word.original) for share, word in zip(shares, words, strict=True))
-    return replace(entry, text=text, words=words)
+    retyped = replace(entry, text=text, words=(*entry.words[: near.start], *words, *entry.words[near.stop :]))
+    return retyped if is_own_room else holding(retyped, list(set(words) - set(part.words)))
+
+
+def _near_the_change(entry: Entry, text: str) -> tuple[slice, slice, slice]:
+    """The words around all that differs in a new text, and their stretch in the old text and in the new."""
+    if len(entry.words) <= _AROUND_A_CHANGE:
+        return slice(0, len(entry.words)), slice(None), slice(None)
+    same_start = Prefix.similarity(entry.text, text)
+    same_end = Postfix.similarity(entry.text[same_start:], text[same_start:])
+    spans = spans_in(entry.text, map(attrgetter("text"), entry.words))
+    first = max(bisect_right(spans, same_start, key=itemgetter(1)) - _AROUND_A_CHANGE, 0)
+    stop = min(bisect_left(spans, len(entry.text) - same_end, key=itemgetter(0)) + _AROUND_A_CHANGE, len(spans))
+    start = spans[first][0] if first else 0
+    after = len(entry.text) - spans[stop - 1][1] if stop < len(spans) else 0
+    return slice(first, stop), slice(start, len(entry.text) - after), slice(start, len(text) - after)
 
 
 def _needs_sharing_anew(entry: Entry, words: Sequence[EntryWord]) -> bool:

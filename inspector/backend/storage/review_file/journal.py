@@ -11,8 +11,9 @@ from inspector.backend.base.files import Fingerprint, fingerprint, read_bytes
 from inspector.backend.corrections.entries import Change
 from inspector.backend.storage.review_file.decoding import refusing_damage, version_of
 from inspector.backend.storage.review_file.history import contains
+from inspector.backend.storage.review_file.patches import in_full
 from inspector.backend.storage.review_file.saved import SavedReview
-from inspector.backend.storage.review_file.schema import Ancestry, JournalHead, JournalHeadV1, JournalLine
+from inspector.backend.storage.review_file.schema import Ancestry, Correction, JournalHead, JournalHeadV1, JournalLine
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,8 @@ class Journal:
             undo = saved.corrections.update(line.change())
             if isinstance(self.head, JournalHead):
                 saved.history.record(line, undo)
-            if line.corrections:
-                members = msgspec.json.decode(stored, type=dict[str, msgspec.Raw])
-                saved.unknown.note("corrections", members["corrections"], line.corrections)
+            if whole := msgspec.json.decode(stored, type=dict[str, msgspec.Raw]).get("corrections"):
+                saved.unknown.note("corrections", whole, msgspec.json.decode(whole, type=tuple[Correction, ...]))
         if isinstance(self.head, JournalHead):
             saved.disk.journal_length = self.length
         else:
@@ -96,7 +96,7 @@ def read_journal(path: Path) -> Journal | None:
             head = msgspec.json.decode(first, type=JournalHeadV1)
         else:
             head = msgspec.json.decode(first, type=JournalHead)
-        lines = [msgspec.json.decode(line, type=JournalLine) for line in stored]
+        lines = in_full([msgspec.json.decode(line, type=JournalLine) for line in stored])
         if isinstance(head, JournalHead) and not all(line.revision.strip() for line in lines):
             raise ValueError("a line names no revision")
     return Journal(path, head, lines, stored, len(whole), seen)

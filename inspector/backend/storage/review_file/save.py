@@ -14,6 +14,7 @@ import msgspec
 from inspector.backend.base.files import fingerprint, sync_folder, write_atomically, writing_to
 from inspector.backend.storage.review_file.history import stamp_of
 from inspector.backend.storage.review_file.names import JOURNAL_SUFFIX, journal_of, link_to
+from inspector.backend.storage.review_file.patches import shortened
 from inspector.backend.storage.review_file.saved import DiskState, Fingerprints, SavedReview
 from inspector.backend.storage.review_file.schema import FORMAT, VERSION, JournalHead, JournalLine, Update
 from inspector.backend.transcript.model_scores import consolidated
@@ -25,8 +26,9 @@ def append(saved: SavedReview, line: JournalLine, original_digest: str) -> None:
     """Add a change to the journal. It is quick at any size, and on the disk when it returns."""
     disk = saved.disk
     path = journal_of(saved.path)
-    data = msgspec.json.encode(line) + b"\n"
     is_new = not disk.journal_length
+    earlier = {} if is_new else disk.journalled
+    data = msgspec.json.encode(shortened(line, earlier)) + b"\n"
     with writing_to(path):
         try:
             if is_new:
@@ -46,6 +48,7 @@ def append(saved: SavedReview, line: JournalLine, original_digest: str) -> None:
         if is_new:
             sync_folder(path.parent)
     disk.journal_length += len(data)
+    disk.journalled = earlier | line.change().slots
     disk.ancestry = disk.ancestry | {line.revision: line.count}
 
 

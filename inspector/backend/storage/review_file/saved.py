@@ -11,6 +11,7 @@ from inspector.backend.base.files import Fingerprint, fingerprint
 from inspector.backend.corrections.entries import Corrections
 from inspector.backend.storage.review_file.history import History
 from inspector.backend.storage.review_file.names import followed, journal_of
+from inspector.backend.storage.review_file.patches import Journalled
 from inspector.backend.storage.review_file.schema import Alternative, Ancestry, Export, Origin
 from inspector.backend.storage.review_file.unknown_members import UnknownMembers
 
@@ -33,6 +34,7 @@ class DiskState:
     seen: Fingerprints = field(default_factory=Fingerprints)
     ancestry: Ancestry = field(default_factory=dict)  # of the file with its journal
     journal_length: int = 0  # of its whole lines, if it is one that we can add to
+    journalled: Journalled = field(default_factory=dict)  # by the lines that we added to it
     journal_is_foreign: bool = False  # it holds corrections that these lack, so it must never be deleted
     needs_rewrite: bool = False  # a new journal would have nothing here to extend
 

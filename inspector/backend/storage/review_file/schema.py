@@ -167,6 +167,23 @@ class JournalHeadV1(Version):
     extends: str  # the stamp of the review file or, before there is one, the digest of the original
 
 
+Kept = tuple[Count, Count]  # how many items stay at the start, and how many at the end
+
+
+class Patch(Record, frozen=True):
+    """A slot, told by how it differs from what the journal last said of it.
+
+    With `text`, one segment was changed, and `between` has only the new middle of its text, its words and each note.
+    """
+
+    slot: Count
+    segments: Kept
+    between: Entries
+    text: Kept | None = None
+    words: Kept = (0, 0)
+    notes: tuple[Kept, ...] = ()
+
+
 class JournalLine(Update, frozen=True, kw_only=True):
     """One more change. Version 1 does not say whose."""
 
@@ -175,6 +192,7 @@ class JournalLine(Update, frozen=True, kw_only=True):
     author: str | None = None
     saved: str | None = None
     model_scores: tuple[ModelScores, ...] = ()
+    patches: tuple[Patch, ...] = ()  # only on the disk; see `patches.py`
 
     def change(self) -> Change:
         return replace(super().change(), model_scores=self.model_scores)
