@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,11 +33,14 @@ def hours_for(words: int) -> float:
     return math.ceil(words / sum(len(each["words"]) for each in _stretch())) * STRETCH_S / 3600
 
 
-def write_whisper_dump(path: Path, hours: float) -> Path:
-    """A segment at a time, since 100 hours as Python objects would take gigabytes."""
+def write_whisper_dump(path: Path, hours: float, speakers: Sequence[str] = ()) -> Path:
+    """A segment at a time, since 100 hours as Python objects would take gigabytes. Speakers take turns."""
+    segments = whisper_segments(hours)
+    if speakers:
+        segments = (each | {"speaker": speakers[each["id"] % len(speakers)]} for each in segments)
     text = "".join(each["text"] for each in _stretch()) * math.ceil(hours * 3600 / STRETCH_S)
     with path.open("w", encoding="utf-8") as out:
         out.write(f'{{"text": {json.dumps(text)}, "segments": [')
-        out.writelines(", " * bool(each["id"]) + json.dumps(each) for each in whisper_segments(hours))
+        out.writelines(", " * bool(each["id"]) + json.dumps(each) for each in segments)
         out.write('], "language": "en"}')
     return path

@@ -1,96 +1,132 @@
 """The lanes after an edit. Building them afresh would take too long at a hundred hours."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.display.lanes import Lane, Lanes, build_lanes, lane_of, replaced_lane
+from inspector.backend.display.lanes import (
+    CONTROL_KINDS,
+    ODD_KINDS,
+    Lane,
+    Lanes,
+    build_lanes,
+    lane_of,
+    replaced_lane,
+    speakers_in,
+)
+from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.selection import tier_of
-from inspector.backend.transcript.tiers import Splice, Times
+from inspector.backend.transcript.selection import SEGMENTS, TOKENS, WORDS
+from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask, Splice, Times, rows_under
+
+
+class _Exchange(NamedTuple):
+    """What an edit does to the lanes of one role: the rows `old` leave them all, and the rows `new` take their place."""
+
+    old: range
+    new: range
+    coming: Lane  # those of the new rows that are on this timeline, of all speakers
+    speaker: Indexes  # for each place in that lane
 
 
 def updated_lanes(lanes: Lanes, transcript: Transcript, splice: Splice) -> Lanes:
     """The same as `build_lanes` would give for the edited transcript, from the lanes of before the edit."""
     if splice == Splice():
         return lanes
-    if not _moves_no_token(lanes, transcript, splice):
+    of_speakers = _speakers_lanes(lanes, transcript, splice)
+    if not any(lane.role == "segments" for lane in of_speakers):
         return build_lanes(transcript, lanes.recording, [lane for lane in lanes.lanes if lane.role == "tier"])
-    speaker = transcript.speaker(min(splice.new_segments.start, len(transcript.segments) - 1))
-    changed = {"segments": (splice.old_segments, splice.new_segments), "words": (splice.old_words, splice.new_words)}
-    of_speakers = []
-    others = []
-    for lane in lanes.lanes:
-        if lane.role in changed:
-            old, new = changed[lane.role]
-            is_edited = lane.owner == speaker
-            of_speakers.append(_spliced(lane, transcript, old, new) if is_edited else _renumbered(lane, old, new))
-        elif lane.role == "tokens":
-            of_speakers.append(lane)
-        elif lane.role != "original":
-            others.append(lane)
+    others = [lane for lane in lanes.lanes if lane.role in ("marks", "tier")]
     found = [lane for lane in (*of_speakers, replaced_lane(transcript, lanes.recording), *others) if len(lane)]
+    start = min([lanes.start, *(int(lane.start[0]) for lane in found)])
     end = max([lanes.end, *(int(lane.reach[-1]) for lane in found)])
-    return replace(lanes, lanes=tuple(found), end=end)
+    return replace(lanes, lanes=tuple(found), start=start, end=end)
 
 
-def _moves_no_token(lanes: Lanes, transcript: Transcript, splice: Splice) -> bool:
-    """Whether every token keeps its lane, as when an edit stays within one speaker's segments in one recording."""
-    if not lanes.timed or not len(transcript.segments) or len(transcript.recordings) > 1:
-        return False
-    segment_lanes = {lane.owner: lane for lane in lanes.lanes if lane.role == "segments"}
-    if list(segment_lanes) != [lane.owner for lane in lanes.lanes if lane.role == "words"]:
-        return False
-    if len(segment_lanes) == 1:
-        names = tuple(name for name in segment_lanes if name)
-        return transcript.speakers == names and not np.ptp(transcript.segments.speaker)
+def _speakers_lanes(lanes: Lanes, transcript: Transcript, splice: Splice) -> list[Lane]:
+    """Each speaker's segments, words and tokens after the edit, or none if they must be built afresh."""
+    before = {(lane.role, lane.owner): lane for lane in lanes.lanes}
+    if not lanes.timed or not any(role == "segments" for role, _ in before):
+        return []
+    speakers = speakers_in(transcript, lanes.recording)
+    names = [None if speaker == NO_ROW else transcript.speakers[speaker] for speaker in speakers]
+    if not names or (len(transcript.recordings) > 1 and any(("segments", name) not in before for name in names)):
+        return []  # a newcomer to this recording may bring tokens that had passed to a segment of theirs in another
 
-    old = splice.old_segments
-    new = splice.new_segments
-    if (len(old), len(new)) not in ((1, 1), (1, 2), (2, 1)):  # typing, a split or a merge
-        return False
-    speaker = transcript.speaker(new.start)
-    if speaker not in segment_lanes or speaker != transcript.speaker(new[-1]):
-        return False
-    if len(new) < len(old) and speaker != transcript.speaker(max(new.start - 1, 0)):
-        return False  # if the first was deleted, its tokens have passed to the segment before
-    return all(segment_lanes[speaker].place_of(row) is not None for row in old)
+    exchanges = [*_speech(transcript, splice, lanes.recording), _tokens(transcript, splice, lanes.recording)]
+    found = []
+    for speaker, name in zip(speakers, names, strict=True):
+        for old, new, coming, speaker_of in exchanges:
+            added = _part(replace(coming, owner=name), speaker_of == speaker)
+            lane = before.get((coming.role, name))
+            found.append(_spliced(lane, old, new, added) if lane else added)
+    return [lane for lane in found if len(lane)]
 
 
-def _renumbered(lane: Lane, old: range, new: range) -> Lane:
-    """The lane with its rows counted as they are after the edit."""
-    growth = len(new) - len(old)
-    if not growth:
+def _speech(transcript: Transcript, splice: Splice, recording: int) -> tuple[_Exchange, _Exchange]:
+    """The segments and the words."""
+    segments = transcript.segments
+    words = transcript.words
+    rows = np.arange(splice.new_segments.start, splice.new_segments.stop)
+    rows = rows[segments.recording[rows] == recording]
+    new_segments = lane_of("segments", None, SEGMENTS, rows, (segments.start, segments.end))
+    rows = np.arange(splice.new_words.start, splice.new_words.stop)
+    rows = rows[segments.recording[words.segment[rows]] == recording]
+    new_words = lane_of("words", None, WORDS, rows, (words.start, words.end), transcript.unsure)
+    return (
+        _Exchange(splice.old_segments, splice.new_segments, new_segments, segments.speaker[new_segments.rows]),
+        _Exchange(splice.old_words, splice.new_words, new_words, segments.speaker[words.segment[new_words.rows]]),
+    )
+
+
+def _tokens(transcript: Transcript, splice: Splice, recording: int) -> _Exchange:
+    """Tokens keep their rows, but may change speaker. Those of a deleted segment pass to a neighbour."""
+    tokens = transcript.tokens
+    original = transcript.original
+    near = rows_under(tokens.segment, splice.new_segments.start - 1, splice.new_segments.stop)
+    rows = np.arange(near.start, near.stop)
+    is_heard = values_at(original.segments.recording == recording, original.tokens.segment[rows], default=True)
+    rows = rows[is_heard & ~tokens.of_kind(*CONTROL_KINDS, rows=rows)]
+    coming = lane_of("tokens", None, TOKENS, rows, (tokens.start, tokens.end))
+    coming = replace(coming, is_flagged=tokens.of_kind(*ODD_KINDS, rows=coming.rows))
+    return _Exchange(near, near, coming, transcript.segments.speaker[tokens.segment[coming.rows]])
+
+
+def _part(lane: Lane, chosen: Mask) -> Lane:
+    """The lane with only some of its places."""
+    rows, start, end, is_flagged = (column[chosen] for column in _columns(lane))
+    reach = np.maximum.accumulate(end)
+    return Lane(lane.role, lane.owner, lane.tier, rows, start, end, reach, is_flagged, start[is_flagged])
+
+
+def _columns(lane: Lane) -> tuple[np.ndarray, ...]:
+    return lane.rows, lane.start, lane.end, lane.is_flagged
+
+
+def _spliced(lane: Lane, old: range, new: range, added: Lane) -> Lane:
+    """The lane without the old rows and with the added items. Only the places around them are sorted again."""
+    is_later = lane.rows >= old.stop
+    gone = np.flatnonzero((lane.rows >= old.start) & ~is_later)
+    if growth := len(new) - len(old):
+        lane = replace(lane, rows=lane.rows + is_later * np.int32(growth))
+    if not len(gone) and not len(added):
         return lane
-    return replace(lane, rows=np.where(lane.rows >= old.stop, lane.rows + growth, lane.rows))
 
-
-def _spliced(lane: Lane, transcript: Transcript, old: range, new: range) -> Lane:
-    """The lane with the new rows in place of the old. Only the places around them are sorted again."""
-    tier = tier_of(transcript, lane.tier)
-    flags = transcript.unsure if lane.role == "words" else None
-
-    def in_order(rows: NDArray[np.intp]) -> Lane:
-        return lane_of(lane.role, lane.owner, lane.tier, rows, (tier.start, tier.end), flags)
-
-    added = in_order(np.arange(new.start, new.stop))
-    gone = np.flatnonzero((lane.rows >= old.start) & (lane.rows < old.stop))
     first, stop = _places_touched(lane, gone, added)
-    rows = _renumbered(lane, old, new).rows
-    staying = np.delete(rows[first:stop], gone - first)
-    middle = in_order(np.sort(np.append(staying, added.rows)))
+    pairs = zip(_columns(lane), _columns(added), strict=True)
+    middle = [np.append(np.delete(column[first:stop], gone - first), more) for column, more in pairs]
+    order = np.lexsort(middle[:2])  # by start, and then by row
 
     def joined(column: np.ndarray, inserted: np.ndarray) -> np.ndarray:
         is_same = np.array_equal(column[first:stop], inserted)
         return column if is_same else np.concatenate((column[:first], inserted, column[stop:]))
 
-    start = joined(lane.start, middle.start)
-    end = joined(lane.end, middle.end)
-    is_flagged = joined(lane.is_flagged, middle.is_flagged)
+    rows, start, end, is_flagged = map(joined, _columns(lane), (column[order] for column in middle))
     reach = lane.reach if end is lane.end else _reach(lane, end, first, stop)
     flagged = lane.flagged if start is lane.start and is_flagged is lane.is_flagged else start[is_flagged]
-    return Lane(lane.role, lane.owner, lane.tier, joined(rows, middle.rows), start, end, reach, is_flagged, flagged)
+    return Lane(lane.role, lane.owner, lane.tier, rows, start, end, reach, is_flagged, flagged)
 
 
 def _places_touched(lane: Lane, gone: NDArray[np.intp], added: Lane) -> tuple[int, int]:

@@ -25,6 +25,8 @@ from inspector.backend.transcript.tiers import (
 )
 
 Role = Literal["segments", "words", "original", "tokens", "marks", "tier"]
+CONTROL_KINDS = TokenKind.TIMESTAMP, TokenKind.SPECIAL  # they have a lane of their own
+ODD_KINDS = TokenKind.UNKNOWN, TokenKind.OUT_OF_RANGE  # they are flagged
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,8 +188,8 @@ def _speech_lanes(transcript: Transcript, recording: int, times: dict[str, tuple
     """Each speaker's segments, words and tokens; then the replaced words, and the tokens that are not text."""
     segments = transcript.segments
     tokens = transcript.tokens
-    is_control = tokens.of_kind(TokenKind.TIMESTAMP, TokenKind.SPECIAL)
-    is_odd = tokens.of_kind(TokenKind.UNKNOWN, TokenKind.OUT_OF_RANGE)
+    is_control = tokens.of_kind(*CONTROL_KINDS)
+    is_odd = tokens.of_kind(*ODD_KINDS)
     # Tokens stay with the recording that they came from, even where their segment was deleted.
     original = transcript.original
     is_heard = values_at(original.segments.recording == recording, original.tokens.segment, default=True)
@@ -228,7 +230,9 @@ def _window_starts(transcript: Transcript, recording: int) -> Times:
 def speakers_in(transcript: Transcript, recording: int) -> list[int]:
     """The speakers of a recording, in the order in which they first speak."""
     speakers = transcript.segments.speaker[transcript.segments.recording == recording]
-    return list(dict.fromkeys(speakers[np.diff(speakers, prepend=NO_ROW - 1) != 0].tolist()))
+    first = np.full(len(transcript.speakers) + 1, len(speakers))  # NO_ROW has the first place
+    np.minimum.at(first, speakers + 1, np.arange(len(speakers)))
+    return [place - 1 for place in np.argsort(first).tolist() if first[place] < len(speakers)]
 
 
 def replaced_lane(transcript: Transcript, recording: int) -> Lane:

@@ -160,9 +160,12 @@ class Tokens(Tier):
         """One token's id, piece and bytes."""
         return self.types[int(self.label[row])]
 
-    def of_kind(self, *kinds: TokenKind) -> Mask:
-        """For each token, whether it is of one of these kinds."""
-        return np.array([each.kind in kinds for each in self.types], bool)[self.label]
+    def of_kind(self, *kinds: TokenKind, rows: NDArray[Any] | None = None) -> Mask:
+        """For each token, or for each of these few, whether it is of one of these kinds."""
+        if rows is None:
+            return np.array([each.kind in kinds for each in self.types], bool)[self.label]
+        labels, places = np.unique(self.label[rows], return_inverse=True)
+        return np.array([self.types[label].kind in kinds for label in labels.tolist()], bool)[places]
 
 
 @dataclass(frozen=True, eq=False)

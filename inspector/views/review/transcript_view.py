@@ -232,6 +232,9 @@ class TranscriptView(Table):
     def _return_to(self, row: int) -> None:
         if not self.review.span:  # or the file was opened at a match or a finding
             self._put_at_top(row)
+            word = self.review.lanes.word_at(self.review.cursor)
+            if word is not None and word in self.review.transcript.words_of(row):
+                self._reveal(row, word)
 
     def _put_at_top(self, row: int) -> None:
         for each in range(max(row - 12, 0), min(row + 12, self.segments.rowCount())):
