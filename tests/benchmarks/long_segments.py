@@ -9,11 +9,11 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 import inspector
 from inspector.backend.storage.review_file.names import journal_of
@@ -128,7 +128,7 @@ def _journal_growth(window: MainWindow, path: Path) -> float:
         journal = journal_of(session.save_status.state.path)
         sizes.append(journal.stat().st_size if journal.exists() else 0)
     session.text_input.finish()
-    return statistics.median(later - earlier for earlier, later in zip(sizes, sizes[1:], strict=False))
+    return statistics.median(later - earlier for earlier, later in pairwise(sizes))
 
 
 def _in_the_window(folder: Path, name: str, path: Path) -> Iterator[Figure]:

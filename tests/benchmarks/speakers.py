@@ -85,6 +85,7 @@ def run(folder: Path) -> Iterator[Figure]:
         window.session.router.open_paths([dump])
         wait_until(lambda: window.session.review.file and window.session.sound.waveform.latest, 900)
         transcript = window.session.review.transcript
-        assert transcript.speakers == SPEAKERS and len(transcript.tokens)
+        assert transcript.speakers == SPEAKERS
+        assert len(transcript.tokens)
         for name, times in _edits(window).items():
             yield Figure(f"{HOURS} hours, six speakers: {name}, median", statistics.median(times), "ms", 50)

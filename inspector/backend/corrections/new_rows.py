@@ -1,6 +1,7 @@
 """The entries of a change, written out as rows of segments and words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.tiers import NO_ROW, NO_TIME, Indexes, Tier, Timing
 
 _BLANKS = {"f": np.nan, "i": NO_ROW}  # by the kind of column; any other gets 0
+_TIMING_NUMBERS = {name: number for number, name in enumerate(TIMINGS)}
 
 
 class RowGroups(NamedTuple):
@@ -64,7 +66,7 @@ def _segment_columns(
     with_text = {at: entry for at, entry in enumerate(entries) if entry and entry.text}
     places = list(with_text)
     recordings = {name: at for at, name in enumerate(source.recordings)}
-    _write_times(columns, with_text)
+    _write_times(columns, places, list(with_text.values()))
     columns["label"][places] = len(transcript.segments.labels) + np.arange(len(places))
     columns["confidence"][places] = np.nan
     columns["recording"][places] = [recordings.get(entry.recording or "", NO_ROW) for entry in with_text.values()]
@@ -84,27 +86,30 @@ def _word_rows(
     first = source.words.segment.searchsorted(segment_of(slots), "left").tolist()
     stop = source.words.segment.searchsorted(segment_of(slots), "right").tolist()
     source_rows: list[int] = []
-    listed: dict[int, EntryWord] = {}
+    listed: list[EntryWord] = []
+    is_listed = []  # for each entry
     edges = [0]
     for at, entry in enumerate(entries):
+        is_listed.append(bool(entry and entry.text))
         if entry and entry.text:
-            listed.update(enumerate(entry.words, len(source_rows)))
+            listed += entry.words
             source_rows += [NO_ROW if word.original is None else word.original for word in entry.words]
         else:
             source_rows += range(first[at], stop[at])
         edges.append(len(source_rows))
 
     originals = np.array(source_rows, np.int32)
+    places = np.flatnonzero(np.array(is_listed, bool).repeat(np.diff(edges)))
     columns = _copied(source.words, originals)
-    _write_times(columns, listed)
-    typed = {at: word.text for at, word in listed.items() if word.original is None}
-    columns["label"][list(typed)] = len(transcript.words.labels) + np.arange(len(typed))
+    _write_times(columns, places, listed)
+    typed = np.flatnonzero(originals[places] == NO_ROW)
+    columns["label"][places[typed]] = len(transcript.words.labels) + np.arange(len(typed))
 
     is_checked = (status == STATUSES.index("checked")).repeat(np.diff(edges))
     may_be_unsure = (originals != NO_ROW) & ~is_checked
     columns["unsure"] = np.zeros(len(originals), bool)
     columns["unsure"][may_be_unsure] = source.unsure[originals[may_be_unsure]]
-    return RowGroups(columns, list(typed.values()), np.array(edges))
+    return RowGroups(columns, [listed[at].text for at in typed.tolist()], np.array(edges))
 
 
 def _copied(tier: Tier, rows: Indexes) -> Columns:
@@ -117,12 +122,11 @@ def _copied(tier: Tier, rows: Indexes) -> Columns:
     return columns
 
 
-def _write_times(columns: Columns, items: Mapping[int, Entry | EntryWord]) -> None:
+def _write_times(columns: Columns, places: list[int] | NDArray[np.intp], items: Sequence[Entry | EntryWord]) -> None:
     """Give rows the times of the entries or words that they stand for."""
-    places = list(items)
-    timing = np.array([TIMINGS.index(item.timing) for item in items.values()], np.uint8)
-    start = np.array([item.start_us for item in items.values()], np.int64)
-    end = np.array([item.end_us for item in items.values()], np.int64)
+    timing = np.fromiter(map(_TIMING_NUMBERS.__getitem__, map(attrgetter("timing"), items)), np.uint8, len(items))
+    start = np.fromiter(map(attrgetter("start_us"), items), np.int64, len(items))
+    end = np.fromiter(map(attrgetter("end_us"), items), np.int64, len(items))
     columns["timing"][places] = timing
     columns["start"][places] = np.where(timing == Timing.NONE, NO_TIME, start)
     columns["end"][places] = np.where(timing == Timing.NONE, NO_TIME, end)

@@ -23,7 +23,7 @@ from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask, Splice, Ti
 
 
 class _Exchange(NamedTuple):
-    """What an edit does to the lanes of one role: the rows `old` leave them all, and the rows `new` take their place."""
+    """What an edit does to the lanes of one role: the rows `old` leave them, and the rows `new` come."""
 
     old: range
     new: range

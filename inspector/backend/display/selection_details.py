@@ -48,7 +48,8 @@ def heading(transcript: Transcript, selection: Selection) -> str:
     shown = selection._replace(last=min(selection.last, selection.first + 30))
     if selection.tier == TOKENS:
         return shortened(" ".join(map(transcript.tokens.text, shown.rows)), 120)
-    return shortened(visible(text_of(transcript, shown).replace("\n", " "), spaces=False), 120)
+    start = text_of(transcript, shown)[:121]
+    return shortened(visible(start.replace("\n", " "), spaces=False), 120)
 
 
 def time_text(tier: Tier, first: int, last: int) -> str:

@@ -70,9 +70,10 @@ class Editor(QObject):
             transcript = self._review.transcript
             self.split_at(rows[0], transcript.word_spans(rows[0])[words[0] - transcript.words_of(rows[0]).start][0])
 
-    def split_at(self, row: int, position: int) -> bool:
+    def split_at(self, row: int, position: int, choose: Choose | None = None) -> bool:
+        """Unless something else is chosen, the second part is then selected."""
         edit = partial(structure.split_segment, row=row, position=position)
-        return bool(self.apply(self.tr("split"), edit, lambda: Selection.of(SEGMENTS, row + 1)))
+        return bool(self.apply(self.tr("split"), edit, choose or (lambda: Selection.of(SEGMENTS, row + 1))))
 
     def merge(self) -> None:
         """The selected words or segments or, where there is only one, with the next."""

@@ -278,7 +278,12 @@ class TextInput(QObject):
     def split(self) -> None:
         if not (field := self.field):
             self._editor.split()
-        elif field.tier is None and self.text.strip() and self._editor.split_at(field.row, self._place):
+            return
+
+        def first_word() -> Selection:
+            return Selection.of(WORDS, self._review.transcript.words_of(field.row + 1).start)
+
+        if field.tier is None and self.text.strip() and self._editor.split_at(field.row, self._place, first_word):
             self.start_at(Field(field.row + 1), 0)
 
     def merge(self) -> None:

@@ -101,11 +101,13 @@ class SegmentDelegate(QStyledItemDelegate):
         if not block.field or block.start:
             return
         row, tier = block.field
+        if not (name := tier or self._model.new_speaker(row)):
+            return
         painter.setFont(self._view.font() if tier else _speaker_font())
         painter.setPen(colour("muted" if tier else "accent"))
         size = QSize(self._names_width() - _AFTER_NAME, QFontMetrics(block.setting.font).height())
         line = QRect(cell.topLeft() + QPoint(_INSET.x(), block.area.top()), size)
-        self._write(painter, cell, line, tier or self._model.new_speaker(row))
+        self._write(painter, cell, line, name)
 
     def _paint_text(self, painter: QPainter, corner: QPointF, block: Block, row: int) -> None:
         stretches = _in_units(block, self._stretches(block, row))

@@ -146,7 +146,8 @@ class TypingField(QTextEdit):
 
     @property
     def _anchor(self) -> int:
-        return self._text_input.open_part.start + code_points(self._text(), self.textCursor().anchor())
+        start: int = self._text_input.open_part.start
+        return start + code_points(self._text(), self.textCursor().anchor())
 
     def _text(self) -> str:
         """`toPlainText` would turn a no-break space into a space."""

@@ -18,7 +18,7 @@ from inspector.backend.corrections.edits.old_letters import sounded
 from inspector.backend.corrections.entries import Change, Entry, EntryWord
 from inspector.backend.text.characters import UNSPACED, Span, spans_in
 from inspector.backend.transcript.build.missing_times import spoken_seconds
-from inspector.backend.transcript.build.words import letters
+from inspector.backend.transcript.build.words import letters, words_in
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND, Timing
 
@@ -175,7 +175,7 @@ def _with_times(
     # Each survivor's number and place, between two that stand for the ends of the text.
     anchors = [(-1, (0, 0)), *survivors.items(), (len(entry.words), (len(text), len(text)))]
     for (before, (_, start)), (after, (end, _)) in pairwise(anchors):
-        texts = text[start:end].split()
+        texts = words_in(text[start:end])
         gone = entry.words[before + 1 : after]
         following = entry.words[after] if after < len(entry.words) else None
         if texts and entry.timing == "none":

@@ -9,7 +9,7 @@ import regex
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
-from inspector.backend.text.characters import GRAPHEME, UNSPACED
+from inspector.backend.text.characters import GRAPHEME, UNSPACED, grapheme_edges
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.build.byte_alignment import Spelling, squeezed, without_markers
 from inspector.backend.transcript.build.draft import Draft, Rows, Word
@@ -17,6 +17,9 @@ from inspector.backend.transcript.tiers import Mask
 
 OPENING_MARK = regex.compile(r"[\p{Ps}\p{Pi}¿¡]")
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
+_LONGEST_WORD = 200  # characters; more would be of no use to select, to play or to type over
+_LONGEST_PHRASE = 40
+_PHRASE_ENDS = "。、།។။"
 
 
 def letters(text: str) -> str:
@@ -32,6 +35,26 @@ def join_words(words: Iterable[str]) -> str:
             parts.append(" ")
         parts.append(word)
     return "".join(parts)
+
+
+def words_in(text: str) -> list[str]:
+    """A text cut at its spaces. A very long stretch of a script without them is cut too, into phrases."""
+    words = text.split()
+    if len(text) <= _LONGEST_WORD:
+        return words
+    return [part for word in words for part in (_phrases(word) if len(word) > _LONGEST_WORD else [word])]
+
+
+def _phrases(text: str) -> list[str]:
+    """Cut after each full stop or comma, and wherever a phrase has grown too long."""
+    if not UNSPACED.search(text):
+        return [text]
+    cuts = [0]
+    for place in grapheme_edges(text)[1:-1]:
+        is_due = text[place - 1] in _PHRASE_ENDS or place - cuts[-1] >= _LONGEST_PHRASE
+        if is_due and text[place].isalpha() and UNSPACED.match(text[place - 1]) and UNSPACED.match(text[place]):
+            cuts.append(place)
+    return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
 
 
 def tidy_words(draft: Draft) -> None:
@@ -133,7 +156,7 @@ def _cut(text: str, tokens: Spelling, segment: int) -> list[str]:
     """A segment's words, cut at spaces and, in a script without them, wherever a token ends a grapheme."""
     first, last = tokens.row_edges[segment : segment + 2]
     if first == last or not UNSPACED.search(text):
-        return text.split()
+        return words_in(text)
     token_edges = tokens.edges[first : last + 1] - tokens.edges[first]
     return list(cut_unspaced(text, set(token_edges.tolist())))
 
