@@ -1,13 +1,12 @@
 """The one place that wires the window together."""
 
 import gc
-import os
 import signal
 import sys
 import tempfile
 from pathlib import Path
 from types import TracebackType
-from typing import NamedTuple, NoReturn, cast
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
@@ -74,8 +73,8 @@ class _Application(QApplication):
         return super().event(event)
 
 
-def run(launch: Launch) -> NoReturn:
-    """Show the window until it is closed, or save a screenshot of it, and then end the process."""
+def run(launch: Launch) -> None:
+    """Show the window until it is closed, or save a screenshot of it."""
     application = _Application(sys.argv[:1])
     application.setApplicationName("Token Inspector")
     application.setDesktopFileName("token-inspector")
@@ -92,14 +91,6 @@ def run(launch: Launch) -> NoReturn:
         else:
             window.show()
             application.exec()
-    _leave()
-
-
-def _leave() -> NoReturn:
-    """All is saved and closed by now. Python's own teardown of Qt's objects can crash, as after a lost sound device."""
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(0)
 
 
 def report_faults(session: Session) -> None:

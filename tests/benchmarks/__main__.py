@@ -64,7 +64,7 @@ def main() -> int:
         parser.error(f"there is no benchmark {unknown[0]}. Use {', '.join(known)}.")
     if arguments.record:
         record(arguments.names[0], arguments.record)
-        os._exit(0)  # as the program does, since Qt's teardown can crash
+        return 0
     rows = [("Benchmark", "Figure", "Measured", "At most", "Holds")]
     for name in arguments.names or known:
         print(f"Running {name}…", file=sys.stderr)

@@ -141,4 +141,3 @@ def _listen(folder):
 
 if __name__ == "__main__":
     print(json.dumps(dict(_listen(Path(sys.argv[1])))), flush=True)
-    os._exit(0)  # as the program does
