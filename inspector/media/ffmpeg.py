@@ -28,7 +28,9 @@ from inspector.backend.base.errors import InspectorError
 
 _OLDEST_AVFORMAT = 60
 _QUIET = -8
-_AUDIO = 1
+_MOST_THREADS = 4  # each holds pictures of its own
+VIDEO = 0
+AUDIO = 1
 _END_OF_FILE = -int.from_bytes(b"EOF ", "little")
 _INVALID_DATA = -int.from_bytes(b"INDA", "little")
 # FFmpeg's sample formats by name: the type, the value of silence, and that of full scale.
@@ -42,8 +44,21 @@ _SAMPLE_TYPES = {
 }
 
 
+class Rational(Structure):
+    _fields_ = (("num", c_int), ("den", c_int))
+
+
 class _Stream(Structure):
-    _fields_ = (("av_class", c_void_p), ("index", c_int), ("id", c_int), ("codecpar", c_void_p))
+    _fields_ = (
+        ("av_class", c_void_p),
+        ("index", c_int),
+        ("id", c_int),
+        ("codecpar", POINTER(c_int)),  # its first field is the kind of track
+        ("priv_data", c_void_p),
+        ("time_base", Rational),
+        *((name, c_int64) for name in ("start_time", "duration", "nb_frames")),
+        ("disposition", c_int),
+    )
 
 
 class _Container(Structure):
@@ -63,6 +78,7 @@ class _Packet(Structure):
         ("data", c_void_p),
         ("size", c_int),
         ("stream_index", c_int),
+        ("flags", c_int),
     )
 
 
@@ -72,6 +88,9 @@ class _Frame(Structure):
         ("linesize", c_int * 8),
         ("extended_data", POINTER(c_void_p)),
         *((name, c_int) for name in ("width", "height", "nb_samples", "format")),
+        ("varies_by_version", c_int * 4),
+        ("pts", c_int64),
+        ("pkt_dts", c_int64),
     )
 
 
@@ -79,8 +98,10 @@ class _ChannelLayout(Structure):
     _fields_ = (("order", c_int), ("nb_channels", c_int), ("mask", c_int64), ("opaque", c_void_p))
 
 
-# Each function's result and arguments. avformat loads first: Qt's avutil needs symbols that only avformat brings in.
-_FUNCTIONS: dict[str, dict[str, tuple[Any, ...]]] = {
+Functions = dict[str, dict[str, tuple[Any, ...]]]  # by library, each function's result and arguments
+
+# avformat loads first: Qt's avutil needs symbols that only avformat brings in.
+_FUNCTIONS: Functions = {
     "avformat": {
         "avformat_version": (c_uint,),
         "avformat_open_input": (c_int, c_void_p, c_char_p, c_void_p, c_void_p),
@@ -98,6 +119,7 @@ _FUNCTIONS: dict[str, dict[str, tuple[Any, ...]]] = {
         "av_frame_free": (None, c_void_p),
         "av_get_sample_fmt_name": (c_char_p, c_int),
         "av_opt_get_int": (c_int, c_void_p, c_char_p, c_int, c_void_p),
+        "av_opt_set_int": (c_int, c_void_p, c_char_p, c_int64, c_int),
         "av_opt_get_chlayout": (c_int, c_void_p, c_char_p, c_int, c_void_p),
         "av_channel_layout_uninit": (None, c_void_p),
     },
@@ -127,8 +149,8 @@ def pieces(path: Path) -> Generator[Piece, None, None]:
     """The sound of a file's main audio track, in order. There is none if it has no track that can be decoded."""
     av = libraries()
     with ExitStack() as cleanup:
-        container = _open_container(av, path, cleanup)
-        opened = _open_decoder(av, container, cleanup) if container else None
+        container = open_container(av, path, cleanup)
+        opened = open_decoder(av, container, AUDIO, cleanup) if container else None
         if not opened:
             return
         track, decoder = opened
@@ -154,7 +176,7 @@ def pieces(path: Path) -> Generator[Piece, None, None]:
         yield from decode(None)  # what the decoder still holds
 
 
-def _open_container(av: Any, path: Path, cleanup: ExitStack) -> Any:
+def open_container(av: Any, path: Path, cleanup: ExitStack) -> Any:
     options = c_void_p()
     cleanup.callback(av.av_dict_free, byref(options))
     av.av_dict_set(byref(options), b"protocol_whitelist", b"file", 0)  # a playlist must not reach the network
@@ -166,14 +188,16 @@ def _open_container(av: Any, path: Path, cleanup: ExitStack) -> Any:
     return container
 
 
-def _open_decoder(av: Any, container: Any, cleanup: ExitStack) -> tuple[int, c_void_p] | None:
-    """The number of the main audio track, and a decoder for it."""
+def open_decoder(av: Any, container: Any, kind: int, cleanup: ExitStack) -> tuple[int, c_void_p] | None:
+    """The number of the main track of this kind, and a decoder for it."""
     codec = c_void_p()
-    track = av.av_find_best_stream(container, _AUDIO, -1, -1, byref(codec), 0)
+    track = av.av_find_best_stream(container, kind, -1, -1, byref(codec), 0)
     if track < 0:
         return None
     decoder = c_void_p(av.avcodec_alloc_context3(codec))
     cleanup.callback(av.avcodec_free_context, byref(decoder))
+    if kind == VIDEO:
+        av.av_opt_set_int(decoder, b"threads", min(os.cpu_count() or 1, _MOST_THREADS), 0)
     parameters = container.contents.streams[track].contents.codecpar
     if av.avcodec_parameters_to_context(decoder, parameters) < 0 or av.avcodec_open2(decoder, codec, None) < 0:
         return None
@@ -207,15 +231,8 @@ def _samples(av: Any, frame: _Frame, channels: int) -> Samples:
 @functools.cache
 def libraries() -> SimpleNamespace:
     """FFmpeg's functions, by their own names."""
-    av = SimpleNamespace()
     try:
-        for library, functions in _FUNCTIONS.items():
-            loaded = ctypes.CDLL(_library_path(library))
-            for name, (result, *arguments) in functions.items():
-                function = getattr(loaded, name)
-                function.restype = result
-                function.argtypes = arguments
-                setattr(av, name, function)
+        av = SimpleNamespace(**declared(_FUNCTIONS))
         if av.avformat_version() >> 16 < _OLDEST_AVFORMAT:
             raise OSError("it is older than version 6")
     except (OSError, AttributeError) as error:
@@ -225,6 +242,18 @@ def libraries() -> SimpleNamespace:
         ) from None
     av.av_log_set_level(_QUIET)
     return av
+
+
+def declared(table: Functions) -> dict[str, Any]:
+    """These functions, ready to call. Raises OSError for a missing library, and AttributeError for a function."""
+    found = {}
+    for library, functions in table.items():
+        loaded = ctypes.CDLL(_library_path(library))
+        for name, (result, *arguments) in functions.items():
+            function = found[name] = getattr(loaded, name)
+            function.restype = result
+            function.argtypes = arguments
+    return found
 
 
 def _library_path(name: str) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from inspector.viewmodels.audio.audition import Audition
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
+from inspector.viewmodels.audio.video import VideoState
 from inspector.viewmodels.common.figures import FigureSaver
 from inspector.viewmodels.common.jobs import Jobs
 from inspector.viewmodels.common.messages import Messages
@@ -88,6 +89,7 @@ class Session(QObject):
         self.heat_map = HeatMapPicture(self.review, self.jobs, preferences)
         self.right_spelling = RightSpelling(self.review, self.jobs)
         self.player = Player(self.review, self.sound, self.jobs, self.notices, preferences)
+        self.video = VideoState(self.review, self.sound, self.player, self.jobs, self.notices, preferences)
         self.editor = Editor(self.review, self.player)
         self.text_input = TextInput(self.review, self.editor, self.player)
         self.other_readings = OtherReadings(self.review, self.editor, self.text_input, self)
@@ -259,6 +261,7 @@ class Session(QObject):
     def close(self) -> None:
         """Stop the sound and the workers, once all that is being written is on the disk."""
         self.player.close()
+        self.video.close()
         self.audition.stop()
         self.save_status.close()
         self.resume.close()

@@ -5,13 +5,22 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.media_files import is_recording, rank
+from inspector.backend.base.media_files import is_recording, is_video, rank
 from inspector.backend.formats.exchange.eaf import Eaf, MediaLink, clock_origin_us, media_links
 from inspector.backend.text.wording import listed
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW
+
+
+class Video(NamedTuple):
+    """A file that may have a picture, placed on the transcript's clock."""
+
+    path: Path
+    origin_us: int  # the time in the file at which that clock starts
+    counts_from_sound: bool  # that time is counted from the first sample of its sound, and not as a video player does
 
 
 def find_recording(transcript: Transcript, recording: str | None = None, chosen: Path | None = None) -> Path | None:
@@ -30,6 +39,30 @@ def origin_us(transcript: Transcript, path: Path) -> int:
         if _folded(path.name) in (_folded(_last_part(each)) for each in link.paths):
             return link.origin_us - clock_origin_us(document)
     return 0
+
+
+def find_video(transcript: Transcript, sound: Path) -> Video | None:
+    """The video that goes with the recording in use: itself, one that the transcript links, or one with its name."""
+    sound_origin = origin_us(transcript, sound)
+    if is_video(sound):
+        return Video(sound, sound_origin, True)
+    folder = transcript.path.absolute().parent
+    near = [path for each in dict.fromkeys([sound.parent, folder]) for path in _recordings_in(each) if is_video(path)]
+    links = _links(transcript) if len(transcript.recordings) <= 1 else []
+    for link in links:
+        named = [_resolved(folder, path) for path in link.paths]
+        named += [_named(near, _last_part(path)) for path in link.paths if is_video(Path(path))]
+        if path := next((path for path in named if path and is_video(path) and _exists(path)), None):
+            origin = _origin_of_link(transcript, link)
+            # Origins differ where someone lined the two up in ELAN. Otherwise the sound was taken from the video.
+            return Video(path, origin, origin == sound_origin)
+    path = _named(near, sound.name)
+    return Video(path, sound_origin, True) if path else None
+
+
+def _origin_of_link(transcript: Transcript, link: MediaLink) -> int:
+    document = transcript.source_document
+    return link.origin_us - clock_origin_us(document) if isinstance(document, Eaf) else 0
 
 
 def recording_named(transcript: Transcript, audio: Path) -> int:

@@ -56,6 +56,11 @@ class Player(QObject):
         sound.channel_changed.connect(self._carry_on)
         review.cursor_changed.connect(self._on_cursor)
 
+    @property
+    def passage(self) -> Passage | None:
+        """What is being played."""
+        return self._stream.passage
+
     def close(self) -> None:
         self._preparer.stop()
         self._stream.stop()

@@ -38,9 +38,11 @@ class Queue(Enum):
     DECODING = auto()
     PICTURES = auto()
     PLAYING = auto()
+    VIDEO = auto()
 
 
-_THREADED = (Queue.PICTURES, Queue.PLAYING, Queue.LISTING)  # these release the GIL, and a process is slow to start
+# These release the GIL, and a process is slow to start.
+_THREADED = (Queue.PICTURES, Queue.PLAYING, Queue.VIDEO, Queue.LISTING)
 # Their processes yield to others, and end once idle.
 _OCCASIONAL = (Queue.DECODING, Queue.SPEECH, Queue.SURVEY, Queue.MENDING, Queue.ALIGNING)
 _LINGER_S = 2.0
