@@ -194,7 +194,9 @@ def test_raw_ids_of_every_family_in_every_form(tmp_path, name, family, form):
     tokenizer = load_tokenizer(stand_in(name), family)
     ids = tokenizer.encode("the cat sat", add_special_tokens=True).ids
     got = read(written(tmp_path, form, FORMS[form](ids)), tokenizer)
-    assert (texts(got["words"]), got["warnings"]) == (["the", "cat", "sat"], [])
+    unused = ["The ids may be meant to come from added_tokens.json, which is not used here."]
+    assert texts(got["words"]) == ["the", "cat", "sat"]
+    assert got["warnings"] == (unused if family == "sentencepiece" else [])  # the bare model lacks SAI's added tokens
     assert [token["id"] for token in got["tokens"]] == ids
 
 

@@ -17,6 +17,7 @@ from inspector.backend.tasks.open_file import tokenizer_source
 from inspector.backend.tokenizer import nemo_archive
 from inspector.backend.tokenizer.base import PieceKind
 from inspector.backend.tokenizer.families.shared.byte_level import piece_of
+from inspector.backend.tokenizer.families.tiktoken import ENCODINGS
 from tests.support import public, stand_in, written
 
 TEXT = "the quick fox"
@@ -277,3 +278,66 @@ def test_what_opens_as_a_tokenizer(tmp_path, name, content, is_tokenizer):
     if name.endswith(".txt"):
         written(tmp_path, "talk.wav", "")
         assert tokenizer_source(tmp_path) is None  # a corpus stays one
+
+
+def words_in(folder, ids, tokenizer):
+    return open_transcript(written(folder / "dumps", "ids.json", ids), tokenizer).to_dict()["words"]
+
+
+def test_icefalls_byte_level_subwords_are_turned_back_into_text(tmp_path, kept):
+    spelt = "ƈŠşja nũœ ƌœŌ"  # as icefall's byte_encode writes it
+    text = "ẹja ní 学"
+    data = model(f"{spelt} the quick brown fox jumps over a lazy dog {spelt}")
+    ids = [pieces(data).index(piece) for piece in cut(spelt, data)]
+    table = written(tmp_path / "lang", "tokens.txt", numbered(pieces(data)))
+    alone = kept(table)
+    assert (alone.decode(ids), alone.decode(alone.encode(text).ids)) == (text, text)
+    assert [word["text"] for word in words_in(tmp_path, ids, alone)] == text.split()
+    written(tmp_path / "lang", "any.model", data)
+    encoding = kept(table).encode(text)
+    assert (encoding.ids, encoding.offsets[-1][1]) == (ids, len(text))
+
+
+def test_latvian_is_not_taken_for_bytes(tmp_path):
+    table = written(tmp_path, "tokens.txt", numbered(["<blk>", "▁ž", "ūš", "ana", "▁tā", "aš"]))
+    assert load_tokenizer(table).decode([4, 1, 2, 3]) == "tā žūšana"
+
+
+def test_a_table_alone_falls_back_to_its_bytes(tmp_path):
+    tokenizer = load_tokenizer(written(tmp_path, "tokens.txt", numbered(["<unk>", "<0xC5>", "<0x8B>", "▁a", "a"])))
+    assert (tokenizer.encode("aŋaж").ids, tokenizer.encode("aŋ").offsets) == ([3, 1, 2, 4, 0], [(0, 1), (1, 2), (1, 2)])
+
+
+def test_kaldis_short_words_stay_apart_and_its_silence_is_no_word(tmp_path):
+    table = written(tmp_path, "words.txt", numbered(["<eps>", "!SIL", "a", "ó", "ń", "#0"]))
+    assert [word["text"] for word in words_in(tmp_path, [1, 3, 4, 2, 1], table)] == ["ó", "ń", "a"]
+
+
+def test_kaldis_phones_make_words_by_their_places(tmp_path, kept):
+    symbols = ["<eps>", "SIL", *(f"{phone}_{place}" for phone in ("a", "gb", "g") for place in "BEIS"), "#0"]
+    tokenizer = kept(written(tmp_path, "phones.txt", numbered(symbols)))
+    encoding = tokenizer.encode("agba a")
+    assert (encoding.pieces, tokenizer.warnings) == (["a_B", "gb_I", "a_E", "a_S"], [])
+    assert [word["text"] for word in words_in(tmp_path, [1, *encoding.ids], tokenizer)] == ["SIL", "agba", "a"]
+
+
+def test_the_frames_of_a_fairseq_model_last_20_ms(tmp_path):
+    table = written(tmp_path, "dict.ltr.txt", "| 90\nE 50\nT 40\n")
+    (word,) = words_in(tmp_path, [0] * 50 + [6, 6, 0, 5, 5, 4, 0], table)
+    assert (word["text"], word["start"], word["end"]) == ("TE", 1.0, 1.1)
+
+
+def test_the_blank_of_a_bare_vocabulary_is_found_or_asked_for(tmp_path, kept):
+    vocabulary = written(tmp_path, "vocab.json", {"a": 0, "ẹ": 1, "|": 2, "[UNK]": 3, "[PAD]": 4})
+    tokenizer = kept(vocabulary, family="ctc")
+    assert (tokenizer.decode([4, 0, 0, 4, 0, 2, 1, 4]), tokenizer.encode("az").ids) == ("aa ẹ", [0, 3])
+    assert load_tokenizer(vocabulary, "ctc", pad_token="|").special_ids["pad"] == 2
+    written(tmp_path, "vocab.json", {"_": 0, "a": 1, "|": 2})
+    assert "Set pad_token" in load_tokenizer(vocabulary, "ctc").warnings[0]
+    assert load_tokenizer(vocabulary, "ctc", pad_token="_").warnings == []
+
+
+def test_the_special_ids_of_llama_and_qwen():
+    llama, qwen = (ENCODINGS[name].specials for name in ("llama3", "qwen"))
+    assert (llama["<|eot_id|>"], llama["<|reserved_special_token_250|>"]) == (128009, 128255)
+    assert (qwen["<|im_end|>"], qwen["<|extra_204|>"]) == (151645, 151850)

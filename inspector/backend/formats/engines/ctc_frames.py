@@ -26,6 +26,8 @@ def frame_length(source: SourceFile, tokenizer: Tokenizer, frames: int | None, w
         for length in _USUAL_FRAMES_S:
             if abs(frames * length - recorded) <= _TOLERANCE * recorded + 2 * length:
                 return length
+    if tokenizer.options.get("numbering") == "fairseq":  # its CTC models are wav2vec2 and HuBERT
+        return frame_seconds(tokenizer, warnings)
     warnings.append(
         "The length of a frame is not stated, so the 40 ms of most Conformer models is used. With the recording "
         "beside the file, under the same name, it is worked out from that."

@@ -24,6 +24,10 @@ from inspector.backend.tokenizer.options import Option
 
 Entry = tuple[str, int, int]  # text, first frame, frame after the last
 _SPACE = regex.compile(" ")
+_OTHER_NAMES = {
+    "pad_token": ("[PAD]", "<PAD>", "[pad]", "<blank>", "<blk>", "<BLANK>"),
+    "unk_token": ("[UNK]", "<UNK>", "[unk]"),
+}
 _CHANGES_CASE = regex.compile(r"\p{Changes_When_Uppercased}")
 
 
@@ -51,8 +55,24 @@ class CtcTokenizer(LayeredTokenizer):
     def _load(self) -> None:
         self.options["word_delimiter_token"] = self._word_delimiter()
         self.delimiter: str = self.options["word_delimiter_token"] or " "
+        self._find_unnamed_specials()
         super()._load()
         self.blank_id = self.special_ids["pad"]
+
+    def _find_unnamed_specials(self) -> None:
+        """A `vocab.json` may come without the settings that name its blank, which would then be decoded as text."""
+        stated = self._stored_options() | self.given_options
+        unnamed = [option for option in _OTHER_NAMES if option not in stated]
+        pieces = self._base_vocabulary() if unnamed else {}
+        for option in unnamed:
+            found = next((piece for piece in (self.options[option], *_OTHER_NAMES[option]) if piece in pieces), None)
+            if found and found != self.options[option]:
+                self.options[option] = found
+                self.notes.append(f"Nothing names the {option}, so {found} is taken for it.")
+            elif not found and option == "pad_token":
+                self.warnings.append(
+                    "vocab.json has no <pad>, and nothing names its blank. Set pad_token to the blank."
+                )
 
     @property
     def frame_seconds(self) -> float | None:

@@ -14,6 +14,7 @@ from inspector.backend.tokenizer.families.shared.sentencepiece_model import Sent
 from inspector.backend.tokenizer.families.shared.traced_text import Traced
 from inspector.backend.tokenizer.file_kinds import FileKind, kind_by_name
 from inspector.backend.tokenizer.options import Option
+from inspector.backend.tokenizer.symbols.byte_letters import letters_of
 from inspector.backend.tokenizer.symbols.pairing import no_table, pairings, table_names
 from inspector.backend.tokenizer.symbols.table import NUMBERINGS, SymbolTable, read_table, repeated_symbols
 from inspector.backend.tokenizer.symbols.units import HAN, Spelling, Unit, unit_of
@@ -26,10 +27,11 @@ _ROLES = {
     "pad": ("<pad>", "[PAD]"),
     "blank": ("<blank>", "<blk>", "<BLANK>", "<ctc_blank>", "<eps>", "<pad>", "[PAD]"),
 }
-_SPECIAL = re.compile(r"<(?!space>|SPACE>)[^<>]+>|\[(UNK|unk|PAD|CLS|SEP|MASK)\]")
+_SPECIAL = re.compile(r"<(?!space>|SPACE>)[^<>]+>|\[(UNK|unk|PAD|CLS|SEP|MASK)\]|!SIL")
 _BYTE = re.compile(r"<0x[0-9A-F]{2}>")
 _FILLER = re.compile(r"#\d+|madeupword\d{4}")  # a decoding graph's disambiguation symbols, and fairseq's padding
 _HAN_OR_OTHER = re.compile(f"{HAN.pattern}|[^{HAN.pattern[1:]}+")
+_SPELT_IN_BYTES = regex.compile(r"[^ -~]")
 _CHANGES_CASE = regex.compile(r"\p{Changes_When_Uppercased}")
 
 
@@ -59,7 +61,9 @@ class SymbolTableTokenizer(Tokenizer):
         self.all_special_ids = sorted(id for id in self._symbols if self.piece_kind(id) is PieceKind.SPECIAL)
         self._spelling = Spelling(self._unit(), self._ids)
         self.notes += filter(None, [table.note])
-        if not self._model and self._spelling.unit not in (Unit.CHARACTERS, Unit.WORDS):
+        if self._spelling.unit is Unit.BYTES:
+            self.notes.append("The symbols are icefall's byte-level subwords, in which each letter stands for a byte.")
+        if not self._model and self._spelling.unit not in (Unit.CHARACTERS, Unit.WORDS, Unit.PLACED_PHONES):
             self.warnings.append(
                 "No model that cuts text comes with this table of subwords. Ids are decoded exactly, but text is cut "
                 "by longest match, which may not be how the recogniser was trained."
@@ -95,9 +99,7 @@ class SymbolTableTokenizer(Tokenizer):
             if lacking := [piece for piece in pieces if piece not in table.ids]:
                 self.notes.append(f"{name} lacks {counted(len(lacking), 'piece')} of the model: {listed(lacking)}.")
         elif models := self.files.named(FileKind.MODEL):
-            self.warnings.append(f"{listed(models)} is not used, since its pieces are not those of {name}.")
-        if any(each.startswith("bbpe") for each in self.files.named(FileKind.MODEL)):
-            self.warnings.append("icefall's byte-level models spell bytes as letters, which are not turned back here.")
+            self.warnings.append(f"{name} does not list the pieces of {listed(models, last='or')}, which is not used.")
         if other_tables:
             self.notes.append(f"The ids are those of {name}, and not of {listed(other_tables, last='or')}.")
         if repeated := repeated_symbols(table):
@@ -112,7 +114,10 @@ class SymbolTableTokenizer(Tokenizer):
 
     def _unit(self) -> Unit:
         texts = {symbol for id, symbol in self._symbols.items() if self.piece_kind(id) is PieceKind.NORMAL}
-        unit = Unit(self._chosen("unit") or (Unit.SUBWORDS if self._model else unit_of(texts)))
+        is_named_so = self._model and any(name.startswith("bbpe") for name in self._used)
+        is_of_graph = self._symbols.get(0) == "<eps>"
+        found = Unit.BYTES if is_named_so else unit_of(texts, bool(self._model), is_of_graph)
+        unit = Unit(self._chosen("unit") or found)
         if "unit" in self.options:
             self.options["unit"] = str(unit)
         return unit
@@ -140,7 +145,7 @@ class SymbolTableTokenizer(Tokenizer):
         kind = self.piece_kind(id)
         if kind is PieceKind.BYTE:
             return bytes.fromhex(self._symbols[id][3:5])
-        return self._spelling.text_of(self._symbols[id]).encode() if kind is PieceKind.NORMAL else b""
+        return self._spelling.bytes_of(self._symbols[id]) if kind is PieceKind.NORMAL else b""
 
     @cached_property
     def unknown_ids(self) -> frozenset[int]:
@@ -151,6 +156,8 @@ class SymbolTableTokenizer(Tokenizer):
 
     def steps(self, text: str) -> list[Step]:
         steps = [Step("upper-casing", text := text.upper())] if self.options.get("upper") else []
+        if self._spelling.unit is Unit.BYTES:
+            steps.append(Step("spelling bytes as letters", text := _in_bytes(Traced.of(text)).text))
         if self._model:
             return [*steps, self._model.normalise(text)]
         if self._spelling.unit is not Unit.CHARACTERS:
@@ -178,6 +185,8 @@ class SymbolTableTokenizer(Tokenizer):
         traced = Traced.of(text)
         if self.options.get("upper"):
             traced = traced.rewrite(_CHANGES_CASE, str.upper)
+        if self._spelling.unit is Unit.BYTES:
+            traced = _in_bytes(traced)
         found = self._cut_by_model(self._model, traced.text) if self._model else list(self._spelling.cut(traced.text))
         unknown = -1 if self.special_ids["unk"] is None else self.special_ids["unk"]
         return Cut(
@@ -205,9 +214,12 @@ class SymbolTableTokenizer(Tokenizer):
         return any(HAN.fullmatch(symbol) and symbol not in known for symbol in self._ids)
 
     def _decode(self, ids: list[int], skip_specials: bool, spaces: bool) -> str:
+        return self.decode_to_bytes(ids, skip_specials, spaces).decode("utf-8", "replace")
+
+    def decode_to_bytes(self, ids: list[int], skip_specials: bool, spaces: bool) -> bytes:
         spelt = {id: self._written(id, skip_specials) for id in set(ids)}
-        text = b"".join(map(spelt.__getitem__, ids)).decode("utf-8", "replace")
-        return text if self._spelling.unit is Unit.CHARACTERS else text.strip(" ")
+        data = b"".join(map(spelt.__getitem__, ids))
+        return data if self._spelling.unit is Unit.CHARACTERS else data.strip(b" ")
 
     def _written(self, id: int, skip_specials: bool) -> bytes:
         if self.piece_kind(id) in (PieceKind.SPECIAL, PieceKind.CONTROL) and not skip_specials:
@@ -226,3 +238,7 @@ class SymbolTableTokenizer(Tokenizer):
     def _saved_config(self) -> dict[str, Any]:
         table = {"table": self._saved_name(self.options["table"])} if "table" in self.options else {}
         return super()._saved_config() | {SAVED_SETTINGS: {"family": self.family, "options": self.options | table}}
+
+
+def _in_bytes(traced: Traced) -> Traced:
+    return traced.rewrite(_SPELT_IN_BYTES, lambda character: " " if character.isspace() else letters_of(character))

@@ -20,6 +20,18 @@ _SIGNS = r" ?[^\s\p{L}\p{N}]+"
 _SPACES = r"\s*[\r\n]+|\s+(?!\S)|\s+"
 
 
+def _llama3_specials() -> dict[str, int]:
+    """Llama 3 has 256. Its later versions gave names to some more of the reserved ones."""
+    named = {0: "begin_of_text", 1: "end_of_text", 6: "start_header_id", 7: "end_header_id", 9: "eot_id"}
+    reserved = (f"reserved_special_token_{number}" for number in range(256))
+    return {f"<|{named.get(at) or next(reserved)}|>": 128000 + at for at in range(256)}
+
+
+def _qwen_specials() -> dict[str, int]:
+    names = [_END, "<|im_start|>", "<|im_end|>", *(f"<|extra_{number}|>" for number in range(205))]
+    return {name: id for id, name in enumerate(names, 151643)}
+
+
 class Encoding(NamedTuple):
     """One of the published ways to split text, and the special tokens of the file that has this many ranks."""
 
@@ -50,12 +62,12 @@ ENCODINGS = {
     "llama3": Encoding(
         rf"{_ENDINGS}|{_LEAD}\p{{L}}+|\p{{N}}{{1,3}}|{_SIGNS}[\r\n]*|{_SPACES}",
         (128000,),
-        {"<|begin_of_text|>": 128000, "<|end_of_text|>": 128001},
+        _llama3_specials(),
     ),
     "qwen": Encoding(
         rf"{_ENDINGS}|{_LEAD}\p{{L}}+|\p{{N}}|{_SIGNS}[\r\n]*|{_SPACES}",
         (151643,),
-        {_END: 151643, "<|im_start|>": 151644, "<|im_end|>": 151645},
+        _qwen_specials(),
     ),
 }
 
@@ -84,8 +96,10 @@ class TiktokenTokenizer(LibraryTokenizer):
         self.options["encoding"] = self.option_specs["encoding"].choose(chosen, self.name)
         encoding = ENCODINGS[chosen]
         specials = encoding.specials if len(ranks) in encoding.sizes else {}
-        added = {id: AddedToken(piece, special=True) for piece, id in specials.items()}
-        added |= stored_tokens(self.files, specials)
+        stored = stored_tokens(self.files, specials)
+        renumbered = {token.content for token in stored.values()}
+        added = {id: AddedToken(piece, special=True) for piece, id in specials.items() if piece not in renumbered}
+        added |= stored
         if not added:
             self.notes.append("A tiktoken file lists no special tokens, so ids past its ranks are out of range.")
         definition = byte_bpe.from_ranks(self.files, name, ranks, encoding.pattern)

@@ -6,10 +6,12 @@ from enum import StrEnum
 
 from inspector.backend.text.characters import Span
 from inspector.backend.tokenizer.families.shared.sentencepiece_model import SPACE
+from inspector.backend.tokenizer.symbols import byte_letters
 
 HAN = re.compile("[\u4e00-\u9fff]")  # the range that WeNet takes one character at a time
 _SPACE_SYMBOLS = ("<space>", "<SPACE>", " ", SPACE, "|")
 _WORD = re.compile(r"\S+")
+_PLACE = re.compile(r"(?<=.)_[BIES]$")
 
 
 class Unit(StrEnum):
@@ -18,18 +20,24 @@ class Unit(StrEnum):
     WORDS = "words"  # or phones: spaces stand between all symbols
     CONTINUED = "subwords@@"  # @@ ends a piece whose word goes on
     WORDPIECE = "##subwords"  # ## starts a piece that goes on with a word
+    BYTES = "byte_subwords"  # icefall's: subwords in which each letter stands for a byte
+    PLACED_PHONES = "phones_BIES"  # Kaldi's: _B begins a word, _I is inside it, _E ends it, and _S is all of it
 
 
-def unit_of(symbols: Collection[str]) -> Unit:
-    """The unit that a table's symbols of text suggest."""
+def unit_of(symbols: Collection[str], has_model: bool = False, is_of_graph: bool = False) -> Unit:
+    """The unit that a table's symbols of text suggest. A decoding graph's are words or phones, however short."""
     long = [symbol for symbol in symbols if len(symbol) > 1]
-    if any(symbol.startswith(SPACE) for symbol in long):
-        return Unit.SUBWORDS
+    if has_model or any(symbol.startswith(SPACE) for symbol in long):
+        return Unit.BYTES if byte_letters.spell_bytes(symbols) else Unit.SUBWORDS
+    if sum(bool(_PLACE.search(symbol)) for symbol in long) > len(symbols) / 2:
+        return Unit.PLACED_PHONES
     if sum(symbol.endswith("@@") for symbol in long) > len(long) / 10:
         return Unit.CONTINUED
     if sum(symbol.startswith("##") for symbol in long) > len(long) / 10:
         return Unit.WORDPIECE
     has_space = any(symbol in symbols for symbol in _SPACE_SYMBOLS)
+    if is_of_graph and not has_space:
+        return Unit.WORDS
     is_mostly_short = sum(len(symbol) > 3 for symbol in long) < len(symbols) / 2
     return Unit.CHARACTERS if (has_space and is_mostly_short) or len(long) <= len(symbols) / 10 else Unit.WORDS
 
@@ -43,6 +51,9 @@ class Spelling:
         self._longest = max(map(len, symbols), default=1)
         self.space = next((each for each in _SPACE_SYMBOLS if each in symbols), None)
 
+    def bytes_of(self, symbol: str) -> bytes:
+        return byte_letters.bytes_of(symbol) if self.unit is Unit.BYTES else self.text_of(symbol).encode()
+
     def text_of(self, symbol: str) -> str:
         match self.unit:
             case Unit.CHARACTERS:
@@ -53,6 +64,9 @@ class Spelling:
                 return symbol.removesuffix("@@") if symbol.endswith("@@") or HAN.fullmatch(symbol) else f"{symbol} "
             case Unit.WORDPIECE:
                 return symbol[2:] if symbol.startswith("##") else f" {symbol}"
+            case Unit.PLACED_PHONES:
+                phone = _PLACE.sub("", symbol)
+                return phone if symbol.endswith(("_I", "_E")) else f" {phone}"
         return " " if symbol == "<space>" else symbol.replace(SPACE, " ")
 
     def cut(self, text: str) -> Iterator[tuple[str, Span]]:
@@ -74,20 +88,38 @@ class Spelling:
 
     def _cut_word(self, word: str) -> Iterator[tuple[str, Span]]:
         at = 0
-        if self.unit is Unit.SUBWORDS:
+        if self.unit in (Unit.SUBWORDS, Unit.BYTES):
             first, at = self._longest_match(word, 0, SPACE) or (SPACE, 0)
             if first in self._symbols and not (first == SPACE and HAN.match(word)):
                 yield first, (0, at)
         while at < len(word):
             prefix = "##" if self.unit is Unit.WORDPIECE and at else ""
-            symbol, end = self._longest_match(word, at, prefix) or (word[at], at + 1)
-            yield symbol, (at, end)
+            if match := self._longest_match(word, at, prefix):
+                symbols, end = [match[0]], match[1]
+            else:
+                symbols, end = self._fallback(word[at]), at + 1
+            yield from ((symbol, (at, end)) for symbol in symbols)
             at = end
+
+    def _fallback(self, character: str) -> list[str]:
+        """Its bytes, if the table has symbols for them."""
+        symbols = [f"<0x{byte:02X}>" for byte in character.encode()]
+        return symbols if all(symbol in self._symbols for symbol in symbols) else [character]
 
     def _longest_match(self, word: str, start: int, prefix: str) -> tuple[str, int] | None:
         for end in range(min(len(word), start + self._longest), start, -1):
-            goes_on = self.unit is Unit.CONTINUED and end < len(word) and not HAN.search(word, end - 1, end + 1)
-            symbol = prefix + word[start:end] + ("@@" if goes_on else "")
+            symbol = prefix + word[start:end] + self._suffix(word, start, end)
             if symbol in self._symbols:
                 return symbol, end
         return None
+
+    def _suffix(self, word: str, start: int, end: int) -> str:
+        """What a symbol says of its place in the word."""
+        goes_on = end < len(word)
+        if self.unit is Unit.CONTINUED and goes_on and not HAN.search(word, end - 1, end + 1):
+            return "@@"
+        if self.unit is not Unit.PLACED_PHONES:
+            return ""
+        if start == 0:
+            return "_B" if goes_on else "_S"
+        return "_I" if goes_on else "_E"
