@@ -37,6 +37,7 @@ from inspector.viewmodels.replacing.elsewhere import Elsewhere
 from inspector.viewmodels.replacing.proposals import ProposalModel
 from inspector.viewmodels.replacing.replacer import Replacer
 from inspector.viewmodels.resume import Resume
+from inspector.viewmodels.review.arrangement import Arrangement
 from inspector.viewmodels.review.completer import Completer
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.exporter import Exporter
@@ -87,6 +88,8 @@ class Session(QObject):
         self.review = ReviewState(self)
         self.sound = RecordingState(self.review, self.jobs, self.notices, preferences)
         self.heat_map = HeatMapPicture(self.review, self.jobs, preferences)
+        pictures = [self.sound.waveform, self.sound.spectrogram, self.heat_map]
+        self.arrangement = Arrangement(pictures, preferences, self)
         self.right_spelling = RightSpelling(self.review, self.jobs)
         self.player = Player(self.review, self.sound, self.jobs, self.notices, preferences)
         self.video = VideoState(self.review, self.sound, self.player, self.jobs, self.notices, preferences)
@@ -278,6 +281,7 @@ class Session(QObject):
         folders.about_to_read.connect(self.save_status.flush)
         self.merger.open_wanted.connect(self.opener.open)
         self.merger.conflicts_wanted.connect(self.conflicts.begin)
+        self.opener.demo_opened.connect(partial(self.arrangement.arrange_for, "inspecting"))  # as the tour has it
         self.conflicts.visited.connect(partial(self.notices.dismiss, "done"))  # both sides need the room
         self.sampler.open_wanted.connect(self.opener.open)
         self.comparer.encoding_wanted.connect(self.messages.encoding_wanted)

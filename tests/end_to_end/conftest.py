@@ -112,12 +112,18 @@ class User:
         self.refocus()
 
     def banners(self):
-        return [banner.message.text() for banner in self.window.banners.banners + self.window.news.banners]
+        """Every notice of this page, whether in the banner, behind it or in the status bar. News comes last."""
+        notices = self.session.notices.on_page(self.session.navigation.page)
+        return [notices[key].lines[0] for key in sorted(notices, key=lambda key: key == "done")]
 
     def accept_offer(self, text):
-        self.click(
-            next(each for banner in self.window.banners.banners for each in banner.buttons if text in each.text())
-        )
+        """Pages through the notices until one has such a button."""
+        for _ in self.banners():
+            banner = self.window.banners.banner
+            if found := [each for each in banner.buttons if text in each.text()]:
+                return self.click(found[0])
+            self.click(banner.pager)
+        pytest.fail(f"nothing offers {text}")
 
     def column(self, view, column):
         return [view.model().index(row, column).data() for row in range(min(view.model().rowCount(), 50))]

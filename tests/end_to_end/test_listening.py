@@ -261,7 +261,7 @@ def test_each_recording_of_a_ctm_has_its_own_sound(user, tmp_path):
         recorded(tmp_path / f"{name}.wav", noise(2))
     user.drop(written(tmp_path, "all.ctm", "a 1 0.1 0.5 one\nb 1 0.2 0.5 two\n"))
     assert user.session.sound.path.name == "a.wav"
-    user.choose(user.window.review.recordings, "b")
+    user.choose(user.window.review.tools.recordings, "b")
     assert user.session.sound.path.name == "b.wav"
 
 

@@ -48,11 +48,11 @@ def test_tiers_are_chosen_by_type_for_a_file_and_without_their_speaker_for_a_cor
     written(source.parent, "lacking.eaf", story("fte"))
     written(source.parent, "plain.txt", "one two")
     user.drop(source)
-    pick(user, user.window.review.tiers.choices, "free + easy")
+    pick(user, user.window.review.file.tiers.choices, "free + easy")
     assert lines(user) == TRANSLATED
-    pick(user, user.window.review.tiers.choices, "Automatic")
+    pick(user, user.window.review.file.tiers.choices, "Automatic")
     assert lines(user) == SPOKEN
-    pick(user, user.window.review.tiers.choices, "ft@Ana")
+    pick(user, user.window.review.file.tiers.choices, "ft@Ana")
     assert lines(user) == [TRANSLATED[0], SPOKEN[1]]
 
     user.drop(source.parent)

@@ -45,16 +45,15 @@ def named_after_correcting(user):
     return named_in_review(user.folder)
 
 
-def header(user):
-    label = user.window.review.recording_name
-    return label.text() if label.isVisible() else None
+def recording_shown(user):
+    return user.window.review.file.recording.text()
 
 
 def test_a_recording_opened_first_does_not_relink_a_review(user, own, other, tmp_path):
     user.drop(other)
     user.drop(tmp_path / "talk.srt")
     assert user.session.sound.path == own
-    assert header(user) == "with own.wav"
+    assert recording_shown(user) == "own.wav"
     assert "This transcript has the recording own.wav, so other.wav is not used." in user.banners()
     assert named_after_correcting(user) == "tapes/own.wav"
 
@@ -63,7 +62,7 @@ def test_nor_while_the_reviews_own_recording_is_away(user, own, other, tmp_path)
     own.unlink()
     user.drop(other)
     user.drop(tmp_path / "talk.srt")
-    assert header(user) is None
+    assert recording_shown(user) == "None"
     assert named_after_correcting(user) == "tapes/own.wav"
 
 
@@ -71,21 +70,21 @@ def test_nor_does_one_that_came_with_a_file_that_did_not_open(user, own, other, 
     (tmp_path / "broken.json").write_text("{")
     user.drop(tmp_path / "broken.json", other)
     user.drop(tmp_path / "talk.srt")
-    assert header(user) == "with own.wav"
+    assert recording_shown(user) == "own.wav"
 
 
 def test_the_recording_opened_first_is_one_click_away(user, own, other, tmp_path):
     user.drop(other)
     user.drop(tmp_path / "talk.srt")
     user.accept_offer("Use it instead")
-    assert header(user) == "with other.wav"
+    assert recording_shown(user) == "other.wav"
     assert named_after_correcting(user) == "elsewhere/other.wav"
 
 
 def test_the_reviews_own_recording_may_be_opened_first(user, own, tmp_path):
     user.drop(own)
     user.drop(tmp_path / "talk.srt")
-    assert header(user) == "with own.wav"
+    assert recording_shown(user) == "own.wav"
     assert not any("recording" in banner for banner in user.banners())
 
 
@@ -96,17 +95,17 @@ def test_a_recording_given_for_the_transcript_says_what_it_replaces(user, own, o
     else:
         user.drop(tmp_path / "talk.srt")
         user.drop(other)
-    assert header(user) == "with other.wav"
+    assert recording_shown(user) == "other.wav"
     assert "This transcript now has the recording other.wav, in place of own.wav." in user.banners()
     user.accept_offer("Change it back")
-    assert header(user) == "with own.wav"
+    assert recording_shown(user) == "own.wav"
     assert named_after_correcting(user) == "tapes/own.wav"
 
 
 def test_a_recording_that_was_renamed_with_its_transcript_is_simply_used(user, own, tmp_path):
     user.drop(own.rename(tmp_path / "renamed.wav"))
     user.drop((tmp_path / "talk.srt").rename(tmp_path / "renamed.srt"))
-    assert header(user) == "with renamed.wav"
+    assert recording_shown(user) == "renamed.wav"
     assert "is not used" not in " ".join(user.banners())
 
 

@@ -113,7 +113,7 @@ def test_a_correction_offers_the_other_places_and_changes_none_unasked(user, fol
     user.press("Space", "Down", "Space")
     user.click(changes.apply)
     assert on_disk(folder)[:2] == ["Qusqu kuskota Qusqu", "Qusqu kuskota Kusko"]
-    user.click(user.window.news.banners[0].buttons[0])
+    user.click(user.window.banners.banner.buttons[0])
     assert (shown(user), on_disk(folder)[1]) == ("Qusqu kuskota Kusko", SAID)
     user.window.review.take_focus()
     user.press("Ctrl+Z")

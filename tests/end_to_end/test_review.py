@@ -130,7 +130,7 @@ def test_a_wrong_tokenizer_offers_the_one_that_fits(user, whisper):
 
 def test_offline_the_demo_works_on_every_page(offline, user):
     user.click(user.window.review.welcome.demo)
-    assert user.window.review.name.text() == "whisper-cpp.tiny.full.json"
+    assert user.window.review.tools.name.text() == "whisper-cpp.tiny.full.json"
     assert "synthesised" in user.banners()[0]
     user.click_item(TOKENS, "␣village")
     assert not user.window.review.details.to_vocabulary.isEnabled()
@@ -158,7 +158,7 @@ def test_bare_ids_ask_for_their_tokenizer_and_show_order(user, tmp_path):
     user.accept_offer("Locate")
     user.answer(stand_in("sai") / "tokenizer_config.json")
     assert (user.session.review.transcript.tokenizer, user.session.review.lanes.timed) == ("sai/tokenizer", False)
-    user.choose(user.window.review.recordings, "2")
+    user.choose(user.window.review.tools.recordings, "2")
     assert user.session.review.selected_id() == 303
 
 
@@ -175,7 +175,7 @@ def test_speakers_and_tiers_have_lanes_and_another_tier_can_be_chosen(user, tmp_
     assert [lanes.index(at).data() for at in range(lanes.rowCount())] == ["A", "Words", "wd", "mb"]
     user.click_item(3, "ne")
     assert user.selected == "ne"
-    menu = user.window.review.tiers.choices
+    menu = user.window.review.file.tiers.choices
     menu.aboutToShow.emit()
     next(each for each in menu.actions() if each.text() == "wd").trigger()  # in the place of its speaker's other tier
     user.wait()
@@ -211,4 +211,4 @@ def test_layout_theme_and_recent_files_are_remembered_and_no_worker_is_left(user
     recent.actions()[0].trigger()
     user.wait()
     left, right = user.window.findChild(QSplitter, "review-below").sizes()
-    assert (THEME.colours, user.window.review.name.text(), left < right) == (DARK, "a.txt", True)
+    assert (THEME.colours, user.window.review.tools.name.text(), left < right) == (DARK, "a.txt", True)

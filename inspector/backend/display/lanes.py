@@ -1,5 +1,6 @@
 """The timeline's lanes. Speakers overlap and engines write times out of order, so each lane has its own index."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
@@ -145,15 +146,20 @@ class Lanes:
         lane = self.lanes[number]
         return Selection.of(lane.tier, lane.rows[min(max(place + step, 0), len(lane) - 1)])
 
-    def above_or_below(self, transcript: Transcript, selection: Selection, step: int) -> Selection | None:
+    def above_or_below(
+        self, transcript: Transcript, selection: Selection, step: int, hidden: Container[int] = ()
+    ) -> Selection | None:
         """In the next lane up or down: the item that the selection belongs to or starts with, or else the nearest."""
         found = self.locate(selection.tier, selection.first)
         if not found:
             return None
         number, place = found
-        if not 0 <= number + step < len(self.lanes):
+        target = number + step
+        while target in hidden:
+            target += step
+        if not 0 <= target < len(self.lanes):
             return None
-        lane = self.lanes[number + step]
+        lane = self.lanes[target]
         if lane.tier != selection.tier:
             for row in related(transcript, selection, lane.tier)[:3]:
                 if lane.place_of(row) is not None:

@@ -32,11 +32,12 @@ class Picture(QObject, Generic[T]):
 
     def __init__(self, name: str, review: ReviewState, jobs: Jobs, preferences: Preferences) -> None:
         super().__init__(review)
-        self._name = name
+        self.name = name
         self._viewport = review.viewport
         self._jobs = jobs
         self._preferences = preferences
-        self.wanted = preferences.text(f"show/{name}") != "no"
+        self._setting = f"show/{name}"
+        self.wanted = preferences.text(self._setting) != "no"
         self.latest: T | None = None
         self._columns = 0
         self._asked: View | None = None
@@ -51,10 +52,16 @@ class Picture(QObject, Generic[T]):
         return self.wanted and self.has_source
 
     def toggle(self) -> None:
-        self.wanted = not self.wanted
-        self._preferences.put(f"show/{self._name}", "yes" if self.wanted else "no")
-        self.visibility_changed.emit()
-        self._start_again()
+        self._preferences.put(self._setting, "no" if self.wanted else "yes")
+        self.follow_setting(self._setting, not self.wanted)
+
+    def follow_setting(self, setting: str, wanted: bool) -> None:
+        """Show or hide it, and from now on remember that under this name."""
+        self._setting = setting
+        if wanted != self.wanted:
+            self.wanted = wanted
+            self.visibility_changed.emit()
+            self._start_again()
 
     def set_columns(self, columns: int) -> None:
         self._columns = columns
@@ -64,17 +71,17 @@ class Picture(QObject, Generic[T]):
         raise NotImplementedError
 
     def _start_again(self) -> None:
-        self._jobs.cancel(self._name)
+        self._jobs.cancel(self.name)
         self._asked = None
         self._refresh()
         self.changed.emit()
 
     def _refresh(self) -> None:
         view = self._viewport.start, self._viewport.end, self._columns
-        is_due = self.wanted and self._columns and view != self._asked and not self._jobs.is_pending(self._name)
+        is_due = self.wanted and self._columns and view != self._asked and not self._jobs.is_pending(self.name)
         if is_due and (work := self._work(view)):
             self._asked = view
-            self._jobs.submit(self.QUEUE, self._name, work, done=self._done, failed=self._failed)
+            self._jobs.submit(self.QUEUE, self.name, work, done=self._done, failed=self._failed)
 
     def _done(self, picture: T) -> None:
         self.latest = picture

@@ -41,6 +41,10 @@ class Preferences:
     def put(self, key: str, value: str | list[str] | QByteArray) -> None:
         self._settings.setValue(key, value)
 
+    def forget(self, group: str) -> None:
+        """Remove every setting under it."""
+        self._settings.remove(group)
+
     def remember(self, key: str, item: str) -> None:
         self.put(key, [item, *(each for each in self.texts(key) if each != item)][:MOST_RECENT])
 

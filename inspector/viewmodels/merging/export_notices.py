@@ -46,7 +46,7 @@ class ExportNotices(QObject):
 
     def _post(self, change: OutsideChange, notice: Notice) -> None:
         self._told[absolute(change.path)] = change.sentence
-        self._notices.post(_key(change.path), notice)
+        self._notices.post(_key(change.path), notice._replace(guards_work=True))
 
 
 def _key(path: Path) -> str:

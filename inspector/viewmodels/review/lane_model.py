@@ -5,22 +5,36 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, Qt
 
 from inspector.backend.corrections.edits.boundaries import Side
-from inspector.backend.display import selection_details, weighed
+from inspector.backend.display import lane_order, selection_details, weighed
 from inspector.backend.display.lanes import Lane
 from inspector.backend.transcript.selection import Selection, tier_of
 from inspector.backend.transcript.tiers import Indexes, Mask, Tier
 from inspector.viewmodels.common.table import ROOT, Index, plain_tip
+from inspector.viewmodels.review.arrangement import Arrangement
 from inspector.viewmodels.review.state import ReviewState
 
 
 class LaneModel(QAbstractListModel):
     """A row for each lane. Items are read from the lane's columns, as a call for each would be too slow to paint."""
 
-    def __init__(self, review: ReviewState) -> None:
+    def __init__(self, review: ReviewState, arrangement: Arrangement) -> None:
         super().__init__(review)
         self.review = review
+        self.arrangement = arrangement
         self.lanes = review.lanes.lanes
+        self.keys: list[str] = []  # under which each lane is hidden or resized
+        self.shown: list[int] = []  # the rows that are drawn, from the top down
         review.lanes_changed.connect(self._reset)
+        arrangement.changed.connect(self._reset)
+
+    def titles(self) -> dict[str, str]:
+        """The name of what each key stands for."""
+        return {self.keys[row]: self._describe(self.lanes[row])[0] for row in lane_order.stacked(self.lanes)}
+
+    def owner_of(self, row: int) -> str:
+        """Whose tokens a lane holds, where they do not stand under their speaker."""
+        lane = self.lanes[row]
+        return (lane.owner or "") if lane.role == "tokens" and lane_order.speaker_count(self.lanes) > 1 else ""
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.lanes)
@@ -79,7 +93,17 @@ class LaneModel(QAbstractListModel):
             "marks": (self.tr("Marks"), self.tr("Timestamp and special tokens. A flag starts a window of Whisper's.")),
         }[lane.role]
 
+    def _shows(self, row: int) -> bool:
+        """A speaker's words and tokens are hidden with the speaker."""
+        lane = self.lanes[row]
+        if lane.role in ("words", "tokens") and lane.owner and not self.arrangement.shows(f"segments:{lane.owner}"):
+            return False
+        return self.arrangement.shows(self.keys[row])
+
     def _reset(self) -> None:
         self.beginResetModel()
         self.lanes = self.review.lanes.lanes
+        self.keys = lane_order.lane_keys(self.lanes)
+        self.shown = [row for row in lane_order.stacked(self.lanes) if self._shows(row)]
+        self.review.hidden_lanes = set(range(len(self.lanes))) - set(self.shown)
         self.endResetModel()

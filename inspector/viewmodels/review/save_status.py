@@ -137,7 +137,7 @@ class SaveStatus(QObject):
         if (notice and notice.lines) != (self._shown and self._shown.lines):
             self._shown = notice
             if notice:
-                self._notices.post("saving", notice)
+                self._notices.post("saving", notice._replace(guards_work=True))
             else:
                 self._notices.dismiss("saving")
         self.changed.emit()

@@ -163,4 +163,4 @@ class StandingNotices(QObject):
 
     def _post(self, key: str, level: Level, *lines: str, offers: tuple[Offer, ...] = ()) -> None:
         self._posted.append(key)
-        self._notices.post(key, Notice(level, lines, offers, "review"))
+        self._notices.post(key, Notice(level, lines, offers, "review", guards_work=True))

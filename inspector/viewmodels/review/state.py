@@ -37,6 +37,7 @@ class ReviewState(QObject):
         super().__init__(parent)
         self.file: Opened | None = None
         self.lanes = Lanes()
+        self.hidden_lanes: set[int] = set()  # by their numbers
         self.selection: Selection | None = None
         self.span: tuple[int, int] | None = None  # of the selection, on the timeline's axis
         self.bounds: tuple[int, int] | None = None  # of the stretch that is being checked, whatever is selected
@@ -176,7 +177,7 @@ class ReviewState(QObject):
         self.select(self.lanes.beside(self.selection, by) if self.selection else self._first_in_sight(), extend)
 
     def climb(self, by: int) -> None:
-        found = self.lanes.above_or_below(self.transcript, self.selection, by) if self.selection else None
+        found = self.selection and self.lanes.above_or_below(self.transcript, self.selection, by, self.hidden_lanes)
         self.select(found or self.selection or self._first_in_sight())
 
     def next_unsure(self, by: int = 1) -> None:

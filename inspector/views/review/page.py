@@ -1,19 +1,18 @@
-"""The Review page: the timeline above the transcript, its findings, details and search."""
+"""The Review page: the timeline above the transcript, and beside them the findings, details and search."""
 
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QBoxLayout, QComboBox, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QApplication, QStackedWidget, QTabWidget, QWidget
 
-from inspector.backend.display import transcript_summary
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
-from inspector.viewmodels.common.table import plain_tip
 from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.replacing.proposals import ProposalModel
+from inspector.viewmodels.review.arrangement import Arrangement
 from inspector.viewmodels.review.completer import Completer
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.heat_map import HeatMapPicture
@@ -25,24 +24,27 @@ from inspector.viewmodels.review.text_input import TextInput
 from inspector.viewmodels.review.transcript_model import TranscriptModel
 from inspector.viewmodels.router import FileRouter
 from inspector.viewmodels.sample.sampler import Sampler
-from inspector.views.common.theme import scaled_font
-from inspector.views.common.widgets import ElidedLabel, action_button, column, label, panel, row, splitter
+from inspector.viewmodels.tokenizers.choice import TokenizerChoice
+from inspector.views.common import dialogs
+from inspector.views.common.widgets import column, label, panel, splitter
 from inspector.views.replacing.elsewhere_pane import ElsewherePane
 from inspector.views.review.completion_hint import CompletionHint
 from inspector.views.review.correcting_bar import CorrectingBar
 from inspector.views.review.details_pane import DetailsPane
+from inspector.views.review.file_pane import FilePane
 from inspector.views.review.findings_pane import FindingsPane
 from inspector.views.review.letter_palette import LetterPalette
 from inspector.views.review.playback_bar import PlaybackBar
 from inspector.views.review.readings_popup import ReadingsPopup
 from inspector.views.review.sample_pane import SamplePane
 from inspector.views.review.search_pane import SearchPane
-from inspector.views.review.speech_tiers import SpeechTiers
+from inspector.views.review.tool_bar import ToolBar
 from inspector.views.review.transcript_view import TranscriptView
 from inspector.views.review.welcome import Welcome
 from inspector.views.shell.actions import Actions
 from inspector.views.shell.command import SEPARATOR
 from inspector.views.shell.command_ids import CommandId
+from inspector.views.timeline.lanes_form import LanesForm
 from inspector.views.timeline.timeline import Timeline
 
 _CONTEXT_MENU = (
@@ -63,7 +65,8 @@ _CONTEXT_MENU = (
     CommandId.TO_VOCABULARY,
     CommandId.TO_ENCODE,
 )
-_ZOOMS = (CommandId.ZOOM_OUT, CommandId.ZOOM_IN, CommandId.ZOOM_SELECTION, CommandId.ZOOM_ALL)
+_LEAST_FOR_TEXT = 150  # pixels that the timeline leaves, unless the user drags it further
+_SIDE_WIDTH = 450
 
 
 def _separator(parent: QWidget) -> QAction:
@@ -98,17 +101,19 @@ class ReviewPage(QStackedWidget):
         search: SearchModel,
         offer: ProposalModel,
         sampler: Sampler,
+        arrangement: Arrangement,
+        tokenizer_choice: TokenizerChoice,
         opener: Opener,
         router: FileRouter,
     ) -> None:
         super().__init__()
         self._review = review
-        self._sound = sound
+        self._arrangement = arrangement
         self._sampler = sampler
         self._queue = findings
         self._conflicts = walk.conflicts
         self.welcome = Welcome(router, actions)
-        self.timeline = Timeline(review, sound, player, findings, heat_map)
+        self.timeline = Timeline(review, sound, player, findings, heat_map, arrangement)
         self.transcript = TranscriptView(TranscriptModel(review, player), text_input, actions.keymap)
         self.hint = CompletionHint(completer, self.transcript.field, actions.keymap)
         self.readings = ReadingsPopup(other_readings, self.transcript, self.transcript.place_of_word)
@@ -119,12 +124,14 @@ class ReviewPage(QStackedWidget):
         self.playback = PlaybackBar(sound, player, actions)
         self.findings = FindingsPane(findings, walk, review, actions)
         self.sample = SamplePane(sampler, actions)
-        self.tiers = SpeechTiers(review, opener)
+        self.file = FilePane(review, sound, opener, tokenizer_choice, actions)
+        self.tools = ToolBar(review, arrangement, self.playback, actions)  # the header shows it
         self.side = QTabWidget()
         self.side.addTab(self.findings, self.tr("Findings"))
         self.side.addTab(self.details, self.tr("Details"))
         self.side.addTab(self.search, self.tr("Search"))
         self.side.addTab(self.sample, self.tr("Sample"))
+        self.side.addTab(self.file, self.tr("File"))
         self.elsewhere = ElsewherePane(offer, self.side)
         self.correcting.add_link(self.elsewhere.link)
         self._no_speech = label(
@@ -135,10 +142,10 @@ class ReviewPage(QStackedWidget):
         for each in (self.transcript, self._no_speech):
             self._text.addWidget(each)
         text = panel(column(self._text, self.correcting, stretch=self._text), "pane")
-        below = splitter("review-below", Qt.Orientation.Horizontal, (text, 3), (panel(column(self.side), "pane"), 2))
-        below.setSizes([600, 400])
-        self._split = splitter("review", Qt.Orientation.Vertical, (self.timeline, 0), (below, 1))
-        self._workspace = panel(column(self._title_bar(actions), self._split, stretch=self._split), "pane")
+        self._split = splitter("review", Qt.Orientation.Vertical, (self.timeline, 0), (text, 1))
+        self._aside = splitter("review-aside", Qt.Orientation.Vertical, (panel(column(self.side), "pane"), 1))
+        self._workspace = splitter("review-across", Qt.Orientation.Horizontal, (self._split, 1), (self._aside, 0))
+        self._workspace.setSizes([_SIDE_WIDTH, _SIDE_WIDTH])
         self.addWidget(self.welcome)
         self.addWidget(self._workspace)
         for view in (self.timeline.lanes, self.transcript):
@@ -149,11 +156,10 @@ class ReviewPage(QStackedWidget):
             source.typed.connect(self.transcript.type_from)
         self.timeline.lanes.edge_dragged.connect(editor.move_edge)
         review.edited.connect(self._show_contents)
-        sound.changed.connect(self._show_contents)
-        sound.changed.connect(self._show_recording)
         review.opened.connect(self._show_file)
         review.picked.connect(self._show_details)
-        review.lanes_changed.connect(lambda: self.recordings.setCurrentIndex(review.lanes.recording))
+        self._split.splitterMoved.connect(self.timeline.keep_heights)
+        self.timeline.form_wanted.connect(self.adjust_lanes)
         self.timeline.height_wanted.connect(self._fit_timeline, Qt.ConnectionType.QueuedConnection)
         for signal in (findings.changed, walk.conflicts.changed):
             signal.connect(self._count_findings)
@@ -163,32 +169,11 @@ class ReviewPage(QStackedWidget):
         sampler.pane_wanted.connect(lambda: self.side.setCurrentWidget(self.sample))
         sampler.visited.connect(self._show_stretch, Qt.ConnectionType.QueuedConnection)  # once a new file is shown
 
-    def _title_bar(self, actions: Actions) -> QBoxLayout:
-        self.name = ElidedLabel()
-        self.recording_name = ElidedLabel()
-        self.recording_name.setAccessibleName(self.tr("The recording in use"))
-        self.recording_name.hide()
-        self.contents = ElidedLabel("muted")
-        self.tokenizer = ElidedLabel("muted")
-        self.name.setFont(scaled_font(1.1, bold=True))
-        self.recordings = QComboBox()
-        self.recordings.setAccessibleName(self.tr("Recording"))
-        self.recordings.setToolTip(self.tr("The recording that the timeline shows"))
-        self.recordings.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.recordings.setMaxVisibleItems(16)
-        self.recordings.setMaximumWidth(280)
-        self.recordings.activated.connect(self._review.choose_recording)
-        about = column(row(self.name, self.recording_name, self.contents, None, spacing=12), self.tokenizer)
-        zooms = [action_button(actions[command]) for command in _ZOOMS]
-        return row(
-            about,
-            self.tiers,
-            self.recordings,
-            self.playback,
-            row(*zooms, spacing=0),
-            margins=(12, 6, 8, 4),
-            stretch=about,
-        )
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.timeline.height_wanted.emit()
+
+    def adjust_lanes(self) -> None:
+        dialogs.show_widget(self, self.tr("Lanes"), LanesForm(self.timeline, self._arrangement), (380, 0))
 
     def figure(self) -> QWidget:
         return self.timeline
@@ -228,18 +213,8 @@ class ReviewPage(QStackedWidget):
             self.side.setCurrentWidget(self.details)
 
     def _show_contents(self) -> None:
-        if not self._review.file:
-            return
-        transcript = self._review.transcript
-        self.contents.setText(transcript_summary.contents(transcript, self._review.viewport.high))
-        self._text.setCurrentWidget(self.transcript if len(transcript.segments) else self._no_speech)
-
-    def _show_recording(self) -> None:
-        path = self._sound.path
-        self.recording_name.setVisible(path is not None)
-        if path:
-            self.recording_name.setText(self.tr("with {}").format(path.name))
-            self.recording_name.setToolTip(plain_tip(self.tr("The recording in use is {}").format(path)))
+        if self._review.file:
+            self._text.setCurrentWidget(self.transcript if len(self._review.transcript.segments) else self._no_speech)
 
     def _count_findings(self) -> None:
         count = self._queue.size() + len(self._conflicts.items)
@@ -247,20 +222,13 @@ class ReviewPage(QStackedWidget):
 
     def _show_file(self) -> None:
         self.setCurrentWidget(self._workspace if self._review.file else self.welcome)
-        if self._review.file:
-            transcript = self._review.transcript
-            self.name.setText(transcript.path.name)
-            self.tokenizer.setText(transcript_summary.tokenizer_line(transcript))
-            self.recordings.clear()
-            self.recordings.addItems(transcript.recordings)
-            self.recordings.setVisible(len(transcript.recordings) > 1)
-            self._show_contents()
+        self._show_contents()
         if self.isVisible():
             self.take_focus()
 
     def _fit_timeline(self) -> None:
-        """As tall as its lanes, up to a little over half of the page, or more with a heat map."""
-        total = max(self._split.height(), self.height() - 50)
-        most = total * 3 // 5 if self.timeline.heat_map.isHidden() else total * 2 // 3
-        height = min(self.timeline.sizeHint().height(), most)
-        self._split.setSizes([height, self._split.height() - height - 1])
+        """As tall as it asks to be, while a few lines of text remain."""
+        if QApplication.mouseButtons() and self._split.handle(1).underMouse():
+            return
+        height = min(self.timeline.sizeHint().height(), self.height() - _LEAST_FOR_TEXT)
+        self._split.setSizes([height, self.height() - height - 1])

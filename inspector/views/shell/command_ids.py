@@ -72,6 +72,8 @@ class CommandId(StrEnum):
     ZOOM_OUT = auto()
     ZOOM_SELECTION = auto()
     ZOOM_ALL = auto()
+    ARRANGEMENT = "arrangement"
+    LANES = "lanes"
     WAVEFORM = auto()
     SPECTROGRAM = auto()
     PITCH = auto()
@@ -93,6 +95,7 @@ class CommandId(StrEnum):
     GO_TO = auto()
     NEXT_FILE = auto()
     PREVIOUS_FILE = auto()
+    NOTICE = "notice"
     NEXT_PANE = auto()
 
     # Findings

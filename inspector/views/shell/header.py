@@ -1,15 +1,16 @@
-"""The bar above the pages: Open, Export, the tokenizer, and the page tabs."""
+"""The bar above the pages: Open, Export, the tools of the page in view, and the page tabs."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
 from inspector.viewmodels.common.navigation import PAGES, Navigation, Page
 from inspector.viewmodels.common.table import plain_tip
+from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.tokenizers.choice import TokenizerChoice
-from inspector.views.common.theme import icon
-from inspector.views.common.widgets import button, icon_button, label, panel, row
+from inspector.views.common.widgets import icon_button, row
 from inspector.views.shell.actions import Actions
-from inspector.views.shell.command_ids import WAYS_TO_ADD_A_TOKENIZER, CommandId
+from inspector.views.shell.command_ids import CommandId
+from inspector.views.shell.tokenizer_chooser import TokenizerChooser
 
 _PAGE_COMMANDS: dict[Page, CommandId] = {
     "review": CommandId.PAGE_REVIEW,
@@ -24,41 +25,36 @@ _PAGE_COMMANDS: dict[Page, CommandId] = {
 class Header(QFrame):
     """What is at hand on every page."""
 
-    def __init__(self, navigation: Navigation, tokenizer_choice: TokenizerChoice, actions: Actions) -> None:
+    def __init__(
+        self,
+        navigation: Navigation,
+        review: ReviewState,
+        tokenizer_choice: TokenizerChoice,
+        review_tools: QWidget,
+        actions: Actions,
+    ) -> None:
         super().__init__()
         self.setObjectName("header")
         self._navigation = navigation
-        self._choice = tokenizer_choice
-        opener = button(self.tr("Open…"), actions[CommandId.OPEN].trigger, self.tr("A transcript or a tokenizer"))
-        opener.setIcon(icon("open"))
+        self._review = review
+        self._review_tools = review_tools
+        opener = icon_button("open", self.tr("Open a transcript or a tokenizer"), actions[CommandId.OPEN].trigger)
         export = actions[CommandId.EXPORT]
-        self.export = button(self.tr("Export…"), export.trigger, self.tr("For ELAN, Praat, a player or a spreadsheet"))
-        self.export.setIcon(icon("export"))
+        self.export = icon_button(
+            "export", self.tr("Export for ELAN, Praat, a player or a spreadsheet"), export.trigger
+        )
         export.enabledChanged.connect(self.export.setEnabled)
-        self._tokenizer = self._tokenizer_controls(actions)
+        self._tokenizer = TokenizerChooser(tokenizer_choice, actions, 48)
+        self.chooser = self._tokenizer.box
         self.tabs = self._page_tabs(actions)
-        layout = row(opener, self.export, self._tokenizer, None, margins=(12, 0, 8, 0))
+        layout = row(row(opener, self.export, spacing=0), self._tokenizer, margins=(6, 0, 4, 0))
+        layout.addWidget(review_tools, 1000)  # it takes the stretch while it is shown
+        layout.addStretch(1)
         layout.addWidget(self.tabs, alignment=Qt.AlignmentFlag.AlignBottom)
         self.setLayout(layout)
-        navigation.changed.connect(self._show_page)
-        tokenizer_choice.changed.connect(self._show_tokenizer)
+        for signal in (navigation.changed, review.opened):
+            signal.connect(self._show_page)
         self._show_page()
-        self._show_tokenizer()
-
-    def _tokenizer_controls(self, actions: Actions) -> QWidget:
-        self._role = label(self.tr("Tokenizer"), "muted")
-        self._role.setMinimumWidth(self._role.fontMetrics().horizontalAdvance(self.tr("Read with")) + 4)
-        self.chooser = QComboBox()
-        self.chooser.setPlaceholderText(self.tr("None"))
-        self.chooser.setModel(self._choice.loaded)
-        self.chooser.setAccessibleName(self.tr("Tokenizer"))
-        self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.chooser.setMinimumContentsLength(48)
-        self.chooser.activated.connect(self._choice.choose)
-        adder = icon_button("add", self.tr("Add a tokenizer"))
-        adder.setMenu(actions.menu_of(WAYS_TO_ADD_A_TOKENIZER, self))
-        adder.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return panel(row(self._role, self.chooser, adder, margins=(12, 0, 0, 0), spacing=6))
 
     def _page_tabs(self, actions: Actions) -> QTabBar:
         purposes: dict[Page, str] = {
@@ -85,15 +81,6 @@ class Header(QFrame):
         page = self._navigation.page
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(PAGES.index(page))
-        self._tokenizer.setVisible(page != "corpus")
-
-    def _show_tokenizer(self) -> None:
-        self.chooser.setCurrentIndex(self._choice.row)
-        if self._choice.is_for_transcript:
-            self._role.setText(self.tr("Read with"))
-            use = self.tr("This transcript is read with this one.")
-        else:
-            self._role.setText(self.tr("Tokenizer"))
-            use = self.tr("This page shows this one.")
-        term = self.tr("A tokenizer holds a recogniser's rules for cutting text into tokens.")
-        self.chooser.setToolTip(plain_tip(f"{term} {use}"))
+        self._review_tools.hide()  # first, or for a moment both would widen the window
+        self._tokenizer.setVisible(page not in ("review", "corpus"))
+        self._review_tools.setVisible(page == "review" and self._review.file is not None)

@@ -36,13 +36,14 @@ _FRAME = QSize(16, 48)  # room for the title bar and borders
 
 
 class MainWindow(QMainWindow):
-    """The menus, the header, the banners, one page at a time and the status bar."""
+    """The menus, the header, one page at a time, a banner and the status bar."""
 
     # What the commands in `menus` reach for.
     session: Session
     commands: Actions
     prompts: Prompts
     appearance: Appearance
+    banners: Banners
     review: ReviewPage
 
     def __init__(self, session: Session) -> None:
@@ -51,7 +52,10 @@ class MainWindow(QMainWindow):
         self.commands = Actions(self, MENUS)
         self._make_frame()
         self._make_pages()
-        self.setCentralWidget(panel(column(self.header, self.banners, self.pages, self.news, stretch=self.pages)))
+        self.header = Header(
+            session.navigation, session.review, session.tokenizer_choice, self.review.tools, self.commands
+        )
+        self.setCentralWidget(panel(column(self.header, self.pages, self.banners, stretch=self.pages)))
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self._fill_when_shown(SubmenuId.RECENT, "recent", lambda path: session.router.open_paths([Path(path)]))
@@ -124,12 +128,13 @@ class MainWindow(QMainWindow):
             figures=session.figures,
             messages=session.messages,
         )
-        self.header = Header(session.navigation, session.tokenizer_choice, self.commands)
-        self.status = StatusBar(session.review, session.editor, session.save_status, session.navigation, session.jobs)
+        self.status = StatusBar(
+            session.review, session.editor, session.save_status, session.navigation, session.jobs, session.notices
+        )
         self.appearance = Appearance(self, session.preferences, self.commands.menus[SubmenuId.THEME])
-        # News of finished work goes below, so that the buttons just used stay under the pointer.
-        self.banners = Banners(session.notices, session.navigation, lambda key: key != "done")
-        self.news = Banners(session.notices, session.navigation, lambda key: key == "done")
+        # It goes below the page, so that the buttons just used stay under the pointer.
+        self.banners = Banners(session.notices, session.navigation)
+        self.banners.left.connect(lambda: self.current_page.take_focus())
 
     def _make_pages(self) -> None:
         session = self.session
@@ -149,6 +154,8 @@ class MainWindow(QMainWindow):
             search=session.search,
             offer=session.elsewhere.offer,
             sampler=session.sampler,
+            arrangement=session.arrangement,
+            tokenizer_choice=session.tokenizer_choice,
             opener=session.opener,
             router=session.router,
         )

@@ -1,23 +1,64 @@
-"""The status bar: the selection, and background work with its progress."""
+"""The status bar: the selection, routine news, and background work with its progress."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from inspector.backend.display import selection_details
 from inspector.viewmodels.common.jobs import Jobs
 from inspector.viewmodels.common.navigation import Navigation
+from inspector.viewmodels.common.notices import Notices
 from inspector.viewmodels.common.table import plain_tip
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.save_status import SaveStatus
 from inspector.viewmodels.review.state import ReviewState
-from inspector.views.common.widgets import ElidedLabel, button, label, panel, row, set_tone
+from inspector.views.common import dialogs
+from inspector.views.common.theme import icon
+from inspector.views.common.widgets import ElidedLabel, button, icon_button, label, panel, row, set_tone
 
 _QUIET_MS = 200  # work that ends sooner is not worth a flicker
 
 
+class News(QWidget):
+    """The newest routine notice."""
+
+    def __init__(self, notices: Notices, navigation: Navigation) -> None:
+        super().__init__()
+        self._notices = notices
+        self._navigation = navigation
+        self._lines: tuple[str, ...] = ()
+        sign = icon_button("info", self.tr("Read the whole message"), self._show_lines)
+        sign.setIcon(icon("info", "accent"))
+        sign.setIconSize(QSize(14, 14))
+        self.message = ElidedLabel()
+        self.more = button("", self._show_lines, style="link")
+        self.setLayout(row(sign, self.message, self.more, spacing=2))
+        self.hide()
+        for signal in (notices.changed, navigation.changed):
+            signal.connect(self._follow)
+
+    def _follow(self) -> None:
+        key = self._notices.news(self._navigation.page)
+        self.setVisible(key is not None)
+        if key:
+            notice = self._notices.by_key[key]
+            self._lines = notice.lines
+            self.message.setText(notice.lines[0])
+            self.more.setText(notice.more or self.tr("Details…"))
+            self.more.setVisible(len(notice.lines) > 1)
+
+    def _show_lines(self) -> None:
+        dialogs.show_lines(self, self.tr("Details"), self._lines)
+
+
 class StatusBar(QStatusBar):
     def __init__(
-        self, review: ReviewState, editor: Editor, save_status: SaveStatus, navigation: Navigation, jobs: Jobs
+        self,
+        review: ReviewState,
+        editor: Editor,
+        save_status: SaveStatus,
+        navigation: Navigation,
+        jobs: Jobs,
+        notices: Notices,
     ) -> None:
         super().__init__()
         self._review = review
@@ -34,7 +75,8 @@ class StatusBar(QStatusBar):
         self.bar.setAccessibleName(self.tr("Progress"))
         self.cancel = button(self.tr("Cancel"), jobs.cancel, style="link")
         self.work = panel(row(self.activity, self.bar, self.cancel, margins=(0, 0, 6, 0)))
-        self.addWidget(self.selection, 1)
+        self.news = News(notices, navigation)
+        self.addWidget(panel(row(self.selection, None, self.news, spacing=12)), 1)
         self.saved = label(tone="muted")
         self.saved.setContentsMargins(8, 0, 10, 0)
         self.addPermanentWidget(self.work)

@@ -1,10 +1,10 @@
 """The lanes of segments, words, tokens and marks."""
 
-from bisect import bisect_right
-from itertools import accumulate
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
+    QContextMenuEvent,
     QFont,
     QFontMetrics,
     QHelpEvent,
@@ -18,15 +18,18 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from inspector.backend.corrections.edits.boundaries import Side
+from inspector.backend.display.lane_order import distinct_short_names
 from inspector.backend.transcript.selection import Selection
 from inspector.viewmodels.review.lane_model import LaneModel
 from inspector.views.common.theme import THEME, colour, reading_font, scaled_font
 from inspector.views.review.keys import is_typing, navigate
+from inspector.views.timeline.height_grip import Edge, HeightGrip
 from inspector.views.timeline.painting import paint_lane, paint_window_starts
 from inspector.views.timeline.scale import GUTTER
 from inspector.views.timeline.track import Track
 
 _REACH = 4  # pixels
+_MOST_ROOMY = 5  # any more lanes are drawn slim
 
 
 class LanesView(Track):
@@ -36,18 +39,32 @@ class LanesView(Track):
     def __init__(self, model: LaneModel) -> None:
         super().__init__(model.review, self.tr("Timeline"))
         self.model = model
-        self._tops = [0]
+        self._rows: dict[int, tuple[int, int]] = {}  # the top and the height of each lane that is shown
+        self._names: dict[int, str] = {}
         self._fonts: dict[str, QFont] = {}
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
         self.setMouseTracking(True)
         self._grip: QPoint | None = None  # where the button went down, if on a boundary
         self._drag: tuple[Selection, Side, object] | None = None
+        HeightGrip(self, model.arrangement, self._lower_edges)
         model.modelReset.connect(self._lay_out)
         THEME.changed.connect(self._lay_out)
 
     def lane_area(self, number: int) -> QRect:
-        return QRect(GUTTER, self._tops[number], self.scale.width, self._tops[number + 1] - self._tops[number])
+        """Of no height, if the lane is hidden."""
+        top, height = self._rows.get(number, (0, 0))
+        return QRect(GUTTER, top, self.scale.width, height)
+
+    def lane_height(self, number: int) -> int:
+        """As the user set it, but never too low for its text."""
+        least = self.least_height(number)
+        is_slim = self.model.arrangement.purpose == "correcting" or len(self.model.shown) > _MOST_ROOMY
+        is_slim = is_slim or self.model.lanes[number].role in ("marks", "original")
+        return max(self.model.arrangement.height(self.model.keys[number]) or least + (2 if is_slim else 10), least)
+
+    def least_height(self, number: int) -> int:
+        return QFontMetrics(self._font_of(number)).height() + 4
 
     def item_at(self, point: QPoint) -> Selection | None:
         number = self._lane_at(point)
@@ -64,55 +81,65 @@ class LanesView(Track):
         return self.model.edge_at(number, scale.time(point.x()), round(_REACH * scale.per_pixel), leftwards)
 
     def _lane_at(self, point: QPoint) -> int | None:
-        number = bisect_right(self._tops, point.y()) - 1
-        return number if 0 <= number < len(self.model.lanes) else None
+        return next((number for number, (top, height) in self._rows.items() if 0 <= point.y() - top < height), None)
+
+    def _lower_edges(self) -> list[Edge]:
+        return [(self.model.keys[number], height, top + height) for number, (top, height) in self._rows.items()]
+
+    def _font_of(self, number: int) -> QFont:
+        return self._fonts.get(self.model.lanes[number].role, self._fonts["item"])
 
     def _lay_out(self) -> None:
         self._fonts = {"marks": scaled_font(0.9), "original": reading_font(1), "item": reading_font(1.1)}
-        line = max(self.fontMetrics().height(), QFontMetrics(self._fonts["original"]).height())
-        self._tops = list(
-            accumulate(
-                (line + (8 if lane.role in ("marks", "original") else 16) for lane in self.model.lanes), initial=2
-            )
-        )
-        self.setMinimumHeight(self._tops[-1] + 2)
+        self._rows = {}
+        top = 2
+        for number in self.model.shown:
+            self._rows[number] = top, self.lane_height(number)
+            top += self._rows[number][1]
+        names = [self.model.owner_of(number) or self.model.index(number).data() for number in self._rows]
+        self._names = dict(zip(self._rows, distinct_short_names(names, self.short_name), strict=True))
+        self.setMinimumHeight(top + 2)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scale = self.scale
         review = self.review
-        shown = [
-            at
-            for at in range(len(self.model.lanes))
-            if self.lane_area(at).intersects(event.rect().adjusted(0, 0, GUTTER, 0))
-        ]
+        shown = [at for at in self._rows if self.lane_area(at).intersects(event.rect().adjusted(0, 0, GUTTER, 0))]
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), colour("base"))
-            for at in shown:
-                lane = self.model.lanes[at]
-                area = self.lane_area(at)
-                opens_group = lane.role == "segments" or (
-                    lane.role == "tier" and self.model.lanes[at - 1].role != "tier"
-                )
-                if at and opens_group:
-                    painter.fillRect(0, area.top(), self.width(), 1, colour("line"))
-                ink = "text" if lane.role == "segments" and lane.owner else "muted"
-                self.paint_name(painter, self.model.index(at).data(), area.top(), area.height(), ink)
+            self._paint_gutter(painter, shown)
             painter.setClipRect(GUTTER - _REACH - 1, 0, scale.width + 2 * _REACH + 2, self.height())
             self.paint_selection(painter, scale)
+            marks = [top for at, (top, _) in self._rows.items() if self.model.lanes[at].role == "marks"]
             if review.lanes.windows is not None:
-                marks = [at for at, lane in enumerate(self.model.lanes) if lane.role == "marks"]
-                paint_window_starts(
-                    painter, review.lanes.windows, scale, self.height(), self._tops[marks[0]] - 1 if marks else 0
-                )
+                paint_window_starts(painter, review.lanes.windows, scale, self.height(), marks[0] - 1 if marks else 0)
             for at in shown:
                 lane = self.model.lanes[at]
-                painter.setFont(self._fonts.get(lane.role, self._fonts["item"]))
+                painter.setFont(self._font_of(at))
                 selected = bool(review.selection and review.selection.tier == lane.tier)
                 lit = review.related(lane.tier) if selected or lane.role != "segments" else range(0)
                 paint_lane(
                     painter, lane, self.model.tier(lane), scale, self.lane_area(at), lit, selected, self.model.is_weak
                 )
+
+    def _paint_gutter(self, painter: QPainter, shown: list[int]) -> None:
+        """The names, and a rule above each speaker and each group of lanes."""
+        roles = {below: self.model.lanes[above].role for above, below in pairwise(self._rows)}
+        for at in shown:
+            lane = self.model.lanes[at]
+            top, height = self._rows[at]
+            is_apart = bool(self.model.owner_of(at))
+            opens_group = lane.role == "segments" or ((is_apart or lane.role == "tier") and roles.get(at) != lane.role)
+            if opens_group and at in roles:
+                painter.fillRect(0, top, self.width(), 1, colour("line"))
+            if is_apart:
+                painter.setFont(scaled_font(0.75))
+                self.paint_name(painter, self.model.index(at).data(), top, height // 2 + 2)
+                self.paint_name(painter, self._names[at], top + height // 2 - 2, height // 2 + 2)
+                painter.setFont(self.font())
+            else:
+                ink = "text" if lane.role == "segments" and lane.owner else "muted"
+                self.paint_name(painter, self._names[at], top, height, ink)
 
     def clicked(self, event: QMouseEvent) -> None:
         extend = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -164,6 +191,10 @@ class LanesView(Track):
             self.typed.emit(event)
 
     def event(self, event: QEvent) -> bool:
+        is_click = isinstance(event, QContextMenuEvent) and event.reason() == QContextMenuEvent.Reason.Mouse
+        if isinstance(event, QContextMenuEvent) and is_click and event.x() < GUTTER:
+            event.ignore()  # the timeline lists the lanes
+            return False
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             item = self.item_at(event.pos())
             number = self._lane_at(event.pos())

@@ -122,7 +122,7 @@ class WaveformTrack(SoundTrack):
     def __init__(self, review: ReviewState, sound: RecordingState, player: Player) -> None:
         super().__init__(review, sound, player, sound.waveform)
         self.setAccessibleName(self.tr("Waveform"))
-        self.setMinimumHeight(44)
+        self.setMinimumHeight(32)
 
     def draw(self, latest: Envelope) -> QImage:
         ratio = self.devicePixelRatioF()

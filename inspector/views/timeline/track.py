@@ -8,6 +8,8 @@ from inspector.viewmodels.review.state import ReviewState
 from inspector.views.common.theme import THEME, colour
 from inspector.views.timeline.scale import GUTTER, Scale
 
+_NAME_WIDTH = GUTTER - 18
+
 
 class Track(QWidget):
     def __init__(self, review: ReviewState, name: str) -> None:
@@ -29,14 +31,14 @@ class Track(QWidget):
         scale = self.scale
         return min(max(scale.time(event.position().x()), scale.start), scale.end)
 
+    def short_name(self, name: str) -> str:
+        """As much of it as fits the gutter."""
+        return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
+
     def paint_name(self, painter: QPainter, name: str, top: int, height: int, ink: str = "muted") -> None:
         painter.setPen(colour(ink))
-        area = QRect(12, top, GUTTER - 18, height)
-        painter.drawText(
-            area,
-            Qt.AlignmentFlag.AlignVCenter,
-            painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, area.width()),
-        )
+        flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+        painter.drawText(QRect(12, top, _NAME_WIDTH, height), flags, self.short_name(name))
 
     def paint_selection(self, painter: QPainter, scale: Scale, alpha: int = 26) -> None:
         if bounds := self.review.bounds:  # what lies outside is greyed

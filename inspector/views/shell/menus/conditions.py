@@ -11,6 +11,7 @@ def signals(session: Session) -> list[SignalInstance]:
     """The signals after which a command's `enabled` or `checked` may give another answer."""
     return [
         session.navigation.changed,
+        session.notices.changed,
         session.review.opened,
         session.review.selection_changed,  # follows every edit too
         session.sound.changed,

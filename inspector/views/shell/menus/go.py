@@ -88,6 +88,13 @@ GO_MENU = Menu(
             enabled=conditions.has_corpus,
         ),
         Command(
+            CommandId.NOTICE,
+            _("The n&otice, or the next one"),
+            run=lambda window: window.banners.take_focus(),
+            keys=["Ctrl+Shift+N"],
+            enabled=lambda session: bool(session.notices.pressing(session.navigation.page)),
+        ),
+        Command(
             CommandId.NEXT_PANE,
             _("Next p&ane"),
             run=lambda window: window.review.next_pane(),

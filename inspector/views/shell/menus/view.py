@@ -79,6 +79,19 @@ VIEW_MENU = Menu(
         ),
         SEPARATOR,
         Command(
+            CommandId.ARRANGEMENT,
+            _("Switch &between Correct and Inspect"),
+            run=lambda window: window.session.arrangement.switch(),
+            keys=["Ctrl+Shift+I"],
+            enabled=conditions.is_reviewing,
+        ),
+        Command(
+            CommandId.LANES,
+            _("Lanes an&d their heights…"),
+            run=lambda window: window.review.adjust_lanes(),
+            enabled=conditions.is_reviewing,
+        ),
+        Command(
             CommandId.WAVEFORM,
             _("Show the w&aveform"),
             run=lambda window: window.session.sound.waveform.toggle(),
