@@ -88,8 +88,8 @@ class Session(QObject):
         self.review = ReviewState(self)
         self.sound = RecordingState(self.review, self.jobs, self.notices, preferences)
         self.heat_map = HeatMapPicture(self.review, self.jobs, preferences)
-        pictures = [self.sound.waveform, self.sound.spectrogram, self.heat_map]
-        self.arrangement = Arrangement(pictures, preferences, self)
+
+        self.arrangement = Arrangement([self.sound.waveform, self.sound.spectrogram, self.heat_map], preferences, self)
         self.right_spelling = RightSpelling(self.review, self.jobs)
         self.player = Player(self.review, self.sound, self.jobs, self.notices, preferences)
         self.video = VideoState(self.review, self.sound, self.player, self.jobs, self.notices, preferences)

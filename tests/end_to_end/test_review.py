@@ -200,7 +200,7 @@ def test_export_from_the_window_lists_its_repairs(user, tmp_path):
 
 def test_layout_theme_and_recent_files_are_remembered_and_no_worker_is_left(user, tmp_path):
     user.drop(written(tmp_path, "a.txt", "one"))
-    user.window.findChild(QSplitter, "review-below").setSizes([300, 900])
+    user.window.findChild(QSplitter, "review-across").setSizes([300, 900])
     user.window.commands.menus["theme"].actions()[2].trigger()
     user.window.close()
     assert multiprocessing.active_children() == []
@@ -210,5 +210,5 @@ def test_layout_theme_and_recent_files_are_remembered_and_no_worker_is_left(user
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     user.wait()
-    left, right = user.window.findChild(QSplitter, "review-below").sizes()
+    left, right = user.window.findChild(QSplitter, "review-across").sizes()
     assert (THEME.colours, user.window.review.tools.name.text(), left < right) == (DARK, "a.txt", True)
