@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.errors import InspectorError, TokenizerNeededError
 from inspector.cli.common import InputFormat, Json, Options, TextEncoding, Tier, say, say_json, say_table, warn
 from inspector.cli.tokenizers import parsed_options
 
@@ -45,6 +45,9 @@ def fit(
     encoding: TextEncoding = None,
     tier: Tier = None,
     input_format: InputFormat = None,
+    ids_from: Annotated[
+        str | None, typer.Option(metavar="TOKENIZER", help="Decodes the sample's files that hold only ids.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Report how well each tokenizer can write a language.
@@ -65,7 +68,10 @@ def fit(
         sources.append(paths.pop(0))
     if output:
         _check_output(output, paths, overwrite)
-    text = _read(paths, ReadingChoice.of(input_format, tier, encoding))
+    try:
+        text = _read(paths, ReadingChoice.of(input_format, tier, encoding), ids_from)
+    except TokenizerNeededError as error:
+        raise (error if ids_from else InspectorError(f"{error} Give --ids-from TOKENIZER.")) from None
     warn(text.warnings)
     loaded = load_each(sources, parsed_options(option))
     warn(f"{each.name}: {warning}" for each in loaded for warning in each.warnings)
@@ -97,18 +103,20 @@ def _names_a_tokenizer(argument: str) -> bool:
         return False
 
 
-def _read(paths: list[str], choice: "ReadingChoice") -> "TrainingText":
+def _read(paths: list[str], choice: "ReadingChoice", ids_from: str | None) -> "TrainingText":
     from dataclasses import replace
 
     from inspector.backend.base.files import read_stream
     from inspector.backend.corpus.training_text import read_piped_text, read_training_text
+    from inspector.backend.tokenizer.loading import load_tokenizer
 
+    decoder = load_tokenizer(ids_from) if ids_from else None
     if "-" not in paths:
-        return read_training_text(paths, choice)
+        return read_training_text(paths, choice, ids_from=decoder)
     if len(paths) > 1:
         raise typer.BadParameter("Give either files or - for the standard input, and not both.")
     name = "The standard input"
-    return replace(read_piped_text(read_stream(sys.stdin.buffer, name), name, choice), name="")
+    return replace(read_piped_text(read_stream(sys.stdin.buffer, name), name, choice, decoder), name="")
 
 
 def _check_output(output: Path, samples: list[str], overwrite: bool) -> None:

@@ -1,18 +1,21 @@
 """The links that carry a word, a token or a text from one page to another."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from inspector.backend.base import bundled
-from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.errors import InspectorError, TokenizerNeededError
 from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
+from inspector.backend.tasks.open_file import tokenizer_spec
+from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript import selection as selections
 from inspector.viewmodels.common.messages import Messages
 from inspector.viewmodels.common.navigation import Navigation
-from inspector.viewmodels.common.notices import Notices
+from inspector.viewmodels.common.notices import Notices, Offer
 from inspector.viewmodels.review.search_model import SearchModel
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.tokenizers.choice import TokenizerChoice
@@ -90,17 +93,36 @@ class PageLinks(QObject):
             self._navigation.show("review")
             self.uses_listed.emit()
 
-    def fit_files(self, paths: Sequence[Path], choice: ReadingChoice = NO_CHOICE) -> None:
+    def fit_files(
+        self, paths: Sequence[Path], choice: ReadingChoice = NO_CHOICE, ids_from: TokenizerSpec | None = None
+    ) -> None:
         """Take the Fit page's sample from transcripts, manifests, texts or folders."""
 
         def retry(encoding: str) -> None:
-            self.fit_files(paths, replace(choice, encoding=encoding))
+            self.fit_files(paths, replace(choice, encoding=encoding), ids_from)
 
         def failed(error: InspectorError) -> None:
-            self._messages.report(error, self._messages.encoding_offers(error, retry))
+            offers = self._messages.encoding_offers(error, retry)
+            if isinstance(error, TokenizerNeededError):
+                offers = self._decoding_offers(partial(self.fit_files, paths, choice))
+            self._messages.report(error, offers)
 
         self._notices.dismiss("error")
-        self._fitter.load(paths, choice, failed)
+        self._fitter.load(paths, choice, failed, ids_from)
+
+    def _decoding_offers(self, decode: Callable[[TokenizerSpec], object]) -> list[Offer]:
+        """Buttons that name the tokenizer of a sample of ids."""
+        loaded = self._choice.loaded
+
+        def answer(source: str) -> None:
+            loaded.add(tokenizer_spec(source), lambda found: decode(found.spec))
+
+        offers: list[Offer] = []
+        if current := loaded.current:
+            offers.append((self.tr("Decode with {}").format(current.name), partial(decode, current.spec)))
+        offers.append((self.tr("Locate the tokenizer…"), partial(self._messages.tokenizer_file_wanted.emit, answer)))
+        offers.append((self.tr("Fetch by name…"), partial(self._messages.tokenizer_name_wanted.emit, answer)))
+        return offers
 
     def fit_transcript(self) -> None:
         """Take the Fit page's sample from the open transcript."""

@@ -72,8 +72,10 @@ class Resume(QObject):
                 self._navigation.show(page)
 
     def restore_tokenizers(self) -> None:
-        """Load the tokenizers again, after whatever is being opened, and give Fit its sample."""
+        """Load the tokenizers again, after whatever is being opened, and give Fit its sample and options."""
         last = self._session
+        self._fitter.set_options(last.fit_options)
+        self._fitter.tokenizers.leave_out(last.left_out_of_fit)
         is_free = not self._jobs.is_pending("open") or self._navigation.on_tokenizer_page
         for spec in last.tokenizers:
             self._tokenizers.add_again(spec, choose=is_free and spec.source == last.current_tokenizer)
@@ -91,8 +93,8 @@ class Resume(QObject):
         if self._sample_paths and self._navigation.page == "fit":
             paths = list(map(Path, self._sample_paths))
             self._sample_paths = ()
-            if not self._fitter.paths:
-                self._links.fit_files(paths)
+            if not (self._fitter.paths or self._jobs.is_pending("fit sample")):
+                self._links.fit_files(paths, self._session.sample_choice, self._session.sample_ids_from)
 
     def _note_position(self) -> None:
         if (file := self._review.file) and not file.is_demo:
@@ -112,7 +114,7 @@ class Resume(QObject):
     def _note_all(self) -> bool:
         """Whether anything is new. What is still being opened is noted as it was before."""
         self._note_position()
-        session = structs.replace(self._session, page=self._navigation.page)
+        session = structs.replace(self._session, page=self._navigation.page, fit_options=self._fitter.options)
         if not self._jobs.is_pending("open"):
             file = self._review.file
             session = structs.replace(session, transcript=_opening(file.request if file and not file.is_demo else None))
@@ -131,13 +133,25 @@ class Resume(QObject):
         specs = (item.spec for item in self._tokenizers.items)
         own = tuple(_unstamped(spec) for spec in specs if not Path(spec.source).is_relative_to(bundled.resource()))
         current = self._tokenizers.current
-        return structs.replace(session, tokenizers=own, current_tokenizer=current.spec.source if current else "")
+        return structs.replace(
+            session,
+            tokenizers=own,
+            current_tokenizer=current.spec.source if current else "",
+            left_out_of_fit=self._fitter.tokenizers.left_out,
+        )
 
     def _with_sample(self, session: LastSession) -> LastSession:
         sample = self._fitter.source
         if isinstance(sample, str):
             return structs.replace(session, sample_paths=(), sample_text=sample)
-        return structs.replace(session, sample_paths=tuple(map(str, self._fitter.paths)), sample_text="")
+        ids_from = self._fitter.ids_from
+        return structs.replace(
+            session,
+            sample_paths=tuple(map(str, self._fitter.paths)),
+            sample_text="",
+            sample_choice=self._fitter.choice,
+            sample_ids_from=_unstamped(ids_from) if ids_from else None,
+        )
 
 
 def _opening(request: OpenRequest | None) -> Opening | None:

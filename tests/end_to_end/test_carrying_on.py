@@ -1,8 +1,10 @@
 """Finding one's place again, and the small keys of a day's work."""
 
 import pytest
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from inspector.backend.fit.options import FitOptions
 from inspector.backend.storage import last_session
 from tests.support import written
 
@@ -96,3 +98,34 @@ def test_keys_extend_from_a_word_name_a_speaker_and_find_marks(user, tmp_path):
     user.click(tabs, tabs.tabRect(1).center())
     user.qtbot.keyClicks(QApplication.focusWidget(), "many")
     assert user.window.corpus.concordance.box.field.text() == "many"
+
+
+def test_fit_comes_back_with_its_options_its_ticks_and_a_sample_of_ids(user, tmp_path):
+    table = written(tmp_path / "first", "tokens.txt", "<unk> 0\n▁Gb 1\no 2\n")
+    other = written(tmp_path / "second", "units.txt", "<unk> 0\na 1\n")
+    written(dumps := tmp_path / "dumps", "a.json", [1, 2])
+    user.press("Ctrl+4")
+    user.drop(other)
+    user.drop(table)
+    user.press("Ctrl+6")
+    user.drop(dumps)
+    user.accept_offer(f"Decode with {user.session.loaded_tokenizers.current.name}")
+    page = user.window.fit
+    user.choose(page.kind, "A text or word list")
+    user.type(page.alphabet, "gb")
+    for box in (page.lower_case, page.nfc):
+        user.click(box, QPoint(8, box.height() // 2))
+    page.max_tokens.setValue(7)
+    ticks = page.tokenizers.model()
+    row = user.session.loaded_tokenizers.row_of(str(other))
+    ticks.setData(ticks.index(row, 0), Qt.CheckState.Unchecked, Qt.ItemDataRole.CheckStateRole)
+    user.drop(written(tmp_path, "empty.txt", ""))  # a sample that fails must not take the place of the good one
+    user.window.close()
+    user.start(resumes=True)
+    user.wait()
+    page, fitter = user.window.fit, user.session.fitter
+    assert (fitter.sample.text, fitter.options) == ("Gbo", FitOptions("text", "gb", True, True, 7))
+    assert (page.kind.currentIndex(), page.alphabet.text(), page.max_tokens.value()) == (1, "gb", 7)
+    assert (page.lower_case.isChecked(), page.nfc.isChecked()) == (True, True)
+    assert str(other) not in [spec.source for spec in fitter.tokenizers.specs()]
+    assert set(fitter.report.graphemes) == {"gb", "o"}

@@ -4,13 +4,13 @@ import hashlib
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.base import progress
-from inspector.backend.base.errors import EncodingNeededError, FormatNeededError, InspectorError
+from inspector.backend.base.errors import EncodingNeededError, FormatNeededError, InspectorError, TokenizerNeededError
 from inspector.backend.base.files import PathLike, read_bytes
 from inspector.backend.base.limits import MAX_CHARACTERS
 from inspector.backend.corpus.dataset.report import REPORT_NAME
@@ -26,12 +26,17 @@ from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.backend.storage.review_file.names import is_review, journal_of
 from inspector.backend.storage.store import Finder, Store
-from inspector.backend.text.wording import clock, listed
+from inspector.backend.text.wording import clock, counted, listed
+from inspector.backend.tokenizer.base import Tokenizer
+from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.model import Transcript
 
 _NOT_SPEECH = re.compile(r"(?i)readme|licen[cs]e")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_COLUMN_OF_IDS = re.compile(r"\s*[0-9]+(\s+[0-9]+)+\s*")
 _MARKUP = re.compile(r"(?i)\s*(<\?xml|<!doctype|<html|\{\\rtf)")
+
+_Decoder = TokenizerSpec | Tokenizer | None
 
 
 class _Input(NamedTuple):
@@ -45,24 +50,30 @@ class _Read(NamedTuple):
     texts: list[tuple[str, str]]  # each after its place
     warnings: tuple[str, ...] = ()
     corrections: tuple[Path, ...] = ()
+    recordings: Sequence[str] = ()  # of each text of a manifest
+    is_decoded: bool = False
 
 
 def read_training_text(
-    paths: PathLike | Iterable[PathLike], choice: ReadingChoice = NO_CHOICE, store: Store | None = None
+    paths: PathLike | Iterable[PathLike],
+    choice: ReadingChoice = NO_CHOICE,
+    store: Store | None = None,
+    ids_from: _Decoder = None,
 ) -> TrainingText:
     """The utterances in files and folders, with each file's hash.
 
     A transcript comes as in the window, with its corrections and its chosen tiers. A manifest gives its reference
     text. A named file that cannot be read is an error; one in a folder is left out, with a warning.
+    `ids_from` decodes the files that hold only ids.
     """
     named = list(dict.fromkeys(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths)))
     if len(named) == 1 and os.path.exists(named[0]) and not (named[0].is_file() or named[0].is_dir()):  # noqa: PTH110
-        return read_piped_text(read_bytes(named[0]), named[0].name, choice)
+        return read_piped_text(read_bytes(named[0]), named[0].name, choice, ids_from)
     store = store or Store()
     finder = store.finder()
     found = [each for path in named for each in _inputs(path, choice, store, finder)]
     inputs = {os.path.realpath(each.member.request.path): each for each in found}
-    gathered = _gather(list(inputs.values()), finder)
+    gathered = _gather(list(inputs.values()), finder, ids_from)
     name = listed((path.name or path.absolute().name for path in named), most=3)
     if not gathered.utterances:
         problem = f"{name or 'The sample'} has no words. Give a transcript, a text, a word list or an alphabet."
@@ -70,12 +81,18 @@ def read_training_text(
     return replace(gathered, name=name)
 
 
-def read_piped_text(data: bytes, name: str, choice: ReadingChoice = NO_CHOICE) -> TrainingText:
+def _loaded(tokenizer: TokenizerSpec | Tokenizer) -> Tokenizer:
+    return tokenizer.load() if isinstance(tokenizer, TokenizerSpec) else tokenizer
+
+
+def read_piped_text(
+    data: bytes, name: str, choice: ReadingChoice = NO_CHOICE, ids_from: _Decoder = None
+) -> TrainingText:
     """The same for what came through a pipe, which can be read only once."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
         path.write_bytes(data)
-        return read_training_text(path, choice)
+        return read_training_text(path, choice, ids_from=ids_from)
 
 
 def training_text_of(transcript: Transcript, source_sha256: str, review_file: Path | None) -> TrainingText:
@@ -122,25 +139,34 @@ def _holds_speech(path: Path, folder: Path) -> bool:
     return dataset is None or (folder.is_relative_to(dataset) and path.stem == "metadata")
 
 
-def _gather(inputs: list[_Input], finder: Finder) -> TrainingText:
+def _gather(inputs: list[_Input], finder: Finder, ids_from: _Decoder) -> TrainingText:
     utterances: list[str] = []
     places: list[str] = []
     files = []
     warnings = []
     size = 0
+    repeats = _Repeats()
+    undecoded = []
+    decoded = []
     for number, each in enumerate(inputs):
         progress.report(f"Reading {each.name}", number / len(inputs))
         try:
-            read = _read(each, finder)
+            read = _read_or_decode(each, finder, ids_from)
             corrections = tuple((path.name, _sha256(path)) for path in read.corrections)
             sha256 = _sha256(each.member.request.path)
         except InspectorError as error:
+            needs_tokenizer = isinstance(error, TokenizerNeededError) and not ids_from
             if not each.is_in_folder:
-                raise
-            warnings.append(f"Left out: {error}".removesuffix(f" We read {WHAT_WE_READ}."))
+                raise _ids_need_decoding([each.name]) if needs_tokenizer else error from None
+            if needs_tokenizer:
+                undecoded.append(each.name)
+            else:
+                warnings.append(f"Left out: {error}".removesuffix(f" We read {WHAT_WE_READ}."))
             continue
+        if read.is_decoded:
+            decoded.append(each.name)
         warnings += [warning if each.name in warning else f"{each.name}: {warning}" for warning in read.warnings]
-        spoken = _spoken(read)
+        spoken = _spoken(repeats.new_rows_of(read, each))
         places += [place for place, _ in spoken]
         utterances += [text for _, text in spoken]
         files.append(SampleFile(each.name, sha256, read.read_as, len(spoken), corrections))
@@ -150,7 +176,65 @@ def _gather(inputs: list[_Input], finder: Finder) -> TrainingText:
                 f"With {each.name} the text is longer than the limit of {MAX_CHARACTERS:,} characters. "
                 "Take a part of it."
             )
+    if undecoded and not utterances:
+        raise _ids_need_decoding(undecoded)
+    if undecoded:
+        warnings.append(f"Left out, as ids of an unknown tokenizer: {listed(undecoded)}.")
+    if decoded and ids_from:
+        warnings.insert(0, _decoding_warning(decoded, ids_from))
+    warnings += repeats.warnings()
     return TrainingText(tuple(utterances), tuple(places), files=tuple(files), warnings=tuple(warnings))
+
+
+class _Repeats:
+    """Manifests repeat each other, as Common Voice's `validated.tsv` holds all of `train.tsv`."""
+
+    def __init__(self) -> None:
+        self._seen: set[tuple[str, str]] = set()  # recordings, with their texts
+        self._counts: dict[str, int] = {}  # by the manifest's name
+
+    def new_rows_of(self, read: _Read, each: _Input) -> _Read:
+        """Without the rows that an earlier manifest gave with the same recording and text."""
+        if not read.recordings:
+            return read
+        folder = each.member.request.path.absolute().parent
+        paths = (name and os.path.normpath(folder / name) for name in read.recordings)
+        keys = [(path, text.strip()) for path, (_, text) in zip(paths, read.texts, strict=True)]
+        kept = [row for row, key in zip(read.texts, keys, strict=True) if key not in self._seen]
+        self._seen.update(filter(all, keys))
+        if len(kept) < len(keys):
+            self._counts[each.name] = len(keys) - len(kept)
+        return read._replace(texts=kept)
+
+    def warnings(self) -> list[str]:
+        if not self._counts:
+            return []
+        rows = counted(sum(self._counts.values()), "row")
+        return [f"Counted once: {rows} of {listed(self._counts)} with the recording and text of another manifest."]
+
+
+def _decoding_warning(names: list[str], ids_from: TokenizerSpec | Tokenizer) -> str:
+    return (
+        f"The ids in {listed(names)} were decoded with {_loaded(ids_from).name}, so they hold no letter that it lacks. "
+        "Only a true transcript shows what it loses."
+    )
+
+
+def _ids_need_decoding(names: list[str]) -> TokenizerNeededError:
+    return TokenizerNeededError(
+        f"There are only ids in {listed(names)}, and a sample must be text. Say which tokenizer wrote them."
+    )
+
+
+def _read_or_decode(each: _Input, finder: Finder, ids_from: _Decoder) -> _Read:
+    """The tokenizer is for bare ids alone. A dump that shows its own must not be read with another."""
+    try:
+        return _read(each, finder)
+    except TokenizerNeededError:
+        if not ids_from:
+            raise
+    read = _as_transcript(each.member._replace(request=replace(each.member.request, tokenizer=ids_from)), finder)
+    return read._replace(read_as=f"{read.read_as}, decoded with {_loaded(ids_from).name}", is_decoded=True)
 
 
 def _spoken(read: _Read) -> list[tuple[str, str]]:
@@ -169,7 +253,9 @@ def _read(each: _Input, finder: Finder) -> _Read:
         source.require_valid_text()
         if broken := next((place for place, text in labels.texts if _SURROGATE.search(text)), None):
             raise InspectorError(f"{source.name}, {broken}: the text holds half of a character. Remove it.")
-        return _Read(*labels)
+        return _Read(labels.read_as, labels.texts, recordings=labels.recordings)
+    if each.is_in_folder and not choice.format and _COLUMN_OF_IDS.fullmatch(source.head):
+        raise _ids_need_decoding([each.name])
     if choice.format or choice.shared_format or not _may_be_prose(source):
         return _as_transcript(each.member, finder)
     try:

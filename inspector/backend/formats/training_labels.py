@@ -4,7 +4,8 @@ Opened as a transcript, a manifest gives its hypothesis. A model is trained on i
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
@@ -12,6 +13,7 @@ from inspector.backend.base.media_files import SUFFIXES
 from inspector.backend.formats.engines import nemo
 from inspector.backend.formats.exchange import tables
 from inspector.backend.formats.fieldwork.delimited import DELIMITERS, all_rows, first_rows
+from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
 
 # The likeliest first.
@@ -29,6 +31,7 @@ class Labels(NamedTuple):
 
     read_as: str
     texts: list[tuple[str, str]]  # each with its place, such as "line 3"
+    recordings: Sequence[str] = ()  # of each text, as the manifest names them, if it does
 
 
 def read_labels(source: SourceFile) -> Labels | None:
@@ -64,7 +67,17 @@ def _from_json(source: SourceFile) -> Labels | None:
         return None
     texts = [(f"entry {number}", row[key].read(str | None) or "") for number, row in enumerate(rows, 1)]
     # A manifest that was only made to be transcribed has nothing under `text`.
-    return Labels(f"manifest, field {key}", texts) if any(text.strip() for _, text in texts) else None
+    if not any(text.strip() for _, text in texts):
+        return None
+    audio = next((each for each in keys if each in _AUDIO_KEYS), None)
+    return Labels(f"manifest, field {key}", texts, [_recording(row[audio]) for row in rows] if audio else ())
+
+
+def _recording(value: Json) -> str:
+    """A path, or an object that holds one, as Hugging Face saves its audio column."""
+    with suppress(InspectorError):
+        return (value["path"] if value.has("path") else value).read(str | None) or ""
+    return ""
 
 
 def _from_table(source: SourceFile) -> Labels | None:
@@ -82,8 +95,10 @@ def _from_table(source: SourceFile) -> Labels | None:
             and (_AUDIO_KEYS.intersection(titles) or source.suffix in (".csv", ".tsv"))
         ):
             column = titles.index(key)
-            rows = (row for row in all_rows(source, delimiter) if row.line > header.line)
-            return Labels(f"manifest, column {key}", [(f"line {row.line + 1}", row.cell(column)) for row in rows])
+            rows = [row for row in all_rows(source, delimiter) if row.line > header.line]
+            texts = [(f"line {row.line + 1}", row.cell(column)) for row in rows]
+            audio = next((at for at, title in enumerate(titles) if title in _AUDIO_KEYS), None)
+            return Labels(f"manifest, column {key}", texts, () if audio is None else [row.cell(audio) for row in rows])
     return None
 
 
@@ -93,15 +108,20 @@ def _from_kaldi(source: SourceFile) -> Labels | None:
         return None
     matches = [_KALDI_LINE.fullmatch(line) for line in source.lines if line.strip()]
     texts = {match[1]: match[2] or "" for match in matches if match}
-    return Labels("Kaldi text, without its ids", list(texts.items())) if texts and len(texts) == len(matches) else None
+    if not texts or len(texts) != len(matches):
+        return None
+    # An id holds for all the subsets of a recipe, which are folders side by side.
+    return Labels("Kaldi text, without its ids", list(texts.items()), [f"../{id}" for id in texts])
 
 
 def _from_bare_rows(source: SourceFile) -> Labels | None:
     texts = []
+    recordings = []
     for number, line in enumerate(source.lines, 1):
         if match := _BARE_LINE.fullmatch(line):
             texts.append((f"line {number}", match[1] or match[2] or ""))
+            recordings.append(line.partition("\t" if match[1] is None else "|")[0])
         elif line.strip():
             return None
     has_speech = any(letter.isalpha() for _, text in texts for letter in text)
-    return Labels("manifest, second column", texts) if has_speech else None
+    return Labels("manifest, second column", texts, recordings) if has_speech else None

@@ -12,6 +12,8 @@ from msgspec import Meta, Struct
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder, read_bytes, write_atomically
 from inspector.backend.base.limits import MAX_SECONDS
+from inspector.backend.fit.options import FitOptions
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.backend.storage.remembered_recordings import plain_path
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.tiers import SECOND
@@ -46,6 +48,10 @@ class LastSession(Struct, frozen=True):
     current_tokenizer: str = ""  # its source
     sample_paths: tuple[str, ...] = ()  # Fit's, unless its text was typed or edited
     sample_text: str = ""
+    sample_choice: ReadingChoice = NO_CHOICE
+    sample_ids_from: TokenizerSpec | None = None
+    fit_options: FitOptions = FitOptions()
+    left_out_of_fit: tuple[str, ...] = ()  # the sources of tokenizers
     positions: dict[str, Position] = {}  # by `key_of` the file, with the latest last
 
     def with_position(self, path: Path, position: Position) -> "LastSession":

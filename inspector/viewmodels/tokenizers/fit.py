@@ -1,6 +1,7 @@
 """The Fit page's state."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from inspector.backend.fit.options import FitOptions
 from inspector.backend.fit.report import FitReport
 from inspector.backend.fit.sample import SampleKind
 from inspector.backend.fit.training_text import TrainingText
-from inspector.backend.storage.reading_choice import ReadingChoice
+from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
 from inspector.backend.storage.review import OpenReview
 from inspector.backend.storage.store import Store
 from inspector.backend.tokenizer.loading import TokenizerSpec
@@ -37,6 +38,15 @@ class Ticked(QIdentityProxyModel):
 
     def specs(self) -> list[TokenizerSpec]:
         return [item.spec for item in self._loaded_tokenizers.items if item.spec.source not in self._left_out]
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """The sources of the loaded tokenizers that have no tick."""
+        return tuple(item.spec.source for item in self._loaded_tokenizers.items if item.spec.source in self._left_out)
+
+    def leave_out(self, sources: Sequence[str]) -> None:
+        """For tokenizers that are still to be loaded."""
+        self._left_out.update(sources)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable if index.isValid() else super().flags(index)
@@ -64,6 +74,7 @@ class Fitter(QObject):
     """Holds a sample of a language, and measures how well the tokenizers can write it."""
 
     reported = Signal()
+    options_changed = Signal()  # by the program, so that the controls must follow
     encode_wanted = Signal(int, str)  # a row of the loaded tokenizers, and a text
 
     def __init__(self, loaded_tokenizers: LoadedTokenizers, jobs: Jobs, store: Store, parent: QObject) -> None:
@@ -79,7 +90,9 @@ class Fitter(QObject):
         self.lower_case = False
         self.nfc = False
         self.max_tokens: int | None = None
-        self.paths: list[Path] = []  # of the files that were last asked for
+        self.paths: list[Path] = []  # of the files that were last read
+        self.choice = NO_CHOICE  # how they were read
+        self.ids_from: TokenizerSpec | None = None
         self.problem = ""
         self.active = False
         self.measures = fit_tables.MeasuresModel((), self)
@@ -112,9 +125,14 @@ class Fitter(QObject):
         self.sample.replace(self._read[0] if self._read else str(text))
         self.refresh()
 
-    def load(self, paths: Sequence[Path], choice: ReadingChoice, failed: Callable[[InspectorError], object]) -> None:
+    def load(
+        self,
+        paths: Sequence[Path],
+        choice: ReadingChoice,
+        failed: Callable[[InspectorError], object],
+        ids_from: TokenizerSpec | None = None,
+    ) -> None:
         """Take the sample from transcripts, manifests, texts or folders."""
-        self.paths = list(paths)
         self._jobs.submit(
             Queue.BATCH,
             "fit sample",
@@ -122,7 +140,8 @@ class Fitter(QObject):
             list(paths),
             choice,
             self._store,
-            done=self.put,
+            ids_from,
+            done=partial(self._put_files, paths, choice, ids_from),
             failed=failed,
             activity=self.tr("Reading the sample"),
         )
@@ -130,9 +149,27 @@ class Fitter(QObject):
     def load_review(self, review: OpenReview) -> None:
         """Take the sample from the transcript that is open."""
         saved = review.saved
-        self.paths = [review.transcript.path]
         arguments = review.transcript, saved.source.sha256, saved.path if review.is_saved else None
-        self._jobs.submit(Queue.BATCH, "fit sample", training_text_of, *arguments, done=self.put)
+        tokenizer = review.transcript.choice
+        done = partial(self._put_files, [review.transcript.path], NO_CHOICE, tokenizer.spec if tokenizer else None)
+        self._jobs.submit(Queue.BATCH, "fit sample", training_text_of, *arguments, done=done)
+
+    def _put_files(
+        self, paths: Sequence[Path], choice: ReadingChoice, ids_from: TokenizerSpec | None, text: TrainingText
+    ) -> None:
+        self.paths = list(paths)
+        self.choice = choice
+        self.ids_from = ids_from
+        self.put(text)
+
+    def set_options(self, options: FitOptions) -> None:
+        self.kind = options.kind
+        self.alphabet = options.alphabet
+        self.lower_case = options.lower_case
+        self.nfc = options.nfc
+        self.max_tokens = options.max_tokens
+        self.options_changed.emit()
+        self.refresh()
 
     def set_lower_case(self, lower_case: bool) -> None:
         self.lower_case = lower_case

@@ -163,7 +163,7 @@ class Mender(QObject):
         def done(_: None) -> None:
             self.is_saving = False
             if result.is_lower_cased:
-                self._fitter.set_lower_case(True)
+                self._fitter.set_options(replace(self._fitter.options, lower_case=True))
             self._choice.add(str(folder), put_to_use=False)
             self._messages.tell(self.tr("Saved in {}. The model must be trained on it before use.").format(folder))
             self.saved.emit()

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -66,6 +67,7 @@ class FitPage(QWidget):
         self._loaded_tokenizers = encoder.loaded_tokenizers
         self._links = links
         self._messages = messages
+        self._names_shown: list[str] = []
         self._hint = label(tone="muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
@@ -75,8 +77,10 @@ class FitPage(QWidget):
         whole.setSizes([320, 960])
         self.setLayout(column(whole))
         self._fitter.reported.connect(self._show)
+        self._fitter.options_changed.connect(self._show_options)
         THEME.changed.connect(self._show)
         review.opened.connect(lambda: self.from_transcript.setVisible(bool(review.file)))
+        self._show_options()
         self._show()
 
     def _inputs(self, actions: Actions) -> QWidget:
@@ -206,6 +210,14 @@ class FitPage(QWidget):
     def take_focus(self) -> None:
         (self.tokenizers if self._upper.currentIndex() else self.sample.edit).setFocus()
 
+    def _show_options(self) -> None:
+        options = self._fitter.options
+        self.kind.setCurrentIndex(SAMPLE_KINDS.index(options.kind) + 1 if options.kind else 0)
+        self.alphabet.setText(options.alphabet)
+        self.lower_case.setChecked(options.lower_case)
+        self.nfc.setChecked(options.nfc)
+        self.max_tokens.setValue(options.max_tokens or 0)
+
     def _show(self) -> None:
         fitter = self._fitter
         found = self._fitter.report
@@ -215,7 +227,6 @@ class FitPage(QWidget):
             "which letters each one splits, drops or rewrites, and which contrasts it cannot tell apart."
         )
         self._hint.setText(fitter.problem or ask)
-        self.lower_case.setChecked(fitter.lower_case)  # mending may switch it on
         if not found:
             return
         self.sample_line.setText(found.sample_line)
@@ -233,6 +244,15 @@ class FitPage(QWidget):
         self.tabs.setTabText(3, self.tr("Too long ({:,})").format(fitter.long_labels.total()))
         self._limits.setText(found.limits_line)
         self._size_tables(len(found.fits))
+        self._reveal_new_verdict([fit.tokenizer for fit in found.fits])
+
+    def _reveal_new_verdict(self, names: list[str]) -> None:
+        """A tokenizer that was just added or mended comes last, where it would be out of sight."""
+        if self._names_shown and names[:-1] == self._names_shown:
+            self.verdicts.moveCursor(QTextCursor.MoveOperation.End)
+            self.measures.scrollToBottom()
+            self.tokenizers.scrollToBottom()
+        self._names_shown = names
 
     def _warning(self, warnings: tuple[str, ...]) -> str:
         if not warnings:

@@ -5,6 +5,7 @@ import pytest
 
 import inspector
 from inspector import InspectorError
+from inspector.backend.base.errors import TokenizerNeededError
 from inspector.backend.corpus.dataset.report import REPORT_NAME
 from inspector.backend.corpus.training_text import read_training_text
 from inspector.backend.storage.reading_choice import ReadingChoice
@@ -100,3 +101,34 @@ def test_file_names_are_not_scored_as_words(tmp_path):
     with pytest.raises(InspectorError, match="which column holds their text"):
         read_training_text(path)
     assert len(read_training_text(path, ReadingChoice.of("text")).utterances) == 2
+
+
+def test_manifests_that_repeat_each_other_count_once(tmp_path):
+    written(tmp_path, "train.tsv", "path\tsentence\nclips/a.mp3\tẹja\n")
+    written(tmp_path, "validated.tsv", "path\tsentence\nclips/a.mp3\tẹja\nclips/b.mp3\tẹja\nclips/c.mp3\tomi\n")
+    rows = [{"audio_filepath": "../clips/c.mp3", "text": "omi"}, {"audio_filepath": "clips/c.mp3", "text": "omi"}]
+    written(tmp_path / "with nemo", "all.json", lines(rows))
+    written(tmp_path, "x.jsonl", lines([{"audio": {"path": str(tmp_path / "clips/b.mp3")}, "text": "ẹja"}]))
+    found = read_training_text(tmp_path)
+    assert sorted(found.utterances) == ["omi", "omi", "ẹja", "ẹja"]  # said in other recordings, they are no repeats
+    assert (len(found.warnings), found.warnings[0][:20]) == (1, "Counted once: 3 rows")
+
+
+def test_a_kaldi_subset_counts_once(tmp_path):
+    written(tmp_path / "train", "text", "ana_1 ẹja\nana_2 ẹja\n")
+    written(tmp_path / "train_1k", "text", "ana_2 ẹja\n")
+    assert read_training_text(tmp_path).utterances == ("ẹja", "ẹja")
+
+
+def test_bare_ids_are_decoded_only_with_a_tokenizer_that_is_named(tmp_path):
+    table = written(tmp_path, "tokens.txt", "<unk> 0\n▁ẹ 1\nja 2\n")
+    written(dumps := tmp_path / "dumps", "a.json", [1, 2])
+    written(dumps, "b.txt", "1\n2\n2\n")
+    with pytest.raises(TokenizerNeededError, match=r"only ids in a\.json and b\.txt"):
+        read_training_text(dumps)
+    written(dumps, "c.srt", SRT)
+    assert read_training_text(dumps).warnings == ("Left out, as ids of an unknown tokenizer: a.json and b.txt.",)
+    found = read_training_text(dumps, ids_from=inspector.load_tokenizer(table))
+    assert found.utterances == ("ẹja", "ẹjaja", *SPOKEN)
+    assert "a.json and b.txt were decoded with" in found.warnings[0]
+    assert inspector.fit_files(dumps, [table], ids_from=table).to_dict()["utterances"] == 4
