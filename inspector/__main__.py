@@ -7,6 +7,8 @@ import os
 import sys
 from pathlib import Path
 
+from inspector.backend.base.windows import mark_as_running
+
 
 def main() -> None:
     # A windowed program on Windows has no streams, and libraries write to them all the same.
@@ -15,6 +17,8 @@ def main() -> None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads spin as each process starts, and go unused
     multiprocessing.freeze_support()
+    if getattr(sys, "frozen", False):
+        mark_as_running()
     # Imports make many objects and no cycles, and the search for cycles is a tenth of a short command's time.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)

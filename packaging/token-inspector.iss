@@ -7,6 +7,8 @@
 AppId=TokenInspector
 AppName={#Title}
 AppVersion={#Version}
+; The running program holds it: see inspector/backend/base/windows.py.
+AppMutex=TokenInspectorIsRunning
 ; Installs for the current user, so it needs no administrator.
 PrivilegesRequired=lowest
 DefaultDirName={autopf}\{#Title}

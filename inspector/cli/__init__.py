@@ -25,6 +25,7 @@ from inspector.cli import (
     window,
 )
 from inspector.cli.common import complain, showing_progress
+from inspector.cli.wildcards import WithWildcards
 
 app = typer.Typer(
     add_completion=False,
@@ -54,7 +55,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 _BATCHES = ("export", "dataset", "check", "score", "estimate", "replace", "fit")
 for _name, _command in COMMANDS.items():
     # An id such as -100 is not an option.
-    app.command(_name, context_settings={"ignore_unknown_options": _name == "decode"})(_command)
+    app.command(_name, cls=WithWildcards, context_settings={"ignore_unknown_options": _name == "decode"})(_command)
 
 
 def _print_version(asked: bool) -> None:

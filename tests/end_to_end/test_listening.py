@@ -204,10 +204,18 @@ def test_the_pictures_follow_the_view_and_their_settings_are_remembered(user, ta
     assert (timeline.waveform.isVisible(), timeline.spectrogram.isVisible()) == (False, True)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a shell script stands in for Praat")
-def test_the_pitch_is_read_at_a_click_and_the_selection_goes_to_praat(user, tmp_path, monkeypatch):
-    praat = written(tmp_path, "praat", f'#!/bin/sh\necho "$1 $2" > "{tmp_path}/asked"\n')
+def praat_that_notes_its_arguments(folder):
+    noting = f"Path({str(folder / 'asked')!r}).write_text(' '.join(sys.argv[1:]), 'utf-8')"
+    written(folder, "praat.py", f"import sys\nfrom pathlib import Path\n{noting}")
+    if sys.platform == "win32":
+        return written(folder, "praat.bat", f'@"{sys.executable}" "%~dp0praat.py" %*')
+    praat = written(folder, "praat", f'#!/bin/sh\nexec "{sys.executable}" "$0.py" "$@"\n')
     praat.chmod(0o700)
+    return praat
+
+
+def test_the_pitch_is_read_at_a_click_and_the_selection_goes_to_praat(user, tmp_path, monkeypatch):
+    praat = praat_that_notes_its_arguments(tmp_path)
     for module in (to_praat, conditions):
         monkeypatch.setattr(module, "find_praat", lambda: praat)
     recorded(tmp_path / "talk.wav", np.concatenate([tone(200, 1.5), np.zeros(RATE * 19, np.float32)]))
@@ -219,7 +227,7 @@ def test_the_pitch_is_read_at_a_click_and_the_selection_goes_to_praat(user, tmp_
     assert pitch.reading() == "200 Hz · 12.0 semitones"
     user.press("Shift+F4")
     asked, script = tmp_path / "asked", tmp_path / "cache" / "praat" / "selection.praat"
-    user.qtbot.waitUntil(lambda: asked.exists() and asked.read_text() == f"--send {script}\n")
+    user.qtbot.waitUntil(lambda: asked.exists() and asked.read_text("utf-8") == f"--send {script}")
     assert soundfile.info(script.with_suffix(".wav")).duration == 0.5
     [word] = inspector.open_transcript(script.with_suffix(".TextGrid")).to_dict()["tiers"][1]["items"]
     assert (word["text"], word["start"], word["end"]) == ("one", 0.5, 1)

@@ -11,6 +11,7 @@ from pathlib import Path
 from inspector.backend.audio.samples import decoded_folder, probe
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder
+from inspector.backend.base.windows import once_free
 
 CAP_BYTES = 4 << 30
 _READING = 2  # another number once the same file would give other sound, so that nothing older is used
@@ -48,7 +49,7 @@ def adding(place: Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
-        draft.replace(place)
+        once_free(lambda: draft.replace(place))
         trim(place)
     except (OSError, RuntimeError):
         raise InspectorError(

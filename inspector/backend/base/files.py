@@ -17,6 +17,7 @@ from typing import BinaryIO, NamedTuple
 
 import webencodings
 
+from inspector.backend.base import windows
 from inspector.backend.base.errors import EncodingNeededError, InspectorError
 from inspector.backend.base.limits import MAX_FILE_BYTES
 
@@ -77,9 +78,9 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
             raise _too_large(path, limit)
         with path.open("rb") as file:
             return file.read() if stat.S_ISREG(status.st_mode) else read_stream(file, path, limit)
-    except FileNotFoundError:
-        raise InspectorError(f"{path} does not exist. Check its name and folder.") from None
     except (OSError, ValueError) as error:
+        if isinstance(error, FileNotFoundError) and not windows.hidden_cause(error):
+            raise InspectorError(f"{path} does not exist. Check its name and folder.") from None
         raise InspectorError(f"{path} cannot be read: {cause_of(error)}.") from None
 
 
@@ -164,19 +165,24 @@ def replacing(path: Path, last_check: Callable[[], object] = lambda: None) -> It
         target = Path(os.path.realpath(path))
         mark = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:8]
         _remove_leftover_drafts(target.parent, mark)
-        draft = target.with_name(f"{_DRAFT_PREFIX}{mark}-{uuid.uuid4().hex[:12]}.tmp")
+        draft = windows.unlimited(target.with_name(f"{_DRAFT_PREFIX}{mark}-{uuid.uuid4().hex[:12]}.tmp"))
         try:
             with draft.open("xb") as out:
                 _take_permissions(target, draft)
                 yield out
                 out.flush()
                 os.fsync(out.fileno())
-            last_check()
-            draft.replace(target)
+            windows.once_free(lambda: _take_place(draft, target, last_check))
             sync_folder(target.parent)
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+def _take_place(draft: Path, target: Path, last_check: Callable[[], object]) -> None:
+    """The check comes before each try, since whoever had the file open may have written to it."""
+    last_check()
+    draft.replace(target)
 
 
 def _take_permissions(old: Path, new: Path) -> None:
@@ -219,4 +225,4 @@ def make_folder(path: Path) -> None:
 
 def cause_of(error: Exception) -> str:
     """Why a file could not be used, as a clause such as “permission denied”."""
-    return str(getattr(error, "strerror", None) or error).lower()
+    return windows.hidden_cause(error) or str(getattr(error, "strerror", None) or error).lower().rstrip(".")

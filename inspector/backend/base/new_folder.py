@@ -9,6 +9,7 @@ from pathlib import Path
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import cause_of, make_folder, sync_folder, writing_to
+from inspector.backend.base.windows import once_free
 
 _DRAFT_PREFIX = ".token-inspector-unfinished-"
 _LOCK = "lock"  # held for as long as a draft is being written
@@ -38,7 +39,7 @@ def new_folder(path: Path) -> Iterator[Path]:
                 shutil.copymode(target, content)
             target.rmdir()
         sync_folder(content)
-        content.rename(target)
+        once_free(lambda: content.rename(target))
         sync_folder(target.parent)
     except OSError as error:
         raise InspectorError(f"{path} cannot be written: {cause_of(error)}. Choose another place.") from None

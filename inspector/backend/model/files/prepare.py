@@ -13,6 +13,7 @@ from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError, ModelNotHereError
 from inspector.backend.base.files import PathLike, cause_of, fingerprint, sync_folder
 from inspector.backend.base.folders import cache_folder
+from inspector.backend.base.windows import once_free
 from inspector.backend.model.files.model_folder import CONFIG, CONVERTED, SMALL_FILES, ModelFolder, check_size
 from inspector.backend.tokenizer.loading import _as_path, _hub_name
 
@@ -164,7 +165,7 @@ def _make(folder: ModelFolder, ready: Path) -> None:
             with path.open("rb+") as written:
                 os.fsync(written.fileno())
         (draft / _SEAL).write_bytes(_checksum(draft))
-        draft.replace(ready)
+        once_free(lambda: draft.replace(ready))
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     sync_folder(ready.parent)

@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from inspector.backend.base.files import fingerprint, sync_folder, write_atomically, writing_to
+from inspector.backend.base.windows import once_free
 from inspector.backend.storage.review_file.history import stamp_of
 from inspector.backend.storage.review_file.names import JOURNAL_SUFFIX, journal_of, link_to
 from inspector.backend.storage.review_file.patches import shortened
@@ -102,9 +103,9 @@ def _clear_journal(saved: SavedReview) -> None:
     path = journal_of(saved.path)
     if saved.disk.journal_is_foreign:
         with suppress(FileNotFoundError):
-            path.rename(path.with_suffix(f".{uuid.uuid4().int % 10**8:08}{JOURNAL_SUFFIX}"))
+            once_free(lambda: path.rename(path.with_suffix(f".{uuid.uuid4().int % 10**8:08}{JOURNAL_SUFFIX}")))
     else:
-        path.unlink(missing_ok=True)
+        once_free(lambda: path.unlink(missing_ok=True))
     saved.disk.journal_is_foreign = False
     saved.disk.seen = saved.disk.seen._replace(journal=None)
 

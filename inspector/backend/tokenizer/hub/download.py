@@ -67,13 +67,16 @@ def _privately() -> Iterator[None]:
     logger = logging.getLogger("huggingface_hub")
     level = logger.level
     without_telemetry = constants.HF_HUB_DISABLE_TELEMETRY
+    without_warning = constants.HF_HUB_DISABLE_SYMLINKS_WARNING
     logger.setLevel(logging.ERROR)
+    constants.HF_HUB_DISABLE_SYMLINKS_WARNING = True  # ordinary Windows allows no links, and copies do as well
     constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
         yield
     finally:
         logger.setLevel(level)
         constants.HF_HUB_DISABLE_TELEMETRY = without_telemetry
+        constants.HF_HUB_DISABLE_SYMLINKS_WARNING = without_warning
 
 
 def _tokenizer_files(name: HubName) -> tuple[str, list[str]]:
