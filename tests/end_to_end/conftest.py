@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 from inspector.app import Launch, build_window
 from inspector.backend.base import worker
 from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.common.system_keys import on_this_system
 from tests.end_to_end.quick_workers import ForkingContext
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -72,7 +73,7 @@ class User:
 
     def press(self, *keys):
         for key in keys:
-            combination = QKeySequence(key)[0]
+            combination = QKeySequence(on_this_system(key))[0]
             self.qtbot.keyClick(
                 QApplication.focusWidget() or self.window, combination.key(), combination.keyboardModifiers()
             )

@@ -6,6 +6,7 @@ from PySide6.QtCore import QKeyCombination, QObject, Qt, Signal
 from PySide6.QtGui import QKeySequence
 
 from inspector.viewmodels.common.preferences import Preferences
+from inspector.viewmodels.common.system_keys import modifier_names
 from inspector.viewmodels.common.table import Column, TableModel
 
 _SETTING = "keys"  # a line for each key that the user has changed: `play=F2`, or `=F5` for one that was removed
@@ -73,7 +74,8 @@ class Keymap(TableModel):
         key = spelt(key)
         command = self._commands[row]
         if not works_while_typing(key) and _combination(key).key() not in _FREE:
-            return self.tr("{} is needed for typing. Add Ctrl or Alt, or use a function key.").format(shown(key))
+            advice = self.tr("{key} is needed for typing. Add {ctrl} or {alt}, or use a function key.")
+            return advice.format(key=shown(key), **modifier_names())
         former = self._command_by_key.get(key)
         self._change(self._own | {key: command})
         if former and former != command:

@@ -1,29 +1,34 @@
 """The plain keys that move the selection while the timeline or the transcript has the focus."""
 
-import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication
 
+from inspector.viewmodels.common import system_keys
 from inspector.viewmodels.review.state import ReviewState
+
+_CONTROL = Qt.KeyboardModifier.ControlModifier
+_ALT = Qt.KeyboardModifier.AltModifier
 
 
 def is_typing(event: QKeyEvent | QInputMethodEvent) -> bool:
-    """Whether this would put text in a text field. AltGr reaches us as Ctrl and Alt together on Windows."""
+    """Whether this would put text in a text field."""
     if isinstance(event, QInputMethodEvent):
         return bool(event.commitString() or event.preeditString())
-    control, alt = (
-        bool(event.modifiers() & each)
-        for each in (Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.AltModifier)
-    )
-    writes = (
-        bool(event.text().strip())
-        and event.text().isprintable()
-        and (control == alt or (alt and sys.platform == "darwin"))
-    )
+    writes = (_has_letter(event) and not event.modifiers() & (_CONTROL | _ALT)) or is_third_level(event)
     return writes or event.key() == Qt.Key.Key_Backspace or event.matches(QKeySequence.StandardKey.Paste)
+
+
+def is_third_level(event: QKeyEvent) -> bool:
+    """Whether this is a letter typed with AltGr, which Windows sends as Ctrl and Alt, or with macOS's Option."""
+    held = event.modifiers() & (_CONTROL | _ALT)
+    return _has_letter(event) and held == (_ALT if system_keys.IS_MAC else _CONTROL | _ALT)
+
+
+def _has_letter(event: QKeyEvent) -> bool:
+    return bool(event.text().strip()) and event.text().isprintable()
 
 
 def navigate(

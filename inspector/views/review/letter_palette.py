@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from inspector.backend.text import ipa
 from inspector.backend.text.characters import visible
+from inspector.viewmodels.common.keymap import shown
+from inspector.viewmodels.common.system_keys import on_this_system
 from inspector.viewmodels.common.table import plain_tip
 from inspector.viewmodels.review.letters import Letters
 from inspector.viewmodels.review.text_input import TextInput
@@ -19,6 +21,10 @@ from inspector.views.review.typing_field import TypingField
 _ON_THE_BAR = 9  # as many as have a key
 
 
+def _key_of(at: int) -> str:
+    return on_this_system(f"Alt+{at + 1}")
+
+
 class LetterPalette(QWidget):
     def __init__(self, letters: Letters, text_input: TextInput, field: TypingField) -> None:
         super().__init__()
@@ -28,7 +34,7 @@ class LetterPalette(QWidget):
         self.buttons = [self._button(partial(self._insert_own, at)) for at in range(_ON_THE_BAR)]
         for at, each in enumerate(self.buttons):
             each.setFont(scaled_font(1.15))
-            QShortcut(QKeySequence(f"Alt+{at + 1}"), self).activated.connect(each.click)
+            QShortcut(QKeySequence(_key_of(at)), self).activated.connect(each.click)
         more = self._button(self.show_all)
         more.setText(self.tr("IPA…"))
         more.setToolTip(self.tr("More letters, and your own"))
@@ -59,7 +65,7 @@ class LetterPalette(QWidget):
             each.setHidden(not letter)
             each.setText(without_mnemonics(visible(letter)))
             each.setAccessibleName(ipa.name_of(letter))
-            each.setToolTip(plain_tip(f"{ipa.name_of(letter)}  (Alt+{at + 1})"))
+            each.setToolTip(plain_tip(f"{ipa.name_of(letter)}  ({shown(_key_of(at))})"))
 
     def _insert_own(self, at: int, *_: object) -> None:
         self._insert("".join(self._letters.own[at : at + 1]))

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 from inspector.backend.text.characters import utf16_positions
 from inspector.viewmodels.common.keymap import Keymap
 from inspector.viewmodels.review.text_input import TextInput
+from inspector.views.review.keys import is_third_level
 from inspector.views.review.text_block import Setting, code_points
 
 PADDING = 3  # around the text, with the border
 _Key = Qt.Key
+_COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 _Move = QTextCursor.MoveOperation
 _Keys = QKeySequence.StandardKey
 _CROSSING = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Up, _Key.Key_Down, _Key.Key_Backspace, _Key.Key_Delete)
@@ -77,10 +79,12 @@ class TypingField(QTextEdit):
     def event(self, event: QEvent) -> bool:
         """A text field claims keys such as Ctrl+Z and Ctrl+U for itself, and here the window's commands have them."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            is_letter = (
-                _Key.Key_A <= event.key() <= _Key.Key_Z and event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            )
-            if is_letter and self._keymap.is_bound(QKeySequence(event.keyCombination()).toString()):
+            is_command = self._keymap.is_bound(QKeySequence(event.keyCombination()).toString())
+            if is_third_level(event) and not is_command:  # Qt may try it again with Alt left out, and find one
+                event.accept()
+                return True
+            is_letter = _Key.Key_A <= event.key() <= _Key.Key_Z and event.modifiers() & _COMMANDING
+            if is_letter and is_command:
                 event.ignore()
                 return True
         return super().event(event)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
 from inspector.viewmodels.common.keymap import Keymap, shown, spelt, works_while_typing
+from inspector.viewmodels.common.system_keys import on_this_system
 from inspector.views.common.theme import icon
 from inspector.views.shell.command import Command, Menu, Submenu, translated
 from inspector.views.shell.command_ids import CommandId, SubmenuId
@@ -100,7 +101,9 @@ def default_keys(commands: Sequence[Command]) -> dict[str, list[str]]:
 
     On some systems Ctrl+G is Find next and Ctrl+R is Replace. Here they stay Go to a time and Revert.
     """
-    keys: dict[str, list[str]] = {command.id: [spelt(key) for key in command.keys] for command in commands}
+    keys: dict[str, list[str]] = {
+        command.id: [spelt(key) for key in dict.fromkeys(map(on_this_system, command.keys))] for command in commands
+    }
     taken = {key for own in keys.values() for key in own}
     for command in commands:
         if command.standard_key is None:

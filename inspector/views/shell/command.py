@@ -32,7 +32,7 @@ class Command:
     text: str  # in its menu, with & before the letter that picks it
     _: KW_ONLY
     run: Callable[["MainWindow"], object]
-    keys: Sequence[str] = ()  # on every system
+    keys: Sequence[str] = ()  # as on Windows and Linux; `system_keys` turns them into macOS's
     standard_key: QKeySequence.StandardKey | None = None  # adds this system's own keys, where they are free
     enabled: Condition = always
     checked: Condition | None = None  # makes it a switch, with a tick

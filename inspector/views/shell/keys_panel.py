@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
-from inspector.viewmodels.common.keymap import Keymap
+from inspector.viewmodels.common.keymap import Keymap, shown
+from inspector.viewmodels.common.system_keys import modifier_names, on_this_system
 from inspector.views.common import dialogs
 from inspector.views.common.widgets import Table, button, column, label, row
 
@@ -25,10 +26,10 @@ class KeysPanel(QWidget):
         for each in (clear, restore):
             each.setAutoDefault(False)
         fixed = self.tr(
-            "Function keys, and keys with Ctrl or Alt, also work while you type. There, Enter finishes, Shift+Enter "
-            "splits, Backspace at the start merges, Tab goes to the next tier, and Alt+1 to Alt+9 insert your letters. "
-            "On the timeline, Ctrl and the wheel zoom, and Shift extends the selection."
-        )
+            "Function keys, and keys with {ctrl} or {alt}, also work while you type. There, Enter finishes, "
+            "Shift+Enter splits, Backspace at the start merges, Tab goes to the next tier, and {first} to {last} "
+            "insert your letters. On the timeline, {ctrl} and the wheel zoom, and Shift extends the selection."
+        ).format(**modifier_names(), first=shown(on_this_system("Alt+1")), last=shown(on_this_system("Alt+9")))
         change = row(label(self.tr("Add a key")), self.key, clear, restore, stretch=self.key)
         self.setLayout(
             column(self.table, change, self.remark, label(fixed, "muted", wrap=True), spacing=8, stretch=self.table)
