@@ -80,5 +80,6 @@ def info_plist() -> dict[str, object]:
             {**each, "CFBundleTypeRole": "Viewer", "LSHandlerRank": "Alternate"} for each in (*named, dropped)
         ],
         "LSApplicationCategoryType": "public.app-category.education",
+        "LSMinimumSystemVersion": "14.0",  # that of PySide6's wheels
         "NSHighResolutionCapable": True,
     }

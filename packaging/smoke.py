@@ -19,6 +19,7 @@ _INPUTS = {
     "demo": ROOT / "resources" / "demo",
     "jfk": _DATA / "recordings" / "jfk",
     "audio": _DATA / "audio",
+    "model": _DATA / "model",
     "ñuqa": _DATA / "tokenizers" / "sai" / "tokenizer",  # a name that is not ASCII, with no locale set
 }
 _DEMO = "demo/openai-whisper.tiny.words.json"
@@ -33,6 +34,7 @@ _WITHOUT_NETWORK = (
     ("unshare", "--net", "--map-root-user"),
     ("sandbox-exec", "-p", "(version 1) (allow default) (deny network-outbound (remote ip))"),
 )
+_USER = " Ŋoma 語"  # in the home folder's name: no code page of Windows has both of these letters
 PICTURES = WORK / "smoke"
 
 
@@ -126,16 +128,34 @@ def exports(trial: Trial) -> None:
     expect("village" in [each["text"] for each in trial.json("show", "out.TextGrid")["words"]], "the TextGrid differs")
 
 
-def a_models_library(trial: Trial) -> None:
-    """There is no model to run, but CTranslate2 has loaded and laid out its layers before any weights are missed."""
-    sizes = {"vocab_size": 51865, "d_model": 8}
-    for stack in ("encoder", "decoder"):
-        sizes |= {f"{stack}_layers": 1, f"{stack}_attention_heads": 1, f"{stack}_ffn_dim": 8}
-    (trial.home / "hollow").mkdir()
-    (trial.home / "hollow" / "config.json").write_text(json.dumps(sizes))
-    (trial.home / "hollow" / "model.safetensors").write_bytes((2).to_bytes(8, "little") + b"{}")
-    refusal = trial.run("align", _DEMO, "--model", "hollow", "-o", "aligned.json", status=1).stderr
-    expect("its weights lack" in refusal, refusal)
+def a_merge(trial: Trial) -> None:
+    """An export is edited elsewhere, and the edit is found in the saved corrections afterwards."""
+    shutil.copy(trial.home / _DEMO, trial.home / "demo" / "merged.json")
+    trial.run("export", "demo/merged.json", "-o", "sent.eaf")
+    sent = trial.home / "sent.eaf"
+    sent.write_bytes(sent.read_bytes().replace(b"village", "ḷaqta".encode()))
+    trial.run("merge", "demo/merged.json", "sent.eaf")
+    words = [each["text"] for each in trial.json("show", "demo/merged.review.json")["words"]]
+    expect("ḷaqta" in words and "village" not in words, words)
+
+
+def a_dataset(trial: Trial) -> None:
+    trial.run("dataset", _DEMO, "-o", "clips", "--unchecked", "--split-by", "none")
+    clips = list((trial.home / "clips").rglob("*.wav"))
+    listed = "".join(each.read_text("utf-8") for each in (trial.home / "clips").rglob("metadata.csv"))
+    expect(clips and all(each.name in listed and each.stat().st_size > 10_000 for each in clips), listed)
+    expect("village" in listed, listed)
+
+
+def an_alignment_with_a_model(trial: Trial) -> None:
+    """The model's weights are random, so its figures mean nothing. It is converted and run like any other."""
+    shutil.copy(ROOT / "resources" / "sample-tokenizer" / "tokenizer.json", trial.home / "model")
+    (trial.home / "said.srt").write_text("1\n00:00:01,000 --> 00:00:04,000\ngood morning village\n")
+    options = ("--audio", "demo/audio.flac", "--model", "model", "--language", "en")
+    trial.run("align", "said.srt", *options, "-o", "aligned.json")
+    words = trial.json("show", "aligned.json")["words"]
+    expect([each["text"] for each in words] == ["good", "morning", "village"], words)
+    expect(all(1 <= each["start"] <= each["end"] <= 4 and each["probability"] is not None for each in words), words)
 
 
 CHECKS: tuple[Callable[[Trial], None], ...] = (
@@ -146,7 +166,9 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
     m4a_audio,
     findings_from_speech_detection,
     exports,
-    a_models_library,
+    a_merge,
+    a_dataset,
+    an_alignment_with_a_model,
 )
 
 
@@ -184,7 +206,7 @@ def _network_guard() -> list[str]:
 def try_program(program: Path) -> int:
     if not program.is_file():
         sys.exit(f"There is no {program}. Run: python3 packaging/dev.py freeze")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+    with tempfile.TemporaryDirectory(_USER, ignore_cleanup_errors=True) as home:
         environment = bare_environment(home)
         if not (guard := _network_guard()):
             print("The network cannot be cut off here, so the program is only told to stay offline.")
