@@ -2,6 +2,7 @@
 
 python3 packaging/dev.py demo | test | lint | bench   [arguments for the tool]
 python3 packaging/dev.py freeze [--help] | smoke [PROGRAM] | screenshots
+python3 packaging/dev.py wine [--help]                tests and freezes the Windows version on Linux
 sudo python3 packaging/dev.py system                  installs only the system libraries and fonts
 """
 
@@ -145,12 +146,16 @@ def screenshots(arguments: list[str]) -> int:
     return run(PYTHON, "packaging/screenshots.py", QT_QPA_PLATFORM="offscreen")
 
 
+def wine(arguments: list[str]) -> int:
+    return run(sys.executable, "packaging/wine.py", *arguments)
+
+
 def system(arguments: list[str]) -> int:
     return 0 if install_system_packages() else 1
 
 
 def main() -> int:
-    commands = {each.__name__: each for each in (demo, test, lint, bench, freeze, smoke, screenshots, system)}
+    commands = {each.__name__: each for each in (demo, test, lint, bench, freeze, smoke, screenshots, wine, system)}
     name, *arguments = sys.argv[1:] or [""]
     if name not in commands:
         print(__doc__)
@@ -159,7 +164,7 @@ def main() -> int:
         sys.exit("Python 3.11 or later is needed.")
     if name not in ("smoke", "system"):
         install_system_packages()
-    if name not in ("smoke", "system", "freeze"):
+    if name not in ("smoke", "system", "freeze", "wine"):
         install_project()
         # An editable install is not compiled, and each worker would compile it again where Python may not cache.
         run(PYTHON, "-m", "compileall", "-qq", "inspector")

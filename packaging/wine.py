@@ -1,0 +1,190 @@
+"""Tries the Windows version on Linux: dev.py's own commands, run by a Windows Python under Wine.
+
+python3 packaging/dev.py wine                                            all four steps
+python3 packaging/dev.py wine setup | test | freeze | smoke [arguments]  one of them
+
+Everything is kept in build/wine. It needs micromamba, and Debian's wine, wine64, binutils-mingw-w64-x86-64 and xvfb.
+"""
+
+import filecmp
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from layout import ROOT
+
+HOME = ROOT / "build" / "wine"
+DRIVE = HOME / "prefix" / "drive_c"
+SYSTEM = DRIVE / "windows" / "system32"
+PROJECT = DRIVE / "project"  # a copy, so that Windows has its own .venv, build and dist
+_IS_SET_UP = HOME / "is-set-up"
+
+_BINUTILS = "x86_64-w64-mingw32-"
+_TOOLS = ("wine", "micromamba", "xvfb-run", f"{_BINUTILS}ld")
+_FONTS = ("Charis*.ttf", "DejaVuSans*.ttf", "NotoSans-*.ttf", "NotoSansArabic-Regular.ttf", "NotoSansCJK-Regular.ttc")
+_TESTS_FOLDER = "ŋə 語"  # so that every test has a space, and letters outside the code page, in its paths
+_LARGEST_TOKENIZER_FILE = 20_000_000
+_ENVIRONMENT = {
+    "WINEPREFIX": str(DRIVE.parent),
+    "WINEDEBUG": "-all",
+    "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=d;winedbg.exe=d",  # each would open a dialog or a menu
+    "WINEPATH": r"C:\python;C:\python\Library\bin",
+    "LC_ALL": "C.UTF-8",  # how Wine spells file names on Linux. The code page is 1252 all the same
+    "PIP_NO_INDEX": "1",
+    "PIP_FIND_LINKS": r"C:\wheels",
+    "HF_HUB_OFFLINE": "1",
+    "HF_HUB_CACHE": r"C:\hub",
+    "QT_QPA_FONTDIR": r"C:\windows\Fonts",
+    "PYTEST_DEBUG_TEMPROOT": rf"C:\{_TESTS_FOLDER}",
+}
+
+
+def run(*command: str | Path) -> None:
+    if subprocess.run(command, cwd=HOME, check=False).returncode:
+        sys.exit(f"{command[0]} failed. Its own message is above.")
+
+
+def wine(*command: str, folder: Path = HOME, with_screen: bool = False) -> int:
+    """Its output comes through a pipe, since Python under Wine cannot start with a file as a stream."""
+    inherited = {name: value for name, value in os.environ.items() if name in ("HOME", "PATH", "USER")}
+    screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x1000x24"] if with_screen else []
+    with subprocess.Popen(
+        [*screen, "wine", *command],
+        cwd=folder,
+        env=inherited | _ENVIRONMENT,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        bufsize=0,
+    ) as process:
+        while process.stdout and (output := process.stdout.read(4096)):
+            os.write(sys.stdout.fileno(), output)
+    return process.returncode
+
+
+def configure(*command: str) -> None:
+    if wine(*command):
+        sys.exit(f"Wine's {command[0]} failed.")
+
+
+def install_from_conda_forge(folder: Path, *wanted: str) -> None:
+    options = ["--yes", "--quiet", "--override-channels", "--channel=conda-forge", "--platform=win-64"]
+    run("micromamba", "create", *options, f"--prefix={folder}", *wanted)
+
+
+def install_python() -> None:
+    install_from_conda_forge(DRIVE / "python", "python=3.11")
+    shutil.rmtree(DRIVE / "python" / "lib", ignore_errors=True)  # Linux's layout, which would hide Lib
+    # NumPy calls crealf, which Wine's own C library lacks.
+    shutil.copyfile(DRIVE / "python" / "ucrtbase.dll", SYSTEM / "ucrtbase.dll")
+    configure("reg", "add", r"HKCU\Software\Wine\DllOverrides", "/v", "ucrtbase", "/d", "native,builtin", "/f")
+
+
+def add_forwarder(name: str, targets: dict[str, str]) -> None:
+    """A library with no code, which passes each of its functions on to another library."""
+    lines = [f"LIBRARY {name}.dll", "EXPORTS", *(f"{symbol} = {target}" for symbol, target in targets.items())]
+    (HOME / f"{name}.def").write_text("\n".join(lines) + "\n")
+    run(f"{_BINUTILS}as", "-o", "empty.o", os.devnull)
+    run(f"{_BINUTILS}ld", "-shared", "-e", "0", "-o", SYSTEM / f"{name}.dll", "empty.o", f"{name}.def")
+
+
+def add_missing_libraries() -> None:
+    """Windows 10 has these two and Wine 8 does not. `tokenizers` needs the first, and Qt the second."""
+    add_forwarder("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
+    install_from_conda_forge(HOME / "icu", "--no-deps", "icu")
+    [library] = (HOME / "icu" / "Library" / "bin").glob("icuuc[0-9]*.dll")
+    version = library.stem.removeprefix("icuuc")
+    for file in (library, library.with_stem(f"icudt{version}")):
+        shutil.copyfile(file, SYSTEM / file.name)
+    listing = subprocess.check_output([f"{_BINUTILS}objdump", "-p", library], text=True)
+    symbols = re.findall(rf"\] (u\w+)_{version}$", listing, re.MULTILINE)
+    add_forwarder("icuuc", {symbol: f"{library.stem}.{symbol}_{version}" for symbol in symbols})
+
+
+def copy_fonts() -> None:
+    for pattern in _FONTS:
+        for file in Path("/usr/share/fonts").rglob(pattern):
+            shutil.copyfile(file, DRIVE / "windows" / "Fonts" / file.name)
+
+
+def copy_tokenizers() -> None:
+    """Those that are cached here, as plain files: ordinary Windows allows no links."""
+    cache = Path(os.environ.get("HF_HUB_CACHE", Path.home() / ".cache" / "huggingface" / "hub"))
+    for file in cache.glob("models--*/**/*"):
+        if file.is_file() and file.parent.name != "blobs" and file.stat().st_size < _LARGEST_TOKENIZER_FILE:
+            _copy(file, DRIVE / "hub" / file.relative_to(cache))
+
+
+def fetch_wheels() -> None:
+    """Linux's pip fetches them, so that nothing under Wine needs the network."""
+    pins = ROOT / "packaging" / "constraints.txt"
+    fetched = DRIVE / "wheels" / pins.name
+    if fetched.exists() and filecmp.cmp(pins, fetched, shallow=False):
+        return
+    target = ["--platform=win_amd64", "--python-version=3.11", "--only-binary=:all:", "--no-deps"]
+    run(sys.executable, "-m", "pip", "download", "--quiet", *target, "-d", fetched.parent, "-r", pins, "setuptools")
+    _copy(pins, fetched)
+
+
+def copy_project() -> None:
+    """The files as they are now, committed or not."""
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    names = subprocess.check_output(listing, cwd=ROOT, text=True).split("\0")
+    wanted = {Path(name) for name in names if (ROOT / name).is_file()}
+    for name in wanted:
+        _copy(ROOT / name, PROJECT / name)
+    for folder in {name.parts[0] for name in wanted}:
+        for file in (PROJECT / folder).rglob("*"):
+            if file.is_file() and file.suffix != ".pyc" and file.relative_to(PROJECT) not in wanted:
+                file.unlink()
+
+
+def _copy(file: Path, target: Path) -> None:
+    if not (target.exists() and filecmp.cmp(file, target)):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(file, target)
+
+
+def set_up() -> None:
+    """The slow parts are done once."""
+    if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
+        sys.exit(f"These programs were not found: {', '.join(missing)}.\n\n{__doc__}")
+    if not _IS_SET_UP.exists():
+        print("Setting Wine up in build/wine. This takes a few minutes, once.", flush=True)
+        shutil.rmtree(HOME, ignore_errors=True)
+        HOME.mkdir(parents=True)
+        configure("wineboot", "--init")
+        configure("winecfg", "-v", "win10")
+        install_python()
+        add_missing_libraries()
+        copy_fonts()
+        _IS_SET_UP.touch()
+    (DRIVE / _TESTS_FOLDER).mkdir(exist_ok=True)
+    fetch_wheels()
+    copy_tokenizers()
+    copy_project()
+
+
+def dev(step: str, *arguments: str) -> int:
+    """The tests draw off screen. The frozen program opens real windows."""
+    return wine(
+        r"C:\python\python.exe", "packaging/dev.py", step, *arguments, folder=PROJECT, with_screen=step != "test"
+    )
+
+
+def main(step: str = "", *arguments: str) -> int:
+    if step not in ("", "setup", "test", "freeze", "smoke") or sys.platform != "linux":
+        sys.exit(__doc__)
+    set_up()
+    if step == "setup":
+        return 0
+    if step:
+        return dev(step, *arguments)
+    return max(dev("test"), dev("freeze", "--no-installers"))  # a freeze ends with the smoke test
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
