@@ -164,7 +164,19 @@ class Json:
             raise too_deep(self._file) from None
 
     def each(self, shape: type[T]) -> Iterator[T]:
-        return (item.read(shape) for item in self.items())
+        """Every item of a list as the given type."""
+        items = self.items()
+        if len(self) and isinstance(self._level[0], msgspec.Raw):
+            return self._each_unparsed(shape)
+        return (item.read(shape) for item in items)
+
+    def _each_unparsed(self, shape: type[T]) -> Iterator[T]:
+        decode = msgspec.json.Decoder(shape).decode
+        for index, item in enumerate(self._level):
+            try:
+                yield decode(item)
+            except (msgspec.DecodeError, RecursionError, UnicodeError):
+                yield self[index].read(shape)  # which is lenient, or else says where the fault is
 
     def refusal(self, cause: str, inner: str = "") -> InspectorError:
         place = (self._place + inner).removeprefix(".") or "the top"

@@ -33,7 +33,9 @@ def read_source(
 
     def read() -> Transcript:
         source = SourceFile(path, encoding, tokenizer, tier, recording_seconds=partial(_recording_seconds, path))
-        return _built(read_draft(source, format), path, tokenizer)
+        draft = read_draft(source, format)
+        del source  # its text is as large as the transcript that is about to be built
+        return _built(draft, path, tokenizer)
 
     return reading(path, read)
 

@@ -1,7 +1,7 @@
 """The JSON of openai-whisper, and of the relatives that keep its list of segments."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -149,8 +149,8 @@ def _noting_speakers(segments: Iterable[Segment], turns: Turns | None, speakers:
 
 
 def _segment(found: _Segment, seeks_per_second: int) -> Segment:
-    scores = WindowScores(found.avg_logprob, found.no_speech_prob, found.compression_ratio, found.temperature)
-    window = Window(None if found.seek is None else found.seek / seeks_per_second, scores)
+    start = None if found.seek is None else found.seek / seeks_per_second
+    window = _window(start, found.avg_logprob, found.no_speech_prob, found.compression_ratio, found.temperature)
     words = found.words or ()
     speaker = words[0].speaker if words and found.speaker is None else found.speaker
     scored = _scored_tokens(found) if found.logprobs else ()
@@ -167,6 +167,11 @@ def _segment(found: _Segment, seeks_per_second: int) -> Segment:
         window if has_window else None,
         found.confidence,
     )
+
+
+@lru_cache(maxsize=1)  # each of a window's segments repeats it
+def _window(start: float | None, *scores: float | None) -> Window:
+    return Window(start, WindowScores(*scores))
 
 
 def _scored_tokens(found: _Segment) -> list[Token]:

@@ -45,8 +45,7 @@ def build(draft: Draft, path: Path) -> Transcript:
     if sum(map(len, texts)) > 2 * MAX_ROWS:  # a shorter text cannot have too many, and counting takes time
         check_count(sum(text.count(" ") + 1 for text in texts), "words", path.name)
     token_spelling = Spelling(draft.tokens, [squeezed(each.data or b"") for each in draft.types], count)
-    complete_words(draft, texts, token_spelling)
-    word_spelling = Spelling(draft.words, [squeezed(text) for text in draft.word_texts], count)
+    word_spelling = complete_words(draft, texts, token_spelling)
     word_of, misspelt = link_tokens(token_spelling, draft.tokens.parent, word_spelling)
     has_own_edges = not np.isnan(draft.segments.start).all()
     _fill_times(draft, texts, word_of, token_spelling)

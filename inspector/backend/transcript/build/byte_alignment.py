@@ -43,7 +43,7 @@ class Spelling:
         # In slices, because bytes.join spends 80 bytes on each item.
         table = np.array(spellings, object)
         step = 1 << 16
-        self.data = b"".join(b"".join(table[rows.label[at : at + step]]) for at in range(0, len(rows), step))
+        self.data = b"".join(b"".join(table[rows.label[at : at + step]].tolist()) for at in range(0, len(rows), step))
 
     def by_segment(self) -> list[bytes]:
         """The bytes of each segment."""
@@ -57,7 +57,9 @@ def link_tokens(tokens: Spelling, token_segment: Indexes, words: Spelling) -> tu
     place = tokens.edges[:-1] + (words.segment_edges - tokens.segment_edges)[token_segment]
     linked = tokens.lengths > 0
     misspelt = []
-    for segment, (spelt, written) in enumerate(zip(tokens.by_segment(), words.by_segment(), strict=True)):
+    is_alike = tokens.data == words.data and np.array_equal(tokens.segment_edges, words.segment_edges)
+    compared = () if is_alike else zip(tokens.by_segment(), words.by_segment(), strict=True)
+    for segment, (spelt, written) in enumerate(compared):
         if spelt and spelt != written:
             rows = slice(*tokens.row_edges[segment : segment + 2])
             inside = np.minimum(tokens.edges[rows] - tokens.segment_edges[segment], len(spelt) - 1)

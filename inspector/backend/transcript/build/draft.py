@@ -1,5 +1,6 @@
 """What a reader found, gathered into columns for the builder. Times here are seconds, and NaN where missing."""
 
+import struct
 from array import array
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
@@ -17,7 +18,7 @@ from inspector.backend.transcript.model_scores import ModelScores
 from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask, NamedTier, TokenType, WindowScores
 
 T = TypeVar("T", bound=Hashable)
-_BATCH = 2000  # segments held as objects at a time
+_BATCH = 100  # segments held as objects at a time: few enough to stay in the processor's cache
 
 
 class Word(Struct, gc=False):
@@ -103,11 +104,9 @@ class Rows:
     @classmethod
     def of(cls, items: Sequence[Any], label: Indexes, parent: Indexes) -> "Rows":
         """Rows with the times and confidence of these segments, words or tokens."""
-        start = np.array([item.start for item in items], float)
-        end = np.array([item.end for item in items], float)
-        confidence = np.array([item.confidence for item in items], float)
-        for column in (start, end, confidence):
-            column[np.isinf(column)] = np.nan
+        start = _floats([item.start for item in items])
+        end = _floats([item.end for item in items])
+        confidence = _floats([item.confidence for item in items])
         estimated = np.array([item.estimated for item in items], bool)
         return cls(label, parent, start, end, confidence, estimated, np.zeros(len(items), bool))
 
@@ -174,14 +173,14 @@ class Draft:
         stream = iter(segments)
         while batch := list(islice(stream, _BATCH)):
             gatherer.add(batch)
-        tokens = Rows.joined(gatherer.tokens)
+        tokens = gatherer.tokens.rows()
         return cls(
             format=format,
             texts=gatherer.texts,
-            segments=Rows.joined(gatherer.segments),
+            segments=gatherer.segments.rows(),
             speaker=np.array(gatherer.speaker, np.int32),
             recording=np.array(gatherer.recording, np.int32),
-            words=Rows.joined(gatherer.words),
+            words=gatherer.words.rows(),
             word_texts=gatherer.word_texts,
             tokens=tokens.by_parent(),
             types=_as_types(gatherer.types),
@@ -205,14 +204,31 @@ class Draft:
         return np.array(ids, np.int64)[self.tokens.label]
 
 
+class _GrowingRows:
+    """Columns that grow in place. Joining them from parts would need twice the memory."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._columns = {each.name: bytearray() for each in fields(Rows)}
+
+    def append(self, rows: Rows) -> None:
+        self.count += len(rows)
+        for name, column in self._columns.items():
+            column.extend(getattr(rows, name).data)
+
+    def rows(self) -> Rows:
+        empty = Rows.joined([])
+        return Rows(*(np.frombuffer(column, getattr(empty, name).dtype) for name, column in self._columns.items()))
+
+
 class _Gatherer:
     """Turns batches of segments into columns, so that a long file is never held as objects."""
 
     def __init__(self) -> None:
         self.texts: list[str | None] = []
-        self.segments: list[Rows] = []
-        self.words: list[Rows] = []
-        self.tokens: list[Rows] = []
+        self.segments = _GrowingRows()
+        self.words = _GrowingRows()
+        self.tokens = _GrowingRows()
         self.windows: list[Window] = []
         self.speaker: list[int] = []
         self.recording: list[int] = []
@@ -242,10 +258,10 @@ class _Gatherer:
 
         labels = self.types.numbers(chain.from_iterable(each.ids for each in batch))
         self.tokens.append(Rows.untimed(labels, numbers.repeat([len(each.ids) for each in batch])))
-        tokens = list(chain.from_iterable(each.tokens for each in batch))
-        labels = self.types.numbers([token.type for token in tokens])
-        self.alternatives.add(tokens, first=sum(map(len, self.tokens)))
-        self.tokens.append(Rows.of(tokens, labels, numbers.repeat([len(each.tokens) for each in batch])))
+        if tokens := list(chain.from_iterable(each.tokens for each in batch)):
+            labels = self.types.numbers([token.type for token in tokens])
+            self.alternatives.add(tokens, first=self.tokens.count)
+            self.tokens.append(Rows.of(tokens, labels, numbers.repeat([len(each.tokens) for each in batch])))
 
     def _window(self, segment: Segment) -> int:
         if segment.window is None:
@@ -278,6 +294,15 @@ class _AlternativeGatherer:
             return TokenAlternatives()
         new_rows = np.argsort(np.argsort(parents, kind="stable"))
         return TokenAlternatives.of(new_rows[self.token], self.label, self.probability, _as_types(self.types))
+
+
+def _floats(values: list[float | None]) -> Floats:
+    """With NaN for None and the infinities."""
+    try:
+        column = np.frombuffer(struct.pack(f"{len(values)}d", *values))  # twice as quick as NumPy's own ways
+    except struct.error:
+        column = np.fromiter(values, float, len(values))
+    return np.where(np.isinf(column), np.nan, column)
 
 
 def _as_types(found: Iterable[TokenType | int]) -> list[TokenType]:

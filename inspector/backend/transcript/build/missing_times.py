@@ -8,6 +8,7 @@ from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask
 
 SECONDS_PER_CHARACTER = 0.07  # about 14 letters a second, which is ordinary speech
 _SHORTEST_S = 0.3
+_POINTS_AT_ONCE = 1 << 16  # all of a long file's would take a dozen large arrays
 _NO_NEIGHBOUR = NO_ROW - 1  # differs from every parent, and from having none
 
 
@@ -104,12 +105,8 @@ def _interpolate(rows: Rows, weights: NDArray[np.int64], parent_of: Indexes, lac
     # All times in one line: row `n` starts at point `2n`, and ends at point `2n + 1`.
     points = np.column_stack((rows.start, rows.end)).ravel()
     known = np.flatnonzero(~np.isnan(points))
-    missing = np.flatnonzero(np.isnan(points))
-    if not len(known) or not len(missing):
+    if len(known) in (0, len(points)):
         return
-    following = np.searchsorted(known, missing)
-    before = known[np.maximum(following - 1, 0)]
-    after = known[np.minimum(following, len(known) - 1)]
     weight_before_row = np.concatenate(([0], np.cumsum(weights)))
 
     def row_of(point: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -118,13 +115,18 @@ def _interpolate(rows: Rows, weights: NDArray[np.int64], parent_of: Indexes, lac
     def weight_up_to(point: NDArray[np.intp]) -> NDArray[np.int64]:
         return weight_before_row[row_of(point + 1)]  # a row's end has the same as the next row's start
 
-    weight_at_known = weight_up_to(before)
-    share = (weight_up_to(missing) - weight_at_known) / np.maximum(weight_up_to(after) - weight_at_known, 1)
-    times = points[before] + share * np.maximum(points[after] - points[before], 0)
-    can_fill = (before < missing) & (missing < after)
-    can_fill &= parent_of[row_of(before)] == parent_of[row_of(after)]
-    can_fill &= lacking[row_of(missing)]
-    points[missing] = np.where(can_fill, times, np.nan)
+    for first in range(0, len(points), _POINTS_AT_ONCE):
+        missing = first + np.flatnonzero(np.isnan(points[first : first + _POINTS_AT_ONCE]))
+        following = np.searchsorted(known, missing)
+        before = known[np.maximum(following - 1, 0)]
+        after = known[np.minimum(following, len(known) - 1)]
+        weight_at_known = weight_up_to(before)
+        share = (weight_up_to(missing) - weight_at_known) / np.maximum(weight_up_to(after) - weight_at_known, 1)
+        times = points[before] + share * np.maximum(points[after] - points[before], 0)
+        can_fill = (before < missing) & (missing < after)
+        can_fill &= parent_of[row_of(before)] == parent_of[row_of(after)]
+        can_fill &= lacking[row_of(missing)]
+        points[missing] = np.where(can_fill, times, np.nan)
     rows.start[:] = points[0::2]
     rows.end[:] = points[1::2]
 

@@ -110,8 +110,11 @@ def _join_pieces(draft: Draft, texts: list[str]) -> None:
     draft.words = joined
 
 
-def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> None:
-    """Give words to the segments that have none, and mend those whose words do not add up to their text."""
+def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> Spelling:
+    """Give words to the segments that have none, and mend those whose words do not add up to their text.
+
+    Returns the spelling of the words as they then are.
+    """
     words = draft.words
     labels = list(draft.word_texts)
     spelling = Spelling(words, [squeezed(label) for label in labels], len(texts))
@@ -119,7 +122,7 @@ def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> None:
     spelt = spelling.by_segment()
     redone = [segment for segment, text in enumerate(texts) if squeezed(text) != spelt[segment]]
     if not redone:
-        return
+        return spelling
     new: list[Word] = []
     counts = []
     different = 0
@@ -145,6 +148,7 @@ def complete_words(draft: Draft, texts: list[str], tokens: Spelling) -> None:
             f"In {counted(different, 'segment')} the list of words differs from the text. "
             "The text was kept, with the times of the words that match it."
         )
+    return Spelling(draft.words, [squeezed(text) for text in draft.word_texts], len(texts))
 
 
 def _word_at(words: Rows, labels: list[str], row: int) -> Word:
