@@ -86,6 +86,7 @@ def run(launch: Launch) -> None:
         application.file_given.connect(window.session.router.open_paths)
         gc.freeze()  # modules and widgets live to the end, and walking them would stall the window
         gc.set_threshold(700)  # Python's usual pace, and not a short command's
+        gc.enable()
         if launch.screenshot:
             _save_screenshot(application, window, launch.screenshot)
         else:

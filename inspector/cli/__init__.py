@@ -1,8 +1,10 @@
 """The command line: thin commands over the backend, each importing only what it needs."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,12 +29,6 @@ from inspector.cli import (
 from inspector.cli.common import complain, showing_progress
 from inspector.cli.wildcards import WithWildcards
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "show": transcripts.show,
@@ -53,9 +49,6 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "train-sentencepiece": mend.train_sentencepiece,
 }
 _BATCHES = ("export", "dataset", "check", "score", "estimate", "replace", "fit")
-for _name, _command in COMMANDS.items():
-    # An id such as -100 is not an option.
-    app.command(_name, cls=WithWildcards, context_settings={"ignore_unknown_options": _name == "decode"})(_command)
 
 
 def _print_version(asked: bool) -> None:
@@ -64,7 +57,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _describe(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print it.")
@@ -82,6 +74,31 @@ def _describe(
     """
 
 
+def _application(first_argument: str) -> typer.Typer:
+    """It has only the command that is named, if one is, since Typer takes a while over each."""
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_describe)
+    for name in [first_argument] if first_argument in COMMANDS else COMMANDS:
+        # An id such as -100 is not an option.
+        app.command(name, cls=WithWildcards, context_settings={"ignore_unknown_options": name == "decode"})(
+            COMMANDS[name]
+        )
+    return app
+
+
+def _dispatch(arguments: list[str]) -> None:
+    command, *rest = arguments
+    if command == "open" and all(map(os.path.exists, rest)) and not any(each.startswith("-") for each in rest):
+        window.open_window([Path(each) for each in rest])  # as after a double click, which need not wait for a parser
+    else:
+        _application(command)(arguments, prog_name="token-inspector")
+
+
 def run(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help", "--version"):
@@ -95,7 +112,7 @@ def run(arguments: list[str] | None = None) -> None:
         cache.ask_only_once()
     try:
         with showing_progress():
-            app(arguments, prog_name="token-inspector")
+            _dispatch(arguments)
     except inspector.InspectorError as error:
         debug.trace(error)
         complain(error)

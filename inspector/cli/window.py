@@ -1,8 +1,11 @@
 """The command that opens the window."""
 
+import builtins
+import gc
 import os
 import sys
 from enum import StrEnum
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +13,8 @@ import typer
 
 from inspector.backend.base.errors import InspectorError
 from inspector.cli.common import Audio, InputFormat, OptionalTokenizer, TextEncoding, Tier
+
+GET_READY = "inspector.backend.tasks.open_file:get_ready"
 
 
 class Page(StrEnum):
@@ -48,8 +53,10 @@ def open_window(
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from inspector.backend.base.worker import start_ahead
 
-    start_ahead("inspector.backend.tasks.open_file")
+    start_ahead(GET_READY)
+    gc.disable()  # until the window is built: the modules and widgets all stay
     try:
+        _import_qt()
         from inspector import app
     except ImportError as error:
         raise InspectorError(f"Qt cannot start: {error}. Install the system libraries that the README lists.") from None
@@ -57,3 +64,10 @@ def open_window(
 
     choice = ReadingChoice.of(input_format, tier, encoding)
     app.run(app.Launch(paths or [], tokenizer, choice, demo, page and page.value, screenshot, audio, resumes=True))
+
+
+def _import_qt() -> None:
+    """Take out PySide's import hook. It reads the source of every later module, for a `__feature__` that none uses."""
+    usual_import = builtins.__import__
+    import_module("PySide6.QtCore")
+    builtins.__import__ = usual_import

@@ -15,7 +15,9 @@ import soxr
 from PySide6.QtCore import Qt
 
 from inspector.backend.base import bundled
+from inspector.backend.base.worker import start_ahead
 from inspector.backend.transcript.selection import WORDS, Selection
+from inspector.cli.window import GET_READY
 from inspector.views.shell.main_window import MainWindow
 from tests.backend.audio import null_sink
 from tests.backend.audio.null_sink import NullSink, press, rest
@@ -55,7 +57,7 @@ def _seeing(window: MainWindow, transcript: Path) -> Iterator[Figure]:
     session.router.open_paths([transcript])
     shown(waveform)
     yield Figure("waveform after the transcript opens", time.perf_counter() - moments[1], "s", 0.5)
-    yield Figure("waveform after the file is chosen, with a cold worker", time.perf_counter() - moments[0], "s")
+    yield Figure("waveform after the file is chosen", time.perf_counter() - moments[0], "s", 0.5)
     with StallMeter() as meter:
         rest(1)
     yield Figure("longest stall while QtMultimedia loads", meter.longest_ms, "ms", 100)
@@ -104,6 +106,7 @@ def _hearing(window: MainWindow, sink: NullSink) -> Iterator[Figure]:
 
 
 def run(folder: Path) -> Iterator[Figure]:
+    start_ahead(GET_READY)  # as the program does before it shows its window
     write_recording(folder / "long.wav")
     transcript = write_whisper_dump(folder / "long.json", HOURS)
     with NullSink() if null_sink.is_installed() else nullcontext() as sink, shown_window(folder) as window:

@@ -1,5 +1,6 @@
 """Runs backend functions in another process, since `json` and `tokenizers` hold the GIL for seconds."""
 
+import gc
 import io
 import multiprocessing
 import os
@@ -8,9 +9,9 @@ import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from pkgutil import resolve_name
 from typing import Any
 
 from inspector.backend.base import debug, progress
@@ -32,12 +33,12 @@ class Worker:
         self._connection: Any = None
         self._killed = False
 
-    def start(self, module: str | None = None) -> None:
-        """Start the process unless it is running. `module` is imported at once, ahead of the first call."""
+    def start(self, preparation: str | None = None) -> None:
+        """Start the process unless it is running. `preparation`, as `module:function`, runs before any call."""
         if self._process is None or self._killed or not self._process.is_alive():
             self.close()
             self._connection, theirs = _CONTEXT.Pipe()
-            process = _CONTEXT.Process(target=_serve, args=(theirs, self._gentle, module), daemon=True)
+            process = _CONTEXT.Process(target=_serve, args=(theirs, self._gentle, preparation), daemon=True)
             process.start()
             theirs.close()
             self._process = process
@@ -74,11 +75,11 @@ class Worker:
             self._connection.close()
 
 
-def start_ahead(module: str) -> None:
-    """Lets the window's first worker start up on another core while Qt is still being imported."""
+def start_ahead(preparation: str) -> None:
+    """Lets the worker that opens files get ready on another core while Qt is still being imported."""
     worker = Worker()
     _AHEAD.append(worker)
-    worker.start(module)
+    worker.start(preparation)
 
 
 def started_or_new() -> Worker:
@@ -102,13 +103,15 @@ def _receive(connection: Connection) -> Any:
     return pickle.loads(body, buffers=buffers)
 
 
-def _serve(connection: Connection, gentle: bool, module: str | None) -> None:
+def _serve(connection: Connection, gentle: bool, preparation: str | None) -> None:
     if gentle and hasattr(os, "nice"):
         os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    if module:
-        import_module(module)
+    gc.set_threshold(20_000)  # as for a command: imports and readers make many objects and few cycles
+    if preparation:
+        with suppress(Exception):  # the call that needs the same thing will fail too, and tell the user
+            resolve_name(preparation)()
     with suppress(EOFError, OSError), progress.listening(lambda *state: _send(connection, ("progress", state))):
         while True:
             _send(connection, _run(*_receive(connection)))

@@ -12,7 +12,6 @@ from inspector.backend.base.files import cause_of
 from inspector.backend.base.media_files import SUFFIXES
 from inspector.backend.corpus.settings.finding import nearest_file, word_lists_of
 from inspector.backend.corpus.settings.model import FILE_NAME
-from inspector.backend.formats.registry import starts_as_transcript
 from inspector.backend.storage.catalogue import Copy, absolute
 from inspector.backend.storage.review_file.names import number_of_name, stem_of_copy
 from inspector.backend.storage.store import Finder, Found
@@ -114,7 +113,11 @@ def _is_listed(parent: Path, name: str) -> bool:
         return False
     if kind := kind_by_name(name):
         return kind is FileKind.TABLE and not is_vocabulary(parent / name)
-    return not name.lower().endswith(_SELDOM_TRANSCRIPTS) or starts_as_transcript(parent / name)
+    if not name.lower().endswith(_SELDOM_TRANSCRIPTS):
+        return True
+    from inspector.backend.formats.registry import starts_as_transcript  # slow to import
+
+    return starts_as_transcript(parent / name)
 
 
 def _key(name: str) -> str:

@@ -18,7 +18,7 @@ from inspector.backend.corpus.listing import Group, list_folder, natural_order
 from inspector.backend.corpus.members import Member, open_member
 from inspector.backend.fit.report_files import is_report
 from inspector.backend.fit.training_text import SampleFile, TrainingText
-from inspector.backend.formats.registry import WHAT_WE_READ, is_meant_for, read_draft
+from inspector.backend.formats.overview import WHAT_WE_READ
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.formats.training_labels import read_labels, refuse_list_of_recordings
 from inspector.backend.storage.chosen_reading import speech_tier_names
@@ -242,6 +242,8 @@ def _spoken(read: _Read) -> list[tuple[str, str]]:
 
 
 def _read(each: _Input, finder: Finder) -> _Read:
+    from inspector.backend.formats.registry import read_draft  # slow to import
+
     request = each.member.request
     if is_review(request.path) or finder.find(request.path).copies:
         return _as_transcript(each.member, finder)
@@ -274,6 +276,8 @@ def _read(each: _Input, finder: Finder) -> _Read:
 
 
 def _may_be_prose(source: SourceFile) -> bool:
+    from inspector.backend.formats.registry import is_meant_for  # slow to import
+
     is_data = source.arrays or not source.json.is_null or _MARKUP.match(source.head)
     return not is_data and is_meant_for(source, "text")
 

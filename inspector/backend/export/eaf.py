@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache
 from pathlib import Path, PurePath, PureWindowsPath
-from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
@@ -110,7 +109,7 @@ def _relinked(xml: str, old_folder: Path, new_folder: Path) -> str:
             stays = old_folder.resolve() == new_folder.resolve() or not target.is_file()
         except (OSError, ValueError):
             return match[0]
-        return match[0] if stays else match[1] + quoteattr(_relative_url(target, new_folder))
+        return match[0] if stays else match[1] + _quoted(_relative_url(target, new_folder))
 
     return re.sub(r'(RELATIVE_(?:MEDIA|LINK)_URL=)"([^"]*)"', moved, xml)
 
@@ -133,12 +132,14 @@ def _media(audio: Path | None, path: Path) -> str:
     kind = _MEDIA_TYPES.get(audio.suffix.lower(), "video/*" if is_video(audio) else "audio/*")
     url = media_url(audio.absolute())
     return (
-        f"        <MEDIA_DESCRIPTOR MEDIA_URL={quoteattr(url)} MIME_TYPE={quoteattr(kind)}\n"
-        f"            RELATIVE_MEDIA_URL={quoteattr(_relative_url(audio, path.parent))}/>\n"
+        f"        <MEDIA_DESCRIPTOR MEDIA_URL={_quoted(url)} MIME_TYPE={_quoted(kind)}\n"
+        f"            RELATIVE_MEDIA_URL={_quoted(_relative_url(audio, path.parent))}/>\n"
     )
 
 
 def _document(tiers: list[OutTier], media: str) -> str:
+    from xml.sax.saxutils import escape  # slow to import
+
     tiers = _with_valid_parents(tiers)
     times, slots = _time_slots(tiers)
     value = cache(lambda text: f"<ANNOTATION_VALUE>{escape(text, {chr(13): '&#13;'})}</ANNOTATION_VALUE>")
@@ -207,7 +208,7 @@ def _opening(info: TierInfo) -> str:
         "PARTICIPANT": info.speaker,
         "TIER_ID": info.name,
     }
-    attributes = " ".join(f"{key}={quoteattr(each)}" for key, each in facts.items() if each)
+    attributes = " ".join(f"{key}={_quoted(each)}" for key, each in facts.items() if each)
     return f"    <TIER {attributes}>\n"
 
 
@@ -226,3 +227,9 @@ def _references(tier: OutTier, first_id: int, parent_ids: list[int], value: Call
         for id, (text, parent_id) in enumerate(zip(tier.texts, parent_ids, strict=True), first_id)
         if text
     ]
+
+
+def _quoted(attribute: str) -> str:
+    from xml.sax.saxutils import quoteattr  # slow to import
+
+    return quoteattr(attribute)

@@ -38,6 +38,7 @@ from inspector.backend.formats.exchange import (
 from inspector.backend.formats.exchange.table_layout import columns_beside_times
 from inspector.backend.formats.fieldwork import chat, elan_export, exmaralda, flex, mfa_csv, pangloss, transcriber
 from inspector.backend.formats.line_shape import LineShape, has_fraction
+from inspector.backend.formats.overview import WHAT_WE_READ
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.formats.timed_lines import first_timed_line
 from inspector.backend.text.wording import listed, shortened
@@ -114,11 +115,6 @@ _TIMED_SHAPES = {
     "allosaurus": allosaurus.shape,
 }
 FORMATS = {each.name: each for each in (*_MARKED, *_BARE_COLUMNS, _TEXT)}
-WHAT_WE_READ = (
-    "the output of Whisper and its relatives, wav2vec2, NeMo, sherpa-onnx, Vosk, pocketsphinx and seven cloud "
-    "services, noScribe, aTrain, Allosaurus, token ids, logits, TextGrid, EAF, CHAT, Transcriber, EXMARaLDA, FLEx, "
-    "Pangloss, Audacity labels, JSON lists of timed text, subtitles, CTM, STM, TRN, CSV and .txt"
-)
 # whisper.cpp cuts characters in two. Its subtitles and tables mend when joined; its JSON may keep a lone byte.
 _MAY_CUT_CHARACTERS: tuple[FormatReader, ...] = (subtitles, tables, whisper_cpp_text)
 _IN_MARKUP: tuple[FormatReader, ...] = (eaf, transcriber, exmaralda, flex, pangloss, noscribe)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.formats.registry import is_meant_for
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.storage.read_source import read_source
 from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
@@ -29,6 +28,8 @@ def read_as_chosen(
     path: Path, tokenizer: Tokenizer | None, required: ReadingChoice, preferred: ReadingChoice = NO_CHOICE
 ) -> Reading:
     """A required format or tier that does not fit is an error. A preferred one gives way, and the reading says so."""
+    from inspector.backend.formats.registry import is_meant_for  # slow to import
+
     choice = required.over(preferred)
     if choice.format is None and choice.shared_format:
         is_meant = is_meant_for(SourceFile(path, choice.encoding or None), choice.shared_format)

@@ -14,7 +14,6 @@ from inspector.backend.audio.link_recording import with_recording
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import OUT_OF_MEMORY
-from inspector.backend.formats.registry import read_draft
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.transcript.build.builder import build
@@ -30,6 +29,7 @@ def read_source(
     path: Path, tokenizer: Tokenizer | None, encoding: str | None, tier: str | Sequence[str] | None, format: str | None
 ) -> Transcript:
     """A file that is not a review file, as it is written."""
+    from inspector.backend.formats.registry import read_draft  # slow to import
 
     def read() -> Transcript:
         source = SourceFile(path, encoding, tokenizer, tier, recording_seconds=partial(_recording_seconds, path))

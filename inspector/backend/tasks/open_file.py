@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from inspector.backend.base import bundled
@@ -14,10 +15,18 @@ from inspector.backend.storage.review import OpenReview
 from inspector.backend.storage.store import Store
 from inspector.backend.storage.tier_options import TierOptions
 from inspector.backend.tokenizer.explain.summary import TokenizerSummary, summarise
-from inspector.backend.tokenizer.file_kinds import FileKind, files_in, head_of, is_vocabulary, kind_by_name, kind_of
+from inspector.backend.tokenizer.file_kinds import (
+    CONFIG,
+    FileKind,
+    files_in,
+    head_of,
+    is_vocabulary,
+    kind_by_name,
+    kind_of,
+)
 from inspector.backend.tokenizer.hub.cache import cached_folder
 from inspector.backend.tokenizer.loading import TokenizerSpec
-from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
+from inspector.backend.tokenizer.whisper_layouts import LAYOUTS, MULTILINGUAL
 from inspector.backend.transcript.model import Transcript
 
 _OF_CORPUS = (".eaf", ".textgrid", ".srt", ".vtt", ".ctm", ".jsonl", ".npy")
@@ -37,6 +46,14 @@ class Opened:
     @property
     def is_demo(self) -> bool:
         return self.request.path.parent == bundled.DEMO.parent
+
+
+def get_ready() -> None:
+    """Do what most files will need, while the window starts or the user chooses. Nothing missing is fetched."""
+    import_module("inspector.backend.formats.registry")
+    folder = cached_folder(MULTILINGUAL.hub_name)
+    if folder and (folder / CONFIG).exists():
+        TokenizerSpec(MULTILINGUAL.hub_name).load()
 
 
 def open_for_review(request: OpenRequest) -> Opened:

@@ -52,7 +52,7 @@ _PROGRESS_MS = 40
 class _InThread(Worker):
     """Runs short jobs on the runner's own thread, where they may share objects but cannot be stopped."""
 
-    def start(self, module: str | None = None) -> None:
+    def start(self, preparation: str | None = None) -> None:
         """There is no process to start."""
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...], listener: progress.Listener) -> Any:
@@ -63,7 +63,7 @@ class _InThread(Worker):
 def _worker_for(queue: Queue) -> Worker:
     if queue in _THREADED:
         return _InThread()
-    return Worker(gentle=True) if queue in _OCCASIONAL else started_or_new()
+    return started_or_new() if queue is Queue.BATCH else Worker(gentle=queue in _OCCASIONAL)
 
 
 @dataclass(eq=False)

@@ -10,7 +10,6 @@ from PySide6.QtCore import QCoreApplication
 
 from inspector.backend.base.errors import FormatNeededError, InspectorError
 from inspector.backend.base.files import ENCODINGS
-from inspector.backend.formats.registry import format_choices
 from inspector.backend.storage.reading_choice import ReadingChoice
 from inspector.backend.storage.tier_options import TierOptions
 from inspector.backend.text.wording import shortened
@@ -24,6 +23,12 @@ _MOST_IN_A_SUBMENU = 24
 
 def tr(text: str) -> str:
     return QCoreApplication.translate("ReadingMenu", text)
+
+
+def _format_titles() -> dict[str, str]:
+    from inspector.backend.formats.registry import format_choices  # slow to import
+
+    return format_choices()
 
 
 class Entry(NamedTuple):
@@ -68,7 +73,7 @@ class ReadingMenu:
 
     def summary(self) -> str:
         """The choice in a few words, or nothing if all is worked out."""
-        parts = [*(self.choice.tier or ()), format_choices().get(self._format), self.choice.encoding]
+        parts = [*(self.choice.tier or ()), _format_titles().get(self._format), self.choice.encoding]
         return shortened(", ".join(filter(None, parts)), 32)
 
     @property
@@ -100,7 +105,7 @@ class ReadingMenu:
         def entry(name: str, title: str) -> Entry:
             return self._entry(title, name == self._format, ReadingChoice(format=name))
 
-        named = [entry(name, title) for name, title in format_choices().items()]
+        named = [entry(name, title) for name, title in _format_titles().items()]
         return [Section("", [entry("", tr("Automatic"))]), Section("", named)]
 
     def _encodings(self) -> list[Section]:
@@ -132,7 +137,7 @@ def format_offers(error: InspectorError | None, choose: Choose) -> list[Offer]:
     """A button for each format that the file may be in, if naming one would mend this error."""
     if not isinstance(error, FormatNeededError):
         return []
-    titles = format_choices()
+    titles = _format_titles()
     return [
         (tr("Read as {}").format(titles[name]), partial(choose, ReadingChoice(format=name)))
         for name in error.candidates

@@ -11,7 +11,6 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.corpus.settings.finding import settings_for
 from inspector.backend.corpus.settings.model import FILE_NAME, CorpusSettings, SettingsFile
 from inspector.backend.corpus.settings.reading import composed
-from inspector.backend.corpus.settings.writing import save_settings
 from inspector.backend.text.wording import counted
 from inspector.viewmodels.common.jobs import Jobs, Queue
 from inspector.viewmodels.common.navigation import Navigation
@@ -91,6 +90,8 @@ class SettingsEditor(QObject):
     def save(
         self, draft: Draft, settings: CorpusSettings, done: Callable[[], object], failed: Callable[[str], object]
     ) -> None:
+        from inspector.backend.corpus.settings.writing import save_settings  # slow to import
+
         def saved(_: None) -> None:
             self._state.reread()
             done()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
-from inspector.backend.formats.registry import WHAT_WE_READ
+from inspector.backend.formats.overview import WHAT_WE_READ
 from inspector.backend.text.wording import shortened
 from inspector.viewmodels.router import FileRouter
 from inspector.views.common.theme import icon

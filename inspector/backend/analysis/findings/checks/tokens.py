@@ -1,5 +1,6 @@
 """Faults in the ids and bytes that the text was made from."""
 
+import random
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -20,7 +21,7 @@ from inspector.backend.transcript.tiers import NO_ROW, TokenKind, Tokens, TokenT
 
 _TIMESTAMP = re.compile(r"<\|(\d+\.\d+)\|>")
 # Arbitrary values, so that different bytes almost never have the same sum.
-_BYTE_VALUES = np.random.default_rng(0).integers(1, 1 << 24, 256).astype(float)
+_BYTE_VALUES = np.array(random.Random(0).sample(range(1, 1 << 24), 256), float)
 
 
 def broken_characters(evidence: Evidence) -> Iterator[Finding]:
