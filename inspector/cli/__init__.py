@@ -84,10 +84,8 @@ def _application(first_argument: str) -> typer.Typer:
     )
     app.callback()(_describe)
     for name in [first_argument] if first_argument in COMMANDS else COMMANDS:
-        # An id such as -100 is not an option.
-        app.command(name, cls=WithWildcards, context_settings={"ignore_unknown_options": name == "decode"})(
-            COMMANDS[name]
-        )
+        settings = {"ignore_unknown_options": name == "decode"}  # an id such as -100 is not an option
+        app.command(name, cls=WithWildcards, context_settings=settings)(COMMANDS[name])
     return app
 
 
