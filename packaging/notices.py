@@ -98,5 +98,5 @@ def _with_contained(name: str) -> LicenceNotice:
 
 def _python() -> LicenceNotice:
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    text = "".join(file.read_text("utf-8") for place in places if (file := place / "LICENSE.txt").exists())
+    text = "".join(file.read_text("utf-8") for place in places for file in place.glob("LICENSE*.txt"))
     return LicenceNotice(f"Python {platform.python_version()}", "PSF-2.0", text)

@@ -155,7 +155,7 @@ def an_alignment_with_a_model(trial: Trial) -> None:
     trial.run("align", "said.srt", *options, "-o", "aligned.json")
     words = trial.json("show", "aligned.json")["words"]
     expect([each["text"] for each in words] == ["good", "morning", "village"], words)
-    expect(all(1 <= each["start"] <= each["end"] <= 4 and each["probability"] is not None for each in words), words)
+    expect(all(1 <= each["start"] < each["end"] <= 4 and "model_probability" in each for each in words), words)
 
 
 CHECKS: tuple[Callable[[Trial], None], ...] = (
