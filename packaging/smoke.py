@@ -192,6 +192,7 @@ def bare_environment(home: str) -> dict[str, str]:
     environment = {"HOME": home, "TOKEN_INSPECTOR_CACHE": f"{home}/cache"}
     if sys.platform == "win32":
         environment |= {"USERPROFILE": home, "TEMP": home, "SYSTEMROOT": os.environ["SYSTEMROOT"]}
+        environment["TOKEN_INSPECTOR_DATA"] = f"{home}/data"  # Windows finds AppData without the variables
     return environment
 
 

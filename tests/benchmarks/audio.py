@@ -40,7 +40,7 @@ def write_recording(path: Path) -> None:
 def peak_megabytes() -> float:
     """The sum of each process's own peak, so shared libraries count more than once."""
     ids = [os.getpid(), *(child.pid for child in multiprocessing.active_children())]
-    lines = (line for each in ids for line in Path(f"/proc/{each}/status").read_text().splitlines())
+    lines = (line for each in ids for line in Path(f"/proc/{each}/status").read_text("utf-8").splitlines())
     return sum(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) * 1024 / 1e6
 
 

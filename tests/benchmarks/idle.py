@@ -19,7 +19,7 @@ REST_S, WARM_UP, FILES = 10, 20, 100
 
 def statistics_of_all() -> list[list[str]]:
     ids = [os.getpid(), *(child.pid for child in multiprocessing.active_children())]
-    return [Path(f"/proc/{each}/stat").read_text().rpartition(")")[2].split() for each in ids]
+    return [Path(f"/proc/{each}/stat").read_text("utf-8").rpartition(")")[2].split() for each in ids]
 
 
 def processor_seconds() -> float:

@@ -23,7 +23,7 @@ def test_every_command_names_the_flag_that_settles_a_format_and_takes_it(tmp_pat
     for command in (["show"], ["check", "--no-audio"], ["score", source], ["export", "-o", out]):
         assert "give --format ctm or --format text." in in_process(*command, source, status=1).err
         in_process(*command, source, "--format", "text")
-    assert out.read_text() == PAID
+    assert out.read_text("utf-8") == PAID
     assert "not a format that we read" in in_process("show", source, "--format", "doc", status=2).err
 
 
@@ -50,4 +50,4 @@ def test_a_folder_is_exported_with_the_tiers_that_are_named(tmp_path, in_process
     written(folder, "b.txt", SPOKEN[0])
     in_process("export", folder, "-o", tmp_path / "out", "--to", "txt", "--tier", "ft@Ben")
     assert TRANSLATED[1] in (tmp_path / "out" / "a.txt").read_text(encoding="utf-8")
-    assert (tmp_path / "out" / "b.txt").read_text().strip() == SPOKEN[0]
+    assert (tmp_path / "out" / "b.txt").read_text("utf-8").strip() == SPOKEN[0]

@@ -11,6 +11,7 @@ RUNNING_MARK = "TokenInspectorIsRunning"  # the installer's AppMutex
 _LONGEST_FOLDER = 247
 _IS_WINDOWS = sys.platform == "win32"
 _PAUSES_S = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
+_BELOW_NORMAL = 0x4000
 _NO_LIMIT = "\\\\?\\"
 _IN_USE = (32, 33)  # ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION
 _ACCESS_DENIED = 5  # also what replacing an open file gives
@@ -22,6 +23,15 @@ def mark_as_running() -> None:
         import ctypes
 
         ctypes.windll.kernel32.CreateMutexW(None, False, RUNNING_MARK)
+
+
+def give_way() -> None:
+    """Windows' `nice`: this process gets the processor only after those of normal priority."""
+    if sys.platform == "win32":
+        import ctypes
+
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.SetPriorityClass(this_process, _BELOW_NORMAL)
 
 
 def once_free(change: Callable[[], object]) -> None:

@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 from pkgutil import resolve_name
 from typing import Any
 
-from inspector.backend.base import debug, progress
+from inspector.backend.base import debug, progress, windows
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.base.limits import OUT_OF_MEMORY
@@ -106,6 +106,8 @@ def _receive(connection: Connection) -> Any:
 def _serve(connection: Connection, gentle: bool, preparation: str | None) -> None:
     if gentle and hasattr(os, "nice"):
         os.nice(10)
+    elif gentle:
+        windows.give_way()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.set_threshold(20_000)  # as for a command: imports and readers make many objects and few cycles

@@ -53,7 +53,7 @@ def test_an_export_over_an_open_file_says_so_and_leaves_it_whole(tmp_path):
     table = written(tmp_path, "words.csv", "old")
     with table.open("rb"), pytest.raises(InspectorError, match="it is open in another program"):
         files.write_atomically(table, b"new")
-    assert (names(tmp_path), table.read_text()) == (["words.csv"], "old")
+    assert (names(tmp_path), table.read_text("utf-8")) == (["words.csv"], "old")
 
 
 @pytest.mark.parametrize(("name", "save"), [("a.npy", np.save), ("a.npz", np.savez), ("z.npz", np.savez_compressed)])

@@ -193,4 +193,4 @@ def test_an_export_mirrors_the_folders_and_replaces_nothing(corpus, folder, requ
     assert texts(read(tmp_path / "out" / "day 2" / "b.json")["segments"])[0] == "omo t"
     written(folder, "a.txt", "a note")
     again = export_corpus(open_corpus(request_for(folder)), folder, FORMATS["txt"], ExportOptions())
-    assert (again[0].path.name, (folder / "a.txt").read_text()) == ("a.stm.txt", "a note")
+    assert (again[0].path.name, (folder / "a.txt").read_text("utf-8")) == ("a.stm.txt", "a note")

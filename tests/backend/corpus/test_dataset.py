@@ -211,7 +211,7 @@ def test_nothing_is_replaced_and_a_failure_leaves_nothing(tmp_path):
 
     with progress.listening(full_disk), pytest.raises(InspectorError, match="out cannot be written: no space"):
         make(source, place / "out", unchecked=True)
-    assert (list(place.iterdir()), own.read_text()) == ([own], "mine")
+    assert (list(place.iterdir()), own.read_text("utf-8")) == ([own], "mine")
     (place / "empty").mkdir()
     make(source, place / "empty", unchecked=True)
     assert heard(place / "empty/train") == [("one", 300)]

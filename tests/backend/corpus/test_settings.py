@@ -155,7 +155,7 @@ def test_a_word_list_from_elsewhere_is_copied_in_and_replaces_nothing(corpus, tm
     own.unlink()
     found = settings_for(corpus)
     assert (found.settings.word_list, found.words) == ("words 2.txt", "dada")
-    assert (corpus / "words.txt").read_text() == "a transcript\n"
+    assert (corpus / "words.txt").read_text("utf-8") == "a transcript\n"
 
 
 def test_check_uses_the_file_wherever_the_folder_is_and_a_flag_wins(corpus, tmp_path, in_process):

@@ -85,7 +85,7 @@ def test_trigraphs_stay_where_nothing_was_typed_and_a_typed_backslash_survives(t
     source = opened(tmp_path, "a.TextGrid", grid({"tx": at(r"\shi a", "two")}))
     out = again(edited(source, (retype, 1, r"ŋa C:\ng")), "out.TextGrid")
     assert out.segments.texts() == ["ʃi a", r"ŋa C:\ng"]
-    assert r'"\shi a"' in out.path.read_text()
+    assert r'"\shi a"' in out.path.read_text("utf-8")
 
 
 def test_an_older_review_exports_its_trigraphs_as_trigraphs(tmp_path, monkeypatch):
@@ -119,7 +119,7 @@ def test_an_older_review_stays_on_the_first_mediums_clock(tmp_path, monkeypatch)
 def test_media_have_the_types_that_elan_knows(tmp_path, name, kind):
     (tmp_path / name).touch()
     out = again(opened(tmp_path, "a.TextGrid", grid({"Ben": BEN})), "out.eaf")
-    assert f'MIME_TYPE="{kind}"' in out.path.read_text()
+    assert f'MIME_TYPE="{kind}"' in out.path.read_text("utf-8")
 
 
 def test_media_are_linked_as_elan_links_them():

@@ -229,9 +229,9 @@ def test_nothing_is_replaced_unasked_and_the_source_never(tmp_path):
         export_transcript(transcript, tmp_path / "." / "source.json", overwrite=True)
     with pytest.raises(InspectorError, match="already exists"):
         export_transcript(transcript, other)
-    assert (transcript.path.read_bytes(), other.read_text()) == (before, "mine")
+    assert (transcript.path.read_bytes(), other.read_text("utf-8")) == (before, "mine")
     export_transcript(transcript, other, overwrite=True)
-    assert other.read_text() == "a\n"
+    assert other.read_text("utf-8") == "a\n"
 
 
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
@@ -242,7 +242,7 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(InspectorError, match="no space left"):
         export_transcript(transcript, other, overwrite=True)
-    assert (other.read_text(), len(list(tmp_path.iterdir()))) == ("mine", 2)
+    assert (other.read_text("utf-8"), len(list(tmp_path.iterdir()))) == ("mine", 2)
 
 
 def test_several_recordings_need_a_choice_where_there_is_one_clock(tmp_path):

@@ -87,7 +87,7 @@ def test_a_word_document_has_turns_and_runs_each_script_its_own_way(talk):
 
 def test_several_recordings_and_no_times_are_laid_out_too(tmp_path):
     stm = written(tmp_path, "all.stm", "a 1 Ana 5.0 6.0 one\nb 1 Ana 1.0 2.0 two\n")
-    assert exported(stm, ".txt", labels=True)[0].read_text() == (
+    assert exported(stm, ".txt", labels=True)[0].read_text("utf-8") == (
         "== a ==\n\nAna\n[00:00:05] one\n\n== b ==\n\nAna\n[00:00:01] two\n"
     )
     plain = written(tmp_path, "plain.txt", "one\ntwo\n")

@@ -55,4 +55,4 @@ def test_several_files_follow_several_tokenizers(in_process, tmp_path):
 def test_a_file_in_the_samples_folder_is_never_replaced(in_process, tmp_path):
     manifest = written(tmp_path, "metadata.csv", "file_name,transcription\na.wav,kuna\n")
     in_process("fit", "-t", stand_in("whisper"), tmp_path, "-o", manifest, "--overwrite", status=1)
-    assert manifest.read_text().endswith("kuna\n")
+    assert manifest.read_text("utf-8").endswith("kuna\n")

@@ -69,7 +69,7 @@ def test_every_word_has_the_files_times(name, whisper):
 
 def test_json_lines_read_as_the_list_does(whisper):
     path = RECORDINGS / "jfk/faster-whisper.tiny.words.jsonl"
-    words = [word for line in path.read_text().splitlines() for word in json.loads(line)["words"]]
+    words = [word for line in path.read_text("utf-8").splitlines() for word in json.loads(line)["words"]]
     assert spans(read(path)["words"]) == close_to((word["word"].strip(), word["start"], word["end"]) for word in words)
 
 
@@ -123,7 +123,7 @@ def test_characters_become_words():
 
 
 def test_restarting_windows_land_where_the_engine_put_them(whisper):
-    stated = json.loads((RECORDINGS / "en-silence-long/hf-generate.tiny.token-timestamps.json").read_text())[
+    stated = json.loads((RECORDINGS / "en-silence-long/hf-generate.tiny.token-timestamps.json").read_text("utf-8"))[
         "segments"
     ][0]
     got = read(RECORDINGS / "en-silence-long/hf-generate.tiny.ids.json")
@@ -134,7 +134,7 @@ def test_restarting_windows_land_where_the_engine_put_them(whisper):
 
 def test_token_timestamps_are_ends_on_either_clock(whisper, tmp_path):
     path = RECORDINGS / "en-silence-long/hf-generate.tiny.token-timestamps.json"
-    root = json.loads(path.read_text())
+    root = json.loads(path.read_text("utf-8"))
     ends = [
         time
         for each in root["segments"][0]

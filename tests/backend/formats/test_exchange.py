@@ -103,7 +103,7 @@ def test_a_legacy_encoding_is_asked_for_and_never_guessed(tmp_path, name):
 
 @pytest.mark.parametrize("suffix", ["srt", "vtt", "tsv"])
 def test_whispers_own_files_agree_with_its_json(suffix):
-    source = json.loads((LONG / "openai-whisper.tiny.json").read_text())["segments"]
+    source = json.loads((LONG / "openai-whisper.tiny.json").read_text("utf-8"))["segments"]
     assert spans(read(LONG / f"openai-whisper.tiny.{suffix}")["segments"]) == close_to(
         (each["text"].strip(), each["start"], each["end"]) for each in source
     )
@@ -111,7 +111,7 @@ def test_whispers_own_files_agree_with_its_json(suffix):
 
 def test_highlighted_words_are_read_once_with_their_times():
     path = RECORDINGS / "librispeech/openai-whisper.tiny.highlight.srt"
-    source = json.loads(path.with_suffix(".json").read_text())["segments"]
+    source = json.loads(path.with_suffix(".json").read_text("utf-8"))["segments"]
     assert spans(read(path)["words"]) == close_to(
         (word["word"].strip(), word["start"], word["end"]) for each in source for word in each["words"]
     )
@@ -201,7 +201,7 @@ def test_real_ctm_and_stm_keep_every_time():
     ctm, stm = public("ctm/cantonese.ctm"), public("stm/meeteval-ref.stm")
     rows = [line.split() for line in ctm.read_text("utf-8").splitlines()]
     assert spans(read(ctm)["words"]) == close_to((row[4], float(row[2]), float(row[2]) + float(row[3])) for row in rows)
-    rows = [line.split(maxsplit=5) for line in stm.read_text().splitlines()]
+    rows = [line.split(maxsplit=5) for line in stm.read_text("utf-8").splitlines()]
     assert spans(read(stm)["segments"]) == [
         (row[5].strip(), float(row[3]), float(row[4])) for row in rows if len(row) > 5
     ]

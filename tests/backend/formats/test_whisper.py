@@ -70,7 +70,7 @@ def test_timestamp_tokens_count_from_their_windows_seek():
     path = RECORDINGS / "en-silence-long/faster-whisper.tiny.words.json"
     expected = [
         each["seek"] / 100 + (id - 50364) * 0.02
-        for each in json.loads(path.read_text())
+        for each in json.loads(path.read_text("utf-8"))
         for id in each["tokens"]
         if id >= 50364
     ]
@@ -192,7 +192,7 @@ def test_one_invented_word_over_silence_is_not_taken_for_voice_detection(tmp_pat
 
 
 def test_whisper_cpps_words_take_their_tokens_times():
-    source = json.loads(bundled.OFFLINE_DEMO.read_text())["transcription"]
+    source = json.loads(bundled.OFFLINE_DEMO.read_text("utf-8"))["transcription"]
     expected = [
         (token["text"], token["offsets"]["from"] / 1000, token["offsets"]["to"] / 1000)
         for each in source

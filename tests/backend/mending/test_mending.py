@@ -132,7 +132,9 @@ def test_t5_stops_dropping_the_second_mark_of_a_decomposed_letter(tmp_path):
     assert new.encode(nfd("ẹ̀tọ́")).ids == new.encode(nfc("ẹ̀tọ́")).ids != new.encode(nfd("ẹ́tọ̀")).ids
     assert new.decode(new.encode("ﬁ").ids) == "fi"  # rules that harm no letter of the text stay
     # T5's own class would put its old normaliser back.
-    assert json.loads((tmp_path / "new" / "tokenizer_config.json").read_text())["tokenizer_class"].startswith("PreTr")
+    assert json.loads((tmp_path / "new" / "tokenizer_config.json").read_text("utf-8"))["tokenizer_class"].startswith(
+        "PreTr"
+    )
 
 
 def test_a_vocabulary_of_capitals_gets_capitals_and_takes_any_case(tmp_path):

@@ -30,7 +30,7 @@ def test_each_edit_is_saved_on_leaving_the_block_and_the_source_is_untouched(sou
         assert review.undo() and review.redo() and not review.redo()  # noqa: PT018
     assert rows(source, "text", "start", "end") == [("pa bá", 2, 4), ("ŋɔ́ pa", 5, 6.5), ("four five", 10, 21)]
     assert rows(source, "speaker", "notes", "status", "author")[1] == ("B", {"ft": "bread"}, "checked", "Ana")
-    assert source.read_text() == CTM
+    assert source.read_text("utf-8") == CTM
 
 
 def test_speaker_turns_are_one_step_and_are_saved(source, tmp_path):

@@ -48,7 +48,7 @@ def test_a_named_format_settles_a_file_and_its_review_file_remembers_it(tmp_path
     source = written(tmp_path, "paid.txt", PAID)
     assert inspector.open_transcript(source, format="ctm").words.texts() == ["then", "more"]
     review = correct(source, "he paid", format="Text")
-    assert json.loads(review.read_text())["source"]["format"] == "text"
+    assert json.loads(review.read_text("utf-8"))["source"]["format"] == "text"
     assert texts(source) == ["he paid", "she paid 3.50 4.50 more"]
 
 

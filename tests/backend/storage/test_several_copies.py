@@ -52,7 +52,7 @@ def every_use(source, in_process):
     review = inspector.open_review(source)
     are_latest = {
         review.transcript.segments.text(0) == "latest",
-        exported.path.read_text().startswith("latest"),
+        exported.path.read_text("utf-8").startswith("latest"),
         scored.rates.words.error_rate == 0,
         report.total.words.error_rate == 0,
         json.loads(command.out)["words"]["error_rate"] == 0,

@@ -15,7 +15,7 @@ from tests.support import WAV2VEC2, WHISPER, WHISPER_V3, XLMR, published, stand_
 def copy_of(name, folder, **config):
     shutil.copytree(stand_in(name), folder, dirs_exist_ok=True)
     path = folder / "tokenizer_config.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | config))
+    path.write_text(json.dumps(json.loads(path.read_text("utf-8")) | config))
     return folder
 
 

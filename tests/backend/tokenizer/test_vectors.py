@@ -13,7 +13,7 @@ pytestmark = pytest.mark.parametrize("name", sorted(path.name for path in (DATA 
 
 @functools.cache
 def vectors(name):
-    return json.loads((DATA / "tokenizers" / name / "vectors.json").read_text())
+    return json.loads((DATA / "tokenizers" / name / "vectors.json").read_text("utf-8"))
 
 
 @functools.cache
