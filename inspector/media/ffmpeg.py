@@ -58,6 +58,7 @@ class _Stream(Structure):
         ("time_base", Rational),
         *((name, c_int64) for name in ("start_time", "duration", "nb_frames")),
         ("disposition", c_int),
+        ("discard", c_int),
     )
 
 
@@ -244,11 +245,11 @@ def libraries() -> SimpleNamespace:
     return av
 
 
-def declared(table: Functions) -> dict[str, Any]:
+def declared(table: Functions, loader: type[ctypes.CDLL] = ctypes.CDLL) -> dict[str, Any]:
     """These functions, ready to call. Raises OSError for a missing library, and AttributeError for a function."""
     found = {}
     for library, functions in table.items():
-        loaded = ctypes.CDLL(_library_path(library))
+        loaded = loader(_library_path(library))
         for name, (result, *arguments) in functions.items():
             function = found[name] = getattr(loaded, name)
             function.restype = result

@@ -5,7 +5,7 @@ import functools
 import heapq
 from collections.abc import Iterator
 from contextlib import ExitStack
-from ctypes import POINTER, Structure, byref, c_int, c_int32, c_int64, c_void_p
+from ctypes import POINTER, Structure, byref, c_char_p, c_int, c_int32, c_int64, c_void_p
 from itertools import chain
 from pathlib import Path
 from threading import Event
@@ -26,6 +26,7 @@ _KEY_FRAME = 1
 _BACKWARD = 1
 _COVER_ART = 0x400
 _SKIP_UNREFERENCED = 8
+_SKIP_ALL = 48
 _DISPLAY_MATRIX = 6
 _BGRA = 28
 _AREA = 0x20
@@ -41,18 +42,26 @@ _REORDERING_US = 250_000  # older formats say only when to decode a picture, whi
 _SPARE_COLUMNS = 16  # the scaler may write a little past the end of a row
 
 _FUNCTIONS: ffmpeg.Functions = {
-    "avformat": {
-        "av_seek_frame": (c_int, c_void_p, c_int, c_int64, c_int),
-        "av_guess_sample_aspect_ratio": (ffmpeg.Rational, c_void_p, c_void_p, c_void_p),
-    },
-    "avutil": {"av_frame_get_side_data": (c_void_p, c_void_p, c_int)},
+    "avformat": {"av_seek_frame": (c_int, c_void_p, c_int, c_int64, c_int)},
     "avcodec": {"avcodec_flush_buffers": (None, c_void_p)},
+    "swscale": {
+        "sws_scale": (c_int, c_void_p, c_void_p, c_void_p, c_int, c_int, c_void_p, c_void_p),
+        "sws_freeContext": (None, c_void_p),
+    },
+}
+# These keep Python's lock. They return at once, and getting it back from a busy window takes 5 ms each time.
+_QUICK_FUNCTIONS: ffmpeg.Functions = {
+    "avformat": {"av_guess_sample_aspect_ratio": (ffmpeg.Rational, c_void_p, c_void_p, c_void_p)},
+    "avutil": {
+        "av_frame_get_side_data": (c_void_p, c_void_p, c_int),
+        "av_opt_get_int": (c_int, c_void_p, c_char_p, c_int, c_void_p),
+        "av_opt_set_int": (c_int, c_void_p, c_char_p, c_int64, c_int),
+    },
+    "avcodec": {"av_packet_unref": (None, c_void_p)},
     "swscale": {
         "sws_getCachedContext": (c_void_p, c_void_p, *[c_int] * 7, *[c_void_p] * 3),
         "sws_getCoefficients": (c_void_p, c_int),
         "sws_setColorspaceDetails": (c_int, c_void_p, c_void_p, c_int, c_void_p, *[c_int] * 4),
-        "sws_scale": (c_int, c_void_p, c_void_p, c_void_p, c_int, c_int, c_void_p, c_void_p),
-        "sws_freeContext": (None, c_void_p),
     },
 }
 
@@ -106,6 +115,9 @@ class VideoTrack:
         self.file_start = min(starts.values(), default=0)  # what a video player calls 0:00
         self.sound_start = starts.get(sound, self.file_start)
         self._start = starts.get(self._number, 0)
+        for other in streams:
+            if other.index != self._number:
+                other.discard = _SKIP_ALL
         self.wanted = 0  # a picture that is replaced before this time need not be decoded
         self.stop = Event()
 
@@ -223,6 +235,7 @@ def _libraries() -> SimpleNamespace:
     load_multimedia()
     for_sound = vars(ffmpeg.libraries())
     try:
-        return SimpleNamespace(**for_sound, **ffmpeg.declared(_FUNCTIONS))
+        for_pictures = ffmpeg.declared(_FUNCTIONS) | ffmpeg.declared(_QUICK_FUNCTIONS, ctypes.PyDLL)
     except (OSError, AttributeError) as error:
         raise InspectorError(f"FFmpeg cannot load ({error}).") from None
+    return SimpleNamespace(**(for_sound | for_pictures))

@@ -60,6 +60,7 @@ class VideoState(QObject):
         self._reader: VideoReader | None = None
         self._frames: list[Frame] = []  # the oldest first
         self._side = _SIDES[1]
+        self._has_decoded = False
         self._asked: int | None = None  # the time from which frames are being read
         self._stop = Event()
         self._told: set[Path] = set()
@@ -110,6 +111,7 @@ class VideoState(QObject):
         self.close()
         self.video = video
         self.frame = self.aspect = None
+        self._has_decoded = False
         if video and self.wanted:
             self._jobs.submit(Queue.VIDEO, _KEY, _open, video, done=self._opened, failed=self._failed)
         self.changed.emit()
@@ -189,7 +191,9 @@ class VideoState(QObject):
         aspect = self.aspect
         if frame.image is not None:
             aspect = frame.image.width() / frame.image.height()
+            self._has_decoded = True
         elif frame.is_damaged:
+            aspect = aspect if self._has_decoded else None
             self._tell(self.tr("The picture of {} is damaged or in an unknown format here. The sound still plays."))
         else:
             aspect = aspect or 16 / 9
