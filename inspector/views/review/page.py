@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QTabWidget, QWidget
 
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
+from inspector.viewmodels.audio.video import VideoState
 from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.opener import Opener
@@ -40,6 +41,7 @@ from inspector.views.review.sample_pane import SamplePane
 from inspector.views.review.search_pane import SearchPane
 from inspector.views.review.tool_bar import ToolBar
 from inspector.views.review.transcript_view import TranscriptView
+from inspector.views.review.video_pane import VideoPane
 from inspector.views.review.welcome import Welcome
 from inspector.views.shell.actions import Actions
 from inspector.views.shell.command import SEPARATOR
@@ -90,6 +92,7 @@ class ReviewPage(QStackedWidget):
         review: ReviewState,
         sound: RecordingState,
         heat_map: HeatMapPicture,
+        video: VideoState,
         player: Player,
         editor: Editor,
         text_input: TextInput,
@@ -143,7 +146,9 @@ class ReviewPage(QStackedWidget):
             self._text.addWidget(each)
         text = panel(column(self._text, self.correcting, stretch=self._text), "pane")
         self._split = splitter("review", Qt.Orientation.Vertical, (self.timeline, 0), (text, 1))
-        self._aside = splitter("review-aside", Qt.Orientation.Vertical, (panel(column(self.side), "pane"), 1))
+        self.video = VideoPane(video)
+        side = panel(column(self.side), "pane")
+        self._aside = splitter("review-aside", Qt.Orientation.Vertical, (self.video, 0), (side, 1))
         self._workspace = splitter("review-across", Qt.Orientation.Horizontal, (self._split, 1), (self._aside, 0))
         self._workspace.setSizes([_SIDE_WIDTH, _SIDE_WIDTH])
         self.addWidget(self.welcome)

@@ -22,7 +22,7 @@ class VideoPane(QWidget):
         video.frame_changed.connect(self.update)
 
     def sizeHint(self) -> QSize:
-        return QSize(320, 180)
+        return QSize(400, 225)
 
     def picture_rect(self) -> QRect:
         """The largest of the picture's shape that fits, in the middle."""

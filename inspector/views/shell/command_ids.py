@@ -79,6 +79,7 @@ class CommandId(StrEnum):
     PITCH = auto()
     SPECTROGRAM_SETTINGS = auto()
     HEAT_MAP = auto()
+    VIDEO = auto()
     LARGER_TEXT = auto()
     SMALLER_TEXT = auto()
     FONT = auto()

@@ -143,6 +143,7 @@ class MainWindow(QMainWindow):
             review=session.review,
             sound=session.sound,
             heat_map=session.heat_map,
+            video=session.video,
             player=session.player,
             editor=session.editor,
             text_input=session.text_input,

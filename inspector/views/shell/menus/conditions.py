@@ -19,6 +19,7 @@ def signals(session: Session) -> list[SignalInstance]:
         session.sound.spectrogram.visibility_changed,
         session.sound.pitch.visibility_changed,
         session.heat_map.visibility_changed,
+        session.video.changed,
         session.player.changed,
         session.findings.current_changed,
         session.corpus.table.listed,

@@ -121,6 +121,14 @@ VIEW_MENU = Menu(
             checked=lambda session: session.heat_map.wanted,
         ),
         Command(
+            CommandId.VIDEO,
+            _("Show the video's pict&ure"),
+            run=lambda window: window.session.video.toggle(),
+            keys=["Ctrl+Shift+V"],
+            enabled=lambda session: session.video.video is not None,
+            checked=lambda session: session.video.wanted,
+        ),
+        Command(
             CommandId.SPECTROGRAM_SETTINGS,
             _("S&pectrogram and pitch settings…"),
             run=lambda window: window.review.playback.adjust_spectrogram(),
