@@ -76,12 +76,12 @@ class TokenizerSpec:
 
     def stamped(self) -> "TokenizerSpec":
         """A copy that differs from an earlier one if the files have changed, so that pages know to ask again."""
-        return replace(self, stamps=stamps_of(_as_path(self.source)))
+        return replace(self, stamps=stamps_of(as_path(self.source)))
 
     def load(self) -> Tokenizer:
         """The tokenizer. It is kept for the next call, and loaded again once its files have changed."""
         kept = _kept_for(self.source, self.family, self.options_json)
-        stamps = stamps_of(_as_path(self.source))  # before reading, so that a change made meanwhile shows next time
+        stamps = stamps_of(as_path(self.source))  # before reading, so that a change made meanwhile shows next time
         has_changed = bool(stamps) and stamps != kept.stamps  # one whose drive has gone stays usable
         if kept.tokenizer is None or has_changed:
             kept.tokenizer = load_tokenizer(self.source, self.family, **self.options)
@@ -131,10 +131,10 @@ def _find(source: PathLike, make_sure: bool = False) -> TokenizerFiles:
     """The files of a tokenizer, fetched if they must be."""
     if not isinstance(source, str | os.PathLike) or not os.fspath(source):
         raise InspectorError(f"A tokenizer is a file, a folder or a Hugging Face name, not {source!r:.60}.")
-    path = _as_path(source)
+    path = as_path(source)
     if os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
         return TokenizerFiles.from_folder(path)
-    if not (name := _hub_name(source, path)):
+    if not (name := hub_name(source, path)):
         return TokenizerFiles.from_file(path)
     from inspector.backend.tokenizer.hub.cache import hub_folder  # slow to import
 
@@ -143,12 +143,13 @@ def _find(source: PathLike, make_sure: bool = False) -> TokenizerFiles:
     return replace(files, opened=name.file.lower()) if stands_alone else files
 
 
-def _as_path(source: PathLike) -> Path:
+def as_path(source: PathLike) -> Path:
+    """The absolute path that a source would be, if it is one."""
     return Path(os.path.abspath(os.path.expanduser(source)))  # noqa: PTH100, PTH111  (cache links must stay links)
 
 
-def _hub_name(source: PathLike, path: Path) -> names.HubName | None:
-    """A mistyped path is the user's own business, and must not be sent to the network as a name."""
+def hub_name(source: PathLike, path: Path) -> names.HubName | None:
+    """The name on Hugging Face that a source is, if any. A mistyped path must not be sent to the network as one."""
     if not isinstance(source, str):
         return None
     try:

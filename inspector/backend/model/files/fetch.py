@@ -18,8 +18,8 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import cause_of
 from inspector.backend.base.limits import MAX_TOKENIZER_BYTES
 from inspector.backend.model.files.model_folder import SMALL_FILES, ModelFolder, check_size, size_text
-from inspector.backend.tokenizer.hub.download import _privately
 from inspector.backend.tokenizer.hub.obstacles import FAILURES, network_fault, setting_at_fault
+from inspector.backend.tokenizer.hub.privacy import privately
 from inspector.backend.tokenizer.hub.timeouts import GaveUpError, limited_waiting
 
 _PART = 32 << 20  # bytes
@@ -51,7 +51,7 @@ def look_up(name: str, downloads: Path) -> Offer:
     activity = f"Looking for {name} on Hugging Face"
     progress.report(activity)
     with _explaining(name, downloads):
-        with _privately(), limited_waiting(activity):
+        with privately(), limited_waiting(activity):
             info = HfApi().model_info(name, token=False)
         files = {each.rfilename for each in info.siblings or []}
         folder = ModelFolder(downloads / hashlib.sha256(str(info.sha).encode()).hexdigest()[:12], name)
@@ -75,7 +75,7 @@ def fetch(offer: Offer) -> None:
 
 def _described(name: str, revision: str | None, file: str) -> HubFile:
     url = hf_hub_url(name, file, revision=revision)
-    with _privately(), limited_waiting(f"Looking for {name} on Hugging Face"):
+    with privately(), limited_waiting(f"Looking for {name} on Hugging Face"):
         stated = get_hf_file_metadata(url, token=False)
     if stated.size is None:
         raise GaveUpError(f"Hugging Face does not say how large {file} is")
@@ -103,7 +103,7 @@ def _blocks_into(draft: Path, file: HubFile) -> Iterator[int]:
             last = min(first + _PART, file.size) - 1
             headers = {"Range": f"bytes={first}-{last}", "Accept-Encoding": "identity"}
             with (
-                _privately(),
+                privately(),
                 progress.listening(lambda *_: None),  # it would count each part from nothing
                 limited_waiting(""),
                 get_session().stream("GET", file.url, headers=headers, follow_redirects=True) as response,

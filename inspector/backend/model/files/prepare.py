@@ -15,7 +15,7 @@ from inspector.backend.base.files import PathLike, cause_of, fingerprint, sync_f
 from inspector.backend.base.folders import cache_folder
 from inspector.backend.base.windows import once_free
 from inspector.backend.model.files.model_folder import CONFIG, CONVERTED, SMALL_FILES, ModelFolder, check_size
-from inspector.backend.tokenizer.loading import _as_path, _hub_name
+from inspector.backend.tokenizer.loading import as_path, hub_name
 
 # The published models that suit a laptop, with the bytes of their weights, to offer with no network.
 SUGGESTED = {
@@ -102,10 +102,10 @@ def _located(source: PathLike) -> ModelFolder | str:
     """A folder, or the plain name of a model on Hugging Face, which may have been given as its page's address."""
     if not isinstance(source, str | os.PathLike) or not os.fspath(source):
         raise InspectorError(f"A model is a folder or a Hugging Face name, not {source!r:.60}.")
-    path = _as_path(source)
+    path = as_path(source)
     if os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
         return ModelFolder(path, path.name)
-    if name := _hub_name(source, path):
+    if name := hub_name(source, path):
         if str(name) != name.model:
             raise InspectorError(
                 f"{source} is not a folder here, nor a whole model on Hugging Face. "

@@ -1,10 +1,7 @@
-"""Tokenizer files from Hugging Face. This is the program's only use of the network."""
+"""Tokenizer files from Hugging Face. The network's only other use is `model/files/fetch.py`."""
 
-import logging
 import posixpath
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +15,7 @@ from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.file_kinds import CONFIG, is_tokenizer_file, is_vocabulary_file
 from inspector.backend.tokenizer.hub.names import MAIN, HubName
 from inspector.backend.tokenizer.hub.obstacles import FAILURES, network_fault, setting_at_fault, status_of
+from inspector.backend.tokenizer.hub.privacy import privately
 from inspector.backend.tokenizer.hub.timeouts import limited_waiting
 
 
@@ -40,7 +38,7 @@ def download(name: HubName, cache: CachePlaces, afresh: bool) -> Path:
             cache.unfinished.parent.mkdir(parents=True, exist_ok=True)
             cache.unfinished.touch()
         for file in sorted(wanted, key=lambda file: file == CONFIG):  # a copy that has this one counts as whole
-            with _privately(), limited_waiting(f"Fetching {name}: {file}"):
+            with privately(), limited_waiting(f"Fetching {name}: {file}"):
                 path = hf_hub_download(
                     name.model,
                     name.inside(file),
@@ -58,33 +56,12 @@ def download(name: HubName, cache: CachePlaces, afresh: bool) -> Path:
     return Path(path).parent
 
 
-@contextmanager
-def _privately() -> Iterator[None]:
-    """Keep the library from making a request of its own, describing this computer, or printing warnings.
-
-    Its settings are global, so they are put back for a program that also uses the library itself.
-    """
-    logger = logging.getLogger("huggingface_hub")
-    level = logger.level
-    without_telemetry = constants.HF_HUB_DISABLE_TELEMETRY
-    without_warning = constants.HF_HUB_DISABLE_SYMLINKS_WARNING
-    logger.setLevel(logging.ERROR)
-    constants.HF_HUB_DISABLE_SYMLINKS_WARNING = True  # ordinary Windows allows no links, and copies do as well
-    constants.HF_HUB_DISABLE_TELEMETRY = True
-    try:
-        yield
-    finally:
-        logger.setLevel(level)
-        constants.HF_HUB_DISABLE_TELEMETRY = without_telemetry
-        constants.HF_HUB_DISABLE_SYMLINKS_WARNING = without_warning
-
-
 def _tokenizer_files(name: HubName) -> tuple[str, list[str]]:
     """The commit that the revision stands for, and the names of the files to fetch from its folder."""
     activity = f"Looking for {name} on Hugging Face"
     progress.report(activity)
     revision = None if name.revision == MAIN else name.revision
-    with _privately(), limited_waiting(activity):
+    with privately(), limited_waiting(activity):
         info = HfApi().model_info(name.model, revision=revision, token=False, files_metadata=True)
     sizes = {entry.rfilename: entry.size or 0 for entry in info.siblings or []}
     small = [posixpath.split(path) for path, size in sizes.items() if size <= MAX_TOKENIZER_BYTES]
