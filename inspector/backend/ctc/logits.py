@@ -15,6 +15,9 @@ from inspector.backend.transcript.tiers import SECOND, TokenKind, TokenType
 
 _IMPOSSIBLE = -1e4  # stands for log(0), so that a sum of them can still be compared
 _MOST_SAMPLED = 8  # recordings
+_LOG_SCALES = (1.0, -1.0, math.log(10), -math.log(10), math.log(2), -math.log(2))  # to a natural logarithm
+_MOST_ROUNDED = 64  # different values, among logits that are only rounded or made up
+_USUAL_SPREAD = 30  # from a model's lowest logit to its highest
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Columns:
     are_posteriors: bool
     unused: NDArray[np.intp]  # past the vocabulary, and filled with one value
     best: NDArray[np.intp]  # in each frame of the sample
+    scale: float = 1  # turns the scores into logits; negative for costs, of which the lowest is best
+    are_quantised: bool = False  # then the scale is a guess, and only their order is known
 
     @classmethod
     def of(cls, recordings: list[Frames], pieces: int) -> "Columns":
@@ -36,7 +41,34 @@ class Columns:
         sample[:, unused] = -np.inf
         known = sample[np.isfinite(sample)]
         are_posteriors = bool(len(known) and known.min() >= 0 and known.max() <= 1.01)
-        return cls(are_posteriors, unused, sample.argmax(axis=1))
+        if are_posteriors or not len(known):
+            return cls(are_posteriors, unused, sample.argmax(axis=1))
+        if _are_quantised(known, sampled[0]):
+            return cls(False, unused, sample.argmax(axis=1), _USUAL_SPREAD / max(float(np.ptp(known)), 1), True)
+        scale = _log_scale(sample)
+        return cls(False, unused, (_scaled(sample, scale) if scale < 0 else sample).argmax(axis=1), scale)
+
+
+def _are_quantised(scores: Scores, frames: Frames) -> bool:
+    if frames.array.dtype.kind in "iu":
+        return True
+    return bool((scores == np.rint(scores)).all()) and len(np.unique(scores)) > _MOST_ROUNDED
+
+
+def _log_scale(sample: Scores) -> float:
+    """The factor that makes log-probabilities of the scores, so that each frame's add up to 1. Logits need none."""
+    for scale in _LOG_SCALES:
+        with np.errstate(over="ignore"):
+            totals = np.exp(_scaled(sample, scale)).sum(axis=1)
+        if (np.abs(totals - 1) < 0.02).mean() > 0.99:
+            return scale
+    return 1
+
+
+def _scaled(sample: Scores, scale: float) -> Scores:
+    """An infinite score is an impossible piece, whatever its sign."""
+    with np.errstate(over="ignore"):
+        return np.where(np.isfinite(sample), sample * np.float32(scale), -np.inf)
 
 
 @dataclass(frozen=True)
@@ -85,6 +117,8 @@ class Logits:
         if self.columns.are_posteriors:
             with np.errstate(divide="ignore", invalid="ignore"):
                 np.log(scores, out=scores)
+        elif self.columns.scale != 1:
+            scores[:] = _scaled(scores, self.columns.scale)
         np.clip(np.nan_to_num(scores, copy=False, nan=_IMPOSSIBLE), _IMPOSSIBLE, -_IMPOSSIBLE, out=scores)
         is_padding = scores.max(axis=1) == scores.min(axis=1)
         scores[:, self.columns.unused] = _IMPOSSIBLE

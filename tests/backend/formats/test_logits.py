@@ -55,6 +55,10 @@ FORMS = {
     "time last": lambda folder: saved(folder, LOGITS.T[None]),
     "big-endian": lambda folder: saved(folder, LOGITS.astype(">f8")),
     "posteriors": lambda folder: saved(folder, POSTERIORS),
+    "costs": lambda folder: saved(folder, -np.log(POSTERIORS)),
+    "infinite costs": lambda folder: saved(folder, np.where(POSTERIORS < 1e-9, np.inf, -np.log(POSTERIORS))),
+    "base 10": lambda folder: saved(folder, np.log10(POSTERIORS.astype(float))),
+    "costs in bits": lambda folder: saved(folder, -np.log2(POSTERIORS.astype(float))[None]),
     "padded with -100": lambda folder: saved(folder, np.pad(LOGITS, ((0, 50), (0, 0)), constant_values=-100)),
     "npz": lambda folder: archived(folder, audio=np.ones((3, 9)), log_probs=np.log(POSTERIORS)),
     "compressed": lambda folder: archived(folder, np.savez_compressed, x=LOGITS, rate=16000),
@@ -71,6 +75,33 @@ def test_every_way_of_saving_gives_the_same_tokens(tmp_path, letters, form):
     expected = scored(read(saved(tmp_path, LOGITS), letters))
     got = read(FORMS[form](tmp_path), letters)
     assert (scored(got), got["warnings"]) == (expected, [])
+
+
+INT8 = np.rint(LOGITS / np.abs(LOGITS).max() * 127).astype(np.int8)
+QUANTISED = {
+    "int8": lambda folder: saved(folder, INT8),
+    "uint8": lambda folder: saved(folder, (INT8.astype(int) + 128).astype(np.uint8)),
+    "int16 in a batch": lambda folder: saved(folder, INT8[None].astype(np.int16) * 250),
+    "transposed": lambda folder: archived(folder, logits=INT8.T, scale=0.2),
+    "as floats": lambda folder: saved(folder, INT8 + np.float32(128)),
+    "JSON": lambda folder: written(folder, "a.json", INT8.tolist()),
+}
+
+
+@pytest.mark.parametrize("form", QUANTISED)
+def test_quantised_logits_give_text_and_times_and_no_made_up_probabilities(tmp_path, letters, form):
+    expected = read(saved(tmp_path, LOGITS), letters)
+    transcript = inspector.open_transcript(QUANTISED[form](tmp_path), letters)
+    got = transcript.to_dict()
+    assert got["words"] == [word | {"confidence": None} for word in expected["words"]]
+    assert not any(token["confidence"] or "alternatives" in token for token in got["tokens"])
+    assert transcript.logits is None
+    assert "holds quantised logits" in got["warnings"][0]
+
+
+def test_a_batch_of_ids_as_long_as_the_vocabulary_is_still_ids(tmp_path, letters):
+    rows = np.stack([posteriors(*word.ljust(32, "_")).argmax(axis=1) for word in ("N_O", "O_N")])
+    assert texts(read(saved(tmp_path, rows), letters)["segments"]) == ["NO", "ON"]
 
 
 def test_blocks_do_not_cut_tokens(tmp_path, letters, monkeypatch):

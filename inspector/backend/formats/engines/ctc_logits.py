@@ -23,6 +23,10 @@ from inspector.backend.transcript.logits_file import LogitsFile
 from inspector.backend.transcript.model import TokenizerChoice
 
 _LEAST_PROBABILITY = 0.001  # of a runner-up that is kept
+_QUANTISED = (
+    "{} holds quantised logits, whose scale is not in the file. Their text and times were read, but no probabilities. "
+    "For those, multiply them by the model's scale and save them as floats."
+)
 
 
 def read(source: SourceFile, tokenizer: Tokenizer) -> Draft | None:
@@ -48,9 +52,12 @@ def read(source: SourceFile, tokenizer: Tokenizer) -> Draft | None:
     logits = Logits(recordings, tokenizer, columns, blank, frame_length(source, tokenizer, count, warnings))
     decoded = {name: decode(logits, name) for name in recordings}
     draft = Draft.gather("ctc-frames", _segments(logits, decoded), duration=count and count * logits.frame_s)
-    draft.token_alternatives = _alternatives(logits, list(decoded.values()))
-    if source.path.is_file():  # a pipe cannot be read again
-        draft.logits = LogitsFile(source.path.absolute(), seen, spec_of(tokenizer), blank, logits.frame_s)
+    if columns.are_quantised:
+        warnings.insert(0, _QUANTISED.format(source.name))
+    else:
+        draft.token_alternatives = _alternatives(logits, list(decoded.values()))
+        if source.path.is_file():  # a pipe cannot be read again
+            draft.logits = LogitsFile(source.path.absolute(), seen, spec_of(tokenizer), blank, logits.frame_s)
     if broken := sum(each.broken_frames for each in decoded.values()):
         warnings.append(f"The scores of {counted(broken, 'frame')} are NaN, so any speech there is missing.")
     problem = ""
@@ -69,6 +76,8 @@ def _segments(logits: Logits, decoded: dict[str | None, Decoded]) -> Iterator[Se
         start = (runs.first * logits.frame_s).tolist()
         end = (runs.stop * logits.frame_s).tolist()
         confidence = probabilities[:, 0].astype(float).round(6).tolist()
+        if logits.columns.are_quantised:
+            confidence = [None] * len(confidence)
         yield from segments_of(list(map(Token, types, start, end, confidence)), recording)
 
 

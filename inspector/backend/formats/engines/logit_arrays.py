@@ -18,6 +18,7 @@ KEYS = (
     "posteriors", "probs", "probabilities", "predictions",
 )  # fmt: skip
 _PADDING_IDS = (-100, -1)
+_MOST_STRAY = 0.05  # the share of a batch of ids that may be no ids at all
 
 
 def recordings_in(source: SourceFile, widths: Collection[int]) -> dict[str | None, Frames]:
@@ -39,12 +40,13 @@ def recordings_in(source: SourceFile, widths: Collection[int]) -> dict[str | Non
 
 
 def _stored(source: SourceFile) -> dict[str, Array]:
-    """The member that is named as logits, or else all those of fractions: one for each recording."""
+    """The member that is named as logits, or else one for each recording: those of fractions, if there are any."""
     has_ids = any(name.endswith(("ids", "tokens", "labels")) for name in source.arrays)
     if "sequences" in source.arrays:  # the scores of `generate()` are a decoder's
         return {}
     names = [name for name in KEYS if name in source.arrays][:1] or ([] if has_ids else list(source.arrays))
-    return {name: source.arrays[name] for name in names if source.arrays[name].dtype.kind == "f"}
+    kinds = "f" if any(source.arrays[name].dtype.kind == "f" for name in names) else "iu"
+    return {name: source.arrays[name] for name in names if source.arrays[name].dtype.kind in kinds}
 
 
 def _in_json(source: SourceFile) -> dict[str, Array]:
@@ -60,16 +62,20 @@ def _in_json(source: SourceFile) -> dict[str, Array]:
 
 
 def _json_member(holder: Json) -> Json | None:
-    """The lists of numbers that an object names as logits, or that a bare list of fractions is."""
+    """The lists of numbers that an object names as logits, or that a bare list of scores is."""
     if holder.has("sequences"):  # the scores of `generate()` are a decoder's
         return None
     for found in [holder[key] for key in KEYS if holder.has(key)] if holder.keys() else [holder]:
         row = found[0][0] if found[0][0].is_list else found[0]
-        if (row[0].is_number or row[1].is_number) and (
-            found is not holder or any(type(each) is float for each in row.read(list[Any]))
-        ):
+        if (row[0].is_number or row[1].is_number) and (found is not holder or _are_scores(row.read(list[Any]))):
             return found
     return None
+
+
+def _are_scores(row: list[Any]) -> bool:
+    """Ids are neither fractions nor, but for their padding, negative."""
+    below_zero = sum(type(each) is int and each < 0 and each not in _PADDING_IDS for each in row)
+    return any(type(each) is float for each in row) or below_zero > max(_MOST_STRAY * len(row), 1)
 
 
 def _array(lists: Json) -> NDArray[np.float32]:
@@ -88,13 +94,22 @@ def _array(lists: Json) -> NDArray[np.float32]:
 
 
 def _are_ids(frames: Frames, widths: Collection[int]) -> bool:
-    """Ids may have been saved as floats, and made-up logits may be whole numbers."""
+    """Ids may have been saved as floats, and logits that are quantised or made up are whole numbers."""
+    are_integers = frames.array.dtype.kind != "f"
+    fits = frames.width in widths
     if len(frames.array.shape) == 3:
-        return False
+        return are_integers and not fits
     sample = frames.sample()
     known = sample[np.isfinite(sample)]
     if (known != np.rint(known)).any():
         return False
     ids = known[~np.isin(known, _PADDING_IDS)]
-    could_be_ids = len(ids) and ids.min() >= 0 and ids.max() > 1
-    return bool(could_be_ids) or frames.width not in widths
+    if not fits:
+        return True
+    if not len(ids):
+        return are_integers
+    if ((ids < 0) | (ids >= max(widths))).mean() > _MOST_STRAY:
+        return False
+    if are_integers:
+        return frames.array.dtype.itemsize > 1 or frames.width <= 256  # a byte cannot hold the ids of more pieces
+    return bool(ids.min() >= 0 and ids.max() > 1)
