@@ -1,7 +1,8 @@
 """What the recogniser weighed at a selection, as sections of the Details pane with a bar for each probability."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from inspector.backend.text.characters import is_right_to_left, is_whole, visible
 from inspector.backend.text.facts import Fact
@@ -11,7 +12,7 @@ from inspector.backend.transcript.build.builder import token_label
 from inspector.backend.transcript.differences import differences
 from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.model import UNSURE_BELOW, Transcript
-from inspector.backend.transcript.respelling import is_blank, respelt
+from inspector.backend.transcript.respelling import as_spelt, is_blank, respelt
 from inspector.backend.transcript.selection import ORIGINAL, SEGMENTS, TOKENS, WORDS, Selection
 from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask, TokenKind, TokenType
 
@@ -52,13 +53,20 @@ def weak_tokens(transcript: Transcript, rows: Indexes) -> Mask:
 
 
 def token_bars(
-    tokens: Sequence[TokenType], at: int, probability: float, others: Iterable[Alternative]
+    tokens: Sequence[TokenType],
+    at: int,
+    probability: float,
+    others: Iterable[Alternative],
+    spelling: Callable[[TokenType], TokenType] = lambda other: other,
 ) -> tuple[Fact, ...]:
-    """A bar for one of a word's tokens and for each of its alternatives, likeliest first."""
+    """A bar for one of a word's tokens and for each of its alternatives, likeliest first.
+
+    `spelling` gives what an alternative would write there, if that may be something other than itself.
+    """
     pieces = [each.data or b"" for each in tokens]
     bars = [_bar(letters_of(pieces, at, tokens[at]), probability, "written")]
     for other, chance in list(others)[:MOST_BARS]:
-        text = respelt(pieces, at, other) if len(tokens) > 1 else None
+        text = respelt(pieces, at, spelling(other)) if len(tokens) > 1 else None
         bars.append(
             _bar(letters_of(pieces, at, other), chance, f"gives \u2068{visible(text, False)}\u2069" if text else "")
         )
@@ -110,7 +118,8 @@ def _token_section(source: Transcript, token: int, title: str) -> list[Fact]:
     word = int(source.tokens.word[token])
     rows = [token] if word == NO_ROW else source.tokens_of_word(word)
     types = list(map(source.tokens.type, rows))
-    bars = token_bars(types, rows.index(token), float(source.tokens.confidence[token]), others)
+    confidence = float(source.tokens.confidence[token])
+    bars = token_bars(types, rows.index(token), confidence, others, partial(as_spelt, source, token))
     return [Fact(title, help=_TOKEN_HELP, parts=bars)]
 
 

@@ -6,16 +6,31 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from inspector.backend.text.characters import is_whole
+from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import TokenKind, TokenType
 
 _BLANK = regex.compile(r"[<\[](?:pad|blank|blk|eps)[>\]]", regex.IGNORECASE)
 _LETTER = regex.compile(r"[\p{L}\p{M}\p{N}\ufffd]")
 _MOST_SWALLOWED = 8  # tokens
+_NOTHING = TokenType(None, "<blank>", b"", TokenKind.SPECIAL)
 
 
 def is_blank(token: TokenType) -> bool:
     """Whether this is CTC's way of writing nothing."""
     return token.kind is TokenKind.SPECIAL and bool(_BLANK.fullmatch(token.piece or ""))
+
+
+def as_spelt(source: Transcript, token: int, other: TokenType) -> TokenType:
+    """What an alternative writes in a token's place. In CTC's frames, one that touches its like is only a repeat."""
+    if source.format != "ctc-frames":
+        return other
+    tokens = source.tokens
+    beside = []
+    if token > 0 and tokens.end[token - 1] == tokens.start[token]:
+        beside.append(tokens.type(token - 1).id)
+    if token + 1 < len(tokens) and tokens.start[token + 1] == tokens.end[token]:
+        beside.append(tokens.type(token + 1).id)
+    return _NOTHING if other.id in beside else other
 
 
 def respelt(pieces: Sequence[bytes], at: int, other: TokenType) -> str | None:

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import inspector
 from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.other_readings import readings_of_word, take_reading
@@ -18,6 +20,7 @@ from inspector.backend.transcript.differences import differences
 from inspector.backend.transcript.respelling import respelt
 from inspector.backend.transcript.selection import WORDS, Selection
 from inspector.backend.transcript.tiers import TokenKind, TokenType
+from tests.logits import letters_tokenizer, posteriors
 
 
 def piece(data):
@@ -46,6 +49,15 @@ def corrected(*segments):
 )
 def test_an_alternative_respells_its_word(pieces, at, other, expected):
     assert respelt(pieces, at, other) == expected
+
+
+@pytest.mark.parametrize(("between", "expected"), [("", "TO"), ("_", "TOO")])
+def test_a_ctc_runner_up_doubles_a_letter_only_past_a_blank(tmp_path, between, expected):
+    np.save(tmp_path / "a.npy", posteriors(*"_TO", *between, {"P": 0.6, "O": 0.4}, "_"))
+    transcript = Corrected.untouched(inspector.open_transcript(tmp_path / "a.npy", letters_tokenizer(tmp_path)))
+    assert [each.text for each in readings_of_word(transcript, 0)] == [expected]
+    [section] = weighed.sections(transcript, Selection.of(WORDS, 0))
+    assert (section.parts[1].label, without_isolates(section.parts[1].value)) == ("O", f"40% · gives {expected}")
 
 
 def test_details_show_half_a_character_as_the_letter_that_it_makes():

@@ -13,7 +13,7 @@ from inspector.backend.transcript.alternatives import Alternative
 from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.differences import differences
 from inspector.backend.transcript.model import Transcript
-from inspector.backend.transcript.respelling import respelt
+from inspector.backend.transcript.respelling import as_spelt, respelt
 from inspector.backend.transcript.tiers import NO_ROW
 
 MOST = 9  # as many as have a key
@@ -42,7 +42,7 @@ def readings_of_word(transcript: Corrected, word: int) -> list[WordReading]:
     if len(heard) == 1:
         rows = source.tokens_of_word(heard[0])
         pieces = [source.tokens.type(row).data or b"" for row in rows]
-        alternatives = map(source.alternatives_of_token, rows)
+        alternatives = (_spelt_alternatives(source, row) for row in rows)
         found += from_tokens(source.words.text(heard[0]), pieces, alternatives, place, "token")
     if heard:
         found += _from_lists(transcript, place, heard)
@@ -96,6 +96,11 @@ def take_reading(transcript: Corrected, reading: WordReading) -> Change:
     if not reading.text and before[-1:].isspace():
         after = after.lstrip()
     return retype(transcript, segment, before + reading.text + after)
+
+
+def _spelt_alternatives(source: Transcript, token: int) -> list[Alternative]:
+    others = source.alternatives_of_token(token)
+    return [each._replace(type=as_spelt(source, token, each.type)) for each in others]
 
 
 def _span(transcript: Transcript, words: range) -> tuple[int, int, int]:
