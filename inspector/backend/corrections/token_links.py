@@ -6,6 +6,7 @@ import numpy as np
 
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.slots import slot_of
+from inspector.backend.corrections.token_times import with_their_words
 from inspector.backend.transcript.lookup import values_at
 from inspector.backend.transcript.tiers import NO_ROW, Indexes, Splice, Tokens, rows_under
 
@@ -41,13 +42,13 @@ def relinked_tokens(transcript: Corrected, splice: Splice, changed: range) -> To
     if word_growth := len(splice.new_words) - len(splice.old_words):
         later = word[near.stop :]
         np.add(later, word_growth, out=later, where=later != NO_ROW)
-    return replace(tokens, word=word, segment=segment)
+    return with_their_words(transcript, replace(tokens, word=word, segment=segment), near)
 
 
 def _all_linked(transcript: Corrected) -> Tokens:
     tokens = transcript.source.tokens
     word, segment = _links(transcript, range(len(tokens)), 0, len(transcript.segments) - 1)
-    return replace(tokens, word=word, segment=segment)
+    return with_their_words(transcript, replace(tokens, word=word, segment=segment), range(len(tokens)))
 
 
 def _links(transcript: Corrected, tokens: range, first: int, last: int) -> tuple[Indexes, Indexes]:
