@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox
 
 from inspector.viewmodels.corpus.recordings import VERDICT
 from tests.backend.analysis.findings.made import FIRST, dump, segment, silence, sound, spliced
@@ -39,7 +39,12 @@ def test_f11_walks_the_serious_findings_and_then_the_plan_through_edits_and_a_re
     assert strengths[len(strengths) * 13 // 39] > 3 * strengths[len(strengths) // 39] > 0
     plan_for(user, "soon")
     assert "no time to plan for" in " ".join(user.banners())
-    plan_for(user, "0,25")
+    user.press(PLAN)
+    minutes = QApplication.activeModalWidget().findChild(QComboBox)
+    minutes.lineEdit().selectAll()
+    user.qtbot.keyClicks(minutes, "1")
+    assert minutes.currentText() == "1"  # and not completed to 10
+    user.answer("0,25")
     assert bar.status.text().startswith("0:00 of 0:15 done · holds ")
     user.press(NEXT)
     assert findings.current.kind == "loop"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import (
+    QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -92,10 +93,18 @@ def ask_for_text(
     if choices:
         dialog.setComboBoxEditable(not only_choices)
         dialog.setComboBoxItems(choices)
+        for box in dialog.findChildren(QComboBox):
+            keep_what_is_typed(box)
     if text is not None:
         dialog.setTextValue(text)
     dialog.textValueSelected.connect(lambda given: (may_be_empty or given.strip()) and answer(given.strip()))
     _open(dialog, title)
+
+
+def keep_what_is_typed(box: QComboBox) -> None:
+    """Qt would complete `es` to Estonian and `1` to 10, and Enter would take that. The list still has them."""
+    if field := box.lineEdit():
+        field.setCompleter(None)  # type: ignore[arg-type]
 
 
 def show_widget(parent: QWidget, title: str, content: QWidget, size: tuple[int, int] = (620, 380)) -> None:

@@ -74,6 +74,7 @@ class ModelDialog(QDialog):
 def _editable(name: str, choices: Iterable[str], text: str, hint: str) -> QComboBox:
     box = QComboBox()
     box.setEditable(True)
+    dialogs.keep_what_is_typed(box)
     box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setAccessibleName(name)
