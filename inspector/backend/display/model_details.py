@@ -46,8 +46,8 @@ def heard_section(view: ModelView) -> Fact:
     types = [each for each, _ in view.tokens]
     own = view.tokens[view.at][1]
     bars = token_bars(types, view.at, math.nan if own is None else own, view.alternatives)
-    where = f"at its token {view.at + 1} of {len(types)}" if len(types) > 1 else "here"
-    opening = (Fact("Judged by", view.model), _score("Word", view.probability), Fact("It weighs", where))
+    where = f"at its token {view.at + 1} of {len(types)}" if len(types) > 1 else "in its place"
+    opening = (Fact("Judged by", view.model), _score("Word", view.probability), Fact("Weighed", where))
     return Fact(TITLE, help=_HELP, parts=(*opening, *bars, *_token_links(view)))
 
 

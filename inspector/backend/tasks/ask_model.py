@@ -37,6 +37,7 @@ class AskedWord(NamedTuple):
 
 def availability(source: str, may_look_up: bool) -> Availability:
     """Only with `may_look_up` is Hugging Face asked, and then for no weights."""
+    prepare.check_folder(source)
     if prepare.is_here(source):
         return Availability(True)
     return Availability(False, prepare.download_size(source) if may_look_up else prepare.SUGGESTED.get(source))

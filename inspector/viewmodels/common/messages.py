@@ -35,9 +35,9 @@ class Messages(QObject):
             offers = [(self.tr("Copy details"), partial(self.copy_wanted.emit, error.details))]
         self._notices.post("error", Notice("error", (str(error),), tuple(offers)))
 
-    def tell(self, text: str) -> None:
+    def tell(self, text: str, offers: Sequence[Offer] = ()) -> None:
         """Give news of finished work, on the page in view."""
-        self._notices.post("done", Notice("info", (text,), page=self._navigation.page))
+        self._notices.post("done", Notice("info", (text,), tuple(offers), page=self._navigation.page))
 
     def encoding_offers(self, error: InspectorError, answer: Callable[[str], object]) -> list[Offer]:
         """A button that asks for the file's encoding, if that would mend this error."""

@@ -31,6 +31,7 @@ class LocalModel(QObject):
 
     changed = Signal()
     choice_wanted = Signal()  # the user is to be asked
+    listening_wanted = Signal()  # to all of the open transcript
 
     def __init__(
         self, review: ReviewState, jobs: Jobs, notices: Notices, messages: Messages, preferences: Preferences
@@ -146,5 +147,7 @@ class LocalModel(QObject):
         self._preferences.put(_LANGUAGE, language)
         if source:
             self._preferences.remember(_RECENT, source)
-            self._messages.tell(self.tr("The model {} is ready. {}").format(source, warning).strip())
+            can_listen = self._review.file and self._review.lanes.timed
+            offers = [(self.tr("Time and score all words"), self.listening_wanted.emit)] if can_listen else []
+            self._messages.tell(self.tr("The model {} is ready. {}").format(source, warning).strip(), offers)
         self.changed.emit()

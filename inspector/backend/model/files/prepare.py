@@ -48,6 +48,12 @@ def is_here(source: PathLike) -> bool:
     return bool(fingerprint(_home(name) / _version() / _SEAL) or _in_hub_cache(name))
 
 
+def check_folder(source: PathLike) -> None:
+    """Refuse a folder that plainly holds no Whisper, without reading its weights."""
+    if folder := _own_folder(source):
+        _weights_of(folder)
+
+
 def download_size(source: PathLike) -> int:
     """The bytes that loading a model would fetch. Hugging Face is asked unless it is here or a suggested one."""
     if is_here(source):
