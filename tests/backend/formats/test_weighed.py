@@ -117,6 +117,27 @@ def test_scores_that_do_not_fit_are_refused(tmp_path, letters, more, cause):
         read(written(tmp_path, "a.json", {"sequences": [row("ab")], **more}), tokenizer)
 
 
+# Lone surrogates, as a program that cuts UTF-16 leaves them
+
+
+def test_whispers_logprobs_with_a_lone_surrogate_leave_the_text(tmp_path, letters):
+    tokenizer, _ = letters
+    step = {"token": "a", "logprob": -0.1, "top_logprobs": [{"token": "\ud83d", "logprob": -3}]}
+    segment = {"start": 0, "end": 1, "text": "a", "tokens": [tokenizer.piece_to_id("a")], "logprobs": [step]}
+    path = written(tmp_path, "a.json", json.dumps({"text": "a", "segments": [segment]}))
+    assert texts(read(path, tokenizer)["segments"]) == ["a"]
+
+
+def test_our_json_with_a_lone_surrogate_among_alternatives_can_be_corrected_and_saved(tmp_path):
+    data = inspector.open_transcript(bundled.OFFLINE_DEMO).to_dict()
+    row = next(row for row, token in enumerate(data["tokens"]) if token.get("alternatives"))
+    data["tokens"][row]["alternatives"][0]["piece"] = "a\ud83d"
+    with inspector.open_review(written(tmp_path, "a.json", json.dumps(data))) as review:
+        review.mark(0, "checked")
+    saved = read(tmp_path / "a.review.json")
+    assert (saved["segments"][0]["status"], saved["tokens"][row]["alternatives"][0]["piece"]) == ("checked", "a?")
+
+
 # logprobs
 
 
