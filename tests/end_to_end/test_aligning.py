@@ -41,7 +41,7 @@ def steps(user):
     return [step.name for step in user.session.review.document.done]
 
 
-def test_words_are_timed_on_command_and_after_retyping_with_no_model(user, subtitles):
+def test_words_are_timed_on_command_and_after_retyping_with_no_model(user, subtitles, monkeypatch):
     user.drop(subtitles)
     shares = spans(user)
     user.press("Alt+Right", "Alt+R")
@@ -52,6 +52,14 @@ def test_words_are_timed_on_command_and_after_retyping_with_no_model(user, subti
     assert "The words of 1 segment have new times." in user.banners()
     user.press("Ctrl+Z")
     assert (spans(user), steps(user)) == (shares, [])
+
+    monkeypatch.setattr("inspector.viewmodels.model.timing._AT_ONCE", 1)  # as hours are taken in, by parts
+    user.window.commands["time_all"].trigger()
+    user.qtbot.waitUntil(lambda: "The words of 2 segments have new times." in user.banners(), timeout=30_000)
+    assert (len(user.session.review.document.corrections.slots), steps(user)) == (2, ["timing the words"])
+    user.press("Ctrl+Z")
+    assert user.session.review.document.corrections.slots == {}
+    user.click_item(1, "This")
 
     text = user.session.review.transcript.segments.text(0)
     QApplication.clipboard().setText(text.replace("e", "i").replace("o", "u").replace("a", "aa").replace(" ", "", 1))
@@ -72,16 +80,22 @@ def test_a_model_is_chosen_scores_words_and_proposes_text(user, subtitles, tmp_p
     dialog.source.setEditText(str(tmp_path / "gone"))
     user.qtbot.waitUntil(lambda: "does not exist" in dialog.about.text(), timeout=30_000)
     assert not dialog.go.isEnabled()
+    dialog.source.setEditText(str(tmp_path))
+    user.qtbot.waitUntil(lambda: "holds no model" in dialog.about.text(), timeout=30_000)
+    assert not dialog.go.isEnabled()
     dialog.source.setEditText(str(model_in(tmp_path / "tuned")))
+    dialog.language.setFocus()
+    user.qtbot.keyClicks(dialog.language, "en")
     user.qtbot.waitUntil(dialog.go.isEnabled, timeout=30_000)
     user.click(dialog.go)
     user.refocus()
+    assert user.session.preferences.text("model/language") == "en"  # not completed, as es would be to Estonian
     assert user.session.preferences.text("model/source") == str(tmp_path / "tuned")
 
     user.click_item(1, "second")
     details = user.window.review.details.facts
     user.qtbot.waitUntil(lambda: "Local model" in user.facts(details), timeout=30_000)
-    assert "It weighs" in dict(user.facts(details)["Local model"])
+    assert "Weighed" in dict(user.facts(details)["Local model"])
     user.press("Alt+W")
     transcript = user.session.review.transcript
     assert (~np.isnan(transcript.model_probability)).tolist() == (transcript.words.segment == 0).tolist()
@@ -96,3 +110,8 @@ def test_a_model_is_chosen_scores_words_and_proposes_text(user, subtitles, tmp_p
     assert (transcript.segments.text(2), transcript.segments.seconds(2)) == ("mended by hand", (20, 21))
     assert not np.isnan(transcript.model_probability[-3:]).any()
     assert steps(user) == ["timing the words", "accepting the proposal"]
+
+    user.session.local_model.choose(str(tmp_path / "tuned"), "en")
+    user.wait()
+    user.accept_offer("Time and score all words")
+    assert not np.isnan(user.session.review.transcript.model_probability).any()

@@ -29,5 +29,8 @@ def test_see_the_runner_up_in_the_heat_map_correct_the_word_and_learn_how_likely
     source.unlink()
     user.press("Ctrl+=")
     assert "a.npy, which cannot be found" in track.picture.problem
+    user.window.review.timeline.lanes.setFocus()
+    user.press("O", "Space", "N", "Return")
+    user.qtbot.waitUntil(lambda: any("timed without the logits" in each for each in user.banners()), timeout=30_000)
     user.window.commands["heat_map"].trigger()
     assert not track.isVisible()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from inspector.backend.alignment.logits_timer import LogitsTimer
+from inspector.backend.alignment.logits_timer import LogitsTimer, logits_timer
 from inspector.backend.alignment.retiming import retime
 from inspector.backend.alignment.sound_timer import SoundTimer
 from inspector.backend.audio.find_recording import origin_us, recording_named
@@ -69,11 +69,9 @@ def _logits_timer(transcript: Transcript, audio: Path, warnings: list[str]) -> L
     if not transcript.logits:
         return None
     number = recording_named(transcript, audio)
-    try:
-        return LogitsTimer(transcript.logits, None if number == NO_ROW else transcript.recordings[number])
-    except InspectorError as error:
-        warnings.append(f"{error} The words were timed by the sound alone.")
-        return None
+    timer, warning = logits_timer(transcript.logits, None if number == NO_ROW else transcript.recordings[number])
+    warnings += filter(None, [warning])
+    return timer
 
 
 def _by_model(

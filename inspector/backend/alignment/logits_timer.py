@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from inspector.backend.alignment.timer import Span, Utterance
+from inspector.backend.base.errors import InspectorError
 from inspector.backend.ctc.texts import word_times
 from inspector.backend.formats.engines.ctc_logits import open_logits
 from inspector.backend.transcript.logits_file import LogitsFile
@@ -20,3 +21,11 @@ class LogitsTimer:
     def time_words(self, utterances: Sequence[Utterance]) -> Iterator[list[Span] | None]:
         for utterance in utterances:
             yield word_times(self._logits, *utterance, self._recording)
+
+
+def logits_timer(file: LogitsFile | None, recording: str | None) -> tuple[LogitsTimer | None, str]:
+    """The timer of a transcript's logits, if it has any, or a warning that says why they cannot be used."""
+    try:
+        return (LogitsTimer(file, recording) if file else None), ""
+    except InspectorError as error:
+        return None, f"{error} Words are timed without the logits, and so less exactly."

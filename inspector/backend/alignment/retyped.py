@@ -1,13 +1,13 @@
 """Timing a retyped sentence by listening, where its letters could not be matched to the old ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from inspector.backend.alignment.logits_timer import LogitsTimer
+from inspector.backend.alignment.logits_timer import logits_timer
 from inspector.backend.alignment.retiming import retimed
 from inspector.backend.alignment.sound_timer import SoundTimer
 from inspector.backend.alignment.timer import WordTimer
@@ -64,7 +64,7 @@ class Retyped(NamedTuple):
         return found
 
 
-def retype_and_time(transcript: Corrected, row: int, text: str) -> Change:
+def retype_and_time(transcript: Corrected, row: int, text: str, warn: Callable[[str], object]) -> Change:
     """Retype a segment and time it at once, as the window does in the background. The recording is looked for."""
     before = transcript.full_entry(row)
     after = with_text(transcript, row, text)
@@ -72,19 +72,24 @@ def retype_and_time(transcript: Corrected, row: int, text: str) -> Change:
         retyped = Retyped(before, after)
         recording = _found_recording(transcript, after.recording) if any(retyped.unmatched()) else None
         with progress.listening(lambda *_: None):
-            after = timed_without_model(retyped, transcript.logits, recording)
+            after, warning = timed_without_model(retyped, transcript.logits, recording)
+        if warning:
+            warn(warning)
     return transcript.revised({row: after})
 
 
-def timed_without_model(retyped: Retyped, logits: LogitsFile | None, recording: Recording | None) -> Entry:
-    """The retyped segment, timed by the file's logits or else by the sound. With neither, it stays as it is."""
-    if logits and any(retyped.guessed()):
-        with suppress(InspectorError):
-            return timed_by(LogitsTimer(logits, retyped.after.recording), retyped.after, retyped.guessed())
+def timed_without_model(retyped: Retyped, logits: LogitsFile | None, recording: Recording | None) -> tuple[Entry, str]:
+    """The retyped segment, timed by the file's logits or else by the sound. With neither, it stays as it is.
+
+    With it comes a warning if there were logits, and they cannot be used.
+    """
+    timer, warning = logits_timer(logits if any(retyped.guessed()) else None, retyped.after.recording)
+    if timer:
+        return timed_by(timer, retyped.after, retyped.guessed()), ""
     if recording:
         with suppress(InspectorError):
-            return timed_by(SoundTimer(recording), retyped.after, retyped.unmatched())
-    return retyped.after
+            return timed_by(SoundTimer(recording), retyped.after, retyped.unmatched()), warning
+    return retyped.after, warning
 
 
 def timed_by(timer: WordTimer, entry: Entry, is_free: list[bool]) -> Entry:

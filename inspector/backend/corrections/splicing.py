@@ -1,6 +1,7 @@
 """Putting new rows in the place of old ones in a tier's columns."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -46,8 +47,9 @@ def spliced(
     `shifts` is for a column that holds rows of another tier. It gives what to add to that column after each cut.
     """
     changes: dict[str, Any] = {"labels": tier.labels + tuple(new_labels)}
+    cuts, lasts = _joined(cuts)
     for name, column in tier.columns().items():
-        shift = (shifts or {}).get(name) or [0] * len(cuts)
+        shift = [shifts[name][last] for last in lasts] if shifts and name in shifts else [0] * len(cuts)
         if any(shift) or _differs(column, new[name], cuts):  # most edits leave most columns alone
             changes[name] = _spliced_column(column, new[name], cuts, shift)
     return replace(tier, **changes)
@@ -64,6 +66,15 @@ def without_stale_labels(tier: T, source_labels: int) -> T:
     label = tier.label.copy()
     label[is_typed] = source_labels + np.arange(in_use)
     return replace(tier, label=label, labels=tier.labels[:source_labels] + typed)
+
+
+def _joined(cuts: list[Cut]) -> tuple[list[Cut], list[int]]:
+    """One cut for each run of cuts that touch, and the place of each run's last. A whole file's are then one slice."""
+    lasts = [at for at, (cut, following) in enumerate(pairwise(cuts)) if cut.stop != following.start]
+    lasts.append(len(cuts) - 1)
+    firsts = [0, *(last + 1 for last in lasts[:-1])]
+    runs = ((cuts[first], cuts[last]) for first, last in zip(firsts, lasts, strict=True))
+    return [Cut(first.start, last.stop, first.new_start, last.new_stop) for first, last in runs], lasts
 
 
 def _differs(column: NDArray[Any], new: NDArray[Any], cuts: list[Cut]) -> bool:

@@ -73,6 +73,7 @@ class Review:
         self._document = review.document
         self._writer = review.writer()
         self._shown: tuple[Corrected, Corrected] | None = None  # the document's transcript, and the one we gave out
+        self._timing_warnings: set[str] = set()
         self._is_closed = False
 
     def __repr__(self) -> str:
@@ -100,14 +101,15 @@ class Review:
     def warnings(self) -> list[str]:
         """Other corrections to the same source, files that could not be used, and why `path` has changed, if it has."""
         problem = self._writer.state.problem
-        return [*self._review.warnings(), *([f"{problem} The corrections are in {self.path}."] if problem else [])]
+        moved = [f"{problem} The corrections are in {self.path}."] if problem else []
+        return [*self._review.warnings(), *sorted(self._timing_warnings), *moved]
 
     def set_text(self, segment: int, text: str) -> None:
         """Retype a segment. Words that stay keep their times and tokens, and empty text deletes the segment.
 
         Wholly new words are timed by the file's logits or from the sound, if the recording can be found.
         """
-        self._edit(retype_and_time, self._row(segment), _text(text, "text"))
+        self._edit(retype_and_time, self._row(segment), _text(text, "text"), self._timing_warnings.add)
 
     def set_times(self, segment: int, start: float, end: float) -> None:
         """Move a segment's edges. Its neighbours stay where they are."""

@@ -2,20 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from inspector.backend.alignment.logits_timer import LogitsTimer
+from inspector.backend.alignment.logits_timer import logits_timer
 from inspector.backend.alignment.model_timer import ModelTimer, listen_to
 from inspector.backend.alignment.retiming import retime
 from inspector.backend.alignment.retyped import Retyped, timed_by, timed_without_model
 from inspector.backend.alignment.sound_timer import SoundTimer
-from inspector.backend.alignment.timer import WordTimer
 from inspector.backend.audio.samples import Recording
 from inspector.backend.base import progress
-from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.corrected import Corrected
+from inspector.backend.corrections.entries import Change
 from inspector.backend.corrections.new_times import NewTimes
 from inspector.backend.model.listening import Listener, ModelChoice, language_warning
 from inspector.backend.model.sentence import Sentence
@@ -38,10 +36,17 @@ def time_segments(transcript: Corrected, rows: Sequence[int], recording: Recordi
         change = listen_to(transcript, rows, model, recording)
         warning = "".join(language_warning(model, each.language) for each in change.model_scores[:1])
     else:
-        change = retime(transcript, rows, _timer(transcript, transcript.recording(rows[0]), recording))
+        logits, warning = logits_timer(transcript.logits, transcript.recording(rows[0]))
+        change = retime(transcript, rows, logits or SoundTimer(recording))
+    return as_timed(transcript, rows, change, warning)
+
+
+def as_timed(transcript: Corrected, rows: Sequence[int], change: Change, warning: str = "") -> Timed:
+    """A change that times and scores these segments, in the form that survives edits that were made meanwhile."""
     after, _ = applied(transcript, change)
     pairs = (NewTimes(transcript.slot(row), transcript.stored_entry(row), after.stored_entry(row)) for row in rows)
-    return Timed([each for each in pairs if each.before != each.after], change.model_scores, warning)
+    moved = [each for each in pairs if each.before != each.after]
+    return Timed(moved, change.model_scores, warning)
 
 
 def time_retyped(
@@ -50,6 +55,7 @@ def time_retyped(
     """Time the words that typing left as guesses and, with a model, score the whole sentence. It shows no progress."""
     typed = retyped.after
     scores: tuple[ModelScores, ...] = ()
+    warning = ""
     with progress.listening(lambda *_: None):
         if model and recording:
             with Listener(model, recording) as listener:
@@ -62,12 +68,5 @@ def time_retyped(
             known = tuple(None if math.isnan(each) else each for each in probabilities)
             scores = (ModelScores(listener.name, texts, starts, ends, known, listener.language, typed.recording),)
         else:
-            timed = timed_without_model(retyped, logits, recording)
-    return Timed([NewTimes(slot, typed, timed)] if timed != typed else [], scores)
-
-
-def _timer(transcript: Corrected, name: str | None, recording: Recording) -> WordTimer:
-    if transcript.logits:
-        with suppress(InspectorError):  # they are gone, and the sound is not
-            return LogitsTimer(transcript.logits, name)
-    return SoundTimer(recording)
+            timed, warning = timed_without_model(retyped, logits, recording)
+    return Timed([NewTimes(slot, typed, timed)] if timed != typed else [], scores, warning)

@@ -27,6 +27,7 @@ from inspector.viewmodels.review.text_input import TextInput
 _KEY = "time words"
 _AFTER_KEY_MS = 700
 _RETRY_MS = 200
+_AT_ONCE = 100  # segments whose new times are taken in before the window gets a turn
 _SHORT = 60 * SECOND  # more sound than this gets a worker of its own, or questions about one word would wait for it
 
 
@@ -55,11 +56,15 @@ class WordTiming(QObject):
         self._messages = messages
         self._before: Entry | None = None  # the segment in which the user is typing, as it was at first
         self._typed: tuple[int, Retyped] | None = None  # and its slot and latest state, until they are sent off
+        self._taking: list[Timed] = []  # that have arrived, and are not all in the transcript yet
+        self._warned = ""  # of this file, so that not every sentence repeats it
         self._pause = QTimer(self, interval=_AFTER_KEY_MS, singleShot=True)
         self._pause.timeout.connect(self._time_typed)
         text_input.started.connect(self._on_started)
         text_input.wrote.connect(self._on_wrote)
         text_input.ended.connect(self._on_ended)
+        model.listening_wanted.connect(self.time_all)
+        editor.stepped.connect(self._stop_taking)
         review.about_to_open.connect(self._stop)
 
     # On command
@@ -78,6 +83,8 @@ class WordTiming(QObject):
         self._time(range(len(self._review.transcript.segments)))
 
     def _time(self, rows: Sequence[int]) -> None:
+        if not self._review.file:
+            return
         if not (recording := recording_for_command(self._review, self._sound, self._editor)):
             return
         transcript = self._review.transcript
@@ -104,22 +111,48 @@ class WordTiming(QObject):
         )
 
     def _take(self, timed: Timed) -> None:
-        review = self._review
-        current = [each for each in timed.times if each.row_in(review.transcript) is not None]
-        self._editor.apply(self.tr("timing the words"), partial(take_times, found=current), keep_authors=True)
         self._keep_scores(timed)
+        self._taking.append(timed)
+        self._take_from(0, 0, timed)
 
-        if current:
-            news = [self.tr("The words of {} have new times.").format(counted(len(current), "segment"))]
+    def _take_from(self, first: int, taken: int, timed: Timed) -> None:
+        """Hours of new times would stall the window, so they come a part at a time, as one step to undo."""
+        if not any(each is timed for each in self._taking):
+            return
+        review = self._review
+        stop = first + _AT_ONCE
+        current = [each for each in timed.times[first:stop] if each.row_in(review.transcript) is not None]
+        edit = partial(take_times, found=current)
+        self._editor.apply(
+            self.tr("timing the words"), edit, run=(_KEY, id(timed)), replaces_previous=False, keep_authors=True
+        )
+        taken += len(current)
+        if stop < len(timed.times):
+            rest = partial(self._take_from, stop, taken)
+            QTimer.singleShot(0, self, partial(self._when_free, review.document, rest, timed))
+            return
+        if taken:
+            review.document.end_run()
+        self._taking = [each for each in self._taking if each is not timed]
+        self._tell_of(timed, taken)
+
+    def _stop_taking(self) -> None:
+        """After an undo, the next part would put back some of what the user has just taken back."""
+        self._taking = []
+
+    def _tell_of(self, timed: Timed, taken: int) -> None:
+        if taken:
+            news = [self.tr("The words of {} have new times.").format(counted(taken, "segment"))]
         elif not timed.times:
             news = [self.tr("No word moved. Times that you set or that the file gives are kept.")]
         else:
             news = []
-        if changed := len(timed.times) - len(current):
+        if changed := len(timed.times) - taken:
             news.append(self.tr("Left out: {} that you changed meanwhile.").format(counted(changed, "segment")))
         if timed.scores:
             scored = counted(sum(len(each.text) for each in timed.scores), "word")
             news.append(self.tr("The model {} scored {}.").format(timed.scores[0].model, scored))
+            news.append(self.tr("“Plan your listening” leads to those that it doubts."))
         self._messages.tell(" ".join([*news, timed.warning]).strip())
 
     # After typing
@@ -183,6 +216,9 @@ class WordTiming(QObject):
             if outcome := self._review.document.amend(times):
                 self._review.take_amendment(outcome)
         self._keep_scores(timed)
+        if timed.warning and timed.warning != self._warned:
+            self._warned = timed.warning
+            self._messages.tell(timed.warning)
 
     # Both
 
@@ -196,7 +232,7 @@ class WordTiming(QObject):
         """A change would close the list of other readings, and keep a new segment in which nothing is typed."""
         if not self._review.file or self._review.document is not document:
             return
-        if self._readings.word is not None or (take == self._take and self._text_input.is_new):
+        if self._readings.word is not None or (take != self._amend and self._text_input.is_new):
             QTimer.singleShot(_RETRY_MS, self, partial(self._when_free, document, take, timed))
         else:
             take(timed)
@@ -205,6 +241,8 @@ class WordTiming(QObject):
         self._pause.stop()
         self._before = None
         self._typed = None
+        self._warned = ""
+        self._stop_taking()
         for is_short in (True, False):
             self._jobs.cancel(f"{_KEY} {is_short}", at_once=not is_short)
 

@@ -9,6 +9,7 @@ import soundfile
 
 import inspector
 from inspector import InspectorError, load_tokenizer
+from inspector.backend.display.transcript_summary import without_findings
 from inspector.backend.formats.engines.ctc_logits import open_logits
 from tests.logits import JFK, jfk_in, letters_tokenizer, posteriors
 from tests.support import read, stand_in, texts, written
@@ -198,6 +199,23 @@ def test_logits_feed_the_findings_and_the_plan(tmp_path, letters):
     assert unsure == [(word["start"], word["end"])]
     first = inspector.listening_plan(transcript)[0]
     assert first.start <= word["start"] < word["end"] <= first.end
+
+
+def test_retyping_says_when_the_logits_are_gone(tmp_path, letters):
+    source = saved(tmp_path, posteriors(*"_N___O_"))
+    with inspector.open_review(source, tokenizer=letters) as review:
+        source.unlink()
+        review.set_text(0, "A B")
+        [warning] = review.warnings
+    assert "a.npy, which cannot be found" in warning
+    assert "timed without the logits" in warning
+
+
+def test_an_empty_list_of_findings_names_the_unsure_words(tmp_path, letters):
+    doubtful = posteriors(*"_NO|", {"O": 0.4, "A": 0.3, "E": 0.3}, "_")
+    assert "unsure of 1 word," in without_findings(inspector.open_transcript(saved(tmp_path, doubtful), letters))
+    sure = inspector.open_transcript(saved(tmp_path, posteriors(*"_NO|O_")), letters)
+    assert without_findings(sure).startswith("Nothing to look at.")
 
 
 def test_a_review_file_finds_the_logits_while_its_source_is_unchanged(tmp_path, letters):
