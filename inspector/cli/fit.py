@@ -71,7 +71,7 @@ def fit(
     try:
         text = _read(paths, ReadingChoice.of(input_format, tier, encoding), ids_from)
     except TokenizerNeededError as error:
-        raise (error if ids_from else InspectorError(f"{error} Give --ids-from TOKENIZER.")) from None
+        raise (error if ids_from else InspectorError(f"{error} --ids-from TOKENIZER does that.")) from None
     warn(text.warnings)
     loaded = load_each(sources, parsed_options(option))
     warn(f"{each.name}: {warning}" for each in loaded for warning in each.warnings)

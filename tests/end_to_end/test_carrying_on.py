@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from inspector.backend.fit.options import FitOptions
 from inspector.backend.storage import last_session
@@ -108,7 +108,9 @@ def test_fit_comes_back_with_its_options_its_ticks_and_a_sample_of_ids(user, tmp
     user.drop(other)
     user.drop(table)
     user.press("Ctrl+6")
-    user.drop(dumps)
+    user.session.router.open_paths([dumps])
+    assert any(each.text() == "Trying the sample…" for each in user.window.fit.findChildren(QLabel))
+    user.wait()
     user.accept_offer(f"Decode with {user.session.loaded_tokenizers.current.name}")
     page = user.window.fit
     user.choose(page.kind, "A text or word list")

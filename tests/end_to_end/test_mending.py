@@ -20,6 +20,7 @@ def test_a_corpus_goes_from_letters_lost_to_nothing_lost(user, tmp_path, qtbot):
     user.click(page.folder_opener)
     user.answer(tmp_path / "corpus")
     assert "old cannot write this" in page.verdicts.toPlainText()
+    assert page.verdicts.textCursor().atStart()
 
     user.click(page.mend)
     dialog = user.window.findChild(MendDialog)
@@ -46,3 +47,4 @@ def test_a_corpus_goes_from_letters_lost_to_nothing_lost(user, tmp_path, qtbot):
     assert "old cannot write this" in verdicts
     assert "new writes every word with nothing lost" in verdicts
     assert page.lower_case.isChecked()
+    assert page.verdicts.textCursor().atEnd()  # which scrolls the new verdict into view

@@ -222,7 +222,8 @@ def _decoding_warning(names: list[str], ids_from: TokenizerSpec | Tokenizer) -> 
 
 def _ids_need_decoding(names: list[str]) -> TokenizerNeededError:
     return TokenizerNeededError(
-        f"There are only ids in {listed(names)}, and a sample must be text. Say which tokenizer wrote them."
+        f"There are only ids in {listed(names)}, and a sample must be text. "
+        "Decode them first, with the tokenizer that wrote them."
     )
 
 

@@ -99,7 +99,7 @@ def _page(report: FitReport) -> str:
             yield f"<span class='{severity(fit, letter)}'>{e(fit.letters[letter].describe())}</span>"
 
     collapses = (
-        map(e, (fit.tokenizer, forms(each), cause(each), ", ".join(each.examples)))
+        map(e, (fit.tokenizer, forms(each), cause(each), ", ".join(dict.fromkeys(each.examples))))
         for fit in fits
         for each in fit.collapses
     )

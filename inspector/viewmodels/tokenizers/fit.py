@@ -74,6 +74,7 @@ class Fitter(QObject):
     """Holds a sample of a language, and measures how well the tokenizers can write it."""
 
     reported = Signal()
+    work_changed = Signal()
     options_changed = Signal()  # by the program, so that the controls must follow
     encode_wanted = Signal(int, str)  # a row of the loaded tokenizers, and a text
 
@@ -108,12 +109,17 @@ class Fitter(QObject):
         self._pause.timeout.connect(self.refresh)
         self.sample.edited.connect(self._pause.start)
         loaded_tokenizers.changed.connect(self.refresh)
+        jobs.changed.connect(self.work_changed)
         self.tokenizers.dataChanged.connect(self.refresh)
         self._show(None)
 
     @property
     def options(self) -> FitOptions:
         return FitOptions(self.kind, self.alphabet, self.lower_case, self.nfc, self.max_tokens)
+
+    @property
+    def is_working(self) -> bool:
+        return self._jobs.is_pending("fit sample") or self._jobs.is_pending("fit")
 
     @property
     def source(self) -> str | TrainingText:

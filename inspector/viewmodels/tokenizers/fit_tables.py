@@ -127,9 +127,8 @@ class CollapsesModel(ReportTable):
 
     def cell(self, row: int, column: int) -> str:
         at, each = self._rows[row]
-        return (self.short_name(at), report.forms(each), report.cause(each), ", ".join(each.examples[:_MOST_EXAMPLES]))[
-            column
-        ]
+        examples = ", ".join(list(dict.fromkeys(each.examples))[:_MOST_EXAMPLES])
+        return (self.short_name(at), report.forms(each), report.cause(each), examples)[column]
 
     def tone(self, row: int, column: int) -> Tone:
         return "muted" if column in (0, 2) else None

@@ -94,6 +94,8 @@ class EncodePage(QWidget):
         self._readings_tab = splitter("encode-readings", Qt.Orientation.Horizontal, (self.readings, 3), (self.words, 2))
         self._readings_tab.setSizes([600, 380])
         self.comparison = Table(encoder.comparison, self.tr("Side by side"))
+        # Qt would shorten a title's two lines as one, and so cut “11 tokens” to “1 tokens”.
+        self.comparison.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self._only_one = label(
             self.tr("Add another tokenizer with the + above, and it appears here beside this one."), "muted", wrap=True
         )

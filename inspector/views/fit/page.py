@@ -78,6 +78,7 @@ class FitPage(QWidget):
         self.setLayout(column(whole))
         self._fitter.reported.connect(self._show)
         self._fitter.options_changed.connect(self._show_options)
+        self._fitter.work_changed.connect(self._show_hint)
         THEME.changed.connect(self._show)
         review.opened.connect(lambda: self.from_transcript.setVisible(bool(review.file)))
         self._show_options()
@@ -161,6 +162,7 @@ class FitPage(QWidget):
         self.verdicts = QTextBrowser()
         self.verdicts.setAccessibleName(self.tr("Verdicts"))
         self.verdicts.document().setDocumentMargin(10)
+        self.verdicts.verticalScrollBar().rangeChanged.connect(self._keep_new_verdict_in_view)
         self.measures = Table(fitter.measures, self.tr("Comparison"))
         self.measures.setItemDelegate(BarDelegate(self.measures))
         self.measures.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -218,15 +220,18 @@ class FitPage(QWidget):
         self.nfc.setChecked(options.nfc)
         self.max_tokens.setValue(options.max_tokens or 0)
 
-    def _show(self) -> None:
-        fitter = self._fitter
-        found = self._fitter.report
-        self._stack.setCurrentIndex(bool(found))
+    def _show_hint(self) -> None:
         ask = self.tr(
             "Can a tokenizer write your language?\n\nGive a sample and tick one or more tokenizers. You will see "
             "which letters each one splits, drops or rewrites, and which contrasts it cannot tell apart."
         )
-        self._hint.setText(fitter.problem or ask)
+        self._hint.setText(self.tr("Trying the sample…") if self._fitter.is_working else self._fitter.problem or ask)
+
+    def _show(self) -> None:
+        fitter = self._fitter
+        found = self._fitter.report
+        self._stack.setCurrentIndex(bool(found))
+        self._show_hint()
         if not found:
             return
         self.sample_line.setText(found.sample_line)
@@ -253,6 +258,12 @@ class FitPage(QWidget):
             self.measures.scrollToBottom()
             self.tokenizers.scrollToBottom()
         self._names_shown = names
+
+    def _keep_new_verdict_in_view(self) -> None:
+        """The pane is resized after it is filled, and again when a notice appears."""
+        if self.verdicts.textCursor().atEnd():
+            bar = self.verdicts.verticalScrollBar()
+            bar.setValue(bar.maximum())
 
     def _warning(self, warnings: tuple[str, ...]) -> str:
         if not warnings:
