@@ -4,7 +4,7 @@ import shlex
 import shutil
 
 import pytest
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QPoint, QUrl
 
 from inspector import cli
 from inspector.backend.base import bundled
@@ -65,3 +65,5 @@ def test_help_opens_the_manual_with_its_pictures(user):
     pages.setSource(QUrl("tour.md"))
     document = pages.document()
     assert document.resource(document.ResourceType.ImageResource, QUrl("images/review.png")).width() > 500
+    pages.setSource(QUrl("formats.md#encodings"))
+    assert pages.cursorForPosition(QPoint(30, 5)).block().text() == "Encodings"

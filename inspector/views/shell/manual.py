@@ -1,5 +1,6 @@
 """The manual, read from the installation, so that it needs no network."""
 
+import re
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
@@ -14,6 +15,22 @@ _PICTURE_WIDTH = 820
 
 
 class _Pages(QTextBrowser):
+    def doSetSource(self, name: QUrl | str, kind: Any = QTextDocument.ResourceType.UnknownResource) -> None:
+        """Qt gives Markdown's headings no anchors, so a link to one would open the top of its page."""
+        super().doSetSource(name, kind)
+        if wanted := QUrl(name).fragment():
+            self._scroll_to_heading(wanted)
+
+    def _scroll_to_heading(self, anchor: str) -> None:
+        layout = self.document().documentLayout()
+        block = self.document().begin()
+        while block.isValid():
+            words = re.sub(r"[^\w -]", "", block.text().lower())
+            if block.blockFormat().headingLevel() and words.replace(" ", "-") == anchor:
+                self.verticalScrollBar().setValue(round(layout.blockBoundingRect(block).top()))
+                return
+            block = block.next()
+
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Screenshots are wider than the page."""
         found = super().loadResource(kind, name)
