@@ -12,7 +12,7 @@ import msgspec
 import typer
 
 from inspector.backend.base import progress
-from inspector.backend.base.errors import FormatNeededError, InspectorError
+from inspector.backend.base.errors import FormatNeededError, InspectorError, OverwriteNeededError
 from inspector.backend.base.files import decode_text, read_stream
 
 _TOKENIZER = "A file, a folder, or a name or address on Hugging Face."
@@ -56,6 +56,15 @@ InputFormat = Annotated[
 ]
 
 _status: Any = None
+
+
+@contextmanager
+def naming_overwrite_flag() -> Iterator[None]:
+    """The backend's message is for the window too, and so names no flag."""
+    try:
+        yield
+    except OverwriteNeededError as error:
+        raise InspectorError(f"{str(error).removesuffix('.')} (--overwrite).") from None
 
 
 @contextmanager

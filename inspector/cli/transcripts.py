@@ -16,6 +16,7 @@ from inspector.cli.common import (
     Tier,
     complain,
     naming_format_flag,
+    naming_overwrite_flag,
     say,
     say_json,
     warn,
@@ -148,7 +149,8 @@ def export(
         return registry.naming_recording(transcript, audio)
 
     def write(*arguments: Any) -> list[str]:
-        return export_saved(inputs.last_review, *arguments)
+        with naming_overwrite_flag():
+            return export_saved(inputs.last_review, *arguments)
 
     if to_folder:
         results = registry.export_files(files, read, out, format, options, overwrite, write=write)

@@ -1,5 +1,6 @@
 """A long dump in the window: opening, drawing, searching, moving and exporting."""
 
+import shutil
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from string import ascii_lowercase
 
 from PySide6.QtWidgets import QApplication
 
+from inspector.backend.base import bundled
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import FORMATS
 from inspector.backend.transcript.search import TextQuery
@@ -45,6 +47,36 @@ def frames(window: MainWindow, hours: int) -> Iterator[Figure]:
     )
 
 
+def frames_with_sound(window: MainWindow) -> Iterator[Figure]:
+    """Each frame is the first after its pictures have come, and so also turns them into images."""
+    session, timeline = window.session, window.review.timeline
+    viewport = session.review.viewport
+    for span in (2, 8, 30):
+        times = []
+        for frame in range(FRAMES):
+            start = (45 - span) * SECOND * frame / FRAMES
+            viewport.show(start, start + span * SECOND)
+            timeline.setUpdatesEnabled(False)
+            settle(window)
+            timeline.setUpdatesEnabled(True)
+            if not (session.sound.pitch.latest and timeline.spectrogram.isVisible()):
+                raise RuntimeError("There is no pitch to draw.")
+            started = time.thread_time()
+            timeline.repaint()
+            times.append((time.thread_time() - started) * 1000)
+        name = f"six speakers, spectrogram and pitch: frame with {span} s across, 95th percentile"
+        yield Figure(name, statistics.quantiles(times, n=20)[-1], "ms", 16)
+
+
+def six_speakers(folder: Path) -> Iterator[Figure]:
+    dump = write_whisper_dump(folder / "meeting.json", 1, speakers="ABCDEF")
+    shutil.copy(bundled.resource("demo", "audio.flac"), dump.with_suffix(".flac"))
+    with shown_window(folder) as window:
+        window.session.router.open_paths([dump])
+        settle(window)
+        yield from frames_with_sound(window)
+
+
 def working(window: MainWindow, hours: int, folder: Path) -> Iterator[Figure]:
     session = window.session
     jumps = [1000 * seconds(lambda: (session.findings.step(97), QApplication.processEvents())) for _ in range(15)]
@@ -60,6 +92,7 @@ def working(window: MainWindow, hours: int, folder: Path) -> Iterator[Figure]:
 
 
 def run(folder: Path) -> Iterator[Figure]:
+    yield from six_speakers(folder)
     for hours in (10, 100):
         dump = write_whisper_dump(folder / f"{hours}.json", hours)
         with shown_window(folder) as window:

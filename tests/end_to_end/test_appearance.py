@@ -3,14 +3,18 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QColor, QImage, QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSpinBox,
     QComboBox,
+    QDialog,
     QHeaderView,
+    QLabel,
     QLineEdit,
+    QRadioButton,
     QTabBar,
     QTabWidget,
     QWidget,
@@ -19,10 +23,21 @@ from PySide6.QtWidgets import (
 from inspector.backend.base import licences
 from inspector.viewmodels.common.navigation import PAGES
 from inspector.views.common.theme import DARK, LIGHT, THEME
+from inspector.views.common.widgets import FactTree, Table
 from inspector.views.shell.about import AboutDialog
+from inspector.views.shell.command_ids import CommandId
 from tests.support import written
 
 BY_SECTION = QHeaderView, QTabBar  # a screen reader is given the titles of their parts
+DIALOGS = [
+    *(
+        ("review", each)
+        for each in (CommandId.EXPORT, CommandId.LANES, CommandId.SPECTROGRAM_SETTINGS, CommandId.GO_TO)
+    ),
+    *(("review", each) for each in (CommandId.FINDING_SETTINGS, CommandId.CHOOSE_MODEL, CommandId.ADD_TIER)),
+    *(("review", each) for each in (CommandId.KEYS, CommandId.MANUAL, CommandId.ABOUT)),
+    *(("corpus", each) for each in (CommandId.CORPUS_SETTINGS, CommandId.EXPORT_DATASET)),
+]
 
 
 @pytest.fixture
@@ -37,6 +52,13 @@ def test_the_text_size_acts_at_once_and_is_remembered(user, talk):
     user.press("Alt+=", "Alt+=")
     larger = user.window.review.transcript.rowHeight(0)
     assert larger > before
+    review = user.window.review
+    panes = [*user.window.findChildren(Table), *user.window.findChildren(FactTree), user.window.fit.verdicts]
+    usual = user.window.font().pointSizeF()
+    assert [each.accessibleName() for each in panes if each.font().pointSizeF() < usual * 1.25] == []
+    assert (
+        review.findings.queue.verticalHeader().defaultSectionSize() > 2 * review.findings.queue.fontMetrics().height()
+    )
     user.window.close()
     THEME.text_scale = 1.0
     user.start()
@@ -60,25 +82,88 @@ def test_about_has_a_licence_text_for_every_part(user):
     dialog.close()
 
 
-def unnamed_controls(window):
+def controls(window):
+    """Those in sight that a user can work, without the parts that they are made of."""
     for each in filter(QWidget.isVisible, window.findChildren(QWidget)):
         is_part = isinstance(each.parent(), QComboBox | QAbstractSpinBox | QLineEdit) or isinstance(each, BY_SECTION)
         takes_keys = each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
-        name = each.accessibleName() or (isinstance(each, QAbstractButton) and each.text())
-        if (takes_keys or isinstance(each, QAbstractButton | QAbstractItemView)) and not (is_part or name):
-            yield f"{each.metaObject().className()} in {each.parent().metaObject().className()}"
+        if (takes_keys or isinstance(each, QAbstractButton | QAbstractItemView)) and not is_part:
+            if each.window() is window:
+                yield each
 
 
-def test_every_control_has_a_name_and_every_page_fits_a_small_screen(user, talk):
+def name_of(control):
+    labels = [each.text() for each in control.window().findChildren(QLabel) if each.buddy() is control]
+    return control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()) or "".join(labels)
+
+
+def reached_by_keys(user, window):
+    """From where the focus is. In the timeline and the transcript Tab plays, and Ctrl+Tab leaves them."""
+    review = user.window.review
+    reached, waiting = set(), [window.focusWidget()]
+    while waiting:
+        if (start := waiting.pop()) in reached:
+            continue
+        reached.add(start)
+        plays = start in (review.timeline.lanes, review.transcript)
+        for key in ["Ctrl+Tab"] if plays else ["Tab", "Shift+Backtab"]:
+            start.setFocus()
+            QTest.keyClick(start, QKeySequence(key)[0].key(), QKeySequence(key)[0].keyboardModifiers())
+            assert plays or window.focusWidget() is not start or len(list(controls(window))) == 1, name_of(start)
+            waiting.append(window.focusWidget())
+    groups = [each for each in reached if isinstance(each, QAbstractButton) and each.group()]  # arrows move in these
+    return reached | {button for each in groups for button in each.group().buttons()}
+
+
+def faults_of(user, window):
+    """In each of its tabs. The letters under the transcript are also in the chart, which has a key."""
+    shown = user.window.current_page if window is user.window else window
+    for tabs in shown.findChildren(QTabWidget) or [QTabWidget()]:
+        for tab in range(max(tabs.count(), 1)):
+            tabs.setCurrentIndex(tab)
+            reached = reached_by_keys(user, window)
+            for each in controls(window):
+                place = f"{each.metaObject().className()} in {each.parent().metaObject().className()}"
+                if not name_of(each):
+                    yield f"{place} has no name"
+                is_letter = user.window.review.correcting.letters.isAncestorOf(each)
+                is_radio = isinstance(each, QRadioButton) and not each.isChecked()
+                if each.isEnabled() and each not in reached and not (is_letter or is_radio):
+                    yield f"{place}, {name_of(each)}, cannot be reached"
+
+
+def test_every_page_and_dialog_has_named_controls_in_reach_of_the_keys_and_fits_a_small_screen(user, talk, tmp_path):
+    faults = []
+    user.session.router.open_paths([written(tmp_path, "other.ctm", "r 1 0 1 ta\n").parent])
+    user.wait()
+    user.session.comparer.open_other(tmp_path / "other.ctm")
     for page in PAGES:
         user.session.navigation.show(page)
         user.wait()
         needed = user.window.minimumSizeHint()
         assert (needed.width() <= 1280, needed.height() <= 660) == (True, True), page
-        for tabs in user.window.pages.currentWidget().findChildren(QTabWidget) or [QTabWidget()]:
-            for tab in range(max(tabs.count(), 1)):
-                tabs.setCurrentIndex(tab)
-                assert not (found := list(unnamed_controls(user.window))), f"{page}: {found}"
+        faults += [f"{page}: {fault}" for fault in faults_of(user, user.window)]
+    for page, command in DIALOGS:
+        user.session.navigation.show(page)
+        user.window.commands[command].trigger()
+        user.wait()
+        [dialog] = filter(QDialog.isVisible, user.window.findChildren(QDialog))
+        with user.qtbot.waitActive(dialog):
+            dialog.activateWindow()
+        assert dialog.minimumSizeHint().height() <= 660, command
+        faults += [f"{command}: {fault}" for fault in faults_of(user, dialog)]
+        dialog.close()
+        user.refocus()
+    assert sorted(set(faults)) == []
+
+
+def test_every_menu_fits_a_small_screen_and_has_a_letter_for_each_entry(user):
+    bar = user.window.menuBar()
+    for menu in (bar, *(each.menu() for each in bar.actions())):
+        letters = [each.text().partition("&")[2][:1].lower() for each in menu.actions() if not each.isSeparator()]
+        assert "" not in letters
+        assert len(set(letters)) == len(letters), sorted(letters)
+        assert menu.sizeHint().height() <= 640
 
 
 def luminance(colour):

@@ -20,6 +20,10 @@ class FormatNeededError(InspectorError):
         return str(self.args[0])
 
 
+class OverwriteNeededError(InspectorError):
+    """Writing would replace a file, which the user must first allow."""
+
+
 class SpeakerTurnsError(InspectorError):
     """A file that was opened as a transcript holds speaker turns, which can only be applied to one."""
 

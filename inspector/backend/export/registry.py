@@ -11,7 +11,7 @@ from inspector.backend.audio.find_recording import find_recording, origin_us
 from inspector.backend.audio.link_recording import with_recording
 from inspector.backend.audio.samples import check_present
 from inspector.backend.base import progress
-from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.errors import InspectorError, OverwriteNeededError
 from inspector.backend.base.files import PathLike, make_folder, write_atomically
 from inspector.backend.export import eaf, flex, tables, textgrid, timed_text, word_document
 from inspector.backend.export.options import ExportOptions, Level
@@ -151,7 +151,7 @@ def check_target(transcript: Transcript, path: Path, format: Format, options: Ex
     if options.template and _same_file(path, Path(options.template)):
         raise InspectorError(f"{path} is the template, and is never replaced. Choose another name.")
     if os.path.lexists(path) and not overwrite:
-        raise InspectorError(f"{path} already exists. Choose another name, or allow overwriting (--overwrite).")
+        raise OverwriteNeededError(f"{path} already exists. Choose another name, or allow overwriting.")
 
 
 def export(transcript: Transcript, path: Path, format: Format, options: ExportOptions, overwrite: bool) -> list[str]:

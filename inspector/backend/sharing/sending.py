@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.errors import InspectorError, OverwriteNeededError
 from inspector.backend.base.files import write_atomically
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.entries import Export, Snapshot
@@ -38,7 +38,7 @@ def send(work: Work, path: Path, format: Format, options: ExportOptions, overwri
     if not overwrite:
         if change := unmerged_changes(work, path):
             first = "Merge it first, choose" if change.can_merge else "Choose"
-            raise InspectorError(f"{change.sentence} {first} another name, or allow overwriting (--overwrite).")
+            raise OverwriteNeededError(f"{change.sentence} {first} another name, or allow overwriting.")
         earlier = work.exported_to(path)
         overwrite = earlier is not None and (not earlier.added_tiers or _adds_again(earlier, path, options))
     repairs, like = _write(work, path, format, options, overwrite)

@@ -44,7 +44,6 @@ class ReadingTable(Table):
         super().__init__(model, name, widths)
         self._reading = reading
         self._size = size
-        self._scale = 1.0
         for at in reading:
             self.setItemDelegateForColumn(at, delegate(self, size))
         THEME.changed.connect(self._take_font)
@@ -59,6 +58,3 @@ class ReadingTable(Table):
     def _take_font(self) -> None:
         line = max(QFontMetrics(reading_font(self._size)).height(), self.fontMetrics().height())
         self.verticalHeader().setDefaultSectionSize(line + 9)
-        for at in self._reading:
-            self.setColumnWidth(at, round(self.columnWidth(at) * THEME.text_scale / self._scale))
-        self._scale = THEME.text_scale

@@ -10,7 +10,7 @@ from string import Template
 from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QIcon, QIconEngine, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from inspector.backend.base.bundled import fonts, resource
 
@@ -141,6 +141,20 @@ def reading_font(factor: float = 1.25) -> QFont:
     if THEME.text_family:
         font.setFamilies([THEME.text_family, *font.families()])
     return font
+
+
+class FollowsTextSize(QObject):
+    """Keeps a widget in the reading font, for as long as the widget lives."""
+
+    def __init__(self, widget: QWidget, factor: float = 1) -> None:
+        super().__init__(widget)
+        self._widget = widget
+        self._factor = factor
+        THEME.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        self._widget.setFont(reading_font(self._factor))
 
 
 def _add_bundled_fonts() -> None:

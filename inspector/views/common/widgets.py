@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QRect, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 
 from inspector.viewmodels.common.fact_model import FactModel
 from inspector.viewmodels.common.table import BAR_ROLE, TONE_ROLE, Index, plain_tip
-from inspector.views.common.theme import colour, icon, scaled_font
+from inspector.views.common.theme import THEME, colour, icon, reading_font, scaled_font
 
 Part = QWidget | QLayout | None  # None is space that stretches
 Margins = tuple[int, int, int, int]
@@ -207,6 +207,8 @@ class Table(QTableView):
         super().__init__()
         self.setModel(model)
         self.setAccessibleName(name)
+        self._text_scale = THEME.text_scale
+        self.setFont(reading_font(1))
         self.setItemDelegate(ToneDelegate(self))
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -223,6 +225,17 @@ class Table(QTableView):
         header.setHighlightSections(False)
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.set_widths(widths)
+        THEME.changed.connect(self._take_text_size)
+
+    def _take_text_size(self) -> None:
+        self.setFont(reading_font(1))
+        if self._text_scale != THEME.text_scale:
+            growth = THEME.text_scale / self._text_scale
+            self._text_scale = THEME.text_scale
+            self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+            stretched = self.horizontalHeader().stretchLastSection()
+            for at in range(self.model().columnCount() - stretched):
+                self.setColumnWidth(at, round(self.columnWidth(at) * growth))
 
     def set_widths(self, widths: Sequence[int]) -> None:
         """In characters."""
@@ -260,10 +273,24 @@ class FactTree(QTreeView):
         self.setIndentation(10)
         self.setViewportMargins(8, 2, 4, 0)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setColumnWidth(0, label_width * self.fontMetrics().horizontalAdvance("0"))
+        self._label_width = label_width
+        self._take_text_size()
+        THEME.changed.connect(self._take_text_size)
         self._facts = model
         model.filled.connect(self._lay_out)
         self.clicked.connect(model.follow)
+
+    def _take_text_size(self) -> None:
+        self.setFont(reading_font(1))
+        self._share_width()
+
+    def _share_width(self) -> None:
+        wanted = self._label_width * self.fontMetrics().horizontalAdvance("0")
+        self.setColumnWidth(0, min(wanted, self.width() * 2 // 5))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
 
     def drawBranches(self, *_: object) -> None:
         """Everything is always open, so there is nothing to draw."""

@@ -112,6 +112,7 @@ class LineDelegate(QStyledItemDelegate):
         painter.fillRect(QRectF(area.left(), area.bottom() - 1, area.width(), 1), colour("line"))
         painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
         if index.column() == WHEN:
+            painter.setFont(option.font)
             painter.setPen(colour("muted"))
             for at, text in enumerate((index.data(), self._comparer.lines.recording(row))):
                 line = QRectF(
@@ -162,7 +163,7 @@ class AlignedView(Table):
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setSectionResizeMode(WHEN, QHeaderView.ResizeMode.Fixed)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setColumnWidth(WHEN, 90)
+        self.setColumnWidth(WHEN, round(90 * THEME.text_scale))
         self._resizer = QTimer(self, singleShot=True, interval=0)
         self._resizer.timeout.connect(self._rewrap)
         comparer.moved.connect(self._follow)

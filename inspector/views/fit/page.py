@@ -28,7 +28,7 @@ from inspector.viewmodels.tokenizers.fit import Fitter
 from inspector.viewmodels.tokenizers.mender import Mender
 from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingTable
-from inspector.views.common.theme import THEME
+from inspector.views.common.theme import THEME, FollowsTextSize
 from inspector.views.common.widgets import (
     ElidedLabel,
     Table,
@@ -163,6 +163,7 @@ class FitPage(QWidget):
         self.verdicts.setAccessibleName(self.tr("Verdicts"))
         self.verdicts.document().setDocumentMargin(10)
         self.verdicts.verticalScrollBar().rangeChanged.connect(self._keep_new_verdict_in_view)
+        FollowsTextSize(self.verdicts)
         self.measures = Table(fitter.measures, self.tr("Comparison"))
         self.measures.setItemDelegate(BarDelegate(self.measures))
         self.measures.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

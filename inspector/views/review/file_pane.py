@@ -9,6 +9,7 @@ from inspector.viewmodels.common.table import plain_tip
 from inspector.viewmodels.opener import Opener
 from inspector.viewmodels.review.state import ReviewState
 from inspector.viewmodels.tokenizers.choice import TokenizerChoice
+from inspector.views.common.theme import FollowsTextSize
 from inspector.views.common.widgets import ElidedLabel, button, column, label, panel, row
 from inspector.views.review.speech_tiers import SpeechTiers
 from inspector.views.shell.actions import Actions
@@ -33,6 +34,8 @@ class FilePane(QScrollArea):
         choose.setAccessibleName(self.tr("Choose the recording"))
         self.chooser = TokenizerChooser(choice, actions, 12)
         self.tokenizer = label(tone="muted", wrap=True)
+        for each in (self.contents, self.recording, self.tokenizer):
+            FollowsTextSize(each)
         sections = (
             column(label(self.tr("Transcript"), bold=True), self.contents, row(self.tiers, None), spacing=6),
             column(label(self.tr("Recording"), bold=True), row(self.recording, choose, stretch=self.recording)),

@@ -12,7 +12,7 @@ from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.findings.queue import FindingsModel
 from inspector.viewmodels.findings.walk import Walk
 from inspector.viewmodels.review.state import ReviewState
-from inspector.views.common.theme import colour, icon
+from inspector.views.common.theme import THEME, colour, icon
 from inspector.views.common.widgets import ElidedLabel, Table, button, column, icon_button, label, row
 from inspector.views.review.conflict_view import ConflictsLine, ConflictView
 from inspector.views.review.keys import is_typing
@@ -56,7 +56,10 @@ class _Delegate(QStyledItemDelegate):
         bold.setWeight(QFont.Weight.DemiBold if finding.severity == "high" else QFont.Weight.Normal)
         painter.setFont(bold)
         painter.setPen(colour("text"))
-        painter.drawText(area, _LEFT, title_of(finding))
+        room = area.width() - metrics.horizontalAdvance(place) - _MARGIN
+        painter.drawText(
+            area, _LEFT, painter.fontMetrics().elidedText(title_of(finding), Qt.TextElideMode.ElideRight, room)
+        )
         painter.restore()
 
 
@@ -73,11 +76,11 @@ class FindingList(Table):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAutoScroll(False)
         self.horizontalHeader().hide()
-        self._usual = 2 * self.fontMetrics().height() + 2 * _PADDING + 2
-        self.verticalHeader().setDefaultSectionSize(self._usual)
         self._model = model
         self._tall = -1
         self._scrolled = 0
+        self._measure()
+        THEME.changed.connect(self._measure)
         self.clicked.connect(lambda index: model.go_to(index.row()))
         model.modelAboutToBeReset.connect(self._remember_place)
         model.modelReset.connect(self._keep_place)
@@ -101,6 +104,11 @@ class FindingList(Table):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._fit_current()
+
+    def _measure(self) -> None:
+        self._usual = 2 * self.fontMetrics().height() + 2 * _PADDING + 2
+        self.verticalHeader().setDefaultSectionSize(self._usual)
         self._fit_current()
 
     def _remember_place(self) -> None:

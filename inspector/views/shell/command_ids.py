@@ -72,8 +72,8 @@ class CommandId(StrEnum):
     ZOOM_OUT = auto()
     ZOOM_SELECTION = auto()
     ZOOM_ALL = auto()
-    ARRANGEMENT = "arrangement"
-    LANES = "lanes"
+    ARRANGEMENT = auto()
+    LANES = auto()
     WAVEFORM = auto()
     SPECTROGRAM = auto()
     PITCH = auto()
@@ -96,7 +96,7 @@ class CommandId(StrEnum):
     GO_TO = auto()
     NEXT_FILE = auto()
     PREVIOUS_FILE = auto()
-    NOTICE = "notice"
+    NOTICE = auto()
     NEXT_PANE = auto()
 
     # Findings

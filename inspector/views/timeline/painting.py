@@ -91,6 +91,7 @@ def paint_lane(
     _paint_underlines(painter, left + 1, widths, top + height + 0.5, flagged, confidence)
     painter.setPen(colour("muted" if lane.role == "original" else "text"))
     left = np.maximum(left, GUTTER)
+    right = np.minimum(right, np.append(left[1:], scale.right))  # where items overlap, a label ends at the next
     right = np.minimum(right, scale.right)
     for at in np.flatnonzero(right - left >= _NARROWEST_LABEL).tolist():
         text = tier.text(rows[at])

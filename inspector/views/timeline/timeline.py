@@ -28,6 +28,7 @@ _SHARES: dict[Purpose, dict[str, int]] = {
     "correcting": {"waveform": 6, "spectrogram": 13, "heat-map": 13, "lanes": 22},
     "inspecting": {"waveform": 9, "spectrogram": 24, "heat-map": 18, "lanes": 34},
 }
+_LEAST_FOR_LANES = 150  # pixels, which six of them need
 _UNLIMITED = (1 << 24) - 1
 
 
@@ -163,10 +164,11 @@ class Timeline(QWidget):
             self.height_wanted.emit()
 
     def _fit_lanes(self) -> None:
-        """Lanes that scroll get any height beyond what was asked for, and the pictures get the rest."""
-        spare = max(self.height() - self.sizeHint().height(), 0)
+        """Many lanes are the first to give way, and to gain from spare height. The pictures get the rest."""
+        spare = self.height() - self.sizeHint().height()
         has_picture = any(track.picture.is_visible for track in self._sound_tracks)
-        room = min(self._lanes_room() + spare, self.lanes.minimumHeight())
+        room = max(self._lanes_room() + spare, min(self._lanes_room(), _LEAST_FOR_LANES))
+        room = min(room, self.lanes.minimumHeight())
         self._scroller.setMaximumHeight(room if has_picture else _UNLIMITED)
         self._column.activate()
         self.cursor_line.place()

@@ -17,7 +17,7 @@ from inspector.viewmodels.tokenizers.vocabulary import VocabularyModel
 from inspector.views.common import dialogs
 from inspector.views.common.language_table import ReadingTable
 from inspector.views.common.search_box import SearchBox
-from inspector.views.common.theme import scaled_font
+from inspector.views.common.theme import FollowsTextSize
 from inspector.views.common.widgets import (
     ElidedLabel,
     FactTree,
@@ -131,7 +131,7 @@ class VocabularyPage(QWidget):
 
     def _side(self) -> QWidget:
         self.heading = ElidedLabel()
-        self.heading.setFont(scaled_font(1.7))
+        FollowsTextSize(self.heading, 1.7)
         self.uses = button("", self._list_uses, self.tr("List each place where the recogniser wrote this token."))
         self.to_encode = button(self.tr("Encode"), self._encode, self.tr("Open this token in Encode."))
         self._top = panel(
