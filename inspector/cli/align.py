@@ -15,6 +15,7 @@ from inspector.cli.common import (
     Tier,
     complain,
     naming_format_flag,
+    naming_overwrite_flag,
     say,
     say_json,
     warn,
@@ -68,7 +69,8 @@ def align(
     transcript = registry.naming_recording(transcript, audio)
     has_scores = bool(model) and not transcript.tiers  # asking for a tier would lay an EAF's or TextGrid's out afresh
     options = ExportOptions(level="word" if format.has_levels else "segment", confidence=has_scores)
-    registry.check_target(transcript, output, format, options, overwrite)  # before the long part
+    with naming_overwrite_flag():
+        registry.check_target(transcript, output, format, options, overwrite)  # before the long part
 
     if model:
         _say_download(model)

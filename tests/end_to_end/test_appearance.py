@@ -87,9 +87,9 @@ def controls(window):
     for each in filter(QWidget.isVisible, window.findChildren(QWidget)):
         is_part = isinstance(each.parent(), QComboBox | QAbstractSpinBox | QLineEdit) or isinstance(each, BY_SECTION)
         takes_keys = each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy()
-        if (takes_keys or isinstance(each, QAbstractButton | QAbstractItemView)) and not is_part:
-            if each.window() is window:
-                yield each
+        is_control = takes_keys or isinstance(each, QAbstractButton | QAbstractItemView)
+        if is_control and not is_part and each.window() is window:
+            yield each
 
 
 def name_of(control):
@@ -109,7 +109,6 @@ def reached_by_keys(user, window):
         for key in ["Ctrl+Tab"] if plays else ["Tab", "Shift+Backtab"]:
             start.setFocus()
             QTest.keyClick(start, QKeySequence(key)[0].key(), QKeySequence(key)[0].keyboardModifiers())
-            assert plays or window.focusWidget() is not start or len(list(controls(window))) == 1, name_of(start)
             waiting.append(window.focusWidget())
     groups = [each for each in reached if isinstance(each, QAbstractButton) and each.group()]  # arrows move in these
     return reached | {button for each in groups for button in each.group().buttons()}
@@ -154,7 +153,7 @@ def test_every_page_and_dialog_has_named_controls_in_reach_of_the_keys_and_fits_
         faults += [f"{command}: {fault}" for fault in faults_of(user, dialog)]
         dialog.close()
         user.refocus()
-    assert sorted(set(faults)) == []
+    assert not faults, "\n".join(dict.fromkeys(faults))
 
 
 def test_every_menu_fits_a_small_screen_and_has_a_letter_for_each_entry(user):

@@ -52,6 +52,8 @@ def test_arrange_the_page_for_correcting_and_find_it_so_after_a_restart(user, tm
 
     user.window.commands["lanes"].trigger()
     form = user.window.findChild(LanesForm)
+    with user.qtbot.waitActive(form.window()):
+        form.window().activateWindow()
     user.qtbot.keyClick(form.ticks["segments:B"], Qt.Key.Key_Space)
     user.qtbot.keyClick(form.heights["segments:A"], Qt.Key.Key_Up)
     form.window().close()

@@ -203,7 +203,6 @@ class FindingsPane(QWidget):
         ):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column(self.plan_bar, self.conflicts_line, self._stack, bar, stretch=self._stack))
-        self.setFocusProxy(self.queue)
         for signal in (walk.changed, review.opened):
             signal.connect(self._follow)
         model.hearing.advanced.connect(self._show_fix)
@@ -246,3 +245,5 @@ class FindingsPane(QWidget):
         self._empty.setText("" if is_busy or not self._review.file else without_findings(self._review.transcript))
         findings = self.queue if model.size() else self._empty
         self._stack.setCurrentWidget(self.conflict if at_conflict else findings)
+        # Tab would get no further than a list that is out of sight.
+        self.setFocusProxy(self.queue if self._stack.currentWidget() is self.queue else None)  # type: ignore[arg-type]
