@@ -139,6 +139,8 @@ def test_every_page_and_dialog_has_named_controls_in_reach_of_the_keys_and_fits_
     for page in PAGES:
         user.session.navigation.show(page)
         user.wait()
+        if page == "vocabulary":
+            user.click_cell(user.window.vocabulary.table, 0)
         needed = user.window.minimumSizeHint()
         assert (needed.width() <= 1280, needed.height() <= 660) == (True, True), page
         faults += [f"{page}: {fault}" for fault in faults_of(user, user.window)]

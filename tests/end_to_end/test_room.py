@@ -52,10 +52,10 @@ def test_arrange_the_page_for_correcting_and_find_it_so_after_a_restart(user, tm
 
     user.window.commands["lanes"].trigger()
     form = user.window.findChild(LanesForm)
-    with user.qtbot.waitActive(form.window()):
-        form.window().activateWindow()
-    user.qtbot.keyClick(form.ticks["segments:B"], Qt.Key.Key_Space)
-    user.qtbot.keyClick(form.heights["segments:A"], Qt.Key.Key_Up)
+    user.qtbot.waitUntil(lambda: form.window().isAncestorOf(QApplication.focusWidget()))
+    for control, key in ((form.ticks["segments:B"], "Space"), (form.heights["segments:A"], "Up")):
+        control.setFocus()
+        user.press(key)
     form.window().close()
     user.refocus()
     assert timeline.lanes.lane_area(0).height() == timeline.lanes.lane_area(4).height() + 8

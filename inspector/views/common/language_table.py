@@ -11,6 +11,8 @@ from inspector.viewmodels.common.table import TONE_ROLE, Index, TableModel
 from inspector.views.common.theme import THEME, reading_font
 from inspector.views.common.widgets import Table, ToneDelegate
 
+_NARROWEST = 56  # pixels
+
 
 class ReadingDelegate(ToneDelegate):
     """The user's text is larger, since tone marks must be told apart, and runs in its own direction."""
@@ -52,6 +54,7 @@ class ReadingTable(Table):
     def stretch(self, *columns: int) -> None:
         """These share the width that the others leave."""
         self.horizontalHeader().setStretchLastSection(False)
+        self.horizontalHeader().setMinimumSectionSize(_NARROWEST)  # or large text would leave them nothing
         for at in columns:
             self.horizontalHeader().setSectionResizeMode(at, QHeaderView.ResizeMode.Stretch)
 

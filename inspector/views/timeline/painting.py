@@ -131,7 +131,8 @@ def _paint_label(painter: QPainter, text: str, left: float, right: float, area: 
         else:
             painter.setFont(_condensed(font))
     x = left + (room - width) / 2 if centred else left + min(_PADDING, room - width)
-    painter.drawStaticText(QPointF(x, area.top() + (area.height() - height) / 2), label)
+    if width <= room:  # one wide letter cannot be cut short
+        painter.drawStaticText(QPointF(x, area.top() + (area.height() - height) / 2), label)
     painter.setFont(font)
 
 

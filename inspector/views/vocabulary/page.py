@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtWidgets import QComboBox, QHeaderView, QMenu, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QTabWidget, QWidget
 
 from inspector.backend.text.wording import counted
 from inspector.backend.tokenizer.explain.vocabulary import KINDS
@@ -44,8 +44,7 @@ class VocabularyPage(QWidget):
         self._messages = messages
         self.table = ReadingTable(model, self.tr("Vocabulary"), [7, 16, 16, 18, 9, 11, 10, 6], [1, 2], 1.1)
         header = self.table.horizontalHeader()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(COLUMNS.index("bytes"), QHeaderView.ResizeMode.Stretch)
+        self.table.stretch(COLUMNS.index("bytes"))
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.table.setSortingEnabled(True)
