@@ -19,7 +19,7 @@ class NotingPainter(QPainter):
         super().__init__(device)
         self.labels = []
 
-    def drawStaticText(self, point, label):
+    def drawStaticText(self, point, label):  # noqa: N802
         self.labels.append((point.x(), point.x() + label.size().width()))
 
 
