@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+from PySide6 import __version_info__
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
@@ -12,6 +13,8 @@ from inspector.viewmodels.common.system_keys import on_this_system
 from tests.end_to_end.quick_workers import ForkingContext
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+# Entering takes only whole pixels in older versions of Qt, and deprecates them in newer ones.
+DROP_AT = QPointF(300, 300) if __version_info__ >= (6, 12) else QPoint(300, 300)
 
 
 class User:
@@ -42,7 +45,7 @@ class User:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window, kind(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
+            QApplication.sendEvent(self.window, kind(DROP_AT, Qt.DropAction.CopyAction, data, LEFT, NONE))
         self.wait()
 
     def click(self, widget, point=None, modifier=NONE):
