@@ -48,6 +48,18 @@ def find_blank(tokenizer: Tokenizer, ids: NDArray[Any], width: int | None = None
     return named if tokenizer.is_ctc else None
 
 
+def are_upside_down(tokenizer: Tokenizer, best: NDArray[Any], worst: NDArray[Any], blank: int | None) -> bool:
+    """Whether scores look negated: the piece that is called the blank is never a frame's best, and often its worst.
+
+    That is so for fairseq's padding too, but there another `blank` stands between pieces of text.
+    """
+    named = named_blank(tokenizer)
+    if named is None or not len(best) or (best == named).any() or (worst == named).mean() < _LEAST_SHARE:
+        return False
+    spells_text = any(tokenizer.piece_kind(id) in TEXT_KINDS for id in np.unique(best).tolist() if id != blank)
+    return blank in (None, named) or not spells_text
+
+
 def _share_inside(ids: NDArray[Any], id: int) -> float:
     """How common an id is between the first and the last of the others. Padding stands only outside them."""
     others = np.flatnonzero(ids != id)

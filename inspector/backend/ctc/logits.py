@@ -27,6 +27,7 @@ class Columns:
     are_posteriors: bool
     unused: NDArray[np.intp]  # past the vocabulary, and filled with one value
     best: NDArray[np.intp]  # in each frame of the sample
+    worst: NDArray[np.intp]
     scale: float = 1  # turns the scores into logits; negative for costs, of which the lowest is best
     are_quantised: bool = False  # then the scale is a guess, and only their order is known
 
@@ -41,12 +42,15 @@ class Columns:
         sample[:, unused] = -np.inf
         known = sample[np.isfinite(sample)]
         are_posteriors = bool(len(known) and known.min() >= 0 and known.max() <= 1.01)
-        if are_posteriors or not len(known):
-            return cls(are_posteriors, unused, sample.argmax(axis=1))
-        if _are_quantised(known, sampled[0]):
-            return cls(False, unused, sample.argmax(axis=1), _USUAL_SPREAD / max(float(np.ptp(known)), 1), True)
-        scale = _log_scale(sample)
-        return cls(False, unused, (_scaled(sample, scale) if scale < 0 else sample).argmax(axis=1), scale)
+        are_quantised = False
+        scale = 1.0
+        if len(known) and not are_posteriors:
+            are_quantised = _are_quantised(known, sampled[0])
+            scale = _USUAL_SPREAD / max(float(np.ptp(known)), 1) if are_quantised else _log_scale(sample)
+        if scale < 0:
+            sample = _scaled(sample, scale)
+        worst = np.where(np.isfinite(sample), sample, np.inf).argmin(axis=1)
+        return cls(are_posteriors, unused, sample.argmax(axis=1), worst, scale, are_quantised)
 
 
 def _are_quantised(scores: Scores, frames: Frames) -> bool:

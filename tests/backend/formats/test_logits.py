@@ -11,7 +11,7 @@ import inspector
 from inspector import InspectorError, load_tokenizer
 from inspector.backend.display.transcript_summary import without_findings
 from inspector.backend.formats.engines.ctc_logits import open_logits
-from tests.logits import JFK, jfk_in, letters_tokenizer, posteriors
+from tests.logits import JFK, PIECES, jfk_in, letters_tokenizer, posteriors
 from tests.support import read, stand_in, texts, written
 
 LOGITS = np.load(JFK).astype(np.float32)[0, :200]
@@ -98,6 +98,22 @@ def test_quantised_logits_give_text_and_times_and_no_made_up_probabilities(tmp_p
     assert not any(token["confidence"] or "alternatives" in token for token in got["tokens"])
     assert transcript.logits is None
     assert "holds quantised logits" in got["warnings"][0]
+
+
+@pytest.mark.parametrize("scores", [-LOGITS, -INT8, np.where(np.isin(range(32), [1, 2, 3]), -np.inf, -LOGITS)])
+def test_negated_logits_that_do_not_add_up_are_refused_by_name(tmp_path, letters, scores):
+    with pytest.raises(InspectorError, match="seem to be negated"):
+        read(saved(tmp_path, scores), letters)
+
+
+def test_fairseqs_unused_padding_is_no_sign_of_negated_logits(tmp_path, letters):
+    logits = LOGITS.copy()
+    folder = letters_tokenizer(tmp_path)
+    (folder / "vocab.json").write_text(json.dumps({each: id for id, each in enumerate(["<s>", "<pad>", *PIECES[2:]])}))
+    logits[:, 1] -= 20  # and its blank is <s>
+    assert texts(read(saved(tmp_path, logits), folder)["words"]) == texts(
+        read(saved(tmp_path, LOGITS), letters)["words"]
+    )
 
 
 def test_a_batch_of_ids_as_long_as_the_vocabulary_is_still_ids(tmp_path, letters):

@@ -7,7 +7,7 @@ import numpy as np
 
 from inspector.backend.base.errors import InspectorError, TokenizerNeededError
 from inspector.backend.base.files import fingerprint
-from inspector.backend.ctc.blank import find_blank
+from inspector.backend.ctc.blank import are_upside_down, find_blank
 from inspector.backend.ctc.greedy import Decoded, decode
 from inspector.backend.ctc.logits import Columns, Logits
 from inspector.backend.ctc.width import fitting_widths, misfit
@@ -42,6 +42,12 @@ def read(source: SourceFile, tokenizer: Tokenizer) -> Draft | None:
         return None
     columns = Columns.of(frames, tokenizer.total_size)
     blank = None if is_whisper else find_blank(tokenizer, columns.best, width)
+    may_be_negated = width in widths and not (is_whisper or columns.are_posteriors)
+    if may_be_negated and are_upside_down(tokenizer, columns.best, columns.worst, blank):
+        raise InspectorError(
+            f"The scores in {source.name} seem to be negated: the blank is never a frame's best, and mostly its worst. "
+            "Multiply them by -1, and save them again."
+        )
     if blank is None or blank >= width:
         wrong = misfit(source.name, width, tokenizer, None, int(columns.best.max(initial=0)))
         if wrong and wrong.is_wrong_tokenizer:
