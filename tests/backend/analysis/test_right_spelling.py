@@ -52,6 +52,11 @@ def test_a_word_is_weighed_alone_though_its_neighbours_were_retyped_in_another_c
     assert told(heard, "a bat sat.", 2)[:2] == ["sat.: 98% · right", "SAT: 98% · written"]
 
 
+def test_a_longer_spelling_is_said_to_lack_frames(heard):
+    assert "Little room: it needs 8 frames, and only 10 lie between its neighbours" in told(heard, "A CATTLES SAT", 1)
+    assert not any("Little room" in line for line in told(heard, "A CATS SAT", 1))
+
+
 def test_a_letter_that_the_tokenizer_lacks_is_named(heard):
     right, _, _, tokenizer = told(heard, "A bą́t SAT", 1)
     assert right == "bą́t: impossible · right"

@@ -39,6 +39,7 @@ def _chance_facts(question: Question, chances: Chances) -> list[Fact]:
     return [
         Fact(visible(question.right, spaces=False), f"{right} · right", is_glyph=True, bar=chances.right or 0),
         Fact(written, f"{chance_text(chances.written)} · written", is_glyph=True, bar=chances.written),
+        *([Fact("Little room", chances.caveat)] if chances.caveat else []),
         Fact("Judged by", chances.by),
     ]
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from inspector.backend.analysis.right_spelling.question import Question, WrittenToken
@@ -18,6 +19,7 @@ class Chances(NamedTuple):
     right: float | None  # None if it cannot be written
     by: str  # whose they are, such as "the recogniser's logits"
     is_upper_bound: bool = False  # `right` is the most that it can be
+    caveat: str = ""  # why `right` may be lower than the sound deserves
 
 
 # Gives None for a question that it has nothing to go by. It runs in a worker, so it must be picklable.
@@ -43,7 +45,19 @@ def by_logits(question: Question) -> Chances | None:
     if (of_written := probability(written)) is None:
         return None
     can_be_written = tokenizer.unknown_ids.isdisjoint(right)
-    return Chances(of_written, probability(right) if can_be_written else None, "the recogniser's logits")
+    if not can_be_written:
+        return Chances(of_written, None, "the recogniser's logits")
+    needed = _frames_needed(right)
+    room = len(logits.frames_between(*question.stretch, question.recording))
+    spaces = 2 if logits.has_space_between_words else 0
+    is_tight = needed > _frames_needed(written) and needed + spaces >= room
+    caveat = f"it needs {needed} frames, and only {room} lie between its neighbours" if is_tight else ""
+    return Chances(of_written, probability(right), "the recogniser's logits", caveat=caveat)
+
+
+def _frames_needed(ids: Sequence[int]) -> int:
+    """One for each piece, and one for the blank inside a double letter."""
+    return len(ids) + sum(one == other for one, other in pairwise(ids))
 
 
 def by_alternatives(question: Question) -> Chances | None:
