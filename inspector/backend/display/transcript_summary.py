@@ -44,4 +44,6 @@ def without_findings(transcript: Transcript) -> str:
     """What to say in place of an empty list of findings."""
     if unsure := int(transcript.unsure.sum()):
         return f"No findings, but the recogniser was unsure of {counted(unsure, 'word')}, underlined in the text."
+    if len(transcript.model_scores):
+        return "No findings. A plan for your listening leads to the words that the local model doubts."
     return "Nothing to look at. A wrong word that the recogniser was sure of is found only by listening."

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from inspector import InspectorError
+from inspector.backend.base import progress
 from inspector.backend.model import library, whisper
 from inspector.backend.model.files import convert, model_folder
 from inspector.backend.model.files.prepare import prepared
@@ -25,6 +26,14 @@ def own(tmp_path):
 @pytest.mark.parametrize("dtype", ["F16", "BF16"])
 def test_half_precision_gives_the_same_model(model, tmp_path, scores_of, dtype):
     assert scores_of(model_in(tmp_path / dtype, dtype=dtype)) == scores_of(model)
+
+
+def test_loading_names_the_model_and_not_the_caches_folder(own):
+    ready = prepared(own, may_fetch=False)
+    told = []
+    with progress.listening(lambda activity, _: told.append(activity)):
+        whisper.Whisper(ready)
+    assert told == ["Loading mine"]
 
 
 def test_shards_give_the_same_model(model, own, scores_of):

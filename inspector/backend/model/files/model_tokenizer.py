@@ -1,5 +1,6 @@
 """The tokenizer that belongs to a model."""
 
+from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.model.files.model_folder import TOKENIZER, ModelFolder
 from inspector.backend.tokenizer.families.whisper import WhisperTokenizer
@@ -13,7 +14,8 @@ _STOCK = {layout.size: layout.hub_name for layout in LAYOUTS}
 def tokenizer_of(folder: ModelFolder, size: int) -> WhisperTokenizer:
     """The folder's own tokenizer. A training checkpoint has none, and gets Whisper's with that many tokens."""
     if folder.has(TOKENIZER):
-        tokenizer = load_tokenizer(folder.path / TOKENIZER, "whisper")
+        with progress.listening(lambda *_: None):  # it would name the cache's folder, which says nothing to the user
+            tokenizer = load_tokenizer(folder.path / TOKENIZER, "whisper")
     elif folder.has("vocab.json") and folder.has("merges.txt"):
         files = TokenizerFiles(str(folder.path), folder.name, folder.path, {TOKENIZER: _from_merges(folder)})
         tokenizer = WhisperTokenizer(files, {}, "it is the model's")
