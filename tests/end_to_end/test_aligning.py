@@ -4,10 +4,12 @@ import shutil
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import inspector
 from inspector.backend.base import bundled
+from inspector.backend.display.transcript_summary import without_findings
 from inspector.views.review.proposal_dialog import ProposalDialog
 from inspector.views.shell.model_dialog import ModelDialog
 from tests.backend.model.made import model_in
@@ -111,7 +113,13 @@ def test_a_model_is_chosen_scores_words_and_proposes_text(user, subtitles, tmp_p
     assert not np.isnan(transcript.model_probability[-3:]).any()
     assert steps(user) == ["timing the words", "accepting the proposal"]
 
-    user.session.local_model.choose(str(tmp_path / "tuned"), "en")
+    assert "the local model doubts" in without_findings(transcript)
+    user.window.choose_model()
+    dialog = user.window.findChildren(ModelDialog)[-1]
+    user.qtbot.waitUntil(dialog.go.isEnabled, timeout=30_000)
+    user.qtbot.keyClick(dialog.language, Qt.Key.Key_Return)
     user.wait()
+    user.refocus()
+    assert user.session.local_model.source  # Enter did not press "Use no model"
     user.accept_offer("Time and score all words")
     assert not np.isnan(user.session.review.transcript.model_probability).any()

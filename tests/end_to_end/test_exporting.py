@@ -16,6 +16,7 @@ def export_as_text(user, path):
     """Returns the notice that follows."""
     user.press("Ctrl+Shift+E")
     dialog = user.window.findChild(ExportDialog)
+    assert dialog.go.isDefault()  # so Enter exports
     dialog.format.setCurrentIndex(next(at for at in range(99) if "(.txt)" in dialog.format.itemText(at)))
     user.click(dialog.go)
     user.answer(path)

@@ -24,6 +24,7 @@ def test_a_corpus_goes_from_letters_lost_to_nothing_lost(user, tmp_path, qtbot):
 
     user.click(page.mend)
     dialog = user.window.findChild(MendDialog)
+    assert dialog.save.isDefault()
     assert dialog.alphabet.text() == "gb tʰ"
     assert "Every old id is unchanged" in dialog.headline.text()
     assert "must be trained" in dialog.training.text()

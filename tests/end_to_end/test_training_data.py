@@ -40,6 +40,7 @@ def test_training_data_of_a_transcript_and_of_its_corpus(user, tmp_path):
     assert not user.window.commands[CommandId.EXPORT_DATASET].isEnabled()
     user.drop(talk(tmp_path / "corpus", "one", 900))
     dialog = dialog_of(user, CommandId.EXPORT_DATASET, DatasetDialog)
+    assert dialog.go.isDefault()
     assert dialog.scope.currentText() == "This transcript: 1 of 2 segments checked"
     user.click(dialog.go)
     user.answer(tmp_path / "mixed")

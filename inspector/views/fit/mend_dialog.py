@@ -51,7 +51,6 @@ class MendDialog(QDialog):
         buttons.addButton(self.tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
         self.save = buttons.addButton(self.tr("Save as a folder…"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.save.setProperty("primary", True)
-        self.save.setDefault(True)
         buttons.accepted.connect(self._ask_where)
         buttons.rejected.connect(self.reject)
         self.saving_problem = label(tone="alert", wrap=True)

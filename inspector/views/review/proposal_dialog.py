@@ -42,7 +42,6 @@ class ProposalDialog(QDialog):
         again.setAutoDefault(False)
         self.go = buttons.addButton(self.tr("Accept"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.go.setProperty("primary", True)
-        self.go.setDefault(True)
         self.go.setEnabled(False)
         self.setLayout(
             column(self.about, self.text, effect, buttons, margins=(18, 18, 18, 14), spacing=10, stretch=self.text)

@@ -32,10 +32,10 @@ class ModelDialog(QDialog):
 
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.none = buttons.addButton(self.tr("Use no model"), QDialogButtonBox.ButtonRole.ResetRole)
+        self.none.setAutoDefault(False)
         self.none.setVisible(picker.can_stop)
         self.go = buttons.addButton("", QDialogButtonBox.ButtonRole.AcceptRole)
         self.go.setProperty("primary", True)
-        self.go.setDefault(True)
 
         form = QFormLayout()
         form.setSpacing(8)
