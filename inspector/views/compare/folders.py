@@ -37,6 +37,7 @@ class FoldersView(QWidget):
         ruled = panel(column(below, margins=(0, 1, 0, 0)), "bar")
         self.setLayout(column(bar, self.summary, ruled, stretch=ruled))
         folders.changed.connect(self._show)
+        self._show()
 
     def _show(self) -> None:
         if self._comparer.folders.in_view:

@@ -56,6 +56,7 @@ class BreakdownPane(QWidget):
         self.tabs.currentChanged.connect(self._on_tab)
         breakdown.examples.modelReset.connect(self._invite)
         breakdown.changed.connect(self._show)
+        self._show()
 
     def _confusions(self, model: ConfusionsModel, title: str, name: str) -> Table:
         table = _table(model, name, [6, 10, 10, 13], (1, 2), 1.2)

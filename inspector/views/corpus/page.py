@@ -57,6 +57,10 @@ class CorpusPage(QStackedWidget):
         self._model.listed.connect(self._show_corpus)
         self._model.status_changed.connect(self._show_status)
         planner.changed.connect(self._show_plan)
+        if self._model.corpus:
+            self._show_corpus()
+            self._show_status()
+            self._show_plan()
 
     def _welcome(self, actions: Actions) -> QWidget:
         self.opener = button(self.tr("Open a folder…"), actions[CommandId.OPEN_FOLDER].trigger, style="primary")

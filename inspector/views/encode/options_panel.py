@@ -30,6 +30,7 @@ class OptionsPanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._loaded_tokenizers.changed.connect(self._follow)
+        self._follow()
 
     def _follow(self) -> None:
         if not (summary := self._loaded_tokenizers.current):

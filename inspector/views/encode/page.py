@@ -37,6 +37,7 @@ class EncodePage(QWidget):
         self._encoder.started_afresh.connect(self._start_afresh)
         self._encoder.comparison.modelReset.connect(self.comparison.share_width)
         THEME.changed.connect(self._tint)
+        self._show()
 
     def _editors(self) -> QWidget:
         encoder = self._encoder

@@ -80,6 +80,7 @@ class TokenEdit(QTextEdit):
         self.verticalScrollBar().valueChanged.connect(self._check_sight, Qt.ConnectionType.QueuedConnection)
         self.verticalScrollBar().rangeChanged.connect(self._check_sight, Qt.ConnectionType.QueuedConnection)
         paged.part_changed.connect(self._show_part)
+        self._show_part()
 
     def set_text_size(self, factor: float) -> None:
         self._text_size = factor
@@ -201,11 +202,11 @@ class EditorBox(QWidget):
         self.forward = icon_button("next", self.tr("Next part"), lambda: paged.turn(1))
         clear = button(self.tr("Clear all"), paged.clear, style="link")
         self.pager = panel(row(self._back, self.forward, self._place, None, clear, spacing=2))
-        self.pager.hide()
         heading = row(label(title, bold=True), None, *switches, spacing=12)
         self.setLayout(column(heading, self.edit, self.pager, spacing=5, stretch=self.edit))
         paged.part_changed.connect(self._show_place)
         paged.edited.connect(self._show_place)
+        self._show_place()
 
     def _show_place(self) -> None:
         paged = self._paged

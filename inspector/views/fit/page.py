@@ -81,6 +81,7 @@ class FitPage(QWidget):
         self._fitter.work_changed.connect(self._show_hint)
         THEME.changed.connect(self._show)
         review.opened.connect(lambda: self.from_transcript.setVisible(bool(review.file)))
+        self.from_transcript.setVisible(bool(review.file))
         self._show_options()
         self._show()
 
@@ -100,7 +101,6 @@ class FitPage(QWidget):
             self.opener,
             self.folder_opener,
         )
-        self.from_transcript.hide()
         self.kind = QComboBox()
         self.kind.setAccessibleName(self.tr("Read the sample as"))
         self.kind.addItems(
@@ -154,6 +154,7 @@ class FitPage(QWidget):
         self._options_owner = ElidedLabel()
         self._options_owner.setContentsMargins(14, 10, 12, 0)
         self._loaded_tokenizers.changed.connect(self._name_options)
+        self._name_options()
         return panel(column(self._options_owner, self.options, stretch=self.options))
 
     def _results(self) -> QWidget:

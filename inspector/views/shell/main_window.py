@@ -1,21 +1,17 @@
 """The window: it makes the views, and hands each the view models that it uses."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
 
-from inspector.viewmodels.common.navigation import Page
 from inspector.viewmodels.session import Session
 from inspector.views.common import reading_menu
 from inspector.views.common.widgets import column, panel, without_mnemonics
-from inspector.views.compare.page import ComparePage
-from inspector.views.corpus.page import CorpusPage
-from inspector.views.encode.page import EncodePage
-from inspector.views.fit.page import FitPage
 from inspector.views.review.page import ReviewPage
 from inspector.views.review.proposal_dialog import ProposalDialog
 from inspector.views.shell.actions import Actions
@@ -28,9 +24,16 @@ from inspector.views.shell.menus.bar import MENUS
 from inspector.views.shell.model_dialog import ModelDialog
 from inspector.views.shell.prompts import Prompts
 from inspector.views.shell.status_bar import StatusBar
-from inspector.views.vocabulary.page import VocabularyPage
 
-PageView = ReviewPage | CorpusPage | ComparePage | EncodePage | VocabularyPage | FitPage
+if TYPE_CHECKING:
+    from inspector.views.compare.page import ComparePage
+    from inspector.views.corpus.page import CorpusPage
+    from inspector.views.encode.page import EncodePage
+    from inspector.views.fit.page import FitPage
+    from inspector.views.vocabulary.page import VocabularyPage
+
+PageView: TypeAlias = "ReviewPage | CorpusPage | ComparePage | EncodePage | VocabularyPage | FitPage"
+_View = TypeVar("_View", bound=QWidget)
 _FIRST_SIZE = QSize(1360, 840)
 _FRAME = QSize(16, 48)  # room for the title bar and borders
 
@@ -51,7 +54,7 @@ class MainWindow(QMainWindow):
         self.session = session
         self.commands = Actions(self, MENUS)
         self._make_frame()
-        self._make_pages()
+        self._make_review_page()
         self.header = Header(
             session.navigation, session.review, session.tokenizer_choice, self.review.tools, self.commands
         )
@@ -75,7 +78,47 @@ class MainWindow(QMainWindow):
 
     @property
     def current_page(self) -> PageView:
-        return self._views[self.session.navigation.page]
+        view: PageView = getattr(self, self.session.navigation.page)
+        return view
+
+    # The pages other than Review are imported and built on first use, so that the window starts sooner.
+
+    @cached_property
+    def corpus(self) -> "CorpusPage":
+        from inspector.views.corpus.page import CorpusPage
+
+        session = self.session
+        page = CorpusPage(session.corpus, session.replacements, session.replacer, session.planner, self.commands)
+        return self._add_page(page)
+
+    @cached_property
+    def compare(self) -> "ComparePage":
+        from inspector.views.compare.page import ComparePage
+
+        session = self.session
+        return self._add_page(ComparePage(session.comparer, session.sound, session.player, self.commands))
+
+    @cached_property
+    def encode(self) -> "EncodePage":
+        from inspector.views.encode.page import EncodePage
+
+        return self._add_page(EncodePage(self.session.encoder, self.session.links))
+
+    @cached_property
+    def vocabulary(self) -> "VocabularyPage":
+        from inspector.views.vocabulary.page import VocabularyPage
+
+        session = self.session
+        page = VocabularyPage(session.vocabulary, session.loaded_tokenizers, session.links, session.messages)
+        return self._add_page(page)
+
+    @cached_property
+    def fit(self) -> "FitPage":
+        from inspector.views.fit.page import FitPage
+
+        session = self.session
+        models = session.fitter, session.mender, session.encoder, session.review, session.links, session.messages
+        return self._add_page(FitPage(*models, self.commands))
 
     def start_search(self) -> None:
         """Go to the search field of the page in view or, if it has none, to the transcript's."""
@@ -136,7 +179,7 @@ class MainWindow(QMainWindow):
         self.banners = Banners(session.notices, session.navigation)
         self.banners.left.connect(lambda: self.current_page.take_focus())
 
-    def _make_pages(self) -> None:
+    def _make_review_page(self) -> None:
         session = self.session
         self.review = ReviewPage(
             self.commands,
@@ -162,30 +205,13 @@ class MainWindow(QMainWindow):
         )
         session.links.uses_listed.connect(self.review.show_uses)
         self.review.details.visibility_changed.connect(session.right_spelling.set_in_view)
-        self.encode = EncodePage(session.encoder, session.links)
-        self.vocabulary = VocabularyPage(session.vocabulary, session.loaded_tokenizers, session.links, session.messages)
-        self.fit = FitPage(
-            session.fitter,
-            session.mender,
-            session.encoder,
-            session.review,
-            session.links,
-            session.messages,
-            self.commands,
-        )
-        self.compare = ComparePage(session.comparer, session.sound, session.player, self.commands)
-        self.corpus = CorpusPage(session.corpus, session.replacements, session.replacer, session.planner, self.commands)
-        self._views: dict[Page, PageView] = {
-            "review": self.review,
-            "corpus": self.corpus,
-            "compare": self.compare,
-            "encode": self.encode,
-            "vocabulary": self.vocabulary,
-            "fit": self.fit,
-        }
         self.pages = QStackedWidget()
-        for view in self._views.values():
-            self.pages.addWidget(view)
+        self.pages.addWidget(self.review)
+
+    def _add_page(self, page: _View) -> _View:
+        self.pages.addWidget(page)
+        self._restore_splitters(page)
+        return page
 
     def _fill_when_shown(self, id: SubmenuId, key: str, reopen: Callable[[str], object]) -> None:
         menu = self.commands.menus[id]
@@ -215,8 +241,11 @@ class MainWindow(QMainWindow):
         preferences = self.session.preferences
         if not self.restoreGeometry(preferences.state("layout/window")):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
-        for split in self.findChildren(QSplitter):
-            split.restoreState(preferences.state(f"layout/{split.objectName()}"))
+        self._restore_splitters(self)
+
+    def _restore_splitters(self, within: QWidget) -> None:
+        for split in within.findChildren(QSplitter):
+            split.restoreState(self.session.preferences.state(f"layout/{split.objectName()}"))
 
     def _save_layout(self) -> None:
         preferences = self.session.preferences

@@ -36,6 +36,7 @@ class DifferenceView(QWidget):
         top = row(*controls, margins=(12, 10, 12, 6), stretch=self.search)
         self.setLayout(column(top, self.summary, self.table, stretch=self.table))
         model.changed.connect(lambda: self.summary.setText(model.summary()))
+        self.summary.setText(model.summary())
 
     def _export(self) -> None:
         def save(path: Path) -> None:

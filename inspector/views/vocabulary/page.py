@@ -66,6 +66,11 @@ class VocabularyPage(QWidget):
         model.current_changed.connect(self._show_current)
         model.query_cleared.connect(self._clear_filters)
         loaded_tokenizers.changed.connect(self._show_summary)
+        self._show_summary()
+        self._show_changes()
+        if model.vocabulary:
+            self._show_scripts()
+            self._show_current()
 
     def _filters(self) -> QWidget:
         model = self._model
