@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, Self, get_args
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from msgspec import structs
@@ -41,6 +42,7 @@ from inspector.backend.transcript.tiers import (
 
 TIMINGS: tuple[TimingName, ...] = get_args(TimingName)  # in the order of `Timing`
 STATUSES: tuple[Status | None, ...] = (None, "checked", "doubtful")
+_LAST_WORDS: WeakKeyDictionary[Transcript, tuple[int, tuple[EntryWord, ...]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -245,7 +247,7 @@ class Corrected(Transcript):
             end_us=end,
             timing=timing,
             recording=source.recording(segment),
-            words=original_words(source, source.words_of(segment)),
+            words=_words_of_segment(source, segment),
         )
 
 
@@ -264,6 +266,14 @@ def original_words(original: Transcript, rows: Iterable[int]) -> tuple[EntryWord
     starts, ends = (np.where(timing == Timing.NONE, 0, times[places]).tolist() for times in (words.start, words.end))
     texts = map(words.labels.__getitem__, words.label[places].tolist())
     return tuple(map(EntryWord, texts, starts, ends, map(TIMINGS.__getitem__, timing.tolist()), rows))
+
+
+def _words_of_segment(original: Transcript, segment: int) -> tuple[EntryWord, ...]:
+    """The last answer is kept, since each key typed into a segment starts again from these."""
+    last = _LAST_WORDS.get(original)
+    if not last or last[0] != segment:
+        last = _LAST_WORDS[original] = segment, original_words(original, original.words_of(segment))
+    return last[1]
 
 
 def _without_speech(entry: Entry) -> Entry:

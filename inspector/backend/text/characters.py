@@ -18,7 +18,7 @@ _INVISIBLE = regex.compile(r"[\p{Cc}\p{Z}\p{Default_Ignorable_Code_Point}\udc80-
 _BYTE_AFTER_BYTE = regex.compile(r"(?<=‹[0-9A-F]{2})›‹(?=[0-9A-F]{2}›)")
 _LEADING_MARK = regex.compile(r"^(?=\p{M})")
 _LONG_TEXT = 2000  # characters
-_SPACES = [point for point in range(0x3001) if chr(point).isspace()]
+_IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))  # the last space is U+3000
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 _JOINERS = "\u200c\u200d\u200e\u200f\ufe0f"  # part of ordinary spelling in Persian, Sinhala and others
 _FIRST_STRONG = regex.compile(r"(?P<rtl>[\p{Bidi_Class=R}\p{Bidi_Class=AL}])|\p{Bidi_Class=L}")
@@ -128,7 +128,7 @@ def grapheme_edges(text: str) -> list[int]:
 def spans_in(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     """Where each of a segment's words stands in its text."""
     if len(text) > _LONG_TEXT:
-        return list(_spans_in_long_text(text, tuple(words)))
+        return list(zip(*span_columns(text, tuple(words)).tolist(), strict=True))
     return _spans_word_by_word(text, words)
 
 
@@ -151,17 +151,24 @@ def _spans_word_by_word(text: str, words: Iterable[str]) -> list[tuple[int, int]
     return spans
 
 
-@lru_cache(maxsize=8)  # each key press asks several times
-def _spans_in_long_text(text: str, words: tuple[str, ...]) -> list[tuple[int, int]]:
-    """Where the words spell the text, counting all that is not a space finds them at once."""
-    letters = _code_points(text)
-    spelt = _code_points("".join(words))
-    places = np.flatnonzero(~np.isin(letters, _SPACES))
-    in_words = np.flatnonzero(~np.isin(spelt, _SPACES))
-    edges = in_words.searchsorted(np.fromiter(accumulate(map(len, words), initial=0), np.int64))
-    if not np.diff(edges).all() or not np.array_equal(letters[places], spelt[in_words]):
-        return _spans_word_by_word(text, words)
-    return list(zip(places[edges[:-1]].tolist(), (places[edges[1:] - 1] + 1).tolist(), strict=True))
+@lru_cache(maxsize=8)  # each key press asks again about the text that it was typed into
+def span_columns(text: str, words: tuple[str, ...]) -> NDArray[np.intp]:
+    """`spans_in` as a column of starts and one of ends, which is quick for any number of words."""
+    if len(text) > _LONG_TEXT:
+        # Where the words spell the text, counting all that is not a space finds them at once.
+        places, letters = _without_spaces(text)
+        in_words, spelt = _without_spaces("".join(words))
+        edges = in_words.searchsorted(np.append(0, np.fromiter(map(len, words), np.intp, len(words)).cumsum()))
+        if np.diff(edges).all() and np.array_equal(letters, spelt):
+            return np.array([places[edges[:-1]], places[edges[1:] - 1] + 1])
+    return np.array(_spans_word_by_word(text, words), np.intp).reshape(-1, 2).T
+
+
+def _without_spaces(text: str) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
+    """The positions and the code points of all other characters."""
+    points = _code_points(text)
+    places = np.flatnonzero(~_IS_SPACE.take(points, mode="clip"))
+    return places, points[places]
 
 
 def _code_points(text: str) -> NDArray[np.uint32]:

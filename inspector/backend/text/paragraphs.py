@@ -9,6 +9,7 @@ from inspector.backend.text.characters import GRAPHEME
 LONGEST = 1200  # characters; a text up to this length stays whole
 _CUT_FROM = 400
 _CUT_BEFORE = 800
+_COMPARED = 16
 # What a paragraph may end with, best first.
 _ENDINGS = (
     regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*+ +(?=\S)|[。！？](?=\w)"),
@@ -24,14 +25,15 @@ def paragraphs(text: str) -> tuple[str, ...]:
     found = []
     start = 0
     while len(text) - start > LONGEST:
-        end = _end_of_paragraph(text, start)
+        end = start + _CUT_FROM + _best_cut(text[start + _CUT_FROM : start + _CUT_BEFORE + _COMPARED])
         found.append(text[start:end])
         start = end
     return (*found, text[start:])
 
 
-def _end_of_paragraph(text: str, start: int) -> int:
+@lru_cache(maxsize=2048)
+def _best_cut(text: str) -> int:
     """Of equally good places it picks by the letters there, not by length, so an edit does not move all later cuts."""
-    matches = (list(ending.finditer(text, start + _CUT_FROM, start + _CUT_BEFORE)) for ending in _ENDINGS)
+    matches = (list(ending.finditer(text, 0, len(text) - _COMPARED)) for ending in _ENDINGS)
     places = (match.end() for match in next(filter(None, matches)))
-    return max(places, key=lambda place: text[place : place + 16])
+    return max(places, key=lambda place: text[place : place + _COMPARED])

@@ -1,16 +1,16 @@
 """A transcript: what was recognised, when, and from which tokens."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
-from inspector.backend.text.characters import spans_in
+from inspector.backend.text.characters import span_columns, spans_in
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.transcript.alternatives import Alternative, Reading, Readings, TokenAlternatives
 from inspector.backend.transcript.as_dict import as_dict
@@ -35,6 +35,9 @@ from inspector.backend.transcript.tiers import (
 # A word is unsure if its certainty is below the first, and it is among that share of the least certain.
 UNSURE_BELOW = 0.5
 UNSURE_SHARE = 0.2
+_MOST_KEPT = 100  # segments whose words' places are remembered
+# Kept outside the transcript, which another thread may be sending to a worker.
+_SPAN_COLUMNS: "WeakKeyDictionary[Transcript, dict[int, NDArray[np.intp]]]" = WeakKeyDictionary()
 
 Status = Literal["checked", "doubtful"]
 
@@ -262,14 +265,31 @@ class Transcript:
 
     def word_spans(self, segment: int) -> list[tuple[int, int]]:
         """Where each of a segment's words stands in its text."""
+        return spans_in(self.segments.text(segment), self._word_texts(segment))
+
+    def word_span_columns(self, segment: int) -> NDArray[np.intp]:
+        """The same as a column of starts and one of ends. They are kept, since a window asks at each key."""
+        kept = _SPAN_COLUMNS.setdefault(self, {})
+        if segment not in kept:
+            if len(kept) > _MOST_KEPT:
+                kept.clear()
+            kept[segment] = span_columns(self.segments.text(segment), self._word_texts(segment))
+        return kept[segment]
+
+    def _word_texts(self, segment: int) -> tuple[str, ...]:
         rows = self.words_of(segment)
-        labels = self.words.label[rows.start : rows.stop].tolist()
-        return spans_in(self.segments.text(segment), map(self.words.labels.__getitem__, labels))
+        return tuple(map(self.words.labels.__getitem__, self.words.label[rows.start : rows.stop].tolist()))
 
     def word_at(self, segment: int, position: int) -> int:
         """The row of the last word that starts at or before a position in a segment's text."""
-        place = bisect_right(self.word_spans(segment), position, key=itemgetter(0)) - 1
-        return self.words_of(segment)[max(place, 0)]
+        starts, _ = self.word_span_columns(segment)
+        return self.words_of(segment)[max(int(starts.searchsorted(position, "right")) - 1, 0)]
+
+    def span_of_word(self, word: int) -> tuple[int, int]:
+        """Where a word stands in its segment's text."""
+        segment = int(self.words.segment[word])
+        start, end = self.word_span_columns(segment)[:, word - self.words_of(segment).start].tolist()
+        return start, end
 
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and dicts with times in seconds, as `token-inspector show --json` prints them."""

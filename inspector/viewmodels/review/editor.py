@@ -67,8 +67,7 @@ class Editor(QObject):
     def split(self) -> None:
         """Before the selected word."""
         if (words := self._review.related(WORDS)) and (rows := self._rows):
-            transcript = self._review.transcript
-            self.split_at(rows[0], transcript.word_spans(rows[0])[words[0] - transcript.words_of(rows[0]).start][0])
+            self.split_at(rows[0], self._review.transcript.span_of_word(words[0])[0])
 
     def split_at(self, row: int, position: int, choose: Choose | None = None) -> bool:
         """Unless something else is chosen, the second part is then selected."""

@@ -105,9 +105,9 @@ class TextInput(QObject):
         elif not (rows := review.related(SEGMENTS)):
             self._start_outside_speech()
         elif review.selection and review.selection.tier != SEGMENTS and (words := review.related(WORDS)):
-            own = review.transcript.words_of(rows[0])
-            spans = review.transcript.word_spans(rows[0])
-            self.start_at(Field(rows[0]), spans[words[0] - own.start][0], spans[min(words[-1], own[-1]) - own.start][1])
+            span_of = review.transcript.span_of_word
+            last = min(words[-1], review.transcript.words_of(rows[0])[-1])
+            self.start_at(Field(rows[0]), span_of(words[0])[0], span_of(last)[1])
         else:
             self.start_at(Field(rows[0]))
 

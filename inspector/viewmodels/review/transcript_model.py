@@ -1,7 +1,5 @@
 """The transcript as readable text, a segment to a row."""
 
-from bisect import bisect_left, bisect_right
-from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import Signal
@@ -105,17 +103,17 @@ class TranscriptModel(TableModel):
         transcript = self.review.transcript
         review = self.review
         selected = review.related(WORDS) if review.selection and review.selection.tier != SEGMENTS else range(0)
-        spans = transcript.word_spans(row)
-        part = slice(bisect_right(spans, start, key=itemgetter(1)), bisect_left(spans, end, key=itemgetter(0)))
+        starts, ends = spans = transcript.word_span_columns(row)
+        part = slice(ends.searchsorted(start, "right"), starts.searchsorted(end))
         found = []
-        for word, span in zip(transcript.words_of(row)[part], spans[part], strict=True):
+        for word, (first, stop) in zip(transcript.words_of(row)[part], spans.T[part].tolist(), strict=True):
             styles: dict[Style, object] = {
                 "unsure": transcript.unsure[word],
                 "typed": transcript.words.row_id[word] == NO_ROW,
                 "selected": word in selected,
                 "heard": word == self.heard,
             }
-            found += [TextRange(*span, style) for style, applies in styles.items() if applies]
+            found += [TextRange(first, stop, style) for style, applies in styles.items() if applies]
         return found
 
     def earlier(self, row: int) -> tuple[str, list[TextRange]]:

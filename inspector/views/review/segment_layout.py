@@ -1,5 +1,6 @@
 """How one segment is laid out and drawn: its speaker, its text, what that replaced, and the user's own tiers."""
 
+import weakref
 from functools import lru_cache
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt
@@ -13,10 +14,11 @@ from inspector.viewmodels.common.table import Index
 from inspector.viewmodels.review.text_input import Field, TextInput
 from inspector.viewmodels.review.transcript_model import TEXT, WHEN, TextRange, TranscriptModel
 from inspector.views.common import text_marks
-from inspector.views.common.theme import colour, icon, reading_font, scaled_font
+from inspector.views.common.theme import THEME, colour, icon, reading_font, scaled_font
 from inspector.views.common.widgets import Table
 from inspector.views.review.text_block import Block, Setting, height_of
 
+_MOST_KEPT = 200  # rows
 # All in pixels.
 _INSET = QPoint(8, 2)
 _MARK = 16
@@ -37,9 +39,24 @@ class SegmentDelegate(QStyledItemDelegate):
         self._text_input = text_input
         self._view = view
         self.typed_height = 0  # of the field that is being typed in, which may have a line more than its stored text
+        self._kept: dict[int, list[Block]] = {}
+        self._kept_for: object = None
 
     def blocks(self, row: int) -> list[Block]:
-        """The paragraphs of a row, from the top."""
+        """The paragraphs of a row, from the top. One key asks for them many times, so they are kept."""
+        text_input = self._text_input
+        view = self._view
+        typing = text_input.field, text_input.tiers, text_input.text, text_input.open_part, self.typed_height
+        looks = view.columnWidth(TEXT), view.isRightToLeft(), view.font(), THEME.text_scale, THEME.text_family
+        state = weakref.ref(self._model.review.transcript), typing, looks
+        if state != self._kept_for or len(self._kept) > _MOST_KEPT:
+            self._kept = {}
+            self._kept_for = state
+        if row not in self._kept:
+            self._kept[row] = self._blocks(row)
+        return self._kept[row]
+
+    def _blocks(self, row: int) -> list[Block]:
         transcript = self._model.review.transcript
         speech = self._model.cell(row, TEXT)
         earlier = self._model.earlier(row)[0]

@@ -188,7 +188,7 @@ class TranscriptView(Table):
         """Where a caret before a word would stand in the viewport."""
         transcript = self.review.transcript
         row = int(transcript.words.segment[word])
-        start = transcript.word_spans(row)[word - transcript.words_of(row).start][0]
+        start = transcript.span_of_word(word)[0]
         block = [each for each in self.delegate.blocks(row) if each.field == Field(row) and each.start <= start][-1]
         return block.caret_at(start).translated(self.visualRect(self.segments.index(row, TEXT)).topLeft())
 

@@ -1,9 +1,8 @@
 """From a segment's new text to its words. Unchanged words keep their times and tokens; new ones get estimates."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.matched_times import are_in_order, is_respelling, matched_spans, respelt
 from inspector.backend.corrections.edits.old_letters import sounded
 from inspector.backend.corrections.entries import Change, Entry, EntryWord
-from inspector.backend.text.characters import UNSPACED, Span, spans_in
+from inspector.backend.text.characters import UNSPACED, Span, span_columns, spans_in
 from inspector.backend.transcript.build.missing_times import spoken_seconds
 from inspector.backend.transcript.build.words import letters, words_in
 from inspector.backend.transcript.model import Transcript
@@ -75,11 +74,11 @@ def _near_the_change(entry: Entry, text: str) -> tuple[slice, slice, slice]:
         return slice(0, len(entry.words)), slice(None), slice(None)
     same_start = Prefix.similarity(entry.text, text)
     same_end = Postfix.similarity(entry.text[same_start:], text[same_start:])
-    spans = spans_in(entry.text, map(attrgetter("text"), entry.words))
-    first = max(bisect_right(spans, same_start, key=itemgetter(1)) - _AROUND_A_CHANGE, 0)
-    stop = min(bisect_left(spans, len(entry.text) - same_end, key=itemgetter(0)) + _AROUND_A_CHANGE, len(spans))
-    start = spans[first][0] if first else 0
-    after = len(entry.text) - spans[stop - 1][1] if stop < len(spans) else 0
+    starts, ends = span_columns(entry.text, tuple(map(attrgetter("text"), entry.words)))
+    first = max(int(ends.searchsorted(same_start, "right")) - _AROUND_A_CHANGE, 0)
+    stop = min(int(starts.searchsorted(len(entry.text) - same_end)) + _AROUND_A_CHANGE, len(starts))
+    start = int(starts[first]) if first else 0
+    after = len(entry.text) - int(ends[stop - 1]) if stop < len(starts) else 0
     return slice(first, stop), slice(start, len(entry.text) - after), slice(start, len(text) - after)
 
 
