@@ -119,7 +119,7 @@ def _token_places(text: FileText, query: TextQuery) -> Iterator[tuple[int, int, 
 
     wanted = np.array(list(map(matches, tokens.types, tokens.labels)), bool)[tokens.label]
     for segment, word in zip(tokens.segment[wanted].tolist(), tokens.word[wanted].tolist(), strict=True):
-        yield segment, *text.word_spans(segment).get(word, (0, 0))
+        yield segment, *text.span_of_word(segment, word)
 
 
 def _line(member: int, text: FileText, tier: TierText, row: int, start: int, end: int) -> Line:

@@ -1,8 +1,11 @@
 """The text of one transcript on all its tiers: as much of it as searching, counting and listing a replacement need."""
 
 import os
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -80,7 +83,7 @@ class TokenColumns(Struct, frozen=True):
     word: Column
 
 
-class FileText(Struct, frozen=True):
+class FileText(Struct, frozen=True, dict=True):
     """A corrected transcript without its scores, in a form that is quick to store and to load."""
 
     source: bytes  # its path, which need not be valid Unicode
@@ -121,16 +124,31 @@ class FileText(Struct, frozen=True):
         hits = tier_search.find_in_tiers(searched, query)
         return [(tiers[number], row, start, end) for row, start, end, number in hits.tolist()]
 
-    def word_spans(self, segment: int) -> dict[int, tuple[int, int]]:
-        """Where each of a segment's words stands in its text, by the word's row."""
-        rows = rows_under(self.words.segment, segment, segment)
-        texts = (self.words.labels[label] for label in self.words.label[rows.start : rows.stop].tolist())
-        return dict(zip(rows, spans_in(self.speech.text(segment), texts), strict=True))
+    def span_of_word(self, segment: int, word: int) -> tuple[int, int]:
+        """Where a word stands in a segment's text, if it is one of its words."""
+        rows, spans = self._words_of(segment)
+        return spans[word - rows.start] if word in rows else (0, 0)
 
     def words_at(self, tier: TierText, row: int, start: int, end: int) -> list[int]:
         """The words that a match touches. Only the speech has any."""
-        spans = self.word_spans(row) if tier is self.speech else {}
-        return [word for word, (first, last) in spans.items() if first < end and start < last]
+        if tier is not self.speech:
+            return []
+        rows, spans = self._words_of(row)
+        return list(rows[bisect_right(spans, start, key=itemgetter(1)) : bisect_left(spans, end, key=itemgetter(0))])
+
+    def _words_of(self, segment: int) -> tuple[range, list[tuple[int, int]]]:
+        """Their rows and their places in the text. The last answer is kept, as a long segment has many matches."""
+        last = self._last_words
+        if segment not in last:
+            rows = rows_under(self.words.segment, segment, segment)
+            texts = (self.words.labels[label] for label in self.words.label[rows.start : rows.stop].tolist())
+            last.clear()
+            last[segment] = rows, spans_in(self.speech.text(segment), texts)
+        return last[segment]
+
+    @cached_property
+    def _last_words(self) -> dict[int, tuple[range, list[tuple[int, int]]]]:
+        return {}
 
     def speaker(self, tier: TierText, row: int) -> str | None:
         return _named(self.segments.speakers, self.segments.speaker[row]) if tier.tier.is_editable else tier.speaker

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -77,13 +78,16 @@ def matches_in(text: str, pattern: regex.Pattern[str], folded: Callable[[str], s
     if not found or text.isascii():
         return found
     # For each character that was compared, the grapheme that it came from.
-    graphemes = [each.span() for each in GRAPHEME.finditer(text) for _ in folded(each[0])]
-    last = len(graphemes) - 1
+    graphemes = GRAPHEME.findall(text)
+    folded_lengths = {each: len(folded(each)) for each in set(graphemes)}
+    came_from = np.arange(len(graphemes)).repeat(list(map(folded_lengths.__getitem__, graphemes))).tolist()
+    edges = list(accumulate(map(len, graphemes), initial=0))
+    last = len(came_from) - 1
 
     def as_written(start: int, end: int) -> Span:
         if end <= start:
             return 0, 0
-        return graphemes[min(start, last)][0], graphemes[min(end - 1, last)][1]
+        return edges[came_from[min(start, last)]], edges[came_from[min(end - 1, last)] + 1]
 
     return [Match([as_written(*span) for span in match.groups], match.compared) for match in found]
 
@@ -106,8 +110,8 @@ def find_text(labels: tuple[str, ...], label_of_segment: Indexes, query: TextQue
 
 def selection_of_hit(transcript: Transcript, segment: int, start: int, end: int) -> Selection:
     """The words that a hit touches or, if it touches none, its segment."""
-    spans = zip(transcript.words_of(segment), transcript.word_spans(segment), strict=True)
-    words = [word for word, (first, last) in spans if first < end and start < last]
+    starts, ends = transcript.word_span_columns(segment)
+    words = transcript.words_of(segment)[ends.searchsorted(start, "right") : starts.searchsorted(end)]
     return Selection(WORDS, words[0], words[-1]) if words else Selection.of(SEGMENTS, segment)
 
 
@@ -117,7 +121,7 @@ def place_of_token(transcript: Transcript, token: int) -> tuple[int, int, int]:
     word = int(transcript.tokens.word[token])
     if word == NO_ROW:
         return segment, 0, 0
-    return segment, *transcript.word_spans(segment)[word - transcript.words_of(segment).start]
+    return segment, *transcript.span_of_word(word)
 
 
 def in_context(text: str, start: int, end: int, reach: int = 60) -> tuple[str, str, str]:

@@ -20,6 +20,7 @@ from inspector.viewmodels.review.state import ReviewState
 
 TIME_COLUMN, TEXT_COLUMN, TIER_COLUMN = range(3)
 _FEW_SEGMENTS = 50
+_FEW_CHARACTERS = 10_000
 
 
 class SearchModel(TableModel):
@@ -41,6 +42,7 @@ class SearchModel(TableModel):
         self._editor = editor
         self._after = (0, 0, 0)  # the segment, the tier and the place in its text that stepping goes on from
         self._is_valid = False  # the query has been run, and did not fail
+        self._is_replacing_one = False
         self.replacement: str | None = None  # while the user is replacing
         review.edited.connect(self._on_edited)
         review.about_to_open.connect(self._clear)
@@ -81,7 +83,7 @@ class SearchModel(TableModel):
             return None
         segment, start, end = self._place(row)
         text = self._tier(row).text(self._review.transcript, segment)
-        return replace.replacements(text, self.query, self.replacement).get((start, end))
+        return replace.replacement_at(text, (start, end), self.query, self.replacement)
 
     def limit_to_speech(self, only_speech: bool) -> None:
         self.only_speech = only_speech
@@ -109,7 +111,9 @@ class SearchModel(TableModel):
         segment, start, end, number = self._hits[row].tolist()
         self._after = segment, number, start + len(new)
         wanted = [replace.Substitution(segment, tier, start, end, new)]
+        self._is_replacing_one = True
         self._editor.apply(self.tr("replace"), lambda now: replace.substituted(now, wanted)[0])
+        self._is_replacing_one = False
 
     def replace_all(self) -> None:
         """Replace every match whose marks can be kept, as one step to undo."""
@@ -224,11 +228,19 @@ class SearchModel(TableModel):
             self._on_opened()
         elif self._tokens:
             self.dataChanged.emit(self.index(0, 0), self.index(self.size() - 1, 1))
-        elif self.query.text and (len(new) > _FEW_SEGMENTS or self._jobs.is_pending("find") or not self._is_valid):
+        elif self.query.text and (self._is_much(new) or self._jobs.is_pending("find") or not self._is_valid):
             self._clear()
             self._search_again()
         elif self.query.text:
             self._found(self._with_segments_searched(old, new))
+
+    def _is_much(self, rows: range) -> bool:
+        """Whether these segments take too long to search at each key. Replacing one match needs the next at once."""
+        if len(rows) > _FEW_SEGMENTS:
+            return True
+        tiers = [tier for tier in self._searched() if tier.is_editable]
+        length = sum(len(tier.text(self._review.transcript, row)) for tier in tiers for row in rows)
+        return length > _FEW_CHARACTERS and not self._is_replacing_one
 
     def _with_segments_searched(self, old: range, new: range) -> TierHits:
         """The hits, once the segments `new` have taken the place of `old`."""

@@ -24,7 +24,8 @@ _INSET = QPoint(8, 2)
 _MARK = 16
 _WIDEST_NAME = 110
 _AFTER_NAME = 10
-_BETWEEN_PARAGRAPHS = 4
+_BETWEEN_TEXTS = 3  # room for the typing field's frame, which must not hide the dots under a letter
+_BETWEEN_PARAGRAPHS = 6
 
 
 class SegmentDelegate(QStyledItemDelegate):
@@ -83,7 +84,7 @@ class SegmentDelegate(QStyledItemDelegate):
                 found.append(Block(field, part, start, setting, QRect(left, top, width, height), at == typed_part))
                 start += len(part)
                 top += height
-            top += 1
+            top += _BETWEEN_TEXTS
         return found
 
     def height(self, row: int) -> int:

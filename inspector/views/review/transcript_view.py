@@ -133,7 +133,7 @@ class TranscriptView(Table):
         index = self.indexAt(point)
         inside = point - self.visualRect(index).topLeft()
         blocks = self.delegate.blocks(index.row()) if index.column() == TEXT else []
-        return next((each for each in blocks if inside.y() <= each.area.bottom() + 1), None), inside
+        return next((each for each in blocks if inside.y() <= each.area.bottom() + 3), None), inside
 
     def _type_at(self, point: QPoint) -> None:
         block, inside = self._block_at(point)

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import regex
@@ -110,10 +110,20 @@ def replacements(text: str, query: TextQuery, template: str) -> dict[Span, str]:
 
     After a regular expression, `\\1` in the template stands for the first group as it is written in the text.
     """
-    with time_limited():
-        matches = matches_in(text, query.pattern(), cache(query.folded))
-    found = {match.span: _replacement(text, match, query, template) for match in matches}
+    found = {span: _replacement(text, match, query, template) for span, match in _matches(text, query).items()}
     return {span: new for span, new in found.items() if new is not None}
+
+
+def replacement_at(text: str, span: Span, query: TextQuery, template: str) -> str | None:
+    """One of the `replacements`."""
+    match = _matches(text, query).get(span)
+    return _replacement(text, match, query, template) if match else None
+
+
+@lru_cache(maxsize=4)  # a list on the screen asks for each match of a long text in turn
+def _matches(text: str, query: TextQuery) -> dict[Span, Match]:
+    with time_limited():
+        return {match.span: match for match in matches_in(text, query.pattern(), cache(query.folded))}
 
 
 def _replacement(text: str, match: Match, query: TextQuery, template: str) -> str | None:
