@@ -17,6 +17,7 @@ from inspector.backend.transcript.tiers import NO_ROW, rows_under
 
 _CONTEXT = 2
 _MOST_WORDS = 40
+_MOST_QUOTED = 200
 
 
 class Earlier(NamedTuple):
@@ -107,7 +108,8 @@ def _before_correction(transcript: Corrected, words: range, with_tokens: bool) -
         return [Fact("Before correction", parts=(Fact("Text", "nothing here"),))]
     before = Selection(ORIGINAL, replaced[0], replaced[-1])
     about, *sections = selection_details.facts(transcript, before)
-    text = Fact("Text", text_of(transcript, before), link=before)
+    shown = before._replace(last=min(before.last, before.first + _MOST_QUOTED))
+    text = Fact("Text", text_of(transcript, shown) + " …" * (shown != before), link=before)
     found = [Fact("Before correction", parts=(text, *about.parts))]
     if with_tokens:
         found += [each._replace(label="Its tokens") for each in sections if each.label.startswith("Tokens")]

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
-from rapidfuzz.distance import Postfix
+from rapidfuzz.distance import Postfix, Prefix
 
 from inspector.backend.corpus.settings.reading import composed
 from inspector.backend.corrections.edits import marks, structure
@@ -17,6 +17,8 @@ from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.review.editor import Editor
 from inspector.viewmodels.review.state import ReviewState
+
+_LONGEST_RUN = 2000  # characters
 
 
 class Field(NamedTuple):
@@ -52,6 +54,7 @@ class TextInput(QObject):
         self._above: tuple[str, ...] = ()  # the paragraphs before the open part,
         self._below: tuple[str, ...] = ()  # and those after it
         self._run = object()
+        self._before_run = ""  # the text when this step to undo began
         self._is_new = False  # the segment was inserted for this, and nothing has been typed in it
         self._busy = False
         self._resumable: tuple[Field, str] | None = None  # where the latest edit interrupted typing
@@ -136,7 +139,7 @@ class TextInput(QObject):
             return
         self.field = field
         self.text = self._stored(field)
-        self._run = object()
+        self._start_run()
         start = len(self.text) if start is None else start
         self._caret = start if end is None else end
         self._open(start, self._caret)
@@ -207,6 +210,8 @@ class TextInput(QObject):
             self._is_new &= not self._editor.apply(self.tr("typing"), edit, self._at_caret, self._run)
         finally:
             self._busy = False
+        if _length_of_change(self._before_run, text) > _LONGEST_RUN:
+            self._start_run()  # each key of a run works all of it out again
         if len(text.strip()) != len(self._stored(field)):  # it was refused
             self.start_at(field)
         else:
@@ -215,9 +220,9 @@ class TextInput(QObject):
     def put_before_caret(self, length: int, new: str) -> None:
         """Replace so many characters, as a step of its own to undo."""
         start = self._caret - length
-        self._run = object()
+        self._start_run()
         self.typed(self.text[:start] + new + self.text[self._caret :], start + len(new))
-        self._run = object()
+        self._start_run()
         self._open(self._caret, self._caret)
 
     def select(self, anchor: int, caret: int) -> None:
@@ -257,7 +262,7 @@ class TextInput(QObject):
         """What is typed somewhere else is another step to undo."""
         if self.field and caret != self._caret:
             self._caret = caret
-            self._run = object()
+            self._start_run()
             self.caret_moved.emit()
             if (selection := self._at_caret()) != self._review.selection:
                 self._review.follow(selection)
@@ -327,6 +332,11 @@ class TextInput(QObject):
         """The caret in the stored text, which has no outer spaces."""
         return max(self._caret - self.leading_spaces, 0)
 
+    def _start_run(self) -> None:
+        """What is typed from here on is another step to undo."""
+        self._run = object()
+        self._before_run = self.text
+
     def _stored(self, field: Field) -> str:
         transcript = self._review.transcript
         return transcript.segments.text(field.row) if field.tier is None else transcript.note(field.row, field.tier)
@@ -349,7 +359,7 @@ class TextInput(QObject):
         if self._busy or not (field := self.field):
             return
         self._is_new = False
-        self._run = object()
+        self._start_run()
         transcript = self._review.transcript
         is_there = field.row < len(transcript.segments) and field.tier in (None, *self.tiers)
         if not is_there or self._stored(field) != self.text.strip():
@@ -368,3 +378,9 @@ class TextInput(QObject):
             if field.tier in (None, *self.tiers):
                 after = self._stored(field)
                 self.start_at(field, len(after) - Postfix.similarity(before, after))
+
+
+def _length_of_change(old: str, new: str) -> int:
+    same_start = Prefix.similarity(old, new)
+    same_end = Postfix.similarity(old[same_start:], new[same_start:])
+    return max(len(old), len(new)) - same_start - same_end

@@ -1,6 +1,6 @@
 """The transcript as readable text, a segment to a row."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from PySide6.QtCore import Signal
 
@@ -17,7 +17,7 @@ from inspector.viewmodels.review.state import ReviewState
 WHEN, TEXT = range(2)
 _NOBODY = "—"
 _SAMPLED = 100  # segments, to tell which way the transcript runs
-Style = Literal["unsure", "typed", "selected", "heard", "struck"]
+Style = Literal["unsure", "typed", "selected", "heard", "struck"]  # each is drawn over those before it
 
 
 class TextRange(NamedTuple):
@@ -105,7 +105,8 @@ class TranscriptModel(TableModel):
         selected = review.related(WORDS) if review.selection and review.selection.tier != SEGMENTS else range(0)
         starts, ends = spans = transcript.word_span_columns(row)
         part = slice(ends.searchsorted(start, "right"), starts.searchsorted(end))
-        found = []
+        found: list[TextRange] = []
+        previous: dict[Style, int] = {}  # the place in `found` of each style of the word before
         for word, (first, stop) in zip(transcript.words_of(row)[part], spans.T[part].tolist(), strict=True):
             styles: dict[Style, object] = {
                 "unsure": transcript.unsure[word],
@@ -113,8 +114,15 @@ class TranscriptModel(TableModel):
                 "selected": word in selected,
                 "heard": word == self.heard,
             }
-            found += [TextRange(first, stop, style) for style, applies in styles.items() if applies]
-        return found
+            for style, applies in styles.items():
+                if not applies:
+                    previous.pop(style, None)
+                elif style in previous and style != "unsure":  # Qt draws the paragraph again for each stretch
+                    found[previous[style]] = found[previous[style]]._replace(end=stop)
+                else:
+                    previous[style] = len(found)
+                    found.append(TextRange(first, stop, style))
+        return sorted(found, key=lambda each: get_args(Style).index(each.style))
 
     def earlier(self, row: int) -> tuple[str, list[TextRange]]:
         """What the recogniser wrote, where the user has replaced any of it."""

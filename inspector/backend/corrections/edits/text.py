@@ -59,7 +59,7 @@ def with_text(transcript: Corrected, row: int, text: str) -> Entry | None:
     part = replace(entry, text=entry.text[old], words=entry.words[near])
     words = _with_times(part, text[new], _survivors(part, text[new]), room, transcript.source)
     is_own_room = room == (entry.start_us, entry.end_us)
-    if is_own_room and _needs_sharing_anew(part, words):
+    if is_own_room and _needs_sharing_anew(entry, words):
         start = part.words[0].start_us if near.start else room.start
         end = part.words[-1].end_us if near.stop < len(entry.words) else room.end
         shares = spread([word.text for word in words], start, end)
@@ -84,7 +84,7 @@ def _near_the_change(entry: Entry, text: str) -> tuple[slice, slice, slice]:
 
 def _needs_sharing_anew(entry: Entry, words: Sequence[EntryWord]) -> bool:
     """Whether a typed word found no time among words whose times are only shares of the segment's."""
-    return is_spread(entry) and any(word.original is None and word.end_us <= word.start_us for word in words)
+    return any(word.original is None and word.end_us <= word.start_us for word in words) and is_spread(entry)
 
 
 def is_spread(entry: Entry) -> bool:
