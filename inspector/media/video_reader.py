@@ -16,7 +16,8 @@ from inspector.backend.transcript.tiers import SECOND
 from inspector.media.video_track import Decoded, StoppedError, VideoTrack
 
 _FOREVER = 2**62
-_SEEK_BEYOND_US = 2 * SECOND  # up to here, decoding on is likely to be quicker than starting again at a key frame
+_NEAR_US = SECOND // 2  # up to here, decoding on is likely to be quicker than starting again at a key frame
+_FAR_US = 12 * SECOND  # beyond this, an index that shows no key frame is likely to be incomplete
 _SHORTEST_US = 15_000  # slow motion has more pictures than a screen can show
 _EARLY_US = 80_000  # the first picture is shown this early, since the sound often starts just before it
 _LAST_US = SECOND // 2  # how long the last picture stays, since the sound often runs a little longer
@@ -78,11 +79,17 @@ class VideoReader:
         """Make current the last picture that starts at or before this time of the file."""
         self._track.wanted = time
         is_behind = not self._current or time < self._current.time
-        is_far = self._next and time > self._next.time + _SEEK_BEYOND_US
-        if not self._pictures or is_behind or is_far:
+        if not self._pictures or is_behind or self._is_seeking_quicker(time):
             self._pictures = self._track.pictures_from(time)
             self._current = None
             self._next = next(self._pictures, None)
         while self._next and self._next.time <= time:
             self._current = self._next
             self._next = next(self._pictures, None)
+
+    def _is_seeking_quicker(self, time: int) -> bool:
+        """Than decoding on to this later time."""
+        if not self._next or time <= self._next.time + _NEAR_US:
+            return False
+        key_frame = self._track.key_frame_before(time)
+        return key_frame is None or key_frame > self._next.time or time > self._next.time + _FAR_US

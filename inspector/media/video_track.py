@@ -51,7 +51,10 @@ _FUNCTIONS: ffmpeg.Functions = {
 }
 # These keep Python's lock. They return at once, and getting it back from a busy window takes 5 ms each time.
 _QUICK_FUNCTIONS: ffmpeg.Functions = {
-    "avformat": {"av_guess_sample_aspect_ratio": (ffmpeg.Rational, c_void_p, c_void_p, c_void_p)},
+    "avformat": {
+        "av_guess_sample_aspect_ratio": (ffmpeg.Rational, c_void_p, c_void_p, c_void_p),
+        "avformat_index_get_entry_from_timestamp": (c_void_p, c_void_p, c_int64, c_int),
+    },
     "avutil": {
         "av_frame_get_side_data": (c_void_p, c_void_p, c_int),
         "av_opt_get_int": (c_int, c_void_p, c_char_p, c_int, c_void_p),
@@ -68,6 +71,10 @@ _QUICK_FUNCTIONS: ffmpeg.Functions = {
 
 class _SideData(Structure):
     _fields_ = (("type", c_int), ("data", POINTER(c_int32)))
+
+
+class _IndexEntry(Structure):
+    _fields_ = (("pos", c_int64), ("timestamp", c_int64))
 
 
 class NoPictureError(InspectorError):
@@ -150,6 +157,12 @@ class VideoTrack:
                 if (lost := heapq.heappop(due)) > shown + _LONGEST_HELD_US:
                     yield Decoded(lost, None)
 
+    def key_frame_before(self, time: int) -> int | None:
+        """When the last one is, if the file has an index."""
+        stamp = _stamp(self._stream, time)
+        address = self._av.avformat_index_get_entry_from_timestamp(byref(self._stream), stamp, _BACKWARD)
+        return _time(self._stream, _IndexEntry.from_address(address).timestamp) if address else None
+
     def image(self, frame: Any, longest_side: int) -> QImage | None:
         """The picture upright and in its true shape, and no larger than this."""
         av = self._av
@@ -208,8 +221,7 @@ class VideoTrack:
 
     def _packets_near(self, time: int) -> Iterator[Any]:
         av = self._av
-        base = self._stream.time_base
-        stamp = time * base.den // (base.num * SECOND)
+        stamp = _stamp(self._stream, time)
         if av.av_seek_frame(self._container, self._number, stamp, _BACKWARD) < 0:
             av.av_seek_frame(self._container, self._number, stamp, 0)  # before the first key frame
         while True:
@@ -228,6 +240,10 @@ class VideoTrack:
 
 def _time(stream: Any, stamp: int) -> int:
     return int(stamp * stream.time_base.num * SECOND // stream.time_base.den)
+
+
+def _stamp(stream: Any, time: int) -> int:
+    return int(time * stream.time_base.den // (stream.time_base.num * SECOND))
 
 
 @functools.cache

@@ -1,7 +1,9 @@
 import shutil
+from threading import Event
 
 import pytest
 
+from inspector.viewmodels.common.jobs import Queue
 from tests.backend.audio.sounds import need_multimedia, noise, pitch, recorded, transcript_of
 from tests.end_to_end.test_listening import WORDS, ears, hear  # noqa: F401 (fixtures)
 from tests.numbered_video import NUMBERED, SOUND_START, number_of, with_bytes_wiped
@@ -29,6 +31,14 @@ def test_the_picture_beside_a_recording_follows_it_and_can_be_hidden(user, hear,
     for word in ("three", "one", "two"):
         user.click_item(WORDS, word)
         assert is_in_step(user)
+    busy = Event()
+    user.session.jobs.submit(Queue.VIDEO, "busy", busy.wait, 60, done=lambda _: None)
+    user.session.review.set_cursor(3_010_000)  # a click would wait for the busy thread
+    user.qtbot.waitUntil(lambda: user.session.video.is_late)
+    busy.set()
+    assert is_in_step(user)
+    assert not user.session.video.is_late
+    user.click_item(WORDS, "one")
     user.press("F9", "Ctrl+L", "F6")
     positions = []
     for _ in range(3):

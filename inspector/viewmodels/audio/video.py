@@ -5,7 +5,7 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from inspector.backend.audio.find_recording import Video, find_video
 from inspector.backend.base.errors import InspectorError
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _KEY = "video"  # of its jobs, and of the notice about it
 _AHEAD_US = 3 * SECOND // 2  # time enough to go back to a key frame before a loop starts again
 _BATCH_US = SECOND // 4
+_IN_STEP_US = SECOND // 10
+_PATIENCE_MS = 150  # a shorter wait would only flicker
 _MOST_BYTES = 64 * 2**20  # of pictures that are kept in case a stretch is played again
 _MOST_FRAMES = 500
 _SIDES = (320, 480, 640, 960)  # in steps, so that resizing the pane seldom decodes anything
@@ -62,6 +64,10 @@ class VideoState(QObject):
         self._side = _SIDES[1]
         self._has_decoded = False
         self._asked: int | None = None  # the time from which frames are being read
+        self._followed = 0
+        self.is_late = False  # the frame is from elsewhere, and the right one is slow to come
+        self._patience = QTimer(self, interval=_PATIENCE_MS, singleShot=True)
+        self._patience.timeout.connect(partial(self._set_late, True))
         self._stop = Event()
         self._told: set[Path] = set()
         sound.changed.connect(self._find)
@@ -93,6 +99,8 @@ class VideoState(QObject):
             self._jobs.submit(Queue.VIDEO, "close video", self._reader.close, done=lambda _: None)
         self._reader = None
         self._frames.clear()
+        self._patience.stop()
+        self.is_late = False
 
     def _cancel(self) -> None:
         self._stop.set()
@@ -126,10 +134,24 @@ class VideoState(QObject):
         position = self._player.position
         if frame := self._frame_at(position):
             self._show(frame)
-        elif self._asked is not None and not self._asked <= position <= self._asked + 2 * _AHEAD_US:
+        elif self._asked is not None and (position < self._asked or position > self._followed + 2 * _AHEAD_US):
             self._cancel()  # the cursor has jumped away from what is being read
+        self._followed = position
+        self._note_lateness()
         if self._asked is None:
             self._read_on(self._reader)
+
+    def _note_lateness(self) -> None:
+        if self.frame and self.frame.start - _IN_STEP_US <= self._player.position <= self.frame.end + _IN_STEP_US:
+            self._patience.stop()
+            self._set_late(False)
+        elif not (self.is_late or self._patience.isActive()):
+            self._patience.start()
+
+    def _set_late(self, is_late: bool) -> None:
+        if is_late != self.is_late:
+            self.is_late = is_late
+            self.frame_changed.emit()
 
     def _coming(self) -> list[tuple[int, int]]:
         """The stretches that will be seen next, in order."""

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 from inspector.viewmodels.audio.video import VideoState
 from inspector.views.common.theme import colour
 
+_FADED = 0.35  # a picture from another time must not pass for the right one
+
 
 class VideoPane(QWidget):
     """Shows the frame at the cursor whole and in its own shape. With no picture to show, it takes no room."""
@@ -40,6 +42,7 @@ class VideoPane(QWidget):
             painter.fillRect(self.rect(), colour("window"))
             if frame and frame.image is not None:
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.setOpacity(_FADED if self._video.is_late else 1)
                 painter.drawImage(self.picture_rect(), frame.image)
             else:
                 painter.setPen(colour("muted"))
