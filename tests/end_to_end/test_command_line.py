@@ -100,6 +100,12 @@ def test_the_package_and_its_commands_load_no_qt():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 
+def test_the_window_starts_without_the_readers_and_the_other_pages():
+    script = "import sys, inspector.app; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert not loaded & {"inspector.backend.formats.registry", "inspector.views.fit.page", "urllib.request", "tomlkit"}
+
+
 def test_the_demo_takes_its_screenshot_offline(offline, tmp_path):
     run("--demo", "--page", "fit", "--screenshot", tmp_path / "demo.png")
     assert (tmp_path / "demo.png").read_bytes().startswith(b"\x89PNG")
