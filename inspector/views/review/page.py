@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget, QTabWidget, QWidget
 
@@ -178,7 +178,10 @@ class ReviewPage(QStackedWidget):
         self.timeline.height_wanted.emit()
 
     def adjust_lanes(self) -> None:
-        dialogs.show_widget(self, self.tr("Lanes"), LanesForm(self.timeline, self._arrangement), (380, 0))
+        """Over the side pane, clear of the lanes that it changes."""
+        form = LanesForm(self.timeline, self._arrangement)
+        dialogs.show_widget(self, self.tr("Lanes"), form, (380, 0))
+        form.window().move(self.mapToGlobal(QPoint(self.width() - form.window().width() - 16, 16)))
 
     def figure(self) -> QWidget:
         return self.timeline
