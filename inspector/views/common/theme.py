@@ -123,9 +123,7 @@ THEME = Theme()
 
 
 def colour(name: str, alpha: int = 255) -> QColor:
-    found = QColor(getattr(THEME.colours, name))
-    found.setAlpha(alpha)
-    return found
+    return QColor.fromRgba(alpha << 24 | int(getattr(THEME.colours, name)[1:], 16))  # quicker than Qt's parsing
 
 
 def scaled_font(factor: float, bold: bool = False) -> QFont:

@@ -63,17 +63,19 @@ def paint_lane(
         paint_strip(painter, occupied(lane.flagged, edges), "warning", area.bottom() - inset - 3, 6)
         return
     places = lane.between(scale.start, scale.end)[-scale.width :]
+    if not len(places):  # as for most speakers at any moment
+        return
     rows = lane.rows[places]
     left = np.rint(scale.x(lane.start[places]))
     right = np.rint(scale.x(lane.end[places]))
-    if lane.role == "marks" or (len(places) and (lane.start[places] == lane.end[places]).all() and lane.role == "tier"):
+    if lane.role == "marks" or ((lane.start[places] == lane.end[places]).all() and lane.role == "tier"):
         _paint_marks(painter, tier, rows.tolist(), left.tolist(), area, lit if selected else range(0))
         return
     widths = np.maximum(right - left - 2, 2)
     is_tokens = lane.role == "tokens"
     flagged = lane.is_flagged[places] | is_weak(rows) if is_tokens and is_weak else lane.is_flagged[places]
     confidence = np.clip(tier.confidence[rows], 0, 1) if is_tokens else np.full(len(rows), np.nan)
-    estimated = np.isin(tier.timing[rows], (Timing.NONE, Timing.ESTIMATED)).tolist()
+    estimated = [timing in (Timing.NONE, Timing.ESTIMATED) for timing in tier.timing[rows].tolist()]
     typed = ((tier.row_id[rows] == NO_ROW) & (lane.role == "words")).tolist()
     boxes: defaultdict[tuple[str, str, bool], list[QRectF]] = defaultdict(list)
     top = area.top() + 3.5
@@ -107,6 +109,8 @@ def _paint_underlines(
 ) -> None:
     """A thick line under what deserves a listen. A token's line is as long as the recogniser was sure of it."""
     has_score = ~np.isnan(confidence)
+    if not (has_score.any() or flagged.any()):
+        return
     lengths = np.where(has_score, np.maximum(np.rint((widths - 1) * confidence), 1), widths)
     painter.setPen(Qt.PenStyle.NoPen)
     for shown, ink, thickness in (

@@ -58,7 +58,7 @@ class Scale(NamedTuple):
 
     def x(self, time: Any) -> Any:
         """For a time or an array of them. Held just outside the view, because Qt's coordinates overflow."""
-        return np.clip((time - self.start) / self.per_pixel, -8, self.width + 8) + GUTTER
+        return np.minimum(np.maximum((time - self.start) / self.per_pixel, -8), self.width + 8) + GUTTER
 
     def time(self, x: float) -> int:
         return round(self.start + (x - GUTTER) * self.per_pixel)

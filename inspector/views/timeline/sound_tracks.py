@@ -174,7 +174,7 @@ def shaded(levels: np.ndarray, ink: str, gamma: float = 1) -> QImage:
     """From the background at 0 to the ink at 255. Faint light on dark looks stronger, which a gamma makes up for."""
     paper, full = (np.array(_channels(colour(name))) for name in ("base", ink))
     table = (np.rint(paper + (full - paper) * _SHADES**gamma) @ [1 << 16, 1 << 8, 1]).astype(np.uint32) | 0xFF000000
-    return QImage(table[levels].tobytes(), levels.shape[1], levels.shape[0], QImage.Format.Format_RGB32).copy()
+    return QImage(table.take(levels).tobytes(), levels.shape[1], levels.shape[0], QImage.Format.Format_RGB32).copy()
 
 
 def _channels(shade: QColor) -> tuple[int, int, int]:
