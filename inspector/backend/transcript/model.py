@@ -121,6 +121,10 @@ class Transcript:
         """A TextGrid or EAF source whole, or an STM's unscored stretches."""
         return self.document
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy, since the window may fill a cached property while another thread pickles this for a worker."""
+        return vars(self).copy()
+
     @cached_property
     def is_touched(self) -> bool:
         """Whether the user has changed any segment, if only by a mark or a note."""
