@@ -38,7 +38,7 @@ def photograph(window: MainWindow) -> None:
     settle(window)
     session.findings.step(1)
     session.player.stop()
-    session.review.viewport.show(13 * SECOND, 27 * SECOND)
+    session.review.viewport.show(19.3 * SECOND, 25.8 * SECOND)
     settle(window)
     session.notices.dismiss("demo", "silence")
     save(window, "review")

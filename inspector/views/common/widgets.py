@@ -32,6 +32,7 @@ from inspector.views.common.theme import THEME, colour, icon, reading_font, scal
 
 Part = QWidget | QLayout | None  # None is space that stretches
 Margins = tuple[int, int, int, int]
+_LEAST_WORTH_READING = 56  # pixels of a line that is cut short
 
 
 def row(*parts: Part, margins: Margins = (0, 0, 0, 0), spacing: int = 8, stretch: Part = None) -> QBoxLayout:
@@ -167,6 +168,8 @@ class ElidedLabel(QLabel):
         with QPainter(self) as painter:
             area = self.contentsRect()
             text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width() + 1)
+            if text != self.text() and area.width() < _LEAST_WORTH_READING:
+                return
             painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
             painter.drawText(
                 area, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute, text
