@@ -31,7 +31,8 @@ class PlaceIndex:
     folder: Path
 
     def of(self, source: SourceId) -> Places:
-        if own := self._records.get(key_of(source.path)):
+        as_spelt = _digest(str(source.path))  # the key that release 0.1.0 gave it
+        if own := self._records.get(key_of(source.path)) or self._records.get(as_spelt):
             return own
         moved = [each for each in self._of_gone_sources if each.size == source.size and each.sha256 == source.sha256]
         # Each renaming leaves a record behind, and the next one begins with its places, so the longest is the latest.
@@ -69,4 +70,9 @@ class PlaceIndex:
 
 
 def key_of(source: Path) -> str:
-    return hashlib.sha256(os.fsencode(source)).hexdigest()[:24]
+    """On Windows, `c:\\field` and `C:\\Field` are one folder."""
+    return _digest(os.path.normcase(source))
+
+
+def _digest(path: str) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:24]

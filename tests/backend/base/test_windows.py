@@ -65,6 +65,23 @@ def test_logits_that_are_in_use_can_be_replaced(tmp_path, name, save):
     assert row.tolist() == [0, 1, 0]
 
 
+def test_a_name_typed_in_another_case_has_the_same_corrections(talk, opened):
+    if not (shouted := talk.with_name("TALK.JSON")).exists():
+        pytest.skip("this drive tells upper case from lower")
+    opened(talk).type(0, "first").close()
+    opened(shouted).type(1, "second").close()
+    assert opened(talk).texts[:2] == ["first", "second"]
+    assert names(talk.parent) == ["talk.json", "talk.review.json"]
+
+
+@only_on_windows
+def test_a_place_elsewhere_is_remembered_in_any_case(talk, opened, tmp_path):
+    desk = opened(talk).type(0, "elsewhere")
+    desk.autosave.save_now(tmp_path / "kept.review.json")
+    desk.type(1, "later").close()
+    assert opened(Path(str(talk).lower())).texts[:2] == ["elsewhere", "later"]
+
+
 def deep_folder(parent, length):
     folder = parent
     while (room := length - len(str(folder)) - 1) > 0:
