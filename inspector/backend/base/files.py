@@ -162,7 +162,7 @@ def replacing(path: Path, last_check: Callable[[], object] = lambda: None) -> It
     A file that is replaced keeps its permissions, and a link stays a link to it.
     """
     with writing_to(path):
-        target = Path(os.path.realpath(path))
+        target = Path(os.path.realpath(path)) if path.is_symlink() else path.absolute()
         mark = hashlib.sha256(os.fsencode(target.name)).hexdigest()[:8]
         _remove_leftover_drafts(target.parent, mark)
         draft = windows.unlimited(target.with_name(f"{_DRAFT_PREFIX}{mark}-{uuid.uuid4().hex[:12]}.tmp"))

@@ -49,8 +49,8 @@ def once_free(change: Callable[[], object]) -> None:
 
 
 def unlimited(path: Path) -> Path:
-    """An absolute path, spelt so that Windows takes it at any length. It is only for files that users never see."""
-    text = str(path)
+    """A path, spelt so that Windows takes it at any length. It is only for files that users never see."""
+    text = os.path.abspath(path)  # noqa: PTH100 (that spelling allows no `..`)
     if not _IS_WINDOWS or len(text) <= LONGEST_PATH or text.startswith(_NO_LIMIT):
         return path
     is_on_server = text.startswith("\\\\")
