@@ -80,8 +80,8 @@ assert "PySide6.QtWidgets" not in sys.modules"""
     need_multimedia()
     paths = [DATA / "audio" / name for name in ("tones.m4a", "video.mp4", "no-sound.mp4", "tones.m4a")]
     env = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "QT_QPA_PLATFORM")}
-    done = subprocess.run([sys.executable, "-c", script, *paths], env=env, capture_output=True, text=True, check=True)
-    stereo, video, refusal, again = done.stdout.splitlines()
+    output = subprocess.check_output([sys.executable, "-X", "utf8", "-c", script, *paths], env=env, encoding="utf-8")
+    stereo, video, refusal, again = output.splitlines()
     channels = [*soundfile.read(stereo)[0].T, soundfile.read(video)[0]]
     sounding = [np.flatnonzero(np.abs(each) > 0.2)[[0, -1]] / RATE for each in channels]
     assert np.allclose(sounding, [(0.5, 1), (1, 1.5), (0.5, 1)], atol=0.003)
