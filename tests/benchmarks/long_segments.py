@@ -179,6 +179,6 @@ def run(folder: Path) -> Iterator[Figure]:
         yield from _in_the_window(folder, name, write(folder / name, WORD_COUNT))
         _, short, long = (_whole_jobs(write(folder / f"{name} {n}", n)) for n in (100, WORD_COUNT // 4, WORD_COUNT))
         slowest = max(long, key=long.__getitem__)
-        yield Figure(f"{name}: the slowest whole job, {slowest}", long[slowest], "s", 2)
+        yield Figure(f"{name}: the slowest whole job, {slowest}", long[slowest], "s")
         growth = sum(long.values()) / sum(short.values())
         yield Figure(f"{name}: all whole jobs, against a quarter of the words", growth, "times", 6)
