@@ -1,5 +1,6 @@
 """Makes the manual's pictures from the demo. Run it through dev.py."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -55,6 +56,7 @@ def main() -> None:
     application = QApplication([])
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TOKEN_INSPECTOR_DATA"] = scratch  # or your own corrections to the demo would show
         window = build_window(Preferences(Path(scratch, "settings.ini")), Launch([], demo=True))
         THEME.set_mode("light")
         window.resize(1280, 760)

@@ -1,6 +1,6 @@
 """The pitch track, by the autocorrelation method of Boersma (1993), which is also Praat's.
 
-Each frame gets a few candidates, and the best path through them is the track. docs/listening.md says why no library
+Each frame gets a few candidates, and the best path through them is the track. docs/methods.md says why no library
 does this for us.
 """
 

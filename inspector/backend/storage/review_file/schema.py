@@ -1,4 +1,4 @@
-"""What a review file and its journal hold. docs/review-file.md describes both.
+"""What a review file and its journal hold. docs/review-format.md describes both.
 
 Users' files hold these types, so a field may be added, with a default, but never renamed or removed.
 """
