@@ -193,6 +193,7 @@ def bare_environment(home: str) -> dict[str, str]:
     if sys.platform == "win32":
         environment |= {"USERPROFILE": home, "TEMP": home, "SYSTEMROOT": os.environ["SYSTEMROOT"]}
         environment["TOKEN_INSPECTOR_DATA"] = f"{home}/data"  # Windows finds AppData without the variables
+        environment |= {name: value for name, value in os.environ.items() if name == "KMP_AFFINITY"}  # see wine.py
     return environment
 
 

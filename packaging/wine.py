@@ -33,6 +33,7 @@ _ENVIRONMENT = {
     "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=d;winedbg.exe=d",  # each would open a dialog or a menu
     "WINEPATH": r"C:\python;C:\python\Library\bin",
     "LC_ALL": "C.UTF-8",  # how Wine spells file names on Linux. The code page is 1252 all the same
+    "KMP_AFFINITY": "disabled",  # CTranslate2's OpenMP aborts when Wine cannot list the processors' NUMA nodes
     "PIP_COMPILE": "no",  # it takes minutes under Wine, and most modules are never imported
     "PIP_NO_INDEX": "1",
     "PIP_FIND_LINKS": r"C:\wheels",
