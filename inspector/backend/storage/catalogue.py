@@ -81,7 +81,9 @@ class Catalogue:
         for copy in self.copies:
             if copy.source_path:
                 self._by_source.setdefault(copy.source_path, []).append(copy)
-            stem = (names.stem_of_copy(copy.path.name) or "").casefold()  # macOS opens talk.json as TALK.json too
+            stem = names.stem_of_copy(copy.path.name) or ""
+            if copy.origin:  # it is checked by content, so any case will do: macOS opens talk.json as TALK.json too
+                stem = stem.casefold()
             for each in {stem, re.sub(r"\.[0-9]+$", "", stem)}:  # also without the number of `talk.json.2`
                 self._by_stem.setdefault(each, []).append(copy)
         self._orphans_by_size: dict[int | None, list[Copy]] = {}
@@ -103,9 +105,10 @@ class Catalogue:
     def copies_of(self, source: SourceId) -> list[Copy]:
         """Those that name the source, those that are named after it, and those whose source was renamed to it."""
         found = list(self._by_source.get(source.path, ()))
-        for stem in dict.fromkeys((source.path.stem.casefold(), source.path.name.casefold())):
+        stems = (source.path.stem, source.path.name)
+        for stem in dict.fromkeys((*stems, *map(str.casefold, stems))):
             named = (copy for copy in self._by_stem.get(stem, ()) if copy.source_path != source.path)
-            found += (copy for copy in named if not copy.origin or source.has_content_of(copy.origin))
+            found += (copy for copy in named if (source.has_content_of(copy.origin) if copy.origin else stem in stems))
         if self._orphans_by_size:
             orphans = (copy for size in (source.size, None) for copy in self._orphans_by_size.get(size, ()))
             found += (copy for copy in orphans if copy.origin and source.has_content_of(copy.origin))

@@ -90,14 +90,14 @@ def test_undo_follows_a_join_and_brings_back_an_emptied_segment(folder, in_proce
 
 KILLED = """
 import os, sys
-from inspector import cli
-calls, sync = [], os.fsync
-def dying(descriptor):
-    calls.append(descriptor)
+from inspector.backend.base import files
+calls = []
+def dying(synced):
+    calls.append(synced)
     if len(calls) == int(sys.argv[1]):
         os._exit(9)
-    sync(descriptor)
-os.fsync = dying
+os.fsync = files.sync_folder = dying  # folders count even on Windows, which cannot sync them
+from inspector import cli
 cli.run(["replace", *sys.argv[2:]])
 """
 
