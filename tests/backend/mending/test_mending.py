@@ -1,3 +1,4 @@
+import contextlib
 import io
 import json
 import unicodedata
@@ -73,15 +74,16 @@ def bare_model(folder, kind="unigram", **options):
     """With a few of NFKC's rules, since all of them take a second to compile."""
     rules = written(folder, "rules.tsv", "2B0\t68\n65 323\t1EB9\n6F 323\t1ECD\n61 301\tE1\n69 301\tED\n")
     model = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter([PLAIN, "a little bit of the rabbit"] * 5),
-        model_writer=model,
-        model_type=kind,
-        vocab_size=40,
-        hard_vocab_limit=False,
-        normalization_rule_tsv=str(rules),
-        minloglevel=2,
-    )
+    with contextlib.chdir(folder):  # on Windows, SentencePiece opens no path with letters outside the code page
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter([PLAIN, "a little bit of the rabbit"] * 5),
+            model_writer=model,
+            model_type=kind,
+            vocab_size=40,
+            hard_vocab_limit=False,
+            normalization_rule_tsv=rules.name,
+            minloglevel=2,
+        )
     return inspector.load_tokenizer(written(folder / "old", "tokenizer.model", model.getvalue()), **options)
 
 
@@ -212,7 +214,7 @@ def test_a_trained_model_never_parts_a_letter_from_its_marks(tmp_path):
     encoding = new.encode(nfd(f"{TONES} ń {TEXT}"))
     assert not any(unicodedata.combining(piece[0]) for piece in encoding.pieces)
     assert not new.unknown_ids.intersection(encoding.ids)
-    model = sentencepiece.SentencePieceProcessor(model_file=str(tmp_path / "new" / "tokenizer.model"))
+    model = sentencepiece.SentencePieceProcessor(model_proto=(tmp_path / "new" / "tokenizer.model").read_bytes())
     assert model.encode(nfd(TONES)) == model.encode(nfc(TONES)) == new.encode(TONES).ids
     with pytest.raises(inspector.InspectorError, match="A size of 10 is too small"):
         inspector.train_sentencepiece(TEXT, size=10)
