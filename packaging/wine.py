@@ -38,6 +38,7 @@ _ENVIRONMENT = {
     "PIP_NO_INDEX": "1",
     "PIP_FIND_LINKS": r"C:\wheels",
     "HF_HUB_OFFLINE": "1",
+    "HF_HUB_DISABLE_SYMLINKS": "1",  # Wine says that it has made a link, and makes none
     "HF_HUB_CACHE": r"C:\hub",
     "QT_QPA_FONTDIR": r"C:\windows\Fonts",
     "PYTEST_DEBUG_TEMPROOT": rf"C:\{_TESTS_FOLDER}",
@@ -82,20 +83,28 @@ def install_python() -> None:
     shutil.rmtree(DRIVE / "python" / "lib", ignore_errors=True)  # Linux's layout, which would hide Lib
     # NumPy calls crealf, which Wine's own C library lacks.
     shutil.copyfile(DRIVE / "python" / "ucrtbase.dll", SYSTEM / "ucrtbase.dll")
-    configure("reg", "add", r"HKCU\Software\Wine\DllOverrides", "/v", "ucrtbase", "/d", "native,builtin", "/f")
+    prefer_own_copy("ucrtbase")
 
 
-def add_forwarder(name: str, targets: dict[str, str]) -> None:
-    """A library with no code, which passes each of its functions on to another library."""
+def prefer_own_copy(library: str) -> None:
+    configure("reg", "add", r"HKCU\Software\Wine\DllOverrides", "/v", library, "/d", "native,builtin", "/f")
+
+
+def add_library(name: str, targets: dict[str, str]) -> None:
+    """Each of its functions is passed on to another library's, or to `fail`, which returns 0."""
     lines = [f"LIBRARY {name}.dll", "EXPORTS", *(f"{symbol} = {target}" for symbol, target in targets.items())]
     (HOME / f"{name}.def").write_text("\n".join(lines) + "\n")
-    run(f"{_BINUTILS}as", "-o", "empty.o", os.devnull)
-    run(f"{_BINUTILS}ld", "-shared", "-e", "0", "-o", SYSTEM / f"{name}.dll", "empty.o", f"{name}.def")
+    (HOME / "fail.s").write_text(".globl fail\nfail: xor %eax, %eax\nret\n")
+    run(f"{_BINUTILS}as", "-o", "fail.o", "fail.s")
+    run(f"{_BINUTILS}ld", "-shared", "-e", "0", "-o", SYSTEM / f"{name}.dll", "fail.o", f"{name}.def")
 
 
 def add_missing_libraries() -> None:
-    """Windows 10 has these two and Wine 8 does not. `tokenizers` needs the first, and Qt the second."""
-    add_forwarder("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
+    """What Windows 10 has and Wine 8 lacks: random numbers for `tokenizers`, and colour profiles and ICU for Qt."""
+    add_library("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
+    profiles = ("OpenColorProfileW", "WcsCreateIccProfile", "GetColorProfileFromHandle", "CloseColorProfile")
+    add_library("mscms", dict.fromkeys(profiles, "fail"))
+    prefer_own_copy("mscms")
     install_from_conda_forge(HOME / "icu", "--no-deps", "icu")
     [library] = (HOME / "icu" / "Library" / "bin").glob("icuuc[0-9]*.dll")
     version = library.stem.removeprefix("icuuc")
@@ -103,7 +112,7 @@ def add_missing_libraries() -> None:
         shutil.copyfile(file, SYSTEM / file.name)
     listing = subprocess.check_output([f"{_BINUTILS}objdump", "-p", library], text=True)
     symbols = re.findall(rf"\] (u\w+)_{version}$", listing, re.MULTILINE)
-    add_forwarder("icuuc", {symbol: f"{library.stem}.{symbol}_{version}" for symbol in symbols})
+    add_library("icuuc", {symbol: f"{library.stem}.{symbol}_{version}" for symbol in symbols})
 
 
 def copy_fonts() -> None:

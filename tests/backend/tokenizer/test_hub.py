@@ -285,7 +285,7 @@ def test_the_setting_at_fault_is_named(hub, monkeypatch, tmp_path, setting, valu
         close_session()  # the library reads these settings when it makes its client
         try:
             for attempt in (load_tokenizer, lambda name: fetch.look_up(name, tmp_path)):
-                with pytest.raises(InspectorError, match=message) as refusal:
+                with pytest.raises(InspectorError, match=f"(?i){message}") as refusal:
                     attempt("lab/open")
                 assert "secret" not in str(refusal.value)
         finally:
