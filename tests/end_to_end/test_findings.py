@@ -76,7 +76,9 @@ def test_the_demo_opens_on_its_skipped_sentence_which_one_key_plays_and_another_
 
 
 def test_typing_on_a_clicked_finding_goes_into_the_transcript(user, faulty):
-    user.click_cell(user.window.review.findings.queue, 2)
+    rows = user.window.review.findings.queue
+    assert rows.rowHeight(1) > rows.rowHeight(2)  # a long reason is wrapped, though it is not the current one
+    user.click_cell(rows, 2)
     for key in "hi":
         user.qtbot.keyClicks(QApplication.focusWidget(), key)
     assert texts(user)[-1] == "hi"
@@ -115,6 +117,7 @@ def test_fixes_and_dismissals_keep_the_place_undo_and_are_saved(user, faulty):
 
 def test_a_fix_waits_for_the_rows_that_an_edit_has_moved(user, faulty):
     strip = user.window.review.timeline.findings
+    user.session.review.viewport.centre(7 * SECOND)
     user.click(strip, QPoint(int(strip.scale.x(7 * SECOND)), strip.height() // 2))
     assert user.selected == "Nobody ever said any of this here."
     hear_out(user)

@@ -9,6 +9,7 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.document import Document, Outcome
 from inspector.backend.corrections.edits.structure import row_for
 from inspector.backend.display import before_correction
+from inspector.backend.display.first_view import readable_length
 from inspector.backend.display.lane_updates import updated_lanes
 from inspector.backend.display.lanes import Lanes, build_lanes
 from inspector.backend.storage.last_session import Position
@@ -250,8 +251,12 @@ class ReviewState(QObject):
         self.lanes = lanes
         self.lanes_changed.emit()
         self.viewport.set_bounds(lanes.start, max(lanes.end, self._audio_length * lanes.timed), keep_view)
+        if keep_view:
+            return
+        if self.file:
+            self.viewport.show(lanes.start, lanes.start + readable_length(self.transcript, lanes))
         first = min((int(lane.start[0]) for lane in lanes.lanes if lane.role == "segments"), default=0)
-        if not keep_view and first > self.viewport.end - 2 * SECOND:  # or it would open on an empty stretch
+        if first > self.viewport.end - self.viewport.length // 4:  # or it would open on an empty stretch
             self.viewport.pan(first - SECOND - self.viewport.start)
 
     def _first_in_sight(self) -> Selection | None:

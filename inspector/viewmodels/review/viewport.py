@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from inspector.backend.transcript.tiers import SECOND
 
 NARROWEST = SECOND // 50
-AT_FIRST = 8 * SECOND  # short enough for words to be read
+AT_FIRST = 8 * SECOND  # unless the speech is too fast for its words to be read
 
 
 class Viewport(QObject):

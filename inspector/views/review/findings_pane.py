@@ -24,12 +24,13 @@ from inspector.views.timeline.findings import INKS
 _INDENT = 36
 _MARGIN = 12
 _PADDING = 4
+_MOST_WRAPPED = 50  # rows: there may be many thousands, and measuring all would be slow
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
 _WRAPPED = int(_LEFT | Qt.TextFlag.TextWordWrap)
 
 
 class _Delegate(QStyledItemDelegate):
-    """The kind and place above the evidence, which is cut to one line except in the current row."""
+    """The kind and place above the evidence. Far down a long list, only the current row has more than a line of it."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model = index.model()
@@ -46,7 +47,7 @@ class _Delegate(QStyledItemDelegate):
         painter.setFont(option.font)
         painter.setPen(colour("text" if index.row() == model.row else "muted"))
         reason = isolated(finding.reason)
-        if index.row() != model.row:
+        if index.row() >= _MOST_WRAPPED and index.row() != model.row:
             reason = metrics.elidedText(reason, Qt.TextElideMode.ElideRight, area.width())
         painter.drawText(area.adjusted(0, metrics.height() + 1, 0, 0), _WRAPPED, reason)
         painter.setPen(colour("muted"))
@@ -104,19 +105,20 @@ class FindingList(Table):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_current()
+        if event.size().width() != event.oldSize().width():
+            self._fit_rows()
 
     def _measure(self) -> None:
         self._usual = 2 * self.fontMetrics().height() + 2 * _PADDING + 2
         self.verticalHeader().setDefaultSectionSize(self._usual)
-        self._fit_current()
+        self._fit_rows()
 
     def _remember_place(self) -> None:
         self._scrolled = self.verticalScrollBar().value()
         self.setRowHeight(self._tall, self._usual)
 
     def _keep_place(self) -> None:
-        self.updateGeometries()
+        self._fit_rows()
         self.verticalScrollBar().setValue(self._scrolled)
 
     def _show_current(self) -> None:
@@ -124,16 +126,24 @@ class FindingList(Table):
         self.setCurrentIndex(self._model.index(self._model.row, 0))
         self._fit_current()
 
+    def _fit_rows(self) -> None:
+        for at in range(min(self._model.size(), _MOST_WRAPPED)):
+            self._fit_row(at)
+        self._fit_current()
+
     def _fit_current(self) -> None:
-        if self._tall != self._model.row:
+        if self._tall != self._model.row and self._tall >= _MOST_WRAPPED:
             self.setRowHeight(self._tall, self._usual)
         self._tall = self._model.row
-        if finding := self._model.current:
-            room = QRect(0, 0, self.viewport().width() - _INDENT - _MARGIN, 1000)
-            metrics = self.fontMetrics()
-            needed = metrics.boundingRect(room, _WRAPPED, isolated(finding.reason)).height()
-            self.setRowHeight(self._tall, self._usual + max(needed - metrics.height(), 0))
-            self.updateGeometries()
+        if self._model.current:
+            self._fit_row(self._tall)
+        self.updateGeometries()
+
+    def _fit_row(self, at: int) -> None:
+        room = QRect(0, 0, self.viewport().width() - _INDENT - _MARGIN, 1000)
+        metrics = self.fontMetrics()
+        needed = metrics.boundingRect(room, _WRAPPED, isolated(self._model.items[at].reason)).height()
+        self.setRowHeight(at, self._usual + max(needed - metrics.height(), 0))
 
 
 class FindingsPane(QWidget):
