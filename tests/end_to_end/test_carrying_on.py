@@ -88,6 +88,8 @@ def test_keys_extend_from_a_word_name_a_speaker_and_find_marks(user, tmp_path):
     assert user.selected == "line0 of many"
     user.press("Ctrl+F12")
     assert user.selected == "line3 of many"
+    user.press("Ctrl+Return", "Ctrl+D", "Ctrl+Return")  # the first settles an old doubt, and the second keeps a new one
+    assert [review.transcript.status(row) for row in range(4)] == ["doubtful", None, None, "checked"]
 
     user.press("Ctrl+3", "Ctrl+O")
     user.answer(other)

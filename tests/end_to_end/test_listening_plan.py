@@ -1,5 +1,6 @@
 from PySide6.QtWidgets import QApplication, QComboBox
 
+from inspector.backend.transcript.selection import SEGMENTS
 from inspector.viewmodels.corpus.recordings import VERDICT
 from tests.backend.analysis.findings.made import FIRST, dump, segment, silence, sound, spliced
 from tests.end_to_end.test_findings import FIX, NEXT, SECOND, hear_out, queue, quick, texts  # noqa: F401 (a fixture)
@@ -134,9 +135,15 @@ def test_failed_and_skipped_stretches_are_typed_piece_by_piece(user, tmp_path):
     spans = list(pieces.spans)
     assert (len(spans), user.session.review.span, user.session.player.is_playing) == (2, spans[0], True)
     type_in(user, "four")
-    user.press(NEXT)
+    user.press("Ctrl+Return")
+    assert (user.session.review.span, user.session.review.transcript.status(1)) == (spans[1], "checked")
     type_in(user, "five")
-    user.press("Return")
+    user.session.findings.checker.stop()  # as if the next key came before the findings were worked out again
+    user.session.walk.step(1)
+    assert user.session.findings.current.kind == "failed_decoding"
+    user.press("Ctrl+Z")
+    assert user.session.review.related(SEGMENTS) == range(2, 3)  # and not the first of what was typed in this gap
+    user.press("Ctrl+Y")
     assert texts(user) == [guess, "four", "five"]
     assert user.session.review.transcript.segments.seconds(2) == (spans[1][0] / SECOND, spans[1][1] / SECOND)
     assert queue(user) == ["failed_decoding"]

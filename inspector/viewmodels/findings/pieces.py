@@ -34,6 +34,14 @@ class Pieces(QObject):
     def summary(self) -> str:
         return self.tr("Piece {:,} of {:,} · type it, then go on").format(self.place + 1, len(self.spans))
 
+    @property
+    def holds_selection(self) -> bool:
+        """Whether the user is at the current piece, and has not gone elsewhere."""
+        if not self.spans or not (span := self._review.span):
+            return False
+        start, end = self.spans[self.place]
+        return span[0] < end and span[1] > start
+
     def begin(self, spans: list[tuple[int, int]]) -> None:
         """In the recording that the timeline shows."""
         self.spans = spans

@@ -162,10 +162,20 @@ class FindingsModel(TableModel):
         """Going round at the ends."""
         if not self.size():
             self._editor.refused.emit(self.summary)
-        elif self.row >= 0:
-            self.go_to((self.row + by) % self.size())
-        else:
-            self.go_to(((self._row_from(self._last) if self._last else 0) + min(by, 0)) % self.size())
+            return
+        first = self.row + by if self.row >= 0 else (self._row_from(self._last) if self._last else 0) + min(by, 0)
+        rows = ((first + further * by) % self.size() for further in range(self.size()))
+        if (row := next((each for each in rows if not self._was_just_typed(each)), None)) is not None:
+            self.go_to(row)
+
+    def _was_just_typed(self, row: int) -> bool:
+        """Whether a skipped stretch has got words since the findings were worked out."""
+        finding = self.items[row]
+        is_bare = finding.kind == "no_text" and not finding.words
+        if self.checker.rows_hold or not is_bare:
+            return False
+        words = self._words_now(row)
+        return bool(np.any(self._review.transcript.words.row_id[words.start : words.stop] == NO_ROW))
 
     def go_to(self, row: int) -> None:
         """Selects it, brings it into sight and plays it with context."""

@@ -92,6 +92,17 @@ class Walk(QObject):
         else:
             self._findings.step(by)
 
+    def check_piece(self) -> bool:
+        """Mark what was typed in a piece as checked, and go to the next piece. False if the user is not at one."""
+        pieces = self._findings.pieces
+        if not pieces.holds_selection:
+            return False
+        self._text_input.finish()
+        if pieces.holds_selection:  # a segment that was left empty has gone, and another is selected
+            self._editor.check()
+        self.step(1)
+        return True
+
     def dismiss(self) -> None:
         """Dismiss the current finding, and go on."""
         if self._findings.dismiss(go_on=not self.follows_plan) and self.follows_plan:

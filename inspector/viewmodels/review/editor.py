@@ -14,7 +14,7 @@ from inspector.backend.corrections.edits.boundaries import Side, move_edge
 from inspector.backend.corrections.edits.revert import revert
 from inspector.backend.corrections.entries import Status
 from inspector.backend.transcript.selection import SEGMENTS, WORDS, Selection, tier_of
-from inspector.backend.transcript.tiers import SECOND
+from inspector.backend.transcript.tiers import SECOND, Splice
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.review.state import ReviewState
 
@@ -31,6 +31,8 @@ class Editor(QObject):
         self._review = review
         self._player = player
         self.corpus_speakers: tuple[str, ...] = ()
+        self._just_doubted = range(0)  # the segments that were marked as doubtful, until they are left
+        review.selection_changed.connect(self._follow_selection)
 
     def apply(
         self,
@@ -52,10 +54,10 @@ class Editor(QObject):
         return outcome
 
     def undo(self) -> None:
-        self._step(self._review.document.undo())
+        self._step(self._review.document.undo)
 
     def redo(self) -> None:
-        self._step(self._review.document.redo())
+        self._step(self._review.document.redo)
 
     def step_names(self) -> tuple[str | None, str | None]:
         """Of what Undo and Redo would do."""
@@ -130,17 +132,28 @@ class Editor(QObject):
         if rows := self._rows:
             new = None if self._review.transcript.status(rows[0]) == status else status
             self.apply(self.tr("marking"), partial(marks.set_status, rows=rows, status=new))
+            self._just_doubted = rows if new == "doubtful" else range(0)
+
+    def check(self) -> None:
+        """A doubt that was only just marked stays, as the user means to go on. A later visit settles it."""
+        rows = self._rows
+        if rows and not (self._just_doubted and self._review.transcript.status(rows[0]) == "doubtful"):
+            self.apply(self.tr("checking"), partial(marks.set_status, rows=rows, status="checked"))
 
     def check_and_go_on(self) -> None:
         """With nothing selected, it starts at the first segment that has no mark."""
-        if rows := self._rows:
-            self.apply(self.tr("checking"), partial(marks.set_status, rows=rows, status="checked"))
+        self.check()
         self.play_next_with(None)
+
+    def _follow_selection(self) -> None:
+        if self._just_doubted and self._just_doubted != self._rows:
+            self._just_doubted = range(0)
 
     def play_next_with(self, status: Status | None) -> None:
         """Select and play the next segment that has this mark, or none."""
         review = self._review
         rows = self._rows
+        self._just_doubted = range(0)
         if (row := marks.next_with(review.transcript, status, rows[-1] if rows else -1)) is None:
             all_marked = self.tr("Every segment has been checked or marked.")
             self.refused.emit(self.tr("No segment is marked as {}.").format(status) if status else all_marked)
@@ -188,18 +201,28 @@ class Editor(QObject):
 
         return choose
 
-    def _step(self, outcome: Outcome | None) -> None:
+    def _step(self, step: Callable[[], Outcome | None]) -> None:
         """What is undone comes into sight, so that nothing changes unseen."""
-        if not outcome:
-            return
         review = self._review
-        rows = outcome.splice.new_segments
+        before = review.transcript
+        if not (outcome := step()):
+            return
+        rows = _changed_rows(before, review.transcript, outcome.splice)
         review.take(outcome)
         if outcome.change.slots and not (self._rows and self._rows[0] in rows):
             review.follow(_near(review.transcript, rows.start))
         if review.span:
             review.viewport.reveal(*review.span)
         self.stepped.emit()
+
+
+def _changed_rows(before: Corrected, after: Corrected, splice: Splice) -> range:
+    """A splice's rows from the first that differs. All that was typed into one gap is spliced together."""
+    rows = splice.new_segments
+    for old, new in zip(splice.old_segments, rows, strict=False):
+        if before.stored_entry(old) != after.stored_entry(new):
+            return range(new, rows.stop)
+    return range(rows.start + min(len(splice.old_segments), len(rows)), rows.stop)
 
 
 def _near(transcript: Corrected, row: int) -> Selection | None:

@@ -1,8 +1,16 @@
 """The commands of the Correct menu."""
 
+from inspector.viewmodels.session import Session
 from inspector.views.shell.command import SEPARATOR, Command, Menu, Submenu, _
 from inspector.views.shell.command_ids import CommandId, SubmenuId
 from inspector.views.shell.menus import conditions
+
+
+def _check_and_go_on(session: Session) -> None:
+    """The next is a stretch of the sample, a piece to type or a segment, whichever the user is working through."""
+    if session.sampler.is_walking or not session.walk.check_piece():
+        session.sampler.check_and_go_on()
+
 
 CORRECT_MENU = Menu(
     _("&Correct"),
@@ -80,7 +88,7 @@ CORRECT_MENU = Menu(
         Command(
             CommandId.CHECK_NEXT,
             _("&Check and play the next"),
-            run=lambda window: window.session.sampler.check_and_go_on(),
+            run=lambda window: _check_and_go_on(window.session),
             keys=["Ctrl+Return", "Ctrl+Enter", "F12"],
             enabled=conditions.is_reviewing,
             icon="checked",
