@@ -13,6 +13,7 @@ from inspector.backend.display.transcript_summary import without_findings
 from inspector.views.review.proposal_dialog import ProposalDialog
 from inspector.views.shell.model_dialog import ModelDialog
 from tests.backend.model.made import model_in
+from tests.end_to_end.reach import faults_of_dialog
 from tests.support import written
 
 SECOND = 10**6
@@ -107,6 +108,7 @@ def test_a_model_is_chosen_scores_words_and_proposes_text(user, subtitles, tmp_p
     dialog = user.window.findChild(ProposalDialog)
     assert len(user.session.review.transcript.segments) == 2
     dialog.text.setPlainText("mended by hand")
+    assert faults_of_dialog(user, dialog) == []
     user.click(dialog.go)
     transcript = user.session.review.transcript
     assert (transcript.segments.text(2), transcript.segments.seconds(2)) == ("mended by hand", (20, 21))

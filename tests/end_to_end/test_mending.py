@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from inspector.views.fit.mend_dialog import MendDialog
+from tests.end_to_end.reach import faults_of_dialog
 from tests.support import toned_text, written_folders
 
 
@@ -30,6 +31,7 @@ def test_a_corpus_goes_from_letters_lost_to_nothing_lost(user, tmp_path, qtbot):
     assert "must be trained" in dialog.training.text()
     assert (user.column(dialog.figures, 1)[-1], user.column(dialog.figures, 2)[-1]) == ("0%", "100%")
     assert user.column(dialog.tabs.widget(2), 0) == ["ṭ"]
+    assert faults_of_dialog(user, dialog) == []
 
     user.click(dialog.ways["sentencepiece"])
     qtbot.waitUntil(lambda: "too little text" in dialog.status.text(), timeout=60_000)
