@@ -143,6 +143,7 @@ def test_arabic_runs_leftwards_and_the_text_follows_the_chosen_size_and_font(use
     page, corpus = user.window.compare, user.window.corpus
     (_, first), (_, second) = page.aligned.boxes(0)
     assert first.left() > second.left()
+    assert 0 < page.aligned.columnViewportPosition(0) - first.right() < 20  # the time stands beside the first word
     assert page.summary.heading.text().replace("\\", "/") == f"{tmp_path.name}/talk.txt against said/talk.txt"
     tables = page.aligned, page.breakdown.words, corpus.table, corpus.concordance.table, corpus.words.table
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from inspector.backend.transcript.selection import WORDS, Selection
 from inspector.viewmodels.common.notices import Notice
 from inspector.views.shell.banners import Banner
 from inspector.views.timeline.lanes_form import LanesForm
@@ -74,6 +75,22 @@ def test_arrange_the_page_for_correcting_and_find_it_so_after_a_restart(user, tm
     assert [owner for owner, _ in lanes_shown(user)] == list("ACDEF")
     user.click(user.window.review.tools.purposes["inspecting"])
     assert (timeline.spectrogram.isVisible(), len(lanes_shown(user))) == (True, 12)
+
+
+def test_correcting_keeps_the_speaker_in_sight_and_each_line_in_its_own_direction(user, tmp_path):
+    user.drop(conversation(tmp_path, "ABCDEFGHIJKL"))
+    user.press("Ctrl+Shift+I")
+    review = user.window.review
+    user.session.review.select(Selection.of(WORDS, len(user.session.review.transcript.words) - 1))
+    lanes = review.timeline.lanes
+    assert lanes_shown(user)[-1] == ("L", "segments")
+    assert lanes.visibleRegion().contains(lanes.lane_area(lanes.model.shown[-1]).center())
+
+    user.press("F2")
+    user.type(review.transcript.field, "مرحبا")
+    user.press("Return")
+    corrected, struck, _ = review.transcript.delegate.blocks(11)
+    assert (corrected.setting.is_right_to_left, struck.setting.is_right_to_left) == (True, False)
 
 
 def test_one_banner_shows_the_most_urgent_notice_and_keys_reach_the_others(user, tmp_path):

@@ -19,6 +19,7 @@ from inspector.viewmodels.common.table import Column, RowsModel, TableModel, Ton
 
 WHEN = 0
 TEXT = 1
+_SAMPLED = 15  # lines
 Titles = tuple[str, str]
 Look = Literal["same", "other", "marks", "alone"]
 
@@ -94,6 +95,12 @@ class LinesModel(TableModel):
         assert self._found
         group = self._found.group[self._starts[max(row - 1, 0) : row + 1]]
         return shown(self._found.names[group[-1]] or "") if not row or group[0] != group[-1] else ""
+
+    @property
+    def runs_right_to_left(self) -> bool:
+        """Whether most of the lines do, judged by a few from all over."""
+        rows = range(0, self.rowCount(), self.rowCount() // _SAMPLED + 1)
+        return 2 * sum(self.cells(row)[1] for row in rows) > len(rows)
 
     def cells(self, row: int) -> tuple[list[AlignedCell], bool]:
         """In the order in which they stand from the line's start, and whether that is on the right."""

@@ -167,6 +167,7 @@ class AlignedView(Table):
         self._resizer = QTimer(self, singleShot=True, interval=0)
         self._resizer.timeout.connect(self._rewrap)
         comparer.moved.connect(self._follow)
+        comparer.lines.modelReset.connect(self._take_side)
         comparer.lines.modelReset.connect(self._follow)
         THEME.changed.connect(self._take_font)
         self._take_font()
@@ -175,6 +176,12 @@ class AlignedView(Table):
         self.delegate.measure()
         self.verticalHeader().setDefaultSectionSize(2 * self.delegate.line_height + 2 * _INSET + 1)
         self._resizer.start()
+
+    def _take_side(self) -> None:
+        """The times stand on the side where the lines start."""
+        direction = Qt.LayoutDirection
+        is_mirrored = self._comparer.lines.runs_right_to_left
+        self.setLayoutDirection(direction.RightToLeft if is_mirrored else direction.LeftToRight)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

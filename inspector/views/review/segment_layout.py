@@ -59,9 +59,8 @@ class SegmentDelegate(QStyledItemDelegate):
 
     def _blocks(self, row: int) -> list[Block]:
         transcript = self._model.review.transcript
-        speech = self._model.cell(row, TEXT)
         earlier = self._model.earlier(row)[0]
-        texts: list[tuple[Field | None, str]] = [(Field(row), speech)]
+        texts: list[tuple[Field | None, str]] = [(Field(row), self._model.cell(row, TEXT))]
         texts += [(None, earlier)] if earlier else []
         texts += [(Field(row, tier), transcript.note(row, tier)) for tier in self._text_input.tiers]
 
@@ -75,7 +74,7 @@ class SegmentDelegate(QStyledItemDelegate):
         for field, text in texts:
             is_typed = field is not None and field == self._text_input.field
             parts, typed_part = self._text_input.paragraphs if is_typed else (paragraphs(text), None)
-            direction = is_right_to_left(self._text_input.text if is_typed else text if field else speech)
+            direction = is_right_to_left(self._text_input.text if is_typed else text)
             setting = Setting(reading_font(1.05) if found else reading_font(), width, direction, at_right)
             start = 0
             for at, part in enumerate(parts):

@@ -80,12 +80,12 @@ class HeatMapTrack(SoundTrack):
             painter.fillRect(QRectF(GUTTER, whole.top() + row * height, self.width(), height), colour("muted", 14))
 
     def _name_rows(self, painter: QPainter, latest: HeatMap, whole: QRectF) -> None:
-        """In the gutter. Rows that are thinner than the letters take several columns, if nothing else names them."""
+        """In the gutter. Rows that are thinner than the letters take several columns."""
         metrics = QFontMetricsF(painter.font())
         height = whole.height() / len(latest.labels)
         columns = math.ceil((metrics.capHeight() + 3) / height)
         width = max(map(metrics.horizontalAdvance, latest.labels)) + 1
-        if columns * width > _ROOM_FOR_NAMES or latest.left_out or (columns > 1 and latest.peaks):
+        if columns * width > _ROOM_FOR_NAMES or latest.left_out:
             return
         painter.setPen(colour("muted"))
         for row, label in enumerate(latest.labels):

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
+from inspector.backend.transcript.selection import SEGMENTS
 from inspector.viewmodels.audio.player import Player
 from inspector.viewmodels.audio.recording import RecordingState
 from inspector.viewmodels.findings.queue import FindingsModel
@@ -180,11 +181,15 @@ class Timeline(QWidget):
         self.cursor_line.place()
 
     def _reveal_lane(self) -> None:
-        selection = self._review.selection
-        if selection and (found := self._review.lanes.locate(selection.tier, selection.first)):
-            area = self.lanes.lane_area(found[0])
-            if area.height():
+        """The selection's or, where that is hidden, its segment's."""
+        review = self._review
+        if not (selection := review.selection):
+            return
+        segment = [(SEGMENTS, row) for row in review.related(SEGMENTS)[:1]]
+        for tier, row in [(selection.tier, selection.first), *segment]:
+            if (found := review.lanes.locate(tier, row)) and (area := self.lanes.lane_area(found[0])).height():
                 self._scroller.ensureVisible(0, area.center().y(), 0, area.height())
+                return
 
 
 def _lower_edge(key: str, track: QWidget) -> list[Edge]:
