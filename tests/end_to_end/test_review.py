@@ -62,7 +62,7 @@ def test_elans_keys_move_through_the_lanes(user, whisper):
     assert viewport.start <= start < end <= viewport.end
     user.press("Ctrl+G")
     user.answer("0:43.9")
-    assert user.selected == "The"
+    assert (user.selected, user.session.review.cursor) == ("The", 43_900_000)
 
 
 def test_zooming_keeps_the_time_under_the_pointer(user, whisper):

@@ -211,7 +211,10 @@ class ReviewState(QObject):
             self.select_stretch(time, time)
 
     def go_to(self, seconds: float) -> None:
-        self.go_to_time(round(seconds * SECOND))
+        """Select the nearest word, and put the cursor at the very time, as for reading the pitch or setting an edge."""
+        time = round(seconds * SECOND)
+        self.go_to_time(time)
+        self.set_cursor(min(max(time, self.viewport.low), self.viewport.high))
 
     def go_to_time(self, time: int) -> None:
         self.select(self._word_near(time))
