@@ -1,4 +1,7 @@
-"""The times of tokens whose words have moved. Only estimates follow: they were shares of the word to begin with."""
+"""The times of tokens whose words were aligned anew. Only estimates follow: they were shares of the word to begin with.
+
+Under an edge that the user moved they stay, and so still show where the recogniser had the word.
+"""
 
 from dataclasses import replace
 
@@ -19,7 +22,7 @@ def with_their_words(transcript: Corrected, tokens: Tokens, near: range) -> Toke
     words, old_words = transcript.words, source.words
     now, then = tokens.word[part][at], source.tokens.word[part][at]
     has_moved = (words.start[now] != old_words.start[then]) | (words.end[now] != old_words.end[then])
-    has_moved &= (words.timing[now] != Timing.NONE) & (old_words.timing[then] != Timing.NONE)
+    has_moved &= (words.timing[now] == Timing.ESTIMATED) & (old_words.timing[then] != Timing.NONE)
     at, now, then = at[has_moved], now[has_moved], then[has_moved]
 
     old_length = old_words.end[then] - old_words.start[then]
