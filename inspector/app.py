@@ -92,6 +92,7 @@ def run(launch: Launch) -> None:
         else:
             window.show()
             application.exec()
+            gc.collect()  # or a passage that was half played keeps its resampler, which soxr reports as a leak
 
 
 def report_faults(session: Session) -> None:

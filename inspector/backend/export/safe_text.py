@@ -21,10 +21,21 @@ def title_of(transcript: Transcript) -> str:
 
 
 def pictured(text: str, forbidden: re.Pattern[str], repairs: list[str]) -> str:
-    """The text with a picture such as ␀ for each forbidden character, so that it is still seen to be there."""
-    if found := sorted(set(forbidden.findall(text))):
+    """The text with a picture such as ␀ for each forbidden character, so that it is still seen to be there.
+
+    One that parts words, as the line break of a word processor does, becomes a space.
+    """
+    found = sorted(set(forbidden.findall(text)))
+    if spaces := [each for each in found if each.isspace()]:
+        repairs.append(f"This format cannot hold {listed(map(code_point, spaces))}, which became a space.")
+    if others := [each for each in found if not each.isspace()]:
         repairs.append(
-            f"This format cannot hold {listed(map(code_point, found))}, which became a visible sign such as ␀."
+            f"This format cannot hold {listed(map(code_point, others))}, which became a visible sign such as ␀."
         )
-        return forbidden.sub(lambda match: chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd", text)
-    return text
+    return forbidden.sub(lambda match: _stand_in(match[0]), text) if found else text
+
+
+def _stand_in(character: str) -> str:
+    if character.isspace():
+        return " "
+    return chr(0x2400 + ord(character)) if character < " " else "\ufffd"

@@ -251,3 +251,12 @@ def test_several_recordings_need_a_choice_where_there_is_one_clock(tmp_path):
         export_transcript(transcript, tmp_path / "a.eaf")
     export_transcript(transcript, tmp_path / "a.eaf", recording="y")
     assert elan_tiers(tmp_path / "a.eaf")["words"] == [("b", 0, 1)]
+
+
+def test_a_pasted_line_break_that_xml_cannot_hold_still_parts_its_words(tmp_path):
+    source = written(tmp_path, "a.srt", "1\n00:00:01,000 --> 00:00:02,000\nx\n")
+    with inspector.open_review(source) as review:
+        review.set_text(0, "one\vtwo")
+        repairs = review.export(tmp_path / "a.eaf")
+    assert inspector.open_transcript(tmp_path / "a.eaf").words.texts() == ["one", "two"]
+    assert "This format cannot hold U+000B, which became a space." in repairs
