@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from praatio import textgrid
 
+import inspector
 from inspector import InspectorError, export_transcript, open_transcript
 from inspector.backend.base import bundled
 from tests.backend.formats.test_exchange import EAF, GRID, pympi_spans
