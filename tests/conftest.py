@@ -4,6 +4,7 @@ import os
 import huggingface_hub.constants  # noqa: F401 (it reads the environment once, which must be before a test changes it)
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from inspector import cli
 from inspector.backend.tokenizer.hub import cache
@@ -15,6 +16,8 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("quick"), max_examples=3000, derandomize=False)
 settings.load_profile("quick")
+# Hypothesis draws constants from whichever of our modules are loaded, so the tests' order would change the examples.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_sessionstart(session):
