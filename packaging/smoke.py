@@ -181,7 +181,8 @@ def run_checks(trial: Trial) -> int:
             check(trial)
         except (SmokeError, OSError, LookupError, ValueError, subprocess.TimeoutExpired) as error:
             failures += 1
-            print(f"FAILED  {name}: {error}", flush=True)
+            message = str(error).encode("ascii", "backslashreplace").decode()  # the console may have a code page
+            print(f"FAILED  {name}: {message}", flush=True)
         else:
             print(f"ok      {name} ({time.monotonic() - began:.1f} s)", flush=True)
     return failures

@@ -40,7 +40,6 @@ _ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_SYMLINKS": "1",  # Wine says that it has made a link, and makes none
     "HF_HUB_CACHE": r"C:\hub",
-    "QT_QPA_FONTDIR": r"C:\windows\Fonts",
     "PYTEST_DEBUG_TEMPROOT": rf"C:\{_TESTS_FOLDER}",
 }
 
