@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 from inspector.backend.base import bundled
 from inspector.viewmodels.common.navigation import PAGES
 from tests.backend.formats.test_exchange import EAF
+from tests.end_to_end.conftest import DROP_AT
 from tests.support import RECORDINGS, stand_in, written
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -155,7 +156,7 @@ class Monkey:
     def drop(self):
         (data := QMimeData()).setUrls([QUrl.fromLocalFile(str(self._pick(self.files)))])
         for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window, kind(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
+            QApplication.sendEvent(self.window, kind(DROP_AT, Qt.DropAction.CopyAction, data, LEFT, NONE))
 
     def resize(self):
         self.window.resize(*self._pick(((1280, 720), (900, 600), (1900, 1100))))

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import (
     QDialog,
+    QMenu,
 )
 
 from inspector.backend.base import licences
@@ -95,7 +96,7 @@ def test_every_page_and_dialog_has_named_controls_in_reach_of_the_keys_and_fits_
 
 def test_every_menu_fits_a_small_screen_and_has_a_letter_for_each_entry(user):
     bar = user.window.menuBar()
-    for menu in (bar, *(each.menu() for each in bar.actions())):
+    for menu in (bar, *(each for each in bar.findChildren(QMenu) if each.menuAction() in bar.actions())):
         letters = [each.text().partition("&")[2][:1].lower() for each in menu.actions() if not each.isSeparator()]
         assert "" not in letters
         assert len(set(letters)) == len(letters), sorted(letters)

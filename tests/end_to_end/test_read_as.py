@@ -1,6 +1,7 @@
 """Choosing in the window how a file or a folder is read."""
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu
 
 from inspector.viewmodels.corpus.recordings import NOTE, WORDS
 from inspector.views.shell.command_ids import SubmenuId
@@ -14,7 +15,7 @@ def pick(user, menu, *titles):
     for title in titles:
         action = next(each for each in menu.actions() if each.text().replace("&&", "+").replace("&", "") == title)
         user.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-        if submenu := action.menu():
+        if submenu := next((each for each in menu.findChildren(QMenu) if each.menuAction() == action), None):
             menu = submenu
             user.qtbot.waitUntil(menu.isVisible)
     user.wait()
