@@ -6,7 +6,7 @@ from pathlib import Path
 from inspector.backend.audio.samples import BLOCK, AudioReader, Recording
 from inspector.backend.base import bundled
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import replacing
+from inspector.backend.base.files import is_same_file, replacing
 from inspector.backend.base.folders import documents_folder
 from inspector.backend.transcript.tiers import SECOND
 
@@ -25,7 +25,7 @@ def save_clip(
     """The very samples, at their own rate and depth. Leaves either the old file or the whole new one."""
     import soundfile
 
-    if any(_is_same(path, source) for source in (recording.path, *sources)):
+    if any(is_same_file(path, source) for source in (recording.path, *sources)):
         raise InspectorError(f"{path.name} is what the clip is taken from, and is never replaced. Choose another name.")
     if _is_installed(path):
         raise InspectorError(f"{path.parent} is part of the program. Choose another place.")
@@ -47,13 +47,6 @@ def save_clip(
                     out.write(reader.read(at, min(at + BLOCK, stop), _KEPT.get(reader.subtype, "float32"))[:, channels])
     except (RuntimeError, AssertionError):  # soundfile asserts that all was written
         raise InspectorError(f"{path} cannot be written: the disk may be full. Choose another place.") from None
-
-
-def _is_same(path: Path, other: Path) -> bool:
-    try:
-        return path.samefile(other)
-    except (OSError, ValueError):
-        return False
 
 
 def _is_installed(path: Path) -> bool:

@@ -84,6 +84,19 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         raise InspectorError(f"{path} cannot be read: {cause_of(error)}.") from None
 
 
+def digest_of(path: Path) -> str:
+    """The SHA-256 of a file."""
+    return hashlib.sha256(read_bytes(path)).hexdigest()
+
+
+def is_same_file(first: Path, second: Path) -> bool:
+    """Whether two paths lead to one file that exists."""
+    try:
+        return first.samefile(second)
+    except (OSError, ValueError):
+        return False
+
+
 def read_stream(stream: BinaryIO, name: object, limit: int = MAX_FILE_BYTES) -> bytes:
     """A pipe does not tell its size, and may never end."""
     data = io.BytesIO()

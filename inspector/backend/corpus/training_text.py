@@ -1,6 +1,5 @@
 """Gathering the utterances of transcripts, manifests, plain texts and folders, for Fit and for mending a tokenizer."""
 
-import hashlib
 import os
 import re
 import tempfile
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from inspector.backend.base import progress
 from inspector.backend.base.errors import EncodingNeededError, FormatNeededError, InspectorError, TokenizerNeededError
-from inspector.backend.base.files import PathLike, read_bytes
+from inspector.backend.base.files import PathLike, digest_of, read_bytes
 from inspector.backend.base.limits import MAX_CHARACTERS
 from inspector.backend.corpus.dataset.report import REPORT_NAME
 from inspector.backend.corpus.listing import Group, list_folder, natural_order
@@ -100,7 +99,7 @@ def training_text_of(transcript: Transcript, source_sha256: str, review_file: Pa
     read = _from_transcript(transcript, review_file)
     spoken = _spoken(read)
     name = transcript.original.path.name
-    corrections = tuple((path.name, _sha256(path)) for path in read.corrections)
+    corrections = tuple((path.name, digest_of(path)) for path in read.corrections)
     file = SampleFile(name, source_sha256, read.read_as, len(spoken), corrections)
     return TrainingText(tuple(text for _, text in spoken), tuple(place for place, _ in spoken), name, (file,))
 
@@ -152,8 +151,8 @@ def _gather(inputs: list[_Input], finder: Finder, ids_from: _Decoder) -> Trainin
         progress.report(f"Reading {each.name}", number / len(inputs))
         try:
             read = _read_or_decode(each, finder, ids_from)
-            corrections = tuple((path.name, _sha256(path)) for path in read.corrections)
-            sha256 = _sha256(each.member.request.path)
+            corrections = tuple((path.name, digest_of(path)) for path in read.corrections)
+            sha256 = digest_of(each.member.request.path)
         except InspectorError as error:
             needs_tokenizer = isinstance(error, TokenizerNeededError) and not ids_from
             if not each.is_in_folder:
@@ -309,7 +308,3 @@ def _placed_texts(transcript: Transcript) -> list[tuple[str, str]]:
     times = map(segments.seconds, range(len(segments)))
     places = (clock(time[0]) if time else f"segment {number}" for number, time in enumerate(times, 1))
     return list(zip(places, segments.texts(), strict=True))
-
-
-def _sha256(path: Path) -> str:
-    return hashlib.sha256(read_bytes(path)).hexdigest()

@@ -12,7 +12,7 @@ from inspector.backend.audio.link_recording import with_recording
 from inspector.backend.audio.samples import check_present
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError, OverwriteNeededError
-from inspector.backend.base.files import PathLike, make_folder, write_atomically
+from inspector.backend.base.files import PathLike, is_same_file, make_folder, write_atomically
 from inspector.backend.export import eaf, flex, tables, textgrid, timed_text, word_document
 from inspector.backend.export.options import ExportOptions, Level
 from inspector.backend.formats.exchange.eaf import Eaf
@@ -144,11 +144,11 @@ def check_target(transcript: Transcript, path: Path, format: Format, options: Ex
     """Refuse to write over what must stay."""
     if is_review_name(path) or is_review_name(Path(os.path.realpath(path))):
         raise InspectorError(f"{path} is named as a review file, which an export never replaces. Choose another name.")
-    if any(_same_file(path, each.path) for each in (transcript, transcript.original)):
+    if any(is_same_file(path, each.path) for each in (transcript, transcript.original)):
         raise InspectorError(f"{path} is the file that was opened, and is never replaced. Choose another name.")
     if (options.template or options.add_to) and format != FORMATS["eaf"]:
         raise InspectorError(f"Only an EAF takes a template or is added to, and {path.name} is {format.title}.")
-    if options.template and _same_file(path, Path(options.template)):
+    if options.template and is_same_file(path, Path(options.template)):
         raise InspectorError(f"{path} is the template, and is never replaced. Choose another name.")
     if os.path.lexists(path) and not overwrite:
         raise OverwriteNeededError(f"{path} already exists. Choose another name, or allow overwriting.")
@@ -214,7 +214,7 @@ def export_files(
     A bad file stops only itself.
     """
     make_folder(folder)
-    taken = {path.name.casefold() for path in (*sources, *kept) if _same_file(path.parent, folder)}
+    taken = {path.name.casefold() for path in (*sources, *kept) if is_same_file(path.parent, folder)}
     for source in dict.fromkeys(sources):
         try:
             transcript = read(source)
@@ -245,10 +245,3 @@ def free_name(source: Path, recording: str | None, suffix: str, taken: set[str])
     name = next(name for name in names if name.casefold() not in taken and not name.lower().endswith(SUFFIX))
     taken.add(name.casefold())
     return name
-
-
-def _same_file(first: Path, second: Path) -> bool:
-    try:
-        return first.samefile(second)
-    except (OSError, ValueError):
-        return False

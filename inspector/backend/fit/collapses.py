@@ -4,7 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from inspector.backend.fit.sample import Sample
-from inspector.backend.fit.writer import LetterFit, Writer, nfc, plain
+from inspector.backend.fit.writer import LetterFit, Writer, plain
+from inspector.backend.text.characters import nfc
 
 MOST_COLLAPSES = 500
 _MOST_PER_COLLAPSE = 12

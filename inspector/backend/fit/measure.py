@@ -12,7 +12,8 @@ from inspector.backend.fit.verdict import Measured, verdict
 from inspector.backend.fit.verdict import percent as percent
 from inspector.backend.fit.writer import Fate as Fate
 from inspector.backend.fit.writer import LetterFit as LetterFit
-from inspector.backend.fit.writer import WordFit, Writer, nfc
+from inspector.backend.fit.writer import WordFit, Writer
+from inspector.backend.text.characters import nfc
 from inspector.backend.tokenizer.base import Tokenizer
 
 MOST_WORST_WORDS = 100

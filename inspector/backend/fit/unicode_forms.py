@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 import regex
 
 from inspector.backend.fit.sample import Sample
-from inspector.backend.fit.writer import Fate, Writer, nfc, plain
+from inspector.backend.fit.writer import Fate, Writer, plain
+from inspector.backend.text.characters import nfc
 from inspector.backend.text.wording import counted
 
 Form = Literal["NFC", "NFD"]

@@ -1,11 +1,10 @@
 """What becomes of one word or letter in a tokenizer."""
 
-import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from inspector.backend.text.characters import is_same_spelling, visible
+from inspector.backend.text.characters import is_same_spelling, nfc, visible
 from inspector.backend.tokenizer.base import PieceKind, Tokenizer
 
 
@@ -112,10 +111,6 @@ class Writer:
             return LetterFit(Fate.REWRITTEN, ids, becomes, plain(becomes) != plain(letter))
         in_bytes = any(tokenizer.piece_kind(id) is PieceKind.BYTE for id in ids)
         return LetterFit(Fate.BYTES if in_bytes else Fate.SPLIT if len(ids) > 1 else Fate.WHOLE, ids, letter, False)
-
-
-def nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
 
 
 def plain(text: str) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 from inspector.backend.mending import normaliser
 from inspector.backend.mending.made import Made, cannot_mend, json_bytes, nothing_to_add
-from inspector.backend.mending.material import Material, nfc
-from inspector.backend.text.characters import visible
+from inspector.backend.mending.material import Material
+from inspector.backend.text.characters import nfc, visible
 from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.families.shared.tokenizers_library import FILE as FILE

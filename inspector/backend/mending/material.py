@@ -12,7 +12,7 @@ import regex
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.fit.sample import read_sample
 from inspector.backend.text.alphabet import SPELLS, Alphabet
-from inspector.backend.text.characters import GRAPHEME
+from inspector.backend.text.characters import GRAPHEME, nfc
 from inspector.backend.text.wording import counted
 
 LEAST_UTTERANCES = 10
@@ -59,10 +59,6 @@ class Material:
             return spellings
         others = (form for each in spellings for form in forms(each.swapcase()))
         return sorted({*spellings, *filter(GRAPHEME.fullmatch, others)})
-
-
-def nfc(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
 
 
 def forms(text: str) -> list[str]:

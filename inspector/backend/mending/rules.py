@@ -6,7 +6,7 @@ from functools import lru_cache
 import sentencepiece
 from sentencepiece import sentencepiece_model_pb2
 
-from inspector.backend.mending.material import nfc
+from inspector.backend.text.characters import nfc
 
 _ERRORS_ONLY = 2
 

@@ -10,8 +10,9 @@ from inspector.backend.base.errors import InspectorError
 from inspector.backend.mending import json_letters, rules
 from inspector.backend.mending.conversion import Proto, as_document
 from inspector.backend.mending.made import Made, json_bytes
-from inspector.backend.mending.material import Material, cutter, forms, nfc
+from inspector.backend.mending.material import Material, cutter, forms
 from inspector.backend.mending.model_letters import MODEL_FILE, append_pieces, with_disagreement
+from inspector.backend.text.characters import nfc
 from inspector.backend.tokenizer.tokenizer_files import CONFIG
 
 _USUAL_PIECES = 1000  # the most that is chosen unasked

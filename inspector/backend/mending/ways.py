@@ -10,10 +10,11 @@ from inspector.backend.base.limits import MAX_TRAINED_PIECES
 from inspector.backend.fit.report import FitReport, fit_tokenizers
 from inspector.backend.mending import ctc, json_letters, material, model_letters, training
 from inspector.backend.mending.made import Made, NothingToAddError, cannot_mend, nothing_to_add, quoted
-from inspector.backend.mending.material import Material, nfc
+from inspector.backend.mending.material import Material
 from inspector.backend.mending.result import Mended, Way
 from inspector.backend.mending.sources import Source, Text, read_source
 from inspector.backend.text.alphabet import Alphabet
+from inspector.backend.text.characters import nfc
 from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.families.shared.tokenizers_library import LibraryTokenizer

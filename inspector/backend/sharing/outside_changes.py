@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import digest_of
 from inspector.backend.corrections.entries import Entry
 from inspector.backend.corrections.merge.linking import groups
 from inspector.backend.corrections.merge.passages import Passage, is_timed
-from inspector.backend.sharing.reading_back import digest_of
 from inspector.backend.sharing.returned import Returned, returned
 from inspector.backend.sharing.work import Work
 from inspector.backend.text.wording import counted, listed

@@ -15,7 +15,7 @@ import msgspec
 from msgspec.structs import replace
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import read_bytes
+from inspector.backend.base.files import digest_of
 from inspector.backend.corrections.edits.marks import RESERVED_TIER_NAMES
 from inspector.backend.corrections.entries import Export, ExportedSegment, Label, OutsideTier
 from inspector.backend.corrections.notes import as_notes
@@ -34,11 +34,6 @@ class Held(NamedTuple):
 
     export: Export  # with no id and no corrections yet
     tiers: tuple[OutsideTier, ...]  # those that are neither speech nor notes
-
-
-def digest_of(path: Path) -> str:
-    """The SHA-256 of a file."""
-    return hashlib.sha256(read_bytes(path)).hexdigest()
 
 
 def read_back(work: Work, path: Path, like: Export | None = None, encoding: str | None = None) -> Held:

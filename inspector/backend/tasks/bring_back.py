@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import digest_of
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import Format
 from inspector.backend.sharing.merging import merge_file
 from inspector.backend.sharing.outside_changes import OutsideChange, changed_exports, unmerged_changes
-from inspector.backend.sharing.reading_back import digest_of
 from inspector.backend.sharing.sending import Sent, send
 from inspector.backend.sharing.work import Work
 from inspector.backend.storage.catalogue import absolute

@@ -25,6 +25,11 @@ _FIRST_STRONG = regex.compile(r"(?P<rtl>[\p{Bidi_Class=R}\p{Bidi_Class=AL}])|\p{
 _CONTROL_NAMES = {"\0": "NULL", "\t": "TAB", "\n": "LINE FEED", "\r": "CARRIAGE RETURN"}
 
 
+def nfc(text: str) -> str:
+    """The text with its letters and their accents composed."""
+    return unicodedata.normalize("NFC", text)
+
+
 def inside_character(data: bytes) -> NDArray[np.bool_]:
     """For each byte, whether it continues a character, as a UTF-8 decoder that replaces errors would see it."""
     byte = np.frombuffer(b"\0\0\0" + data, np.uint8)
