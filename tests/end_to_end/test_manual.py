@@ -55,7 +55,7 @@ def test_links_lead_somewhere_and_keys_exist(page):
             assert heading in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in titles]
     bound = {key.replace("Return", "Enter") for command in COMMANDS.values() for key in command.keys}
     named = set(re.findall(r"(?:(?:Ctrl|Alt|Shift)\+)+(?:\w+|[^\w\s])|\bF\d+\b", text))
-    assert named - bound - {"Alt+1", "Alt+9", "Shift+click", "Ctrl+wheel", "Ctrl+Alt", "Ctrl+Alt+N"} == set()
+    assert named - bound - {"Alt+1", "Alt+9", "Shift+click", "Ctrl+wheel"} == set()
 
 
 def test_help_opens_the_manual_with_its_pictures(user):

@@ -55,7 +55,7 @@ def open_in_praat(
     """Praat gets copies in the cache, on the recording's clock. It goes on running by itself."""
     praat = find_praat()
     if not praat:
-        raise InspectorError("Praat was not found. The manual's page on listening says where it is looked for.")
+        raise InspectorError("Praat was not found. “Limits and faults” in the manual says where it is looked for.")
     script = write_selection(cache_folder() / "praat", transcript, lanes, recording, span, channel)
     try:
         process = subprocess.Popen([praat, "--send", script], stdin=subprocess.DEVNULL, start_new_session=True)

@@ -34,7 +34,7 @@ class _Token(Struct, gc=False):
     id: int
     p: float | None = None
     offsets: _Offsets = field(default_factory=_Offsets)
-    top_logprobs: list[Logprob] | None = None  # not whisper.cpp's own; see docs/evidence.md
+    top_logprobs: list[Logprob] | None = None  # not whisper.cpp's own; see docs/formats.md
 
 
 class _Segment(Struct, gc=False):
