@@ -26,7 +26,7 @@ from inspector.backend.tokenizer.file_kinds import (
 )
 from inspector.backend.tokenizer.hub.cache import cached_folder
 from inspector.backend.tokenizer.loading import TokenizerSpec
-from inspector.backend.tokenizer.whisper_layouts import LAYOUTS, MULTILINGUAL
+from inspector.backend.tokenizer.whisper_layouts import MULTILINGUAL
 from inspector.backend.transcript.model import Transcript
 
 _OF_CORPUS = (".eaf", ".textgrid", ".srt", ".vtt", ".ctm", ".jsonl", ".npy")
@@ -65,13 +65,11 @@ def open_for_review(request: OpenRequest) -> Opened:
 
 
 def _tokenizer_of(transcript: Transcript) -> TokenizerSummary | None:
-    """Our own files name a tokenizer, but open without it. A file must not make us fetch just any name."""
+    """Our own files name a tokenizer, but open without it."""
     choice = transcript.choice
-    if not (choice and choice.available):
-        return None
-    source = choice.spec.source
-    with suppress(InspectorError, OSError, ValueError):
-        if Path(source).exists() or any(source == each.hub_name for each in LAYOUTS) or cached_folder(source):
+    if choice and choice.available:
+        with suppress(InspectorError, OSError, ValueError):
+            choice.spec.load_unasked()
             return summarise(choice.spec)
     return None
 

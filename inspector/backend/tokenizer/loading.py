@@ -9,7 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from inspector.backend.base import progress
-from inspector.backend.base.errors import InspectorError, TokenizerDamagedError, TokenizerIncompleteError
+from inspector.backend.base.errors import (
+    InspectorError,
+    TokenizerDamagedError,
+    TokenizerIncompleteError,
+    TokenizerUnavailableError,
+)
 from inspector.backend.base.files import PathLike
 from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import Tokenizer
@@ -18,6 +23,7 @@ from inspector.backend.tokenizer.families import FAMILIES, family_class
 from inspector.backend.tokenizer.file_kinds import FileKind
 from inspector.backend.tokenizer.hub import names
 from inspector.backend.tokenizer.tokenizer_files import Stamps, TokenizerFiles, stamps_of
+from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 
 
 def load_tokenizer(source: PathLike, family: str | None = None, **options: Any) -> Tokenizer:
@@ -87,6 +93,18 @@ class TokenizerSpec:
             kept.tokenizer = load_tokenizer(self.source, self.family, **self.options)
             kept.stamps = stamps
         return kept.tokenizer
+
+    def load_unasked(self) -> Tokenizer:
+        """As `load`, for a tokenizer that only a file names. A file must not make us fetch any but Whisper's."""
+        from inspector.backend.tokenizer.hub.cache import cached_folder  # slow to import
+
+        name = hub_name(self.source, as_path(self.source))
+        is_whispers = any(self.source == layout.hub_name for layout in LAYOUTS)
+        if name and not is_whispers and not cached_folder(str(name)):
+            raise TokenizerUnavailableError(
+                f"The tokenizer {name} is not on this computer. Load it once by that name to fetch it."
+            )
+        return self.load()
 
 
 @dataclass

@@ -14,6 +14,8 @@ from inspector.backend.corrections.apply import applied
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.text import retype
 from inspector.backend.text.characters import without_isolates
+from inspector.backend.tokenizer.hub import cache
+from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.spelling import spelt
 from inspector.backend.transcript.build.builder import build
 from inspector.backend.transcript.build.draft import Draft, Segment, Token
@@ -102,3 +104,12 @@ def test_a_letter_that_normalising_rewrites_is_lost_and_one_in_bytes_is_not():
 
 def test_small_chances_are_odds():
     assert list(map(chance_text, (0.004, 0.0000481, 0))) == ["1 in 250", "1 in 21,000", "under 1 in a billion"]
+
+
+def test_a_tokenizer_that_only_a_file_names_is_not_fetched(heard, monkeypatch):
+    monkeypatch.setattr(cache, "_fetch", lambda name, *_, **__: pytest.fail(f"{name} was asked for"))
+    named = TokenizerSpec("lab/elsewhere")
+    sent = replace(heard, choice=heard.choice._replace(spec=named), logits=heard.logits._replace(tokenizer=named))
+    missing = "The tokenizer lab/elsewhere is not on this computer. Load it once by that name to fetch it."
+    lines = told(sent, "A BAT SAT", 1)
+    assert (lines[0], lines[-1]) == (f"Not known: {missing}", f"Tokenizer: {missing}")

@@ -46,7 +46,7 @@ def _chance_facts(question: Question, chances: Chances) -> list[Fact]:
 
 def _tokenizer_fact(spec: TokenizerSpec, text: str) -> Fact:
     try:
-        nearest = spelt(spec.load(), text)
+        nearest = spelt(spec.load_unasked(), text)
     except InspectorError as error:
         return Fact("Tokenizer", str(error))
     if nearest.lost:

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +13,6 @@ from inspector.backend.analysis.scoring.alignment import Alignment, Verdict
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.text.characters import UNSPACED, is_whole
 from inspector.backend.tokenizer.base import Tokenizer
-from inspector.backend.tokenizer.hub.cache import cached_folder
-from inspector.backend.tokenizer.whisper_layouts import LAYOUTS
 from inspector.backend.transcript.build.token_types import type_of
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW
@@ -66,17 +63,11 @@ class ByteCuts(NamedTuple):
 
 
 def tokenizer_of(transcript: Transcript) -> Tokenizer | None:
-    """A transcript's tokenizer, if it is on this computer or is Whisper's.
-
-    A review file names a tokenizer, but must not make us fetch just any name.
-    """
+    """A transcript's tokenizer, if it is on this computer or is Whisper's."""
     choice = transcript.choice
     if choice and choice.available:
-        source = choice.spec.source
-        is_whispers = any(source == each.hub_name for each in LAYOUTS)
         with suppress(InspectorError, OSError, ValueError):
-            if Path(source).exists() or is_whispers or cached_folder(source):
-                return choice.spec.load()
+            return choice.spec.load_unasked()
     return None
 
 

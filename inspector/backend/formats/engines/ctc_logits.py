@@ -107,7 +107,7 @@ def open_logits(file: LogitsFile) -> Logits:
 
 @lru_cache(maxsize=2)
 def _opened(file: LogitsFile) -> Logits:
-    tokenizer = file.tokenizer.load()
+    tokenizer = file.tokenizer.load_unasked()
     recordings = recordings_in(SourceFile(file.path), fitting_widths(tokenizer))
     frames = list(recordings.values())
     if not frames or file.blank >= frames[0].width:
