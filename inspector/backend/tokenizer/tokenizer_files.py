@@ -27,6 +27,7 @@ from inspector.backend.tokenizer.file_kinds import (
     kind_by_name,
     kind_of,
 )
+from inspector.backend.tokenizer.hub.names import name_in_cache
 
 SAVED_SETTINGS = "token_inspector"  # the key in CONFIG under which `save` records the family and its options
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -228,4 +229,4 @@ def _refuse_placeholder(data: bytes, name: str) -> None:
 def _short_name(path: Path) -> str:
     """Nearly every tokenizer is called `tokenizer`, so the folder above tells them apart."""
     generic = path.name.lower() == "tokenizer" or is_tokenizer_file(path.name)
-    return f"{path.parent.name}/{path.name}" if generic else path.name
+    return name_in_cache(path) or (f"{path.parent.name}/{path.name}" if generic else path.name)

@@ -41,3 +41,9 @@ def test_a_spec_names_the_family_only_if_the_user_did(family):
     tokenizer.reason = "reworded"
     for each in (tokenizer, tokenizer.with_options(), pickle.loads(pickle.dumps(tokenizer))):
         assert spec_of(each).family == family
+
+
+@pytest.mark.parametrize("opened", ["", "/tokenizer.json"])
+def test_a_copy_in_the_hugging_face_cache_is_named_after_its_model(tmp_path, opened):
+    folder = shutil.copytree(stand_in("whisper"), tmp_path / "models--lab--tuned" / "snapshots" / ("a" * 40))
+    assert load_tokenizer(f"{folder}{opened}").name == f"lab/tuned{opened}"

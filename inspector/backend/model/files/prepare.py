@@ -15,6 +15,7 @@ from inspector.backend.base.files import PathLike, cause_of, fingerprint, sync_f
 from inspector.backend.base.folders import cache_folder
 from inspector.backend.base.windows import once_free
 from inspector.backend.model.files.model_folder import CONFIG, CONVERTED, SMALL_FILES, ModelFolder, check_size
+from inspector.backend.tokenizer.hub.names import name_in_cache
 from inspector.backend.tokenizer.loading import as_path, hub_name
 
 # The published models that suit a laptop, with the bytes of their weights, to offer with no network.
@@ -110,7 +111,7 @@ def _located(source: PathLike) -> ModelFolder | str:
         raise InspectorError(f"A model is a folder or a Hugging Face name, not {source!r:.60}.")
     path = as_path(source)
     if os.path.isdir(path):  # noqa: PTH112  (Path raises on a name that is too long)
-        return ModelFolder(path, path.name)
+        return ModelFolder(path, name_in_cache(path) or path.name)
     if name := hub_name(source, path):
         if str(name) != name.model:
             raise InspectorError(

@@ -1,6 +1,7 @@
 """The ways to name something on Hugging Face: a model, a folder or file in it, a revision, or a page's address."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -13,9 +14,12 @@ _MODEL = re.compile(rf"(?!.*(--|\.\.))({_WORD}/)?{_WORD}(?<!\.json)(?<!\.model)(
 _INNER_PATH = re.compile(r"(?!.*\.\.)\w[\w.+=-]{0,200}(/\w[\w.+=-]{0,200})*", re.ASCII)
 _SITE = re.compile(r"(?:https?://)?(?:www\.)?(?:huggingface\.co|hf\.co)/|hf://", re.IGNORECASE)
 _PAGE = re.compile(r"(?P<model>.+?)/(?:tree|blob|resolve|raw|commit)/(?P<revision>refs/pr/\d+|[^/]+)(?P<inner>/.*)?")
+_IN_CACHE = re.compile(r"/models--(?P<model>[^/]+)/snapshots/[0-9a-f]{40}(?P<inner>/.+|)$")
 
 
 class HubName(NamedTuple):
+    """A model on Hugging Face, or a folder or a file in it."""
+
     model: str
     revision: str = MAIN
     folder: str = ""
@@ -31,6 +35,12 @@ class HubName(NamedTuple):
     def inside(self, file: str) -> str:
         """The path within the model of a file in this folder."""
         return f"{self.folder}/{file}" if self.folder else file
+
+
+def name_in_cache(path: Path) -> str | None:
+    """What to call a folder or a file in Hugging Face's cache, where a model's folder is named after a commit."""
+    match = _IN_CACHE.search(path.as_posix())
+    return match["model"].replace("--", "/") + match["inner"] if match else None
 
 
 def is_address(source: str) -> bool:
