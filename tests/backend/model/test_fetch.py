@@ -15,6 +15,7 @@ from inspector.backend.base.errors import ModelNotHereError
 from inspector.backend.model import whisper
 from inspector.backend.model.files import fetch
 from inspector.backend.model.files.prepare import download_size, is_here, models_folder
+from inspector.backend.tokenizer.hub import timeouts
 
 NAME = "lab/tuned"
 WEIGHTS = "model.safetensors"
@@ -111,3 +112,9 @@ def test_a_wrong_name_or_a_pickle_is_refused_before_any_weights(hub):
     with pytest.raises(InspectorError, match=r"only in pytorch_model\.bin, a pickle"):
         whisper.load_model(NAME, may_fetch=True)
     assert {file for file, _ in hub.asked} == {"config.json", "tokenizer.json"}
+
+
+def test_a_proxy_may_send_at_once_more_than_any_tokenizer_takes(hub, monkeypatch):
+    monkeypatch.setattr(timeouts, "MAX_TOKENIZER_BYTES", 2 * PART)
+    hub.faults = {(WEIGHTS, 0): "whole"}
+    assert whisper.load_model(NAME, may_fetch=True).name == NAME

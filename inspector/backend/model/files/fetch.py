@@ -105,7 +105,7 @@ def _blocks_into(draft: Path, file: HubFile) -> Iterator[int]:
             with (
                 privately(),
                 progress.listening(lambda *_: None),  # it would count each part from nothing
-                limited_waiting(""),
+                limited_waiting("", file.size),
                 get_session().stream("GET", file.url, headers=headers, follow_redirects=True) as response,
             ):
                 hf_raise_for_status(response)

@@ -24,8 +24,11 @@ class GaveUpError(Exception):
 
 
 @contextmanager
-def limited_waiting(activity: str) -> Iterator[None]:
-    """Within this, the library's requests give up early with `GaveUpError`, and report progress as `activity`."""
+def limited_waiting(activity: str, most_bytes: int = 0) -> Iterator[None]:
+    """Within this, the library's requests give up early with `GaveUpError`, and report progress as `activity`.
+
+    An answer may be as large as a tokenizer's file, or `most_bytes` if that is more.
+    """
     tries = Counter[tuple[str, str]]()
 
     def before(request: httpx2.Request) -> None:
@@ -40,7 +43,7 @@ def limited_waiting(activity: str) -> Iterator[None]:
             raise GaveUpError("Hugging Face has had too many requests from this network (error 429)")
         if response.status_code == 408 or response.is_server_error:
             raise GaveUpError(f"Hugging Face answered with error {response.status_code}")
-        response.stream = _ReportingStream(response, activity)
+        response.stream = _ReportingStream(response, activity, max(most_bytes, MAX_TOKENIZER_BYTES))
 
     hooks = get_session().event_hooks
     without_xet = constants.HF_HUB_DISABLE_XET
@@ -58,9 +61,10 @@ def limited_waiting(activity: str) -> Iterator[None]:
 class _ReportingStream(httpx2.SyncByteStream):
     """The body of a response, which reports its progress and stops at the size limit."""
 
-    def __init__(self, response: httpx2.Response, activity: str) -> None:
+    def __init__(self, response: httpx2.Response, activity: str, most_bytes: int) -> None:
         self._stream = cast(httpx2.SyncByteStream, response.stream)
         self._activity = activity
+        self._most_bytes = most_bytes
         length = response.headers.get("Content-Length", "")
         self._total = int(length) if length.isdecimal() else 0
 
@@ -69,8 +73,8 @@ class _ReportingStream(httpx2.SyncByteStream):
         try:
             for block in self._stream:
                 done += len(block)
-                if done > MAX_TOKENIZER_BYTES:
-                    raise GaveUpError(f"its download is larger than the limit of {MAX_TOKENIZER_BYTES >> 20} MB")
+                if done > self._most_bytes:
+                    raise GaveUpError(f"its download is larger than the limit of {self._most_bytes >> 20} MB")
                 progress.report(self._activity, done / self._total if self._total else None)
                 yield block
         except httpx2.TimeoutException:
