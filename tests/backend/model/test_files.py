@@ -88,6 +88,12 @@ def test_a_language_tag_and_a_letter_that_were_added_in_fine_tuning_are_used(tmp
     assert scores_of(folder, language="quz") != scores_of(folder, language="en")
 
 
+def test_a_letter_that_only_the_settings_add_is_kept_in_converting(tmp_path):
+    folder = model_in(tmp_path / "quechua", vocabulary=VOCABULARY + 1)
+    (folder / "added_tokens.json").write_text(json.dumps({"ʼ": VOCABULARY}))
+    assert whisper.load_model(folder).tokenizer.encode("ʼ").ids == [VOCABULARY]
+
+
 def test_a_model_is_converted_once_and_again_after_damage_or_more_training(own, monkeypatch):
     converted = []
     real = convert.convert

@@ -80,7 +80,7 @@ def convert(folder: ModelFolder, weight_files: list[str], out: Path) -> None:
     spec.validate()
     spec.optimize()  # stores the embeddings once, if the output layer shares them
     spec.save(str(out))
-    (out / TOKENIZER).write_bytes(tokenizer.files.read(TOKENIZER))
+    (out / TOKENIZER).write_bytes(tokenizer.definition.encode())  # with the tokens that other files add
 
 
 def is_language_tag(piece: str) -> bool:
