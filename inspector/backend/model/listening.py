@@ -199,9 +199,11 @@ class Listener:
 def language_warning(choice: ModelChoice, tag: str | None) -> str:
     """A sentence on the tag that a model listened with, unless it is the one that was asked for."""
     model = load_model(choice.source)
+    heard_as = LANGUAGE_NAMES.get(tag or "en", tag)
+    if tag and not choice.language and not model.tells_languages:
+        return f"The model {model.name} cannot tell the language, and took it for {heard_as}. Name the language."
     if not choice.language or model.tag_for(choice.language):
         return ""
-    heard_as = LANGUAGE_NAMES.get(tag or "en", tag)
     if not model.languages and choice.language.lower().partition("-")[0] in ("en", "english"):
         return ""
     return (

@@ -85,9 +85,14 @@ class Whisper:
             encoded = self._model.encode(ctranslate2().StorageView.from_array(features))
         return Sound(encoded, heard)
 
+    @property
+    def tells_languages(self) -> bool:
+        """Whether it can hear which language is spoken. CTranslate2 refuses to for a vocabulary with no empty piece."""
+        return bool(self.languages and self._model.is_multilingual)
+
     def language_chances(self, sound: Sound) -> dict[str, float]:
         """How much the sound is like each language that the model has a tag for."""
-        if not self.languages or not self._model.is_multilingual:
+        if not self.tells_languages:
             return dict.fromkeys(self.languages[:1], 1.0)
         with self._trying():
             chances = {piece[2:-2]: chance for piece, chance in self._model.detect_language(sound.encoded)[0]}

@@ -91,6 +91,7 @@ def test_a_language_that_the_model_lacks_is_heard_as_another_with_a_warning(mode
     assert "does not know the language “quz”" in aligned.warnings[-1]
     assert all(word["model_probability"] >= 0 and word["confidence"] is None for word in aligned.to_dict()["words"])
     assert inspector.align_transcript(subtitles, recording.path, model, "Spanish").warnings == []
+    assert "cannot tell the language" in inspector.align_transcript(subtitles, recording.path, model).warnings[-1]
 
 
 def test_the_command_writes_the_scores(model, recording, tmp_path, in_process):
