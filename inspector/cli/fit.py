@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -69,10 +70,9 @@ def fit(
     if output:
         _check_output(output, paths, overwrite)
     try:
-        text = _read(paths, ReadingChoice.of(input_format, tier, encoding), ids_from)
+        text = read_utterances(paths, ReadingChoice.of(input_format, tier, encoding), ids_from)
     except TokenizerNeededError as error:
         raise (error if ids_from else InspectorError(f"{error} --ids-from TOKENIZER does that.")) from None
-    warn(text.warnings)
     loaded = load_each(sources, parsed_options(option))
     warn(f"{each.name}: {warning}" for each in loaded for warning in each.warnings)
     found = fit_tokenizers(text, loaded, kind, alphabet, lower_case=lower_case, nfc=nfc, max_tokens=max_tokens)  # type: ignore[arg-type]
@@ -103,7 +103,10 @@ def _names_a_tokenizer(argument: str) -> bool:
         return False
 
 
-def _read(paths: list[str], choice: "ReadingChoice", ids_from: str | None) -> "TrainingText":
+def read_utterances(
+    paths: Sequence[str | Path], choice: "ReadingChoice", ids_from: str | None = None
+) -> "TrainingText":
+    """The utterances of files and folders, or of the standard input for `-`. Their warnings are printed."""
     from dataclasses import replace
 
     from inspector.backend.base.files import read_stream
@@ -111,12 +114,15 @@ def _read(paths: list[str], choice: "ReadingChoice", ids_from: str | None) -> "T
     from inspector.backend.tokenizer.loading import load_tokenizer
 
     decoder = load_tokenizer(ids_from) if ids_from else None
-    if "-" not in paths:
-        return read_training_text(paths, choice, ids_from=decoder)
-    if len(paths) > 1:
+    if "-" not in map(str, paths):
+        text = read_training_text(paths, choice, ids_from=decoder)
+    elif len(paths) > 1:
         raise typer.BadParameter("Give either files or - for the standard input, and not both.")
-    name = "The standard input"
-    return replace(read_piped_text(read_stream(sys.stdin.buffer, name), name, choice, decoder), name="")
+    else:
+        name = "The standard input"
+        text = replace(read_piped_text(read_stream(sys.stdin.buffer, name), name, choice, decoder), name="")
+    warn(text.warnings)
+    return text
 
 
 def _check_output(output: Path, samples: list[str], overwrite: bool) -> None:

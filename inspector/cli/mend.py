@@ -1,6 +1,5 @@
 """The commands that make a tokenizer which can write a language."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +19,7 @@ from inspector.cli.common import (
     say_table,
     warn,
 )
+from inspector.cli.fit import read_utterances
 from inspector.cli.tokenizers import parsed_options
 
 if TYPE_CHECKING:
@@ -159,16 +159,9 @@ def _check_output(output: Path | None) -> None:
 
 
 def _read(paths: list[Path], format: str | None, tier: list[str] | None, encoding: str | None) -> "TrainingText":
-    from inspector.backend.base.files import read_stream
-    from inspector.backend.corpus.training_text import read_piped_text, read_training_text
     from inspector.backend.storage.reading_choice import ReadingChoice
 
-    choice = ReadingChoice.of(format, tier, encoding)
-    if paths == [Path("-")]:
-        return read_piped_text(read_stream(sys.stdin.buffer, "The standard input"), "standard input", choice)
-    text = read_training_text(paths, choice)
-    warn(text.warnings)
-    return text
+    return read_utterances(paths, ReadingChoice.of(format, tier, encoding))
 
 
 def _alphabet(given: str | None, paths: list[Path]) -> str:
