@@ -1,6 +1,7 @@
 """Options and output that the commands share."""
 
 import errno
+import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -127,7 +128,11 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def say_json(value: object) -> None:
-    say(msgspec.json.encode(value).decode())
+    try:
+        data = msgspec.json.encode(value)
+    except UnicodeEncodeError:  # a file's name need not be valid Unicode
+        data = json.dumps(value, ensure_ascii=False).encode(errors="replace")
+    say(data.decode())
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -95,7 +95,7 @@ def _replace(request: "OpenRequest", rule: "Rule", apply: bool, json: bool) -> N
         changes = list(map(_as_dict, listing.proposals))
         made = {"applied": apply, "replaced": report.changes, "files": report.files, "left": report.left}
         told = {"kept_for_marks": listing.kept_for_marks, "warnings": said, "errors": errors}
-        say_json(_printable({"changes": changes, **made, **told}))
+        say_json({"changes": changes, **made, **told})
     else:
         _say_listing(listing, report.sentence() if apply else None)
     _finish([*said, *report.left], errors)
@@ -160,19 +160,10 @@ def _undo(path: Path, json: bool) -> None:
     report = undo_in_files(run, store, run.names)
     if json:
         told = {"files": report.files, "left": report.left, "warnings": report.warnings}
-        say_json(_printable({"undone": run.title, **told, "errors": report.failures}))
+        say_json({"undone": run.title, **told, "errors": report.failures})
     else:
         say(visible(undo_sentence(run, report), spaces=False))
     _finish([*report.warnings, *report.left], report.failures)
-
-
-def _printable(value: Any) -> Any:
-    """JSON cannot hold a file name that is not valid Unicode."""
-    if isinstance(value, dict):
-        return {name: _printable(each) for name, each in value.items()}
-    if isinstance(value, list):
-        return list(map(_printable, value))
-    return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 def _finish(warnings: list[str], errors: list[str]) -> None:

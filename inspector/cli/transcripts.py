@@ -113,6 +113,8 @@ def export(
     given = files
     inputs = Inputs(given)
     files = inputs.files
+    if not files:
+        raise inspector.InspectorError(f"{given[0]} holds no transcripts. Choose another folder.")
     to_folder = (
         files != given or len(files) > 1 or out.is_dir() or output.endswith(("/", "\\")) or bool(to and not out.suffix)
     )

@@ -109,3 +109,17 @@ def test_the_window_starts_without_the_readers_and_the_other_pages():
 def test_the_demo_takes_its_screenshot_offline(offline, tmp_path):
     run("--demo", "--page", "fit", "--screenshot", tmp_path / "demo.png")
     assert (tmp_path / "demo.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a file's name is always Unicode")
+def test_a_name_that_is_not_unicode_stops_no_report(tmp_path, in_process):
+    source = written(tmp_path, "caf\udce9.srt", "1\n00:00:01,000 --> 00:00:03,000\ngood morning\n")
+    scored = json.loads(in_process("score", source, source, "--json").out)
+    assert scored["files"][0]["name"] == "caf?.srt"
+    for name in ("fit.csv", "fit.html"):
+        in_process("fit", "-t", stand_in("whisper"), source, "-o", tmp_path / name, "--json")
+        assert "caf?.srt" in (tmp_path / name).read_text("utf-8")
+
+
+def test_exporting_a_folder_with_no_transcripts_is_an_error(tmp_path, in_process):
+    assert "holds no transcripts" in in_process("export", tmp_path, "-o", tmp_path / "out", "--to", "srt", status=1).err

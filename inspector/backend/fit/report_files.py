@@ -28,7 +28,7 @@ def save_report(report: FitReport, path: Path) -> None:
     if path.suffix.lower() == ".csv":
         write_atomically(path, table_bytes(_COLUMNS, _csv_rows(report)))
     else:
-        write_atomically(path, _page(report).encode())
+        write_atomically(path, _page(report).encode(errors="replace"))
 
 
 def check_suffix(path: Path) -> None:

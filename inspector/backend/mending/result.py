@@ -118,7 +118,7 @@ class Mended:
         with new_folder(Path(folder).expanduser()) as draft:
             for name, data in self.files.items():
                 write_file(draft / name, data)
-            write_file(draft / "README.md", self._readme().encode())
+            write_file(draft / "README.md", self._readme().encode(errors="replace"))
 
     def to_dict(self) -> dict[str, Any]:
         """The result as the commands print it with `--json`."""

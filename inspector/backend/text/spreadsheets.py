@@ -27,4 +27,4 @@ def table_text(header: Sequence[str], rows: Iterable[Sequence[object]], delimite
 
 def table_bytes(header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> bytes:
     """With a byte-order mark, without which Excel turns IPA into nonsense."""
-    return table_text(header, rows, delimiter).encode("utf-8-sig")
+    return table_text(header, rows, delimiter).encode("utf-8-sig", "replace")  # a file's name may not be Unicode

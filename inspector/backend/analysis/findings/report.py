@@ -1,6 +1,5 @@
 """The review report: findings as CSV, or as one HTML page that needs no other file."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from html import escape
@@ -133,8 +132,6 @@ def report_on(
 
 def save_report(path: Path, sections: Sequence[Section], settings: CheckSettings) -> None:
     """Write a report as CSV or HTML, by the path's suffix."""
-    # A file's name need not be valid Unicode.
-    sections = [each._replace(name=os.fsencode(each.name).decode("utf-8", "replace")) for each in sections]
     if path.suffix.lower() == ".csv":
         write_atomically(path, table_bytes(_COLUMNS, _rows(sections)))
     else:
