@@ -150,6 +150,13 @@ class ExportedSegment(Record, frozen=True):
     words: tuple[Label, ...] = ()  # those that the file gives times, which need not spell the text
 
 
+class UnreadFile(Record, frozen=True):
+    """A large export itself, kept in place of what it holds until a merge needs that."""
+
+    deflated: bytes  # with zlib
+    outside_tiers: tuple[str, ...] = ()  # the names of those that the review had then
+
+
 class Export(Record, frozen=True):
     """A file that was exported, so that changes made to it elsewhere can be told from ours."""
 
@@ -167,6 +174,7 @@ class Export(Record, frozen=True):
     corrections: Snapshot | None = None  # those that its segments stand for
     added_tiers: tuple[str, ...] = ()  # where it was added to a project's EAF, those that all of the above is about
     project_tiers: tuple[str, ...] = ()  # and those that the EAF had
+    unread: UnreadFile | None = None  # with this, it lists no segments and no tiers
 
 
 class MergedCopy(Record, frozen=True):

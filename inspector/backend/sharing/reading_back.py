@@ -28,6 +28,8 @@ from inspector.backend.transcript.tier_links import MARKS, Span, TierLinks
 from inspector.backend.transcript.tier_names import STATUS
 from inspector.backend.transcript.tiers import NamedTier, Tier, Timing
 
+_STATED = Timing.SOURCE, Timing.EDITED  # times that the file gives, and that were not estimated in reading it
+
 
 class Held(NamedTuple):
     """All that a file holds."""
@@ -70,8 +72,14 @@ def read_as_exported(work: Work, path: Path, like: Export | None, encoding: str 
 def _segment(transcript: Transcript, row: int) -> ExportedSegment:
     segments = transcript.segments
     words = transcript.words
-    is_timed = segments.timing[row] != Timing.NONE
-    stated = [word for word in transcript.words_of(row) if words.timing[word] in (Timing.SOURCE, Timing.EDITED)]
+    is_timed = int(segments.timing[row]) != Timing.NONE
+    rows = transcript.words_of(row)
+    columns = (each[rows.start : rows.stop].tolist() for each in (words.label, words.start, words.end, words.timing))
+    stated = (
+        (words.labels[label], start, end)
+        for label, start, end, timing in zip(*columns, strict=True)
+        if timing in _STATED
+    )
     return ExportedSegment(
         text=segments.text(row),
         start_us=int(segments.start[row]) if is_timed else None,
@@ -80,7 +88,7 @@ def _segment(transcript: Transcript, row: int) -> ExportedSegment:
         recording=transcript.recording(row),
         status=transcript.status(row),
         notes=transcript.remark(row).notes,
-        words=tuple((words.text(word), int(words.start[word]), int(words.end[word])) for word in stated),
+        words=tuple(stated),
     )
 
 

@@ -15,6 +15,7 @@ from inspector.backend.export.registry import FORMATS, export
 from inspector.backend.sharing.added_tiers import added_export_like
 from inspector.backend.sharing.kinship import share_text, share_times
 from inspector.backend.sharing.reading_back import read_back
+from inspector.backend.sharing.unread import as_read
 from inspector.backend.sharing.versions import distance, versions
 from inspector.backend.sharing.work import Work
 from inspector.backend.text.wording import counted
@@ -46,6 +47,7 @@ class Returned(NamedTuple):
 def returned(work: Work, path: Path, author: str | None = None, encoding: str | None = None) -> Returned:
     """Read an export and find its base. One that is damaged, or is not an export of this transcript, is refused."""
     last = work.last_seen_at(path)
+    last = last and as_read(work, last)
     now, tiers = read_back(work, path, last or added_export_like(work, path), encoding)
     base = _base(work, path, now, last)
     old, new = versions(base, now, author)
@@ -80,18 +82,32 @@ def in_our_recordings(work: Work, passages: list[Passage], path: Path, only: obj
 
 def _base(work: Work, path: Path, now: Export, last: Export | None) -> Export:
     """The version that a file is nearest to. A file may have been renamed, or saved from another export."""
-    known = [*work.corrections.outside.exports[::-1], *work.memory.exports[::-1]]
-    known = [each for each in known if each.corrections and each.format == now.format]
-    if last is None or last not in known:
-        return min([*known, *_uncorrected(work, path, now)], key=lambda each: distance(each, now))
+    if last is None or not _can_be_base(last, now):
+        return min([*_known(work, now), *_uncorrected(work, path, now)], key=lambda each: distance(each, now))
     to_beat = distance(last, now) - _CLEARLY_NEARER
     if to_beat < 0:
         return last
+    known = _known(work, now, last)
     plain_texts = set(work.transcript.source.segments.labels)
     if 2 * sum(segment.text not in plain_texts for segment in now.segments) <= to_beat:  # or it cannot be nearer
         known += _uncorrected(work, path, now)
     nearest = min(known, key=lambda each: distance(each, now))
     return nearest if distance(nearest, now) <= to_beat else last
+
+
+def _known(work: Work, now: Export, last: Export | None = None) -> list[Export]:
+    """The remembered versions that a file may have come from, the newest first. `last` has been read already."""
+    found = []
+    for each in (*work.corrections.outside.exports[::-1], *work.memory.exports[::-1]):
+        if each.unread and last and (each.id, each.sha256) == (last.id, last.sha256):
+            found.append(last)
+        elif _can_be_base(each, now) and (read := as_read(work, each)):
+            found.append(read)
+    return found
+
+
+def _can_be_base(export: Export, now: Export) -> bool:
+    return export.corrections is not None and export.format == now.format
 
 
 def _uncorrected(work: Work, path: Path, now: Export) -> list[Export]:

@@ -19,6 +19,7 @@ from inspector.backend.export.registry import FORMATS, Format, check_target, exp
 from inspector.backend.sharing.added_tiers import projects_part, tier_names_in
 from inspector.backend.sharing.outside_changes import unmerged_changes
 from inspector.backend.sharing.reading_back import read_back
+from inspector.backend.sharing.unread import as_read, left_unread
 from inspector.backend.sharing.updating import updated_export
 from inspector.backend.sharing.work import Work
 from inspector.backend.storage.catalogue import absolute
@@ -43,7 +44,8 @@ def send(work: Work, path: Path, format: Format, options: ExportOptions, overwri
         overwrite = earlier is not None and (not earlier.added_tiers or _adds_again(earlier, path, options))
     repairs, like = _write(work, path, format, options, overwrite)
     try:
-        held = read_back(work, path, like).export
+        unread = None if like else left_unread(work, path, format)
+        held = unread or read_back(work, path, like).export
     except InspectorError:
         return Sent(repairs, None)
     record = replace(
@@ -71,7 +73,8 @@ def _write(
                 repairs, like = _add(work, path, dataclasses.replace(options, add_to=str(part)))
             kept = f"Only the tiers that were added before are replaced. The rest of {path.name} is as it was."
             return [kept, *repairs], replace(like, options=chosen)
-        if updated := updated_export(work, path, last, options):
+        last = as_read(work, last)
+        if last and (updated := updated_export(work, path, last, options)):
             repairs = [f"{path.name} keeps its tiers as they were left in ELAN, and takes the corrections since."]
             write_atomically(path, format.write(updated, path, ExportOptions(), repairs))
             return repairs, last
