@@ -14,6 +14,7 @@ from inspector.views.shell.menus.bar import COMMANDS
 from tests.support import WAV2VEC2, published, toned_text
 
 PAGES = [*sorted(MANUAL.glob("*.md")), MANUAL.parent / "README.md"]
+ALL_TEXT = " ".join(word for page in PAGES for word in page.read_text("utf-8").split())
 
 
 @pytest.fixture
@@ -56,6 +57,23 @@ def test_links_lead_somewhere_and_keys_exist(page):
     bound = {key.replace("Return", "Enter") for command in COMMANDS.values() for key in command.keys}
     named = set(re.findall(r"(?:(?:Ctrl|Alt|Shift)\+)+(?:\w+|[^\w\s])|\bF\d+\b", text))
     assert named - bound - {"Alt+1", "Alt+9", "Shift+click", "Ctrl+wheel"} == set()
+
+
+def test_the_source_files_that_the_manual_names_exist():
+    named = set(re.findall(r"`((?:inspector|packaging|tests)/[\w/.-]+)`", ALL_TEXT))
+    assert named
+    assert [path for path in named if not (MANUAL.parent / path).exists()] == []
+
+
+def test_the_menu_items_that_the_manual_names_exist(user):
+    def title(action):
+        return action.text().replace("&", "").removesuffix("…").removesuffix(" Token Inspector")
+
+    menus = {title(each): each.menu() for each in user.window.menuBar().actions()}
+    offered = {(name, title(item)) for name, menu in menus.items() for item in menu.actions()}
+    named = set(re.findall(rf"\*\*({'|'.join(menus)}), (.+?)\*\*", ALL_TEXT))
+    assert ("File", "Export") in named
+    assert named - offered == set()
 
 
 def test_help_opens_the_manual_with_its_pictures(user):
