@@ -11,7 +11,7 @@ import regex
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.fit.sample import read_sample
-from inspector.backend.text.alphabet import SPELLS, Alphabet
+from inspector.backend.text.alphabet import SPELLS, Alphabet, letter_pattern
 from inspector.backend.text.characters import GRAPHEME, nfc
 from inspector.backend.text.wording import counted
 
@@ -121,9 +121,8 @@ def gather(utterances: list[str], alphabet: Alphabet, left_out: Iterable[str] = 
 
 
 def cutter(letters: Iterable[str]) -> regex.Pattern[str]:
-    """Finds the letters of a text in NFC: the longest of these, in either case, or else a grapheme."""
-    longest_first = sorted(map(nfc, letters), key=len, reverse=True)
-    return regex.compile("".join(rf"{regex.escape(each)}(?!\p{{M}})|" for each in longest_first) + r"\X", regex.I)
+    """Finds the letters of a text that is in NFC."""
+    return letter_pattern(map(nfc, letters))
 
 
 def suspects(material: Material, alphabet: Alphabet) -> list[Suspect]:

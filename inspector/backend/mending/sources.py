@@ -10,7 +10,7 @@ from inspector.backend.base.files import PathLike
 from inspector.backend.base.limits import check_size
 from inspector.backend.corpus.settings.finding import settings_for
 from inspector.backend.corpus.training_text import read_training_text
-from inspector.backend.fit.sample import read_sample
+from inspector.backend.fit.sample import phones_in, read_sample
 from inspector.backend.fit.training_text import TrainingText
 from inspector.backend.mending.material import passages
 from inspector.backend.text.alphabet import SPELLS
@@ -50,7 +50,7 @@ def read_source(text: Text, alphabet: str | None) -> Source:
 
 
 def _from_pronunciations(lines: list[str], alphabet: str) -> Source:
-    phones = [line.rpartition("\t")[2].split() for line in lines]
+    phones = list(map(phones_in, lines))
     letters = sorted({phone for each in phones for phone in each})
     note = "The text was read as pronunciations: the second column, with each phone as a letter."
     return Source(["".join(each) for each in phones if each], " ".join([alphabet, *letters]), (note,))

@@ -1,6 +1,7 @@
 """An alphabet as a user writes it down, and what it can spell."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import regex
 
@@ -15,12 +16,23 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFD", text.casefold()).replace("’", "'")
 
 
+def letters_in(written: str) -> list[str]:
+    """The entries of an alphabet. A dotted circle only carries a mark, as in `◌́`."""
+    return [each for each in BETWEEN_ITEMS.split(written.replace("◌", "")) if each]
+
+
+def letter_pattern(letters: Iterable[str]) -> regex.Pattern[str]:
+    """Finds the letters of a text: the longest of these, in either case, or else a grapheme."""
+    longest_first = sorted(letters, key=len, reverse=True)
+    return regex.compile("".join(rf"{regex.escape(each)}(?!\p{{M}})|" for each in longest_first) + r"\X", regex.I)
+
+
 class Alphabet:
     """Letters with spaces or commas between them, such as `a b gb ẹ ◌́`."""
 
     def __init__(self, written: str, longest_letter: int = 1) -> None:
         """A lone entry of more than `longest_letter` graphemes is letters that are written with nothing between."""
-        letters = [each for each in BETWEEN_ITEMS.split(written.replace("◌", "")) if each]
+        letters = letters_in(written)
         if len(set(map(folded, letters))) == 1 and len(GRAPHEME.findall(letters[0])) > longest_letter:
             letters = GRAPHEME.findall(letters[0])
         self.letters: list[str] = letters

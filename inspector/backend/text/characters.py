@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Span = tuple[int, int]  # where something starts and stops in a text, in code points
 
 GRAPHEME = regex.compile(r"\X")
+WORD_CHARACTER = regex.compile(r"[\p{L}\p{M}\p{N}\p{Sk}]")  # tones are written with digits and modifiers too
 # Scripts written without spaces between words. Script extensions bring in their own punctuation and length marks.
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Myanmar}\p{Khmer}\p{Tibetan}ー々〆、。]")
 _INVISIBLE = regex.compile(r"[\p{Cc}\p{Z}\p{Default_Ignorable_Code_Point}\udc80-\udcff\ufffc]")

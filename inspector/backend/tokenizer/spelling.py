@@ -3,13 +3,10 @@
 import unicodedata
 from typing import NamedTuple
 
-import regex
 from rapidfuzz.distance import Levenshtein
 
-from inspector.backend.text.characters import GRAPHEME
+from inspector.backend.text.characters import GRAPHEME, WORD_CHARACTER
 from inspector.backend.tokenizer.base import Encoding, PieceKind, Tokenizer
-
-_SPELLS = regex.compile(r"[\p{L}\p{M}\p{N}\p{Sk}]")
 
 
 class Spelt(NamedTuple):
@@ -27,7 +24,9 @@ def spelt(tokenizer: Tokenizer, text: str) -> Spelt:
     encodings = {form: tokenizer.encode(form) for form in dict.fromkeys(forms)}
     nearest = min(encodings, key=lambda form: _distance(tokenizer, form, encodings[form]))
     encoding = encodings[nearest]
-    if marks := {each for each in _unknown(tokenizer, nearest, encoding) if not _SPELLS.match(each) and each.strip()}:
+    if marks := {
+        each for each in _unknown(tokenizer, nearest, encoding) if not WORD_CHARACTER.match(each) and each.strip()
+    }:
         nearest = " ".join("".join(each for each in nearest if each not in marks).split())
         encoding = tokenizer.encode(nearest)
     known = [id for id in encoding.ids if id not in tokenizer.unknown_ids]
@@ -54,4 +53,4 @@ def _lost(text: str, decoded: str) -> list[str]:
 
 
 def _letters(text: str) -> list[str]:
-    return [each for each in GRAPHEME.findall(unicodedata.normalize("NFC", text)) if _SPELLS.search(each)]
+    return [each for each in GRAPHEME.findall(unicodedata.normalize("NFC", text)) if WORD_CHARACTER.search(each)]

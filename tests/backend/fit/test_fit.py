@@ -142,3 +142,8 @@ def test_a_report_can_be_cited(tmp_path):
         saved = (tmp_path / name).read_text("utf-8")
         assert all(each in saved for each in (*hashes, inspector.__version__, report.citation.date, "lower_case=true"))
     assert report.to_dict()["citation"]["files"][0]["sha256"] == hashes[0]
+
+
+def test_the_dotted_circle_under_a_mark_is_no_letter_of_the_alphabet():
+    assert read_sample("ba ba", alphabet="a b ◌́").letters == {"b": 2, "a": 2, "\u0301": 0}
+    assert list(read_sample("a b gb ◌́ ◌ʰ").letters) == ["a", "b", "gb", "\u0301", "ʰ"]

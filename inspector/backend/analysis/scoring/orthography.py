@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from inspector.backend.text.characters import GRAPHEME, UNSPACED
+from inspector.backend.text.characters import GRAPHEME, UNSPACED, WORD_CHARACTER
 
 APOSTROPHES = "'‘’"
 APART = "\u2063"  # put between a word and an apostrophe that is a quotation mark, and so no part of it
@@ -21,7 +21,6 @@ _NO_WORD = regex.compile(r"(?:(?![&%#])\p{P})*")
 _BREAK = regex.compile(r"(?<=[—―…‥，。、！？；]|--|\.\.\.|\p{L}\p{M}*[,;،])(?=[\p{L}\p{N}])")
 _UNSEEN = regex.compile(r"[\p{Bidi_Control}\u00ad\u2060\ufeff]")
 _ARMENIAN_STOPS = str.maketrans("", "", "՛՜՞")  # its question and exclamation marks stand inside the word
-_ORDINARY = regex.compile(r"[\p{L}\p{M}\p{N}\p{Sk}]")
 _MARKS = regex.compile(
     r"\p{Mn}(?<=[\p{Diacritic}\u0300-\u036f\u0653-\u0655\u0670])|[˥-˫꜀-ꜟˆˇˉ-ˋ˙⁰¹²³⁴-⁹]|(?<=\p{L}\p{M}*)[0-9]+"
 )
@@ -54,7 +53,7 @@ def differ_in_marks(one: str, other: str) -> bool:
 def cut(texts: Sequence[str], keep_punctuation: bool, by_grapheme: bool) -> tuple[list[str], list[str], list[int]]:
     """The written and plain form of each word in the texts, and how many words each text has."""
     # Most texts are one word with perhaps a stop after it. Only those with another sort of character are taken apart.
-    odd = "".join(each for each in set("".join(texts)) if not _ORDINARY.match(each) or UNSPACED.match(each))
+    odd = "".join(each for each in set("".join(texts)) if not WORD_CHARACTER.match(each) or UNSPACED.match(each))
     needs_care = re.compile(f"[ {re.escape(odd)}]").search
     stops = "" if keep_punctuation else ".,?!"
     written: list[str] = []
