@@ -2,12 +2,12 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import name_key
 from inspector.backend.base.media_files import is_recording, is_video, rank
 from inspector.backend.formats.exchange.eaf import Eaf, MediaLink, clock_origin_us, media_links
 from inspector.backend.text.wording import listed
@@ -36,7 +36,7 @@ def origin_us(transcript: Transcript, path: Path) -> int:
     if not isinstance(document, Eaf):
         return 0
     for link in media_links(document):
-        if _folded(path.name) in (_folded(_last_part(each)) for each in link.paths):
+        if name_key(path.name) in (name_key(_last_part(each)) for each in link.paths):
             return link.origin_us - clock_origin_us(document)
     return 0
 
@@ -71,9 +71,9 @@ def recording_named(transcript: Transcript, audio: Path) -> int:
     if len(names) <= 1:
         return 0 if names else NO_ROW
     for number, name in enumerate(names):
-        file_name = name.replace("\\", "/").rpartition("/")[2].casefold()
+        file_name = name_key(_last_part(name))
         stem = os.path.splitext(file_name)[0]  # noqa: PTH122 (the name need not be a path)
-        if audio.stem.casefold() in (file_name, stem):
+        if name_key(audio.stem) in (file_name, stem):
             return number
     raise InspectorError(
         f"{transcript.path.name} covers several recordings, and {audio.name} has the name of none: {listed(names)}. "
@@ -102,7 +102,7 @@ def _candidates(transcript: Transcript, recording: str | None, chosen: Path | No
         name = transcript.path.name
         while name := name.rpartition(".")[0]:
             yield _named(beside, name)
-        if len({_folded(path.stem) for path in beside}) == 1:
+        if len({name_key(path.stem) for path in beside}) == 1:
             yield beside[0]
 
 
@@ -122,8 +122,8 @@ def _resolved(folder: Path, named: str) -> Path | None:
 def _named(recordings: list[Path], name: str) -> Path | None:
     """The one with this very name, or else the same recording in another format."""
     stem = Path(name).stem if is_recording(Path(name)) else name
-    exact = (path for path in recordings if _folded(path.name) == _folded(name))
-    return next(exact, None) or next((path for path in recordings if _folded(path.stem) == _folded(stem)), None)
+    exact = (path for path in recordings if name_key(path.name) == name_key(name))
+    return next(exact, None) or next((path for path in recordings if name_key(path.stem) == name_key(stem)), None)
 
 
 def _recordings_in(folder: Path) -> list[Path]:
@@ -143,8 +143,3 @@ def _exists(path: Path) -> bool:
 
 def _last_part(path: str) -> str:
     return re.split(r"[/\\]", path)[-1]
-
-
-def _folded(name: str) -> str:
-    """macOS decomposes the accents in file names."""
-    return unicodedata.normalize("NFC", name).casefold()

@@ -86,7 +86,7 @@ class Rendering:
         converted = resampled(blocks, info.rate, self._rate)
         done = 0
         total = self._length(start)
-        for block in stretched(converted, frames, 1 + stereo, self._rate, self.passage.speed):
+        for block in stretched(converted, frames, 2 if stereo else 1, self._rate, self.passage.speed):
             places = np.arange(done, min(done + len(block), total))
             gain = np.minimum(np.minimum(places + 1, total - places) / (_FADE_S * self._rate), 1)
             yield block[: len(places)] * gain.astype(np.float32)[:, None]

@@ -8,6 +8,7 @@ import re
 import stat
 import sys
 import time
+import unicodedata
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -95,6 +96,16 @@ def is_same_file(first: Path, second: Path) -> bool:
         return first.samefile(second)
     except (OSError, ValueError):
         return False
+
+
+def name_key(name: str) -> str:
+    """A file's name as it is compared with others: Windows ignores case, and macOS decomposes accents."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def printable(path: Path) -> str:
+    """A path as text, even if its name is not valid Unicode."""
+    return os.fsencode(path).decode("utf-8", "replace")
 
 
 def read_stream(stream: BinaryIO, name: object, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -1,6 +1,5 @@
 """Checking many transcripts, of which a bad one stops only itself."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from inspector.backend.analysis.findings.speech_lookup import Heard, listen
 from inspector.backend.analysis.findings.verdict import Verdict, verdict_of
 from inspector.backend.analysis.plan.build import findings_and_plan
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import printable
 from inspector.backend.corpus.settings.finding import SettingsFinder
 from inspector.backend.text.wording import clock, counted
 from inspector.backend.transcript.model import Transcript
@@ -122,8 +122,3 @@ def plan_across(results: Sequence[CheckedFile], time_us: int) -> PlanAcross:
     stops.sort(key=lambda each: (not each[1].is_serious, -each[1].stretch.expected_errors / each[1].cost_us))
     bases = {each.name: each.agenda.stretches.basis for each in results if not each.error}
     return PlanAcross(time_us, stops, shares.share_of_errors(), bases)
-
-
-def printable(path: Path) -> str:
-    """A path as text, even if its name is not valid Unicode."""
-    return os.fsencode(path).decode("utf-8", "replace")

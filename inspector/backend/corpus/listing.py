@@ -2,13 +2,12 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import cause_of
+from inspector.backend.base.files import cause_of, name_key
 from inspector.backend.base.media_files import SUFFIXES
 from inspector.backend.corpus.settings.finding import nearest_file, word_lists_of
 from inspector.backend.corpus.settings.model import FILE_NAME
@@ -95,7 +94,7 @@ def _groups(parent: Path, names: list[str], inside: Path, finder: Finder) -> Ite
     matches: dict[str, list[re.Match[str]]] = {}
     for name in sorted(set(names) - {copy.path.name for copy in copies}):
         if (match := _NAME.fullmatch(name)) and _is_listed(parent, name):
-            matches.setdefault(_key(match["name"]), []).append(match)
+            matches.setdefault(name_key(match["name"]), []).append(match)
     sources = {key: _ranked(parent, own, "text", RICHEST_FIRST) for key, own in matches.items()}
     recordings = {key: found for key, own in matches.items() if (found := _ranked(parent, own, "audio", SUFFIXES))}
     only_recording = next(iter(recordings.values())) if len(recordings) == 1 else ()
@@ -120,10 +119,6 @@ def _is_listed(parent: Path, name: str) -> bool:
     return starts_as_transcript(parent / name)
 
 
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
 def _ranked(parent: Path, matches: list[re.Match[str]], kind: str, order: tuple[str, ...]) -> tuple[Path, ...]:
     ranked = sorted((order.index(each[kind].lower()), each[0]) for each in matches if each[kind])
     return tuple(parent / name for _, name in ranked)
@@ -136,7 +131,7 @@ def _orphans(copies: list[Copy], corrections: dict[Path, Found]) -> dict[str, li
     orphans: dict[str, list[Copy]] = {}
     for copy in sorted(copies, key=lambda each: len(each.path.name)):
         if copy not in claimed and not copy.is_journal and not copy.path.name.startswith("."):
-            key = keys.setdefault(copy.source_path or copy.path, _key(_recording_name(copy)))
+            key = keys.setdefault(copy.source_path or copy.path, name_key(_recording_name(copy)))
             orphans.setdefault(key, []).append(copy)
     return orphans
 

@@ -70,17 +70,22 @@ def _stamp(group: Group, request: OpenRequest, finder: Finder) -> str:
     return ascii([request.tokenizer, choices, group.places, files, request.store.recordings().all_of(group.path)])
 
 
-def open_member(member: Member, finder: Finder | None = None) -> OpenReview:
-    """Quietly, as progress is told for the corpus and not for each file."""
+def open_quietly(request: OpenRequest, finder: Finder | None = None) -> OpenReview:
+    """One file of a batch, which tells its own progress. A file whose corrections cannot be read is refused."""
     cache.ask_only_once()
     with progress.listening(lambda *_: None):
-        review = open_review(member.request, finder)
-    problems = review.standing.problems
-    if problems and not review.is_saved:
-        raise InspectorError(" ".join(problems))  # the recogniser's text must not pass for the corrected one
+        review = open_review(request, finder)
+    if review.standing.problems and not review.is_saved:  # the recogniser's text must not pass for the corrected one
+        raise InspectorError(" ".join(review.standing.problems))
+    return review
+
+
+def open_member(member: Member, finder: Finder | None = None) -> OpenReview:
+    """A member's transcript with its corrections. Those to its recording's other transcripts are named."""
+    review = open_quietly(member.request, finder)
     if unused := [path.name for path in member.group.unused_reviews]:
         problem = f"The corrections in {listed(unused)} are to another transcript of this recording, and are not used."
-        review.standing = replace(review.standing, problems=(*problems, problem))
+        review.standing = replace(review.standing, problems=(*review.standing.problems, problem))
     return review
 
 

@@ -17,11 +17,11 @@ from inspector.backend.analysis.findings.run import RULES, speech_for
 from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.analysis.findings.verdict import Verdict
 from inspector.backend.analysis.plan.model import ROW, Plan
-from inspector.backend.audio import cache
 from inspector.backend.audio.link_recording import with_recording
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.faults import UnexpectedError
+from inspector.backend.base.folders import cache_folder
 from inspector.backend.base.version import VERSION
 from inspector.backend.corpus.members import Corpus, Member, finder_for, open_corpus, open_member, with_chosen_recording
 from inspector.backend.corpus.settings.finding import SettingsFinder
@@ -39,6 +39,8 @@ _AGENDA = ".agenda"  # beside a file's summary, and read only for a plan
 
 
 class Summary(msgspec.Struct, frozen=True):
+    """One recording's row in the corpus's table."""
+
     format: str = ""
     language: str = ""
     duration_us: int = 0
@@ -196,7 +198,7 @@ def _duration(transcript: Corrected) -> int:
 
 
 def _folder() -> Path:
-    return cache.folder().with_name("corpus")
+    return cache_folder() / "corpus"
 
 
 def _place(member: Member, folder: Path) -> Path:
@@ -213,7 +215,7 @@ def _basis(settings: CheckSettings) -> str:
 def _cached(member: Member, folder: Path, basis: str) -> Summary | None:
     try:
         stamp, summary = msgspec.json.decode(_place(member, folder).read_bytes(), type=tuple[str, Summary])
-    except (OSError, ValueError, msgspec.DecodeError):
+    except (OSError, ValueError):
         return None
     return summary if stamp == basis + member.stamp else None
 
@@ -224,6 +226,6 @@ def _cached_agenda(member: Member, basis: str) -> Agenda | None:
         stored = msgspec.msgpack.decode(data, type=_StoredAgenda)
         serious = Plan(np.frombuffer(stored.serious, ROW), stored.recordings)
         stretches = Plan(np.frombuffer(stored.stretches, ROW), stored.recordings, has_scores=stored.has_scores)
-    except (OSError, ValueError, msgspec.DecodeError):
+    except (OSError, ValueError):
         return None
     return Agenda(serious, stretches, listened=stored.listened) if stored.stamp == basis + member.stamp else None

@@ -92,7 +92,7 @@ class TextIndex:
         place = self._place(member)
         try:
             entry = _decoded(place.read_bytes())
-        except (OSError, ValueError, msgspec.DecodeError):
+        except (OSError, ValueError):
             return None
         if entry.stamp != stamp or entry.tokenizer_stamp != self._tokenizer_stamp(entry.tokenizer):
             return None

@@ -37,6 +37,8 @@ def _start_of(path: Path) -> bytes:
 
 
 class SourceFile:
+    """A file's text or arrays, with all else that the user has said of how to read it."""
+
     def __init__(
         self,
         path: Path,

@@ -143,7 +143,7 @@ def _read_head(path: Path, found: Fingerprint) -> Copy | None:
         return None
     try:
         origin = _origin_in(path, is_journal)
-    except (InspectorError, OSError, ValueError, msgspec.DecodeError, RecursionError):
+    except (InspectorError, OSError, ValueError, RecursionError):
         origin = None
     return Copy(path, origin, names.followed(origin.path, path.parent) if origin else None)
 

@@ -1,7 +1,6 @@
 """Where this computer keeps the corrections of those sources whose review file is not simply the one beside them."""
 
 import hashlib
-import json
 import os
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,8 +9,9 @@ from pathlib import Path
 
 import msgspec
 
-from inspector.backend.base.files import fingerprint, make_folder, write_atomically
+from inspector.backend.base.files import fingerprint
 from inspector.backend.storage.catalogue import SourceId
+from inspector.backend.storage.records import read_record, write_record
 
 
 class Places(msgspec.Struct, frozen=True):
@@ -41,18 +41,14 @@ class PlaceIndex:
         return msgspec.structs.replace(moved[-1], elsewhere=elsewhere) if moved else Places()
 
     def put(self, key: str, places: Places) -> None:
-        make_folder(self.folder)
-        # Python's own JSON, which can hold a file name that is not valid Unicode.
-        write_atomically(self.folder / f"{key}.json", json.dumps(msgspec.structs.asdict(places), indent=1).encode())
+        write_record(self.folder / f"{key}.json", places)
 
     def has(self, key: str) -> bool:
         return key in self._records
 
     def read(self, key: str) -> Places | None:
         """One record as it is now. None if it is missing or damaged."""
-        with suppress(OSError, ValueError, RecursionError):
-            return msgspec.convert(json.loads((self.folder / f"{key}.json").read_bytes()), Places)
-        return None
+        return read_record(self.folder / f"{key}.json", Places)
 
     @cached_property
     def _records(self) -> dict[str, Places]:

@@ -1,6 +1,5 @@
 """How the user chose to have files and folders read, as this computer remembers it."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -8,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from inspector.backend.base.files import make_folder, write_atomically
 from inspector.backend.storage.catalogue import absolute
 from inspector.backend.storage.places import key_of
 from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
+from inspector.backend.storage.records import read_record, write_record
 
 
 class _Record(msgspec.Struct):
@@ -59,27 +58,16 @@ class RememberedChoices:
         path = absolute(path)
         if choice == self._own(path):
             return
-        make_folder(self._folder)
-        # Python's own JSON, which can hold a file name that is not valid Unicode.
-        text = json.dumps({"path": str(path), "choice": asdict(choice)}, indent=1)
-        write_atomically(self._place(path), text.encode())
+        write_record(self._place(path), _Record(str(path), choice))
         self._with_inherited.clear()
 
     def _own(self, path: Path) -> ReadingChoice:
-        record = _read(self._place(path))
+        record = read_record(self._place(path), _Record)
         return record.choice if record else NO_CHOICE
 
     def _records(self) -> Iterator[_Record]:
         with suppress(OSError):
-            yield from filter(None, map(_read, sorted(self._folder.glob("*.json"))))
+            yield from filter(None, (read_record(path, _Record) for path in sorted(self._folder.glob("*.json"))))
 
     def _place(self, path: Path) -> Path:
         return self._folder / f"{key_of(path)}.json"
-
-
-def _read(place: Path) -> _Record | None:
-    """A damaged record is as good as none."""
-    try:
-        return msgspec.convert(json.loads(place.read_bytes()), _Record)
-    except (OSError, ValueError, RecursionError):
-        return None

@@ -1,13 +1,10 @@
 """Which recording the user chose for which transcript, as this computer remembers it."""
 
-import json
 from pathlib import Path
 
-import msgspec
-
-from inspector.backend.base.files import make_folder, write_atomically
 from inspector.backend.storage.catalogue import absolute
 from inspector.backend.storage.places import key_of
+from inspector.backend.storage.records import read_record, write_record
 
 
 class RememberedRecordings:
@@ -22,16 +19,11 @@ class RememberedRecordings:
 
     def all_of(self, transcript: Path) -> dict[str, str]:
         """The paths by name. A damaged record is as good as none."""
-        try:
-            return msgspec.convert(json.loads(self._place(transcript).read_bytes()), dict[str, str])
-        except (OSError, ValueError, RecursionError):
-            return {}
+        return read_record(self._place(transcript), dict[str, str]) or {}
 
     def remember(self, transcript: Path, name: str | None, recording: Path) -> None:
-        make_folder(self._folder)
         paths = self.all_of(transcript) | {name or "": str(absolute(recording))}
-        # Python's own JSON, which can hold a file name that is not valid Unicode.
-        write_atomically(self._place(transcript), json.dumps(paths, indent=1).encode())
+        write_record(self._place(transcript), paths)
 
     def _place(self, transcript: Path) -> Path:
         return self._folder / f"{key_of(absolute(plain_path(transcript)))}.json"

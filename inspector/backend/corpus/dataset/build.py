@@ -7,9 +7,8 @@ from pathlib import Path
 
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import sync_folder
+from inspector.backend.base.files import printable, sync_folder
 from inspector.backend.base.new_folder import new_folder, write_file
-from inspector.backend.corpus.check_all import printable
 from inspector.backend.corpus.dataset.cutting import Cutter
 from inspector.backend.corpus.dataset.manifests import manifests, misread_as_csv
 from inspector.backend.corpus.dataset.model import Reason

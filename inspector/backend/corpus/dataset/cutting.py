@@ -13,8 +13,8 @@ from inspector.backend.audio.samples import AudioReader, Recording
 from inspector.backend.audio.speech import Stretches
 from inspector.backend.audio.wrong_recording import cut_off, mismatch
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.files import printable
 from inspector.backend.base.new_folder import write_file
-from inspector.backend.corpus.check_all import printable
 from inspector.backend.corpus.dataset import sound
 from inspector.backend.corpus.dataset.model import Clip, Excerpt, LeftOut, Reason
 from inspector.backend.corpus.dataset.options import DatasetOptions

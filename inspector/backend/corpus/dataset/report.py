@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from inspector.backend.corpus.check_all import printable
+from inspector.backend.base.files import printable
 from inspector.backend.corpus.dataset.model import LeftOut, Reason
 from inspector.backend.corpus.dataset.splitting import Splits, seconds_of, voice_of
 from inspector.backend.text.characters import visible

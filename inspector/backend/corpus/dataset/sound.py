@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from inspector.backend.audio import cache
-from inspector.backend.audio.samples import AudioReader, DecodingNeededError, Samples, one_channel, probe, resampled
+from inspector.backend.audio.samples import AudioReader, DecodingNeededError, Samples, one_channel, resampled
+from inspector.backend.audio.speech import readable
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import cause_of
 from inspector.backend.corpus.dataset.model import Reason
@@ -23,14 +23,11 @@ _CANCELLED_BELOW = 0.3  # of the level that the loudest channel alone would give
 def already_readable(path: Path) -> Path:
     """The recording itself, or the copy that the window has decoded of it."""
     try:
-        probe(path)
+        return readable(path)[0]
     except DecodingNeededError:
-        if copy := cache.copy_of(path):
-            return copy
         raise InspectorError(
             f"{path.name} is damaged, or must be decoded first. Use the window, or convert it to WAV or FLAC."
         ) from None
-    return path
 
 
 def identity_of(path: Path) -> bytes:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.corpus.members import open_quietly
 from inspector.backend.corpus.replacing.proposals import Proposal
 from inspector.backend.corpus.replacing.runs import Record, Run, begin_run
 from inspector.backend.corrections.authors import signed
@@ -14,12 +15,10 @@ from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.replace import substituted
 from inspector.backend.corrections.entries import Change, Corrections
 from inspector.backend.storage.catalogue import absolute
-from inspector.backend.storage.open_review import OpenRequest, open_review
 from inspector.backend.storage.review import OpenReview
 from inspector.backend.storage.review_file.original_columns import original_digest
-from inspector.backend.storage.store import Finder, Store
+from inspector.backend.storage.store import Store
 from inspector.backend.text.wording import clock, counted
-from inspector.backend.tokenizer.hub import cache
 
 
 @dataclass
@@ -109,16 +108,6 @@ def apply_proposals(run: Run, proposals: Iterable[Proposal], author: str | None 
         except InspectorError as error:
             report.failures.append(f"{target.name}: {error}")
     return report
-
-
-def open_quietly(request: OpenRequest, finder: Finder) -> OpenReview:
-    """Progress is told for the run, and not for each file."""
-    cache.ask_only_once()
-    with progress.listening(lambda *_: None):
-        review = open_review(request, finder)
-    if review.standing.problems and not review.is_saved:  # new corrections would hide that there were others
-        raise InspectorError(" ".join(review.standing.problems))
-    return review
 
 
 def saved(review: OpenReview, step: Step, name: str) -> Report:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corpus.file_text import FileText, TierText
-from inspector.backend.corpus.members import open_corpus
+from inspector.backend.corpus.members import open_corpus, open_quietly
 from inspector.backend.corpus.text_index import texts_of
 from inspector.backend.corrections.corrected import Corrected
 from inspector.backend.corrections.edits.replace import Substitution, replacements
 from inspector.backend.corrections.tier_search import TextTier
 from inspector.backend.storage.catalogue import absolute
-from inspector.backend.storage.open_review import OpenRequest, open_review
+from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.transcript.search import TextQuery
 from inspector.backend.transcript.tiers import rows_under
 
@@ -127,9 +127,7 @@ def _texts(request: OpenRequest | None, shown: Shown | None, listing: Listing) -
 
 
 def _in_file(request: OpenRequest, listing: Listing) -> Iterator[tuple[Target, FileText]]:
-    review = open_review(request)
-    if review.standing.problems and not review.is_saved:  # the recogniser's text must not pass for the corrected one
-        raise InspectorError(" ".join(review.standing.problems))
+    review = open_quietly(request)
     listing.warnings += review.warnings()
     yield Target(request.path.name, absolute(review.source), request), FileText.of(review.transcript, scope="editable")
 

@@ -4,7 +4,6 @@ A run is a folder. It has a record for each transcript, which reaches the disk b
 removed once the change has been taken back. So a crash at any moment leaves nothing changed that has no record.
 """
 
-import json
 import os
 import shutil
 import uuid
@@ -17,10 +16,11 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.files import fingerprint, make_folder, read_bytes, sync_folder, write_atomically, writing_to
+from inspector.backend.base.files import fingerprint, sync_folder, writing_to
 from inspector.backend.corrections.entries import Change, Corrections, Entries, Row
 from inspector.backend.storage.catalogue import absolute
 from inspector.backend.storage.places import key_of
+from inspector.backend.storage.records import read_record, write_record
 from inspector.backend.storage.store import Store
 
 MOST_RUNS = 100
@@ -59,7 +59,7 @@ class Run(NamedTuple):
     names: dict[Path, str]  # by their source
 
     def write(self, source: Path, record: Record) -> None:
-        _write(self._place(source), record)
+        write_record(self._place(source), record)
 
     def read(self, source: Path) -> Record:
         return _read(self._place(source), Record)
@@ -78,8 +78,7 @@ def begin_run(store: Store, title: str, names: dict[Path, str]) -> Run:
     earlier = _folders(store)
     number = _number(earlier[0]) + 1 if earlier else 1  # and not the time, since clocks get set back
     folder = _home(store) / f"{number:06}-{uuid.uuid4().hex[:8]}"
-    make_folder(folder)
-    _write(folder / _HEAD, _Head(title, {str(source): name for source, name in names.items()}))
+    write_record(folder / _HEAD, _Head(title, {str(source): name for source, name in names.items()}))
     sync_folder(folder.parent)
     for old in earlier[MOST_RUNS - 1 :]:
         shutil.rmtree(old, ignore_errors=True)
@@ -136,13 +135,7 @@ def _record_name(source: Path) -> str:
     return f"{key_of(source)}.json"
 
 
-def _write(path: Path, value: object) -> None:
-    # Python's own JSON, which can hold a file name that is not valid Unicode.
-    write_atomically(path, json.dumps(msgspec.to_builtins(value)).encode())
-
-
 def _read(path: Path, kind: type[T]) -> T:
-    try:
-        return msgspec.convert(json.loads(read_bytes(path)), kind, str_keys=True)
-    except (ValueError, RecursionError, msgspec.ValidationError):
-        raise InspectorError(f"The record of the replacement, {path}, is damaged.") from None
+    if (record := read_record(path, kind)) is None:
+        raise InspectorError(f"The record of the replacement, {path}, is missing or damaged.")
+    return record

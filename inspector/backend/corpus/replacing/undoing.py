@@ -6,7 +6,8 @@ from pathlib import Path
 
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.corpus.replacing.applying import Report, State, Step, open_quietly, place_in, saved
+from inspector.backend.corpus.members import open_quietly
+from inspector.backend.corpus.replacing.applying import Report, State, Step, place_in, saved
 from inspector.backend.corpus.replacing.runs import Record, Run
 from inspector.backend.corrections.entries import Change
 from inspector.backend.corrections.merge.three_way import Merger, merge_passages

@@ -3,16 +3,26 @@
 import math
 from collections.abc import Iterator
 
-from inspector.backend.formats.engines.ctc_offsets import frame_seconds
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.transcript.build.draft import Segment, Token, Word
 from inspector.backend.transcript.build.segments import cut_at_pauses
 from inspector.backend.transcript.tiers import TokenType
 
+_WAV2VEC2_FRAME_S = 0.02
 _USUAL_SUBWORD_FRAME_S = 0.04
 _USUAL_FRAMES_S = (0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.12, 0.16)
 _TOLERANCE = 0.05  # of the recording's length; a model loses a few frames at each end
+
+
+def frame_seconds(tokenizer: Tokenizer | None, warnings: list[str]) -> float:
+    """The length of a frame as the model's folder states it, or else that of wav2vec2."""
+    if stated := getattr(tokenizer, "frame_seconds", None):
+        return float(stated)
+    warnings.append(
+        "The length of a frame is not stated, so wav2vec2's 20 ms is used. The model's own folder would say."
+    )
+    return _WAV2VEC2_FRAME_S
 
 
 def frame_length(source: SourceFile, tokenizer: Tokenizer, frames: int | None, warnings: list[str]) -> float:
@@ -35,7 +45,7 @@ def frame_length(source: SourceFile, tokenizer: Tokenizer, frames: int | None, w
     return _USUAL_SUBWORD_FRAME_S
 
 
-def segments_of(tokens: list[Token], recording: str | None) -> Iterator[Segment]:
+def segments_of(tokens: list[Token], recording: str | None = None) -> Iterator[Segment]:
     """Timed tokens as words, cut into segments at pauses. A word is as likely as all its tokens together."""
     words: list[Word] = []
     firsts: list[int] = []  # the row of each word's first token

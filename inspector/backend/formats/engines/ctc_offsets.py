@@ -2,14 +2,11 @@
 
 from msgspec import Struct, field
 
-from inspector.backend.formats.engines.pipeline import from_characters
+from inspector.backend.formats.engines.ctc_frames import frame_seconds, segments_of
 from inspector.backend.formats.source_file import SourceFile
-from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.transcript.build.draft import Draft, Token, Word
 from inspector.backend.transcript.build.segments import segments_from
 from inspector.backend.transcript.tiers import TokenType
-
-USUAL_FRAME_S = 0.02
 
 
 class _Word(Struct):
@@ -20,15 +17,6 @@ class _Word(Struct):
 
 class _Character(_Word):
     word: str = field(name="char")
-
-
-def frame_seconds(tokenizer: Tokenizer | None, warnings: list[str]) -> float:
-    if stated := getattr(tokenizer, "frame_seconds", None):
-        return float(stated)
-    warnings.append(
-        "The length of a frame is not stated, so wav2vec2's 20 ms is used. The model's own folder would say."
-    )
-    return USUAL_FRAME_S
 
 
 def recognises(source: SourceFile) -> bool:
@@ -47,4 +35,4 @@ def read(source: SourceFile) -> Draft:
         Token(TokenType(None, each.word, each.word.encode()), each.start_offset * frame, each.end_offset * frame)
         for each in characters
     ]
-    return Draft.gather("ctc-offsets", from_characters(tokens) if tokens else segments_from(words), warnings=warnings)
+    return Draft.gather("ctc-offsets", segments_of(tokens) if tokens else segments_from(words), warnings=warnings)

@@ -1,9 +1,8 @@
 """The transformers pipeline, whose chunks may be segments, words or characters, and say nothing of which."""
 
-from itertools import groupby
-
 from msgspec import Struct
 
+from inspector.backend.formats.engines.ctc_frames import segments_of
 from inspector.backend.formats.engines.speakers import Turns
 from inspector.backend.formats.engines.timed_json.entries import read_turns, turns_key
 from inspector.backend.formats.engines.timed_json.left_out import left_out, mention
@@ -13,7 +12,7 @@ from inspector.backend.text.characters import UNSPACED
 from inspector.backend.text.wording import counted
 from inspector.backend.tokenizer.whisper_layouts import WINDOW_S
 from inspector.backend.transcript.build.draft import Draft, Segment, Token, Word
-from inspector.backend.transcript.build.segments import cut_at_pauses, segments_from
+from inspector.backend.transcript.build.segments import segments_from
 from inspector.backend.transcript.tiers import TokenType
 
 FORMAT = "transformers-pipeline"
@@ -122,9 +121,8 @@ def _opens_window(start: float, reached: float, resumes: bool) -> bool:
 
 def _segments(words: list[Word]) -> list[Segment]:
     if any(word.text == " " for word in words) and sum(len(word.text) == 1 for word in words) > 0.7 * len(words):
-        return from_characters(
-            [Token(TokenType(None, each.text, each.text.encode()), each.start, each.end) for each in words]
-        )
+        letters = [Token(TokenType(None, each.text, each.text.encode()), each.start, each.end) for each in words]
+        return list(segments_of(letters))
     if sum(len(word.text.split()) > 1 for word in words) > 0.1 * len(words):
         return [_as_segment(word, []) for word in words]
     if sum(len(UNSPACED.findall(word.text)) for word in words) > 4 * len(words):  # phrases, even in word mode
@@ -134,29 +132,3 @@ def _segments(words: list[Word]) -> list[Segment]:
 
 def _as_segment(chunk: Word, words: list[Word]) -> Segment:
     return Segment(chunk.text, chunk.start, chunk.end, words, speaker=chunk.speaker, estimated=chunk.estimated)
-
-
-def from_characters(tokens: list[Token], recording: str | None = None) -> list[Segment]:
-    """Timed letters, with spaces among them, as words and segments."""
-    words: list[Word] = []
-    owned = [list[Token]()]
-    for is_space, run in groupby(tokens, lambda token: _data(token).isspace()):
-        group = list(run)
-        spoken = [token for token in group if _data(token)]
-        if spoken and not is_space:
-            text = b"".join(map(_data, spoken)).decode("utf-8", "replace")
-            if words:
-                owned.append([])
-            words.append(Word(text, spoken[0].start, spoken[-1].end, estimated=spoken[0].estimated))
-        owned[-1] += group
-    runs = list(cut_at_pauses(words)) or [range(1)]
-    return [
-        Segment(
-            words=words[run.start : run.stop], tokens=[token for at in run for token in owned[at]], recording=recording
-        )
-        for run in runs
-    ]
-
-
-def _data(token: Token) -> bytes:
-    return (token.type.data or b"") if isinstance(token.type, TokenType) else b""

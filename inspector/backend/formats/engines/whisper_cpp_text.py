@@ -81,5 +81,6 @@ def _scored(source: SourceFile, lines: list[str], warnings: list[str]) -> list[S
             TokenType(None, shown, b"", TokenKind.SPECIAL) if piece.startswith("[_") else TokenType(None, shown, data)
         )
         rows[-1].append(Token(found, confidence=float(probability)))
-        rows += [[]] * piece.startswith("[_TT_")
+        if piece.startswith("[_TT_"):
+            rows.append([])
     return [Segment(tokens=row) for row in rows]

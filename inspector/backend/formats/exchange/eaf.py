@@ -14,11 +14,12 @@ import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.base.limits import MAX_DEPTH, MAX_TIERS, check_count, too_deep
+from inspector.backend.base.limits import MAX_TIERS, check_count, too_deep
 from inspector.backend.base.media_files import rank
 from inspector.backend.formats.exchange.annotation_tiers import draft_from_tiers
 from inspector.backend.formats.exchange.source_tier import Item, SourceTier
 from inspector.backend.formats.source_file import SourceFile
+from inspector.backend.formats.xml_tree import is_too_deep
 from inspector.backend.transcript.build.draft import Draft
 from inspector.backend.transcript.tiers import Relation, TierInfo
 
@@ -66,7 +67,7 @@ def read(source: SourceFile) -> Draft:
             f"{source.name} defines XML entities or a document type, which ELAN never writes and we never expand."
         ) from None
     check_count(len(root.findall("TIER")), "tiers", source.name, MAX_TIERS)
-    if _is_too_deep(root):
+    if is_too_deep(root):
         raise too_deep(source.name)
     try:
         origin_us = _best_origin_us(root)
@@ -76,14 +77,6 @@ def read(source: SourceFile) -> Draft:
             f"{source.name} is damaged: it refers to {error}, which is missing or not a time."
         ) from None
     return draft_from_tiers(source, "eaf", tiers, Eaf(xml.lstrip(), _extras(root), origin_us))
-
-
-def _is_too_deep(root: Element) -> bool:
-    """Whether elements nest past the limit. The parser takes any depth, but the writer recurses."""
-    level = [root]
-    for _ in range(MAX_DEPTH):
-        level = list(chain.from_iterable(level))
-    return bool(level)
 
 
 def media_links(eaf: Eaf) -> list[MediaLink]:

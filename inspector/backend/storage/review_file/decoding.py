@@ -15,7 +15,7 @@ def refusing_damage(path: Path) -> Iterator[None]:
     """A ValueError inside the block names what is wrong with the file."""
     try:
         yield
-    except (ValueError, msgspec.DecodeError, RecursionError, EncodingNeededError) as error:
+    except (ValueError, RecursionError, EncodingNeededError) as error:
         cause = "it is not UTF-8" if isinstance(error, EncodingNeededError) else str(error)
         cause = cause.replace("`", "").replace(" - at $.", ", at ")
         raise InspectorError(

@@ -1,5 +1,7 @@
 """Checking that corrections suit their original, so that a damaged number cannot put a word in the wrong place."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from inspector.backend.corrections.entries import Conflict, Corrections, Entry
@@ -23,9 +25,7 @@ def check_fit(original: Transcript, corrections: Corrections) -> None:
                 if entry.words or len(entries) > 1 or is_gap(slot) or last_used >= first_words[segment]:
                     raise ValueError(f"a correction at segment {segment} has no text")
                 continue
-            _check_spelling(entry)
-            if entry.recording not in recordings or (entry.through or 0) > max(count - 1, 0):
-                raise ValueError(f"“{entry.text[:40]}” refers to a recording or segment that is not there")
+            _check_entry(entry, recordings, count)
             for word in entry.words:
                 row = word.original
                 if row is None:
@@ -45,16 +45,16 @@ def _check_conflict(original: Transcript, conflict: Conflict) -> None:
     if conflict.slots and not conflict.slots[0] <= conflict.slots[1] <= gap_before(count):
         raise ValueError(f"the conflict over “{conflict.theirs[:40]}” is at a segment that is not there")
     for entry in (*conflict.my_segments, *conflict.their_segments):
-        _check_spelling(entry)
-        if entry.recording not in (None, *original.recordings) or (entry.through or 0) > max(count - 1, 0):
-            raise ValueError(f"“{entry.text[:40]}” refers to a recording or segment that is not there")
+        _check_entry(entry, (None, *original.recordings), count)
         for word in entry.words:
             row = word.original
             if row is not None and (row >= len(original.words) or original.words.text(row) != word.text):
                 raise ValueError(f"“{word.text[:40]}” is not the recogniser's word {row}")
 
 
-def _check_spelling(entry: Entry) -> None:
+def _check_entry(entry: Entry, recordings: Container[str | None], segments: int) -> None:
+    if entry.recording not in recordings or (entry.through or 0) > max(segments - 1, 0):
+        raise ValueError(f"“{entry.text[:40]}” refers to a recording or segment that is not there")
     if not entry.words:
         raise ValueError(f"“{entry.text[:40]}” has no words")
     letters_of_words = "".join(part for word in entry.words for part in word.text.split())
