@@ -10,6 +10,7 @@ from inspector.backend.base.errors import EncodingNeededError, InspectorError
 from inspector.backend.base.files import decode_text, read_bytes
 from inspector.backend.base.limits import check_count
 from inspector.backend.ctc.stored_arrays import NPY, Array, array_from, arrays_in, starts_as_arrays
+from inspector.backend.formats.exchange import binary_textgrid
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.tokenizer.base import Tokenizer
 
@@ -23,7 +24,7 @@ _BINARY = {
     "a PDF document": re.compile(rb"%PDF-"),
     "an archive or an Office document": re.compile(rb"PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0"),
     "a Python pickle, which is never opened because it can run code": re.compile(rb"\x80[\x02-\x05]"),
-    "a binary Praat file; in Praat, choose Save as text file": re.compile(rb"ooBinaryFile"),
+    "a Praat object other than a TextGrid": re.compile(rb"ooBinaryFile"),
 }
 
 
@@ -62,6 +63,8 @@ class SourceFile:
             self.arrays = arrays_in(path)
         elif (data := start if only_start else read_bytes(path)).startswith(NPY):
             self.arrays = array_from(data, path)
+        elif data.startswith(binary_textgrid.START):
+            self.text = binary_textgrid.as_text(data, self.name)
         else:
             self.text = self._decode(data)
 

@@ -298,3 +298,15 @@ def test_a_missing_file_and_a_folder(tmp_path):
         read(tmp_path / "gone.json")
     with pytest.raises(InspectorError, match="is a folder"):
         read(tmp_path)
+
+
+def test_a_binary_textgrid_is_read_and_one_that_is_cut_off_is_refused(tmp_path):
+    path = RECORDINGS.parent / "binary.TextGrid"
+    words, bells = read(path).tiers
+    assert texts(words) == ["tʰé 𞤀𞤣", 'say "ʃ"']
+    assert spans(words) == [(0.00001, 0.9), (0.9, 1.7)]
+    assert (bells.name, bells.points, texts(bells), spans(bells)) == ("bells", True, ["H*"], [(1.25, 1.25)])
+    data = path.read_bytes()
+    for length in range(21, len(data), 5):
+        with pytest.raises(InspectorError, match="cut off"):
+            read(written(tmp_path, "cut.TextGrid", data[:length]))

@@ -1,0 +1,61 @@
+"""Praat's binary TextGrid. It has the values of the short text form in the same order, so it is turned into that."""
+
+import io
+import struct
+from collections.abc import Iterator
+from typing import Any
+
+from inspector.backend.base.errors import InspectorError
+
+START = b"ooBinaryFile\x08TextGrid"
+_IN_UTF16 = 0xFFFF  # stands in the place of a label's length, which then follows
+_OPENS_PAIR = range(0xD8, 0xDC)  # the first byte of a character that takes four
+
+
+def as_text(data: bytes, name: str) -> str:
+    """The TextGrid as Praat would save it in a short text file."""
+    file = io.BytesIO(data)
+    file.seek(len(START))
+    try:
+        return "\n".join(['"ooTextFile" "TextGrid"', *map(str, _values(file))])
+    except (struct.error, UnicodeDecodeError):
+        raise InspectorError(f"{name} is damaged or cut off. Save it again in Praat.") from None
+
+
+def _values(file: io.BytesIO) -> Iterator[object]:
+    yield from _take(file, "dd")  # its start and end
+    if _take(file, "?") == (False,):
+        yield "<absent>"
+        return
+    (tiers,) = _take(file, "I")
+    yield from ("<exists>", tiers)
+    for _ in range(tiers):
+        (length,) = _take(file, "B")
+        kind = file.read(length).decode("ascii")
+        yield from (f'"{kind}"', _label(file))
+        start, end, items = _take(file, "ddI")
+        yield from (start, end, items)
+        for _ in range(items):
+            yield from _take(file, "d" if kind == "TextTier" else "dd")
+            yield _label(file)
+
+
+def _label(file: io.BytesIO) -> str:
+    """A label or a tier's name, in quotation marks. Its length counts characters."""
+    (length,) = _take(file, "H")
+    if length == _IN_UTF16:
+        (length,) = _take(file, "H")
+        text = b"".join(_character(file) for _ in range(length)).decode("utf-16-be")
+    else:
+        text = _take(file, f"{length}s")[0].decode("latin-1")
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _character(file: io.BytesIO) -> bytes:
+    first: bytes = _take(file, "2s")[0]
+    return first + file.read(2) if first[0] in _OPENS_PAIR else first
+
+
+def _take(file: io.BytesIO, layout: str) -> tuple[Any, ...]:
+    """The next values, which are big-endian."""
+    return struct.unpack(f">{layout}", file.read(struct.calcsize(f">{layout}")))
