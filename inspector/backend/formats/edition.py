@@ -4,4 +4,4 @@ Raise it with any release in which some file gets other text, times or speakers 
 earlier edition are then compared with their source, and the corpus works its figures out again.
 """
 
-EDITION = 1
+EDITION = 2

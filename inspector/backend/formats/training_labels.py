@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.media_files import SUFFIXES
+from inspector.backend.formats.delimited import DELIMITERS, all_rows, first_rows
 from inspector.backend.formats.engines import nemo
 from inspector.backend.formats.exchange import tables
-from inspector.backend.formats.fieldwork.delimited import DELIMITERS, all_rows, first_rows
 from inspector.backend.formats.json_tree import Json
 from inspector.backend.formats.source_file import SourceFile
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from inspector.backend.formats.delimited import allow_long_cells, are_tabs_quoted
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.spreadsheets import unguarded
 
@@ -94,11 +95,7 @@ def rows_under(source: SourceFile, header: Header) -> Iterator[Row]:
     body = source.lines[header.line + 1 :]
     ours = header.units.get("start") == "s"
     # Whisper's TSV quotes nothing, so a quotation mark there is text, unless a spreadsheet has saved it since.
-    unquoted = (
-        header.delimiter == "\t"
-        and not ours
-        and not all(re.fullmatch(r'[^"]*|"(?:[^"]|"")*"', cell) for line in body for cell in line.split("\t"))
-    )
+    unquoted = header.delimiter == "\t" and not ours and not are_tabs_quoted(body)
     text = "\n".join(body)
     if header.names[-1] == "text" and not ours and header.delimiter == ",":
         text = re.sub(r'\\"(?=.)', '""', text)  # how older whisper.cpp escapes a quotation mark
@@ -109,7 +106,7 @@ def rows_under(source: SourceFile, header: Header) -> Iterator[Row]:
         strict=True,
     )
     header_start = source.lines[header.line].lower().split(header.delimiter)[:2]
-    csv.field_size_limit(max(csv.field_size_limit(), min(len(text), 2**31 - 1)))
+    allow_long_cells(body)
     try:
         for cells in reader:
             line = header.line + reader.line_num

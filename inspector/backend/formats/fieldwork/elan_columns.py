@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from inspector.backend.formats.fieldwork.delimited import Row
+from inspector.backend.formats.delimited import Row
 from inspector.backend.text.wording import parse_clock
 
 NTSC = 30  # frames in a second of its time code, which drops some to keep up with the clock

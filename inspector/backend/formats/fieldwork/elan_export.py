@@ -6,10 +6,10 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.formats.delimited import DELIMITERS, Row, all_rows, first_rows
 from inspector.backend.formats.exchange.annotation_tiers import draft_from_tiers
 from inspector.backend.formats.exchange.eaf import paths_of
 from inspector.backend.formats.exchange.source_tier import Item
-from inspector.backend.formats.fieldwork.delimited import DELIMITERS, Row, all_rows, first_rows
 from inspector.backend.formats.fieldwork.elan_columns import NTSC, Columns, find_columns, is_time
 from inspector.backend.formats.fieldwork.elan_tiers import Owner, described, with_ends, without_repeats
 from inspector.backend.formats.source_file import SourceFile

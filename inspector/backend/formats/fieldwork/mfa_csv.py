@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from inspector.backend.base.limits import MAX_TIERS, check_count
+from inspector.backend.formats.delimited import DELIMITERS, Row, all_rows, first_rows
 from inspector.backend.formats.exchange.annotation_tiers import draft_from_tiers
 from inspector.backend.formats.exchange.source_tier import Item, SourceTier
-from inspector.backend.formats.fieldwork.delimited import DELIMITERS, Row, all_rows, first_rows
 from inspector.backend.formats.fieldwork.utterances import unread
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.text.wording import listed, shortened

@@ -157,3 +157,18 @@ def test_what_does_not_fit_elans_header_is_named(tmp_path, content, message):
 def test_a_participant_in_another_letter_case_is_the_same_speaker(tmp_path):
     found = read(written(tmp_path, "a.txt", FIELDWORK["elan.txt"].replace("ft@Ana\tAna", "ft@Ana\tANA")))
     assert [each.get("notes") for each in found["segments"]] == [{"ft": "the river"}, None]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "start\tend\ttext\n500\t1400\t{}\n3000\t3500\t{}",
+        "tx\tAna\t00:00:00.500\t00:00:01.400\t{}\ntx\tAna\t00:00:03.000\t00:00:03.500\t{}",
+    ],
+)
+def test_a_tab_inside_quotation_marks_is_text_and_a_quotation_over_two_rows_is_too(tmp_path, table):
+    def said(*cells):
+        return texts(read(written(tmp_path, "talk.txt", table.format(*cells)))["segments"])
+
+    assert said('"ha\t""tʰé"""', "kʷa") == ['ha\t"tʰé"', "kʷa"]
+    assert said('"ha tʰé', 'kʷa"') == ['"ha tʰé', 'kʷa"']

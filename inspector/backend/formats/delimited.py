@@ -9,7 +9,8 @@ from inspector.backend.formats.source_file import SourceFile
 
 DELIMITERS = "\t,;"
 _FIRST_LINES = 60
-_SOUND_QUOTING = re.compile(r'[^"]*|"(?:[^"]|"")*+"')
+_CELL = r'(?:"(?:[^"]|"")*+"|[^"\t]*+)'
+_WELL_QUOTED = re.compile(rf"{_CELL}(?:\t{_CELL})*+")
 
 
 class Row(NamedTuple):
@@ -46,11 +47,23 @@ def all_rows(source: SourceFile, delimiter: str) -> list[Row]:
     return rows
 
 
+def are_tabs_quoted(lines: Sequence[str]) -> bool:
+    """Whether every quotation mark between tabs is as a spreadsheet would write it. If not, all of them are text.
+
+    A cell must end on its own line, or a quotation that runs over several rows would swallow them.
+    """
+    return all(_WELL_QUOTED.fullmatch(line) for line in lines if '"' in line)
+
+
+def allow_long_cells(lines: Sequence[str]) -> None:
+    """Raise the `csv` module's limit, since one cell may be a whole recording's text."""
+    length = sum(map(len, lines)) + len(lines)
+    csv.field_size_limit(max(csv.field_size_limit(), min(length, 2**31 - 1)))
+
+
 def _rows(lines: Sequence[str], delimiter: str, strict: bool) -> Iterator[Row]:
-    # Between tabs a quotation mark is text, unless every one is as a spreadsheet would write it.
-    cells = (cell for line in lines if '"' in line for cell in line.split("\t"))
-    is_quoted = delimiter != "\t" or all(map(_SOUND_QUOTING.fullmatch, cells))
-    csv.field_size_limit(max(csv.field_size_limit(), min(sum(map(len, lines)), 2**31 - 1)))
+    is_quoted = delimiter != "\t" or are_tabs_quoted(lines)
+    allow_long_cells(lines)
     reader = csv.reader(
         (line + "\n" for line in lines),
         delimiter=delimiter,
