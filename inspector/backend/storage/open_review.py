@@ -28,6 +28,7 @@ from inspector.backend.storage.review_file.schema import JournalHead, Origin
 from inspector.backend.storage.store import Finder, Found, Store
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.tokenizer.loading import TokenizerSpec
+from inspector.backend.transcript.build.retokenize import with_cut_tokens
 from inspector.backend.transcript.model import Transcript
 
 
@@ -209,6 +210,8 @@ def _read_again(request: OpenRequest, saved: SavedReview, stored: Transcript) ->
         if saved.source.edition < EDITION:  # a file that we now refuse must still open with its corrections
             return None
         raise
+    if tokenizer and not again.has_own_tokens and reads_alike(stored, again):
+        return with_cut_tokens(stored, tokenizer)  # of the stored text, whose times we may now estimate differently
     if original_digest(again) != original_digest(stored) or again.speakers != stored.speakers:
         return None
     return replace(again, remarks=stored.remarks, source_note_tiers=stored.source_note_tiers)

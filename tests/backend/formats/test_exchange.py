@@ -1,6 +1,7 @@
 """Subtitles, tables, NIST's formats, TextGrid and EAF, and files as people really save them."""
 
 import json
+import unicodedata
 
 import pympi
 import pysubs2
@@ -310,3 +311,10 @@ def test_a_binary_textgrid_is_read_and_one_that_is_cut_off_is_refused(tmp_path):
     for length in range(21, len(data), 5):
         with pytest.raises(InspectorError, match="cut off"):
             read(written(tmp_path, "cut.TextGrid", data[:length]))
+
+
+def test_estimated_times_do_not_depend_on_how_accents_are_stored(tmp_path):
+    composed = "[00:00:01] há tʰeo\n[00:00:04] é sí\n"
+    for text in (composed, unicodedata.normalize("NFD", composed)):
+        words = read(written(tmp_path, "talk.txt", text)).words
+        assert spans(words) == [(1, 2), (2, 4), (4, 4.1), (4.1, 4.3)]

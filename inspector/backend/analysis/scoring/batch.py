@@ -17,7 +17,7 @@ from inspector.backend.analysis.scoring.rates import Confused, Report, commonest
 from inspector.backend.base import progress
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.storage.review_file.original_columns import original_digest
+from inspector.backend.storage.chosen_reading import reads_alike
 from inspector.backend.text.wording import listed
 from inspector.backend.tokenizer.base import Tokenizer
 from inspector.backend.transcript.model import Transcript
@@ -137,7 +137,7 @@ class Scorer:
         reference, hypothesis = self.read_reference(pair.reference), self.read_hypothesis(pair.hypothesis)
         if not self.checked:
             return Comparison.of(reference, hypothesis, self.keep_punctuation)
-        if original_digest(reference.original) != original_digest(hypothesis.original):
+        if not reads_alike(reference.original, hypothesis.original):
             raise InspectorError(
                 f"{reference.path.name} does not hold corrections to {hypothesis.path.name}. To score the "
                 "checked segments, give a review file and then the output that it corrects."

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from inspector.backend.base.limits import MAX_ROWS, MAX_SECONDS, check_count, check_ids, check_time
-from inspector.backend.text.characters import hex_bytes, readable, visible
+from inspector.backend.text.characters import hex_bytes, nfc, readable, visible
 from inspector.backend.text.wording import clock, counted, listed, shortened
 from inspector.backend.tokenizer.whisper_layouts import WINDOW_S, language_code
 from inspector.backend.transcript.build import missing_times
@@ -194,7 +194,7 @@ def _fill_times(draft: Draft, texts: list[str], word_of: Indexes, spelling: Spel
         draft.warn(f"The file lacks a start or end for {counted(bounded, 'segment')}, so that time is estimated.")
     if lacking.any() and not lacking.all() and not draft.times_some_words:
         draft.warn(f"The file lacks times for {counted(int(lacking.sum()), 'word')}, so those are estimated.")
-    lengths = np.array([len(text) for text in draft.word_texts], np.int64)[words.label]
+    lengths = np.array([len(nfc(text)) for text in draft.word_texts], np.int64)[words.label]
     missing_times.spread(words, lengths, words.parent, segments.start, segments.end)
     missing_times.spread(tokens, spelling.lengths, word_of, words.start, words.end)
     # Tokens that no tokenizer could spell share their segment evenly; control tokens take no time.

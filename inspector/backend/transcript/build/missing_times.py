@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.backend.text.characters import nfc
 from inspector.backend.transcript.build.draft import Rows
 from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask
 
@@ -14,7 +15,7 @@ _NO_NEIGHBOUR = NO_ROW - 1  # differs from every parent, and from having none
 
 def spoken_seconds(text: str) -> float:
     """About how long a text takes to say."""
-    return max(_SHORTEST_S, len(text) * SECONDS_PER_CHARACTER)
+    return max(_SHORTEST_S, len(nfc(text)) * SECONDS_PER_CHARACTER)
 
 
 def inherit(parents: Rows, children: Rows, parent_of: Indexes) -> None:
