@@ -74,6 +74,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
+            os.scandir(path).close()  # if it cannot be read, no file in it can be chosen
             raise InspectorError(f"{path} is a folder. Choose a file inside it.")
         if status.st_size > limit:
             raise _too_large(path, limit)

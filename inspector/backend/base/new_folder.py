@@ -28,9 +28,9 @@ def new_folder(path: Path) -> Iterator[Path]:
         draft = target.with_name(_DRAFT_PREFIX + uuid.uuid4().hex[:12])
         content = draft / "content"
         content.mkdir(parents=True)
-    lock = FileLock(draft / _LOCK)
+    lock = FileLock(draft / _LOCK, timeout=0)  # filelock would wait for ever on a drive that refuses locks
     try:
-        with suppress(OSError, NotImplementedError):  # some drives have no locks
+        with suppress(OSError, NotImplementedError):
             lock.acquire()
         yield content
         check_free(target, path)

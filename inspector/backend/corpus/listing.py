@@ -22,6 +22,7 @@ RICHEST_FIRST = (
     ".json", ".jsonl", ".npy", ".npz", ".eaf", ".textgrid", ".cha", ".exb", ".trs", ".flextext", ".xml", ".ctm",
     ".html", ".htm", ".vtt", ".srt", ".sbv", ".tsv", ".csv", ".stm", ".aud", ".trn", ".txt",
 )  # fmt: skip
+_SYSTEM_FOLDERS = ("lost+found", "System Volume Information", "$RECYCLE.BIN")  # at the top of a drive
 _SELDOM_TRANSCRIPTS = (".xml", ".html", ".htm")  # listed only if their start shows that we read them
 _ANY_SUFFIX = "|".join(map(re.escape, RICHEST_FIRST))
 _AUDIO_SUFFIX = "|".join(map(re.escape, SUFFIXES))
@@ -64,7 +65,10 @@ class Group(NamedTuple):
 
 
 def list_folder(folder: Path, finder: Finder) -> list[Group]:
-    """With its subfolders, in the order in which a person would sort the names."""
+    """The recordings in a folder and its subfolders, in the order in which a person would sort the names.
+
+    A subfolder that cannot be read is listed too, so that whatever opens the groups tells the user of it.
+    """
     try:
         os.scandir(folder).close()
     except (OSError, ValueError) as error:
@@ -72,8 +76,13 @@ def list_folder(folder: Path, finder: Finder) -> list[Group]:
     groups: list[Group] = []
     settings_files = {nearest_file(folder)}
     seen = 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+
+    def add_unreadable(error: OSError) -> None:
+        path = Path(error.filename)
+        groups.append(Group(path.relative_to(folder).as_posix(), path, ()))
+
+    for parent, folders, names in os.walk(folder, onerror=add_unreadable):
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in _SYSTEM_FOLDERS]
         if (seen := seen + len(names) + len(folders)) > MAX_FILES:
             raise InspectorError(f"{folder} holds more than the limit of {MAX_FILES:,} files. Choose a folder in it.")
         groups += _groups(Path(parent), names, Path(parent).relative_to(folder), finder)

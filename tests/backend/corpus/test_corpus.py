@@ -1,5 +1,7 @@
 import csv
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -194,3 +196,23 @@ def test_an_export_mirrors_the_folders_and_replaces_nothing(corpus, folder, requ
     written(folder, "a.txt", "a note")
     again = export_corpus(open_corpus(request_for(folder)), folder, FORMATS["txt"], ExportOptions())
     assert (again[0].path.name, (folder / "a.txt").read_text("utf-8")) == ("a.stm.txt", "a note")
+
+
+def test_a_subfolder_that_cannot_be_read_is_told_of(folder, monkeypatch):
+    written(folder, "talk.txt", "one")
+    written(folder / "day 2", "hidden.txt", "one")
+    (folder / "lost+found").mkdir()
+    scandir = os.scandir
+
+    def refusing(path):  # permissions would not stop root, or Windows
+        if Path(path).name in ("day 2", "lost+found"):
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", refusing)
+        corpus = open_corpus(OpenRequest(folder))
+        notes = [each.note for each in survey(corpus.members, CheckSettings(), listen=False)]
+        unread = concordance(corpus, TextQuery("one"), "text").unread
+    assert notes == [f"{folder / 'day 2'} cannot be read: permission denied.", ""]
+    assert unread == ["day 2"]
