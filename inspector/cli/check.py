@@ -159,9 +159,8 @@ def _say_plan(results: "list[CheckedFile]", plan_us: int) -> None:
     say("")
     _say_rows(("file", "listen at", "errors", "reason"), rows, len(results))
     say(plan.summary)
-    for each in results:
-        if not each.agenda.stretches.has_scores:
-            complain(f"{each.name}: {each.agenda.stretches.basis}", "note")
+    for note in plan.notes:
+        complain(note, "note")
 
 
 def _say_rows(titles: tuple[str, ...], rows: Sequence[tuple[str, ...]], files: int) -> None:

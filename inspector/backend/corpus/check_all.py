@@ -16,6 +16,7 @@ from inspector.backend.analysis.findings.verdict import Verdict, verdict_of
 from inspector.backend.analysis.plan.build import findings_and_plan
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import printable
+from inspector.backend.corpus.same_sound import Coverage, coverage_of, repeats
 from inspector.backend.corpus.settings.finding import SettingsFinder
 from inspector.backend.text.wording import clock, counted
 from inspector.backend.transcript.model import Transcript
@@ -33,6 +34,7 @@ class CheckedFile(NamedTuple):
     section: Section | None = None  # its part of the report, if one was asked for
     verdict: Verdict | None = None
     agenda: Agenda = Agenda()  # if a plan was asked for
+    coverage: Coverage | None = None  # likewise
 
     @property
     def name(self) -> str:
@@ -72,16 +74,18 @@ def check_all(
         if plan_us:
             findings, plan = findings_and_plan(transcript, heard.speech, own)
             agenda = within([agenda_of(pack(transcript, findings), plan, bool(heard.speech))], plan_us)[0]
+            coverage = coverage_of(transcript, next(iter(heard.paths), None), plan.has_scores)
         else:
             findings = findings_in(transcript, heard.speech, own)
             agenda = Agenda()
+            coverage = None
         section = section_of(printable(file), transcript, heard.speech, findings, place) if with_report else None
         warnings = [*transcript.warnings, *heard.warnings]
         if corpus := corpora.of(file):
             warnings += [each for each in corpus.warnings if each not in told]
             told.update(corpus.warnings)
         verdict = verdict_of(transcript, findings)
-        yield CheckedFile(file, findings, heard.paths, warnings, section=section, verdict=verdict, agenda=agenda)
+        yield CheckedFile(file, findings, heard.paths, warnings, None, section, verdict, agenda, coverage)
 
 
 class PlanAcross(NamedTuple):
@@ -91,6 +95,7 @@ class PlanAcross(NamedTuple):
     stops: list[tuple[str, Stop]]  # each with its file: the serious findings, and then the best stretches
     share: float  # of all the errors that are expected
     bases: dict[str, str]  # for each file, what its plan rests on
+    notes: list[str]  # about the files that have a weak plan, or none
 
     @property
     def seconds(self) -> float:
@@ -117,8 +122,13 @@ class PlanAcross(NamedTuple):
 
 def plan_across(results: Sequence[CheckedFile], time_us: int) -> PlanAcross:
     """One plan for files that were each checked with `plan_us`."""
-    shares = Shares([each.agenda for each in results], time_us)
+    repeated = repeats([each.coverage for each in results])
+    shares = Shares([Agenda() if number in repeated else each.agenda for number, each in enumerate(results)], time_us)
     stops = [(each.name, stop) for number, each in enumerate(results) for stop in shares.of(number)]
     stops.sort(key=lambda each: (not each[1].is_serious, -each[1].stretch.expected_errors / each[1].cost_us))
     bases = {each.name: each.agenda.stretches.basis for each in results if not each.error}
-    return PlanAcross(time_us, stops, shares.share_of_errors(), bases)
+    for number, other in repeated.items():
+        bases[results[number].name] = f"Left out of the plan, which has this sound in {results[other].name}."
+    noted = (each for number, each in enumerate(results) if number in repeated or not each.agenda.stretches.has_scores)
+    notes = [f"{each.name}: {bases[each.name]}" for each in noted if not each.error]
+    return PlanAcross(time_us, stops, shares.share_of_errors(), bases, notes)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -24,6 +25,7 @@ from inspector.backend.base.faults import UnexpectedError
 from inspector.backend.base.folders import cache_folder
 from inspector.backend.base.version import VERSION
 from inspector.backend.corpus.members import Corpus, Member, finder_for, open_corpus, open_member, with_chosen_recording
+from inspector.backend.corpus.same_sound import Coverage, coverage_of
 from inspector.backend.corpus.settings.finding import SettingsFinder
 from inspector.backend.corpus.text_index import TextIndex, stamp_of
 from inspector.backend.corrections.corrected import Corrected
@@ -65,6 +67,13 @@ class Summary(msgspec.Struct, frozen=True):
         return self.checked / self.segments if self.segments else None
 
 
+class Planned(NamedTuple):
+    """What a plan of the corpus needs of one file."""
+
+    agenda: Agenda = Agenda()
+    coverage: Coverage | None = None
+
+
 class _StoredAgenda(msgspec.Struct):
     stamp: str
     serious: bytes
@@ -72,6 +81,7 @@ class _StoredAgenda(msgspec.Struct):
     recordings: tuple[str, ...]
     listened: bool
     has_scores: bool
+    coverage: Coverage | None
 
 
 def list_corpus(
@@ -103,7 +113,7 @@ def survey(members: Sequence[Member], settings: CheckSettings, listen: bool) -> 
     return summaries
 
 
-def agendas_of(members: Sequence[Member], settings: CheckSettings) -> Iterator[Agenda]:
+def agendas_of(members: Sequence[Member], settings: CheckSettings) -> Iterator[Planned]:
     """Each file's agenda as the survey left it. One that it has not reached is made from the text alone."""
     finder = finder_for(members)
     corpora = SettingsFinder()
@@ -123,11 +133,11 @@ def _with_problem(summary: Summary, member: Member, corpora: SettingsFinder) -> 
 
 
 def _surveyed(member: Member, finder: Finder | None, settings: CheckSettings, basis: str, listen: bool) -> Summary:
-    summary, agenda = _assessed(member, finder, settings, listen)
+    summary, (agenda, coverage) = _assessed(member, finder, settings, listen)
     stamp = basis + member.stamp
     plan = agenda.stretches
     rows = agenda.serious.rows.tobytes(), plan.rows.tobytes()
-    stored = _StoredAgenda(stamp, *rows, plan.recordings, agenda.listened, plan.has_scores)
+    stored = _StoredAgenda(stamp, *rows, plan.recordings, agenda.listened, plan.has_scores, coverage)
     place = _place(member, _folder())
     with suppress(OSError, UnicodeError):  # a cache that cannot be written only costs time
         place.parent.mkdir(parents=True, exist_ok=True)
@@ -136,7 +146,7 @@ def _surveyed(member: Member, finder: Finder | None, settings: CheckSettings, ba
     return summary
 
 
-def _assessed(member: Member, finder: Finder | None, settings: CheckSettings, listen: bool) -> tuple[Summary, Agenda]:
+def _assessed(member: Member, finder: Finder | None, settings: CheckSettings, listen: bool) -> tuple[Summary, Planned]:
     try:
         with progress.listening(lambda *_: None):
             stamp = stamp_of(member)
@@ -147,14 +157,14 @@ def _assessed(member: Member, finder: Finder | None, settings: CheckSettings, li
                 warnings.insert(0, f"{counted(len(conflicts), 'conflict')} to settle.")
             return _summarise(with_chosen_recording(member, review.transcript), settings, listen, warnings)
     except InspectorError as error:
-        return Summary(listened=True, note=str(error)), Agenda()
+        return Summary(listened=True, note=str(error)), Planned()
     except Exception as error:  # one file must not stop the others
-        return Summary(listened=True, note=str(UnexpectedError.of(error))), Agenda()
+        return Summary(listened=True, note=str(UnexpectedError.of(error))), Planned()
 
 
 def _summarise(
     transcript: Corrected, settings: CheckSettings, listen: bool, warnings: list[str]
-) -> tuple[Summary, Agenda]:
+) -> tuple[Summary, Planned]:
     transcript = with_recording(transcript)
     note = ""
     # An empty transcript has no times either, but all of its speech is missing.
@@ -186,7 +196,8 @@ def _summarise(
         tiers=TierOptions.of(transcript),
         verdict=assessment.verdict,
     )
-    return summary, assessment.agenda
+    agenda = assessment.agenda
+    return summary, Planned(agenda, coverage_of(transcript, audio, agenda.stretches.has_scores))
 
 
 def _duration(transcript: Corrected) -> int:
@@ -220,7 +231,7 @@ def _cached(member: Member, folder: Path, basis: str) -> Summary | None:
     return summary if stamp == basis + member.stamp else None
 
 
-def _cached_agenda(member: Member, basis: str) -> Agenda | None:
+def _cached_agenda(member: Member, basis: str) -> Planned | None:
     try:
         data = _place(member, _folder()).with_suffix(_AGENDA).read_bytes()
         stored = msgspec.msgpack.decode(data, type=_StoredAgenda)
@@ -228,4 +239,5 @@ def _cached_agenda(member: Member, basis: str) -> Agenda | None:
         stretches = Plan(np.frombuffer(stored.stretches, ROW), stored.recordings, has_scores=stored.has_scores)
     except (OSError, ValueError):
         return None
-    return Agenda(serious, stretches, listened=stored.listened) if stored.stamp == basis + member.stamp else None
+    agenda = Agenda(serious, stretches, listened=stored.listened)
+    return Planned(agenda, stored.coverage) if stored.stamp == basis + member.stamp else None

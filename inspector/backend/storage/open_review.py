@@ -210,11 +210,11 @@ def _read_again(request: OpenRequest, saved: SavedReview, stored: Transcript) ->
         if saved.source.edition < EDITION:  # a file that we now refuse must still open with its corrections
             return None
         raise
-    if tokenizer and not again.has_own_tokens and reads_alike(stored, again):
-        return with_cut_tokens(stored, tokenizer)  # of the stored text, whose times we may now estimate differently
-    if original_digest(again) != original_digest(stored) or again.speakers != stored.speakers:
-        return None
-    return replace(again, remarks=stored.remarks, source_note_tiers=stored.source_note_tiers)
+    if original_digest(again) == original_digest(stored) and again.speakers == stored.speakers:
+        return replace(again, remarks=stored.remarks, source_note_tiers=stored.source_note_tiers)
+    if tokenizer and not again.has_own_tokens and reads_alike(stored, again):  # only our estimates have changed
+        return with_cut_tokens(stored, tokenizer)
+    return None
 
 
 def _from_source(request: OpenRequest, fresh: Reading, copies: Copies) -> OpenReview:

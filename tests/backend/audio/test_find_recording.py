@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import inspector
-from inspector.backend.audio.find_recording import find_recording, origin_us
+from inspector.backend.audio.find_recording import find_recording, origin_us, recording_named
 from inspector.backend.audio.wrong_recording import mismatch
 from inspector.backend.display.lanes import build_lanes
 from tests.backend.audio.sounds import transcript_of
@@ -95,3 +95,8 @@ def test_only_a_plain_mismatch_is_reported(tmp_path, stated, length, evidence):
     path = transcript_of(tmp_path / "t.json", [("a", at, at + 1) for at in range(60)])
     found = mismatch(build_lanes(inspector.open_transcript(path)), stated and stated * 10**6, length * 10**6)
     assert found.endswith(evidence) if evidence else found is None
+
+
+def test_a_recording_is_known_by_its_name_as_a_mac_spells_it(tmp_path):
+    transcript = inspector.open_transcript(written(tmp_path, "all.ctm", "uno 1 0.5 0.4 ha\nDía 1 0.5 0.4 ha\n"))
+    assert recording_named(transcript, tmp_path / unicodedata.normalize("NFD", "día.wav")) == 1

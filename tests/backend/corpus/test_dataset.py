@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 import multiprocessing
 import os
@@ -265,3 +266,13 @@ def test_splits_get_their_shares_and_know_a_name_from_a_number():
     splits, warnings = split(clips_of(("Ana", "a", 5), ("ANA", "b", 5)), DatasetOptions())
     assert list(splits) == ["train"]
     assert warnings[0].endswith("Splitting by recording alone would give more.")
+
+
+def test_a_new_folder_is_made_on_a_drive_that_refuses_locks(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl", reason="Windows locks in another way"), "flock", refuse)
+    with new_folder(tmp_path / "out") as draft:
+        written(draft, "a.txt", "a")
+    assert (tmp_path / "out" / "a.txt").read_text() == "a"

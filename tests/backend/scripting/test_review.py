@@ -2,7 +2,9 @@ import pytest
 
 import inspector
 from inspector import InspectorError
-from tests.support import written
+from inspector.backend.base import bundled
+from inspector.backend.transcript.build import builder
+from tests.support import spans, written
 
 CTM = "a 1 1 1 one\na 1 2 1 two\na 1 3 1 three\na 1 10 1 four\na 1 20 1 five\n"
 
@@ -101,3 +103,15 @@ def test_a_mistake_is_named_and_changes_nothing(source, call, cause):
     with inspector.open_review(source) as review, pytest.raises(InspectorError, match=cause):
         call(review)
     assert list(source.parent.iterdir()) == [source]
+
+
+def test_a_review_with_earlier_estimates_of_times_still_takes_a_tokenizer(tmp_path, monkeypatch):
+    talk = written(tmp_path, "talk.srt", "1\n00:00:00,000 --> 00:00:01,000\nha\u0301 ta\n")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(builder, "nfc", str)
+        with inspector.open_review(talk) as review:
+            review.mark(0, "checked")
+    review = inspector.open_review(talk, tokenizer=bundled.SAMPLE_TOKENIZER)
+    assert review.warnings == []
+    assert spans(review.transcript.to_dict()["words"]) == [("ha\u0301", 0, 0.6), ("ta", 0.6, 1)]
+    assert len(review.transcript.tokens) > 0

@@ -109,5 +109,5 @@ def test_scores_lead_the_plan_of_a_file_and_of_its_corpus(talk, opened):
     plan = plan_of(desk.transcript, {}, [])
     assert plan.basis == "The plan rests on the scores of the model base for 67% of the words."
     assert (plan[0].start, plan[0].cause, plan.has_scores) == (10, "model", True)
-    (agenda,) = agendas_of(open_corpus(OpenRequest(talk.parent)).members, CheckSettings())
+    ((agenda, _),) = agendas_of(open_corpus(OpenRequest(talk.parent)).members, CheckSettings())
     assert (agenda.stretches[0].words.start, agenda.stretches[0].cause) == (3, "model")
