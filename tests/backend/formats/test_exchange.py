@@ -303,18 +303,34 @@ def test_a_missing_file_and_a_folder(tmp_path):
 
 def test_a_binary_textgrid_is_read_and_one_that_is_cut_off_is_refused(tmp_path):
     path = RECORDINGS.parent / "binary.TextGrid"
-    words, bells = read(path).tiers
-    assert texts(words) == ["tʰé 𞤀𞤣", 'say "ʃ"']
-    assert spans(words) == [(0.00001, 0.9), (0.9, 1.7)]
-    assert (bells.name, bells.points, texts(bells), spans(bells)) == ("bells", True, ["H*"], [(1.25, 1.25)])
+    words, bells = read(path)["tiers"]
+    assert spans(words["items"]) == [("tʰé 𞤀𞤣", 0.00001, 0.9), ('say "ʃ"', 0.9, 1.7)]
+    assert (bells["name"], spans(bells["items"])) == ("bells", [("H*", 1.25, 1.25)])
     data = path.read_bytes()
     for length in range(21, len(data), 5):
         with pytest.raises(InspectorError, match="cut off"):
             read(written(tmp_path, "cut.TextGrid", data[:length]))
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b"H*", b"H*more", "goes on after its last tier"),
+        (b"\1\0\0\0\2", b"\1\0\0\0\1", "goes on after its last tier"),
+        (b"\1\0\0\0\2", b"\1\xff\0\0\2", "tiers, past the limit"),
+        (b"\0\0\0\1?\xf4", b"\xff\0\0\1?\xf4", "intervals in a tier, past the limit"),
+        (b"?\xf4", b"\x7f\xf8", "damaged or cut off"),  # a time that is not a number
+        (b"TextTier", b"NextTier", "damaged or cut off"),
+    ],
+)
+def test_a_damaged_binary_textgrid_is_refused(tmp_path, old, new, cause):
+    data = (RECORDINGS.parent / "binary.TextGrid").read_bytes()
+    with pytest.raises(InspectorError, match=cause):
+        read(written(tmp_path, "bad.TextGrid", data.replace(old, new)))
+
+
 def test_estimated_times_do_not_depend_on_how_accents_are_stored(tmp_path):
     composed = "[00:00:01] há tʰeo\n[00:00:04] é sí\n"
     for text in (composed, unicodedata.normalize("NFD", composed)):
-        words = read(written(tmp_path, "talk.txt", text)).words
-        assert spans(words) == [(1, 2), (2, 4), (4, 4.1), (4.1, 4.3)]
+        words = read(written(tmp_path, "talk.txt", text))["words"]
+        assert [(each["start"], each["end"]) for each in words] == [(1, 2), (2, 4), (4, 4.1), (4.1, 4.3)]

@@ -1,4 +1,4 @@
-"""Praat's TextGrid in its three text forms. praatio is not used: it renames repeated tiers and refuses overlaps."""
+"""Praat's TextGrid in any of its forms. praatio is not used: it renames repeated tiers and refuses overlaps."""
 
 import re
 from collections.abc import Iterator
