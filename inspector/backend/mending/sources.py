@@ -14,6 +14,8 @@ from inspector.backend.fit.sample import phones_in, read_sample
 from inspector.backend.fit.training_text import TrainingText
 from inspector.backend.mending.material import passages
 from inspector.backend.text.alphabet import SPELLS
+from inspector.backend.text.characters import visible
+from inspector.backend.text.wording import shortened
 from inspector.backend.tokenizer.base import check_text
 
 Text = str | os.PathLike[str] | Iterable[str] | Iterable[os.PathLike[str]] | TrainingText
@@ -42,11 +44,19 @@ def read_source(text: Text, alphabet: str | None) -> Source:
         check_text(each)
     whole = "\n".join(map(str, given))
     check_size(whole)
+    _refuse_null(f"{whole} {alphabet or ''}")
     lines = [line for line in whole.splitlines() if line.strip()]
     head = "\n".join(lines[:_LINES_TO_RECOGNISE])
     if "\t" in head and SPELLS.search(head) and read_sample(head).kind == "pronunciations":
         return _from_pronunciations(lines, alphabet or "")
     return Source(list(passages(lines)), alphabet or "")
+
+
+def _refuse_null(text: str) -> None:
+    """SentencePiece allows it in no piece, and it is a letter of no language."""
+    if "\0" in text:
+        word = next(each for each in text.split() if "\0" in each)
+        raise InspectorError(f"The text has a null character (U+0000) in “{visible(shortened(word))}”. Remove it.")
 
 
 def _from_pronunciations(lines: list[str], alphabet: str) -> Source:

@@ -260,3 +260,8 @@ def test_a_folder_with_anything_in_it_is_never_written_to(tmp_path):
     assert {path: path.read_bytes() for path in (tmp_path / "old").iterdir()} == before
     mended.save(tmp_path / "new")
     assert "must be trained" in (tmp_path / "new" / "README.md").read_text(encoding="utf-8")
+
+
+def test_a_null_character_is_refused_with_its_place():
+    with pytest.raises(inspector.InspectorError, match=r"null character .* in “a‹U\+0000›b”"):
+        inspector.train_sentencepiece(f"{TEXT}\nba a\0b ba")
