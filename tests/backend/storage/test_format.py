@@ -110,3 +110,14 @@ def test_the_history_gives_the_common_ancestor_of_copies_taken_in_the_middle_of_
     with inspector.open_review(stranger := written(tmp_path / "stranger", "talk.txt", "a\nb\nc\n")) as review:
         review.set_text(1, "shared")
     assert ancestor(mine, stranger) == Corrections()
+
+
+def test_a_review_file_leads_to_no_tokenizer_on_another_computer(tmp_path):
+    with inspector.open_review(written(tmp_path, "talk.txt", "a\n")) as review:
+        review.set_text(0, "b")
+    saved = tmp_path / "talk.review.json"
+    stored = json.loads(saved.read_text("utf-8"))
+    unsaid = {"family": None, "options": {}, "reason": "", "problem": ""}
+    stored["original"]["tokenizer"] = {"name": "tuned", "source": "//lab/models/tuned", "available": True, **unsaid}
+    saved.write_text(json.dumps(stored), "utf-8")
+    assert inspector.open_transcript(saved).choice.spec.source == str(tmp_path / "tuned")

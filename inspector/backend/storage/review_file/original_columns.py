@@ -1,7 +1,7 @@
 """The recogniser's output written as columns, and read back. An object for each token would take ten times as long."""
 
 import hashlib
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import msgspec
@@ -169,7 +169,7 @@ def decode_original(data: msgspec.Raw, path: Path) -> Transcript:
         recordings=tuple(found.recordings),
         language=found.language,
         duration_us=found.duration_us,
-        choice=_choice(found.tokenizer) if found.tokenizer else None,
+        choice=_choice(found.tokenizer, path) if found.tokenizer else None,
         warnings=found.warnings,
         tiers=tuple(map(_named_tier, found.tiers, _tier_infos(found.tiers, document))),
         document=document,
@@ -269,11 +269,16 @@ def _logits(found: StoredOriginal, source: Path) -> LogitsFile | None:
     """They cannot be opened until the source has been found unchanged."""
     if not found.logits or not found.tokenizer:
         return None
-    return LogitsFile(source, None, _choice(found.tokenizer).spec, found.logits.blank, found.logits.frame_s)
+    return LogitsFile(source, None, _choice(found.tokenizer, source).spec, found.logits.blank, found.logits.frame_s)
 
 
-def _choice(stored: StoredTokenizer) -> TokenizerChoice:
-    spec = TokenizerSpec(stored.source, stored.family).with_options(**stored.options)
+def _choice(stored: StoredTokenizer, path: Path) -> TokenizerChoice:
+    """A tokenizer on a network share is looked for beside the transcript, unless that is on the same share."""
+    source = stored.source
+    named = PureWindowsPath(source)
+    if source.replace("\\", "/").startswith("//") and named.drive.lower() != PureWindowsPath(path).drive.lower():
+        source = str(path.absolute().parent / (named.name or "tokenizer"))
+    spec = TokenizerSpec(source, stored.family).with_options(**stored.options)
     return TokenizerChoice(stored.name, spec, stored.reason, stored.available, stored.problem)
 
 
