@@ -285,7 +285,6 @@ class Session(QObject):
         self.conflicts.visited.connect(partial(self.notices.dismiss, "done"))  # both sides need the room
         self.sampler.open_wanted.connect(self.opener.open)
         self.comparer.encoding_wanted.connect(self.messages.encoding_wanted)
-        self.opener.started.connect(self.findings.checker.prepare)
         self.opener.started.connect(self.sound.expect_transcript)
         self.opener.turns_found.connect(self.speaker_turns.offer)
         self.opener.demo_opened.connect(self.links.offer_demo_texts)

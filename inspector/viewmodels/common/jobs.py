@@ -163,6 +163,9 @@ class Jobs(QObject):
         )
         return next(told, None)
 
+    def is_free(self, queue: Queue) -> bool:
+        return queue not in self._open.values()
+
     def is_pending(self, key: str) -> bool:
         return any(job.key == key for job in self._open)
 

@@ -23,6 +23,7 @@ from inspector.viewmodels.review.state import ReviewState
 _CHECK = "findings"
 _LISTEN = "speech"
 _AFTER_EDIT_MS = 400  # longer than the pause between two keys
+_SHORT_WORDS = 10_000  # about an hour of speech
 
 
 class Checker(QObject):
@@ -86,10 +87,6 @@ class Checker(QObject):
         """As it can after the user has cancelled."""
         return bool(self._sound.recording) and self._review.lanes.timed and not (self.has_heard or self.is_listening)
 
-    def prepare(self) -> None:
-        """Start the worker while the transcript is still being read."""
-        self._jobs.submit(Queue.FINDINGS, "prepare findings", Assessment, done=lambda _: None)
-
     def stop(self) -> None:
         self.rows_hold = False
         self._timer.stop()
@@ -98,8 +95,9 @@ class Checker(QObject):
     def check(self) -> None:
         self._timer.stop()
         if self._review.file:
+            self._jobs.cancel(_CHECK, at_once=False)
             arguments = self._review.transcript, self._heard(), self._settings.value, self._compared()
-            self._jobs.submit(Queue.FINDINGS, _CHECK, assess, *arguments, done=self._checked)
+            self._jobs.submit(self._queue(), _CHECK, assess, *arguments, done=self._checked)
 
     def listen(self) -> None:
         self._forget_other_file()
@@ -152,6 +150,11 @@ class Checker(QObject):
                 done=lambda _: self._notices.post("done", told),
                 activity=self.tr("Saving {}").format(path.name),
             )
+
+    def _queue(self) -> Queue:
+        """The worker that opened a short transcript checks it sooner than another could start."""
+        is_short = len(self._review.transcript.words) <= _SHORT_WORDS
+        return Queue.BATCH if is_short and self._jobs.is_free(Queue.BATCH) else Queue.FINDINGS
 
     def _heard(self) -> dict[int, Speech]:
         return {number: speech for number, (_, speech) in self._speech.items()}
