@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import ceil
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -19,6 +20,7 @@ from inspector.viewmodels.review.state import ReviewState
 T = TypeVar("T")
 View = tuple[int, int, int]  # start, end and columns
 _MOST_SPECTRA = 2000
+_SPECTRA_STEP = 50
 
 
 class Picture(QObject, Generic[T]):
@@ -147,6 +149,10 @@ class SpectrogramPicture(SoundPicture[Spectrogram]):
     def is_too_wide(self) -> bool:
         return self._viewport.length > self.settings.longest_s * SECOND
 
+    def set_columns(self, columns: int) -> None:
+        """In steps, so that it is not worked out again when a scroll bar comes or goes."""
+        super().set_columns(min(ceil(columns / _SPECTRA_STEP) * _SPECTRA_STEP, _MOST_SPECTRA))
+
     def adjust(self, settings: SpectrogramSettings) -> None:
         self.settings = settings.within_limits()
         self._preferences.put("spectrogram", list(map(str, self.settings)))
@@ -155,8 +161,7 @@ class SpectrogramPicture(SoundPicture[Spectrogram]):
     def _work_on(self, source: AudioSource, view: View) -> Callable[[], Spectrogram] | None:
         if self.is_too_wide:
             return None
-        start, end, columns = view
-        return partial(spectrogram, source, self._channel, start, end, min(columns, _MOST_SPECTRA), self.settings)
+        return partial(spectrogram, source, self._channel, *view, self.settings)
 
 
 class PitchPicture(SoundPicture[PitchTrack]):
@@ -174,6 +179,10 @@ class PitchPicture(SoundPicture[PitchTrack]):
         super().toggle()
         if self.wanted and not self._spectrogram.wanted:
             self._spectrogram.toggle()
+
+    def set_columns(self, columns: int) -> None:
+        """The track is the same at any width, so resizing does not work it out again."""
+        super().set_columns(min(columns, 1))
 
     def adjust(self, within: PitchRange) -> None:
         self.range = within.within_limits()
