@@ -23,6 +23,7 @@ from inspector.views.shell.appearance import restore_appearance
 from inspector.views.shell.main_window import MainWindow
 
 SCREENSHOT_SIZE = (1400, 860)
+_SCREENSHOT_QUALITY = 80  # a PNG loses nothing by it, and is written in half the time
 
 
 class Launch(NamedTuple):
@@ -109,12 +110,13 @@ def _save_screenshot(application: QApplication, window: MainWindow, path: Path) 
     session = window.session
     window.resize(*SCREENSHOT_SIZE)
     window.show()
-    timer = QTimer(interval=20)
+    timer = QTimer(singleShot=True)  # so that one job's end can start the next
     timer.timeout.connect(lambda: session.jobs.is_idle and application.exit())
+    session.jobs.changed.connect(timer.start)
     timer.start()
     application.exec()
     application.processEvents()
-    saved = window.grab().save(str(path))
+    saved = window.grab().save(str(path), quality=_SCREENSHOT_QUALITY)
     window.close()
     if not saved:
         raise InspectorError(f"{path} cannot be written. Give a name that ends in .png, in a folder that exists.")
