@@ -113,7 +113,7 @@ def check(
 
 
 def _worst_first(results: "list[CheckedFile]") -> "list[tuple[str, Finding]]":
-    from inspector.backend.analysis.findings.run import rank
+    from inspector.backend.analysis.findings.model import rank
 
     found = [(result.name, finding) for result in results for finding in result.findings]
     return sorted(found, key=lambda each: rank(each[1])[:2])

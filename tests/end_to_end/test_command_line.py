@@ -104,6 +104,7 @@ def test_the_window_starts_without_the_readers_and_the_other_pages():
     script = "import sys, inspector.app; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert not loaded & {"inspector.backend.formats.registry", "inspector.views.fit.page", "urllib.request", "tomlkit"}
+    assert not loaded & {"inspector.backend.analysis.findings.run", "inspector.backend.export.template", "tokenizers"}
 
 
 def test_the_demo_takes_its_screenshot_offline(offline, tmp_path):

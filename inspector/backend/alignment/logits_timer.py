@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from inspector.backend.alignment.timer import Span, Utterance
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.ctc.texts import word_times
-from inspector.backend.formats.engines.ctc_logits import open_logits
 from inspector.backend.transcript.logits_file import LogitsFile
 
 
@@ -15,6 +14,8 @@ class LogitsTimer:
     recognises = False  # the recogniser's own words were timed by these very frames, so they stay
 
     def __init__(self, file: LogitsFile, recording: str | None = None) -> None:
+        from inspector.backend.formats.engines.ctc_logits import open_logits
+
         self._logits = open_logits(file)
         self._recording = recording
 

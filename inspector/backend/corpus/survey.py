@@ -14,7 +14,6 @@ import numpy as np
 
 from inspector.backend.analysis.agenda.assessment import assess
 from inspector.backend.analysis.agenda.model import Agenda
-from inspector.backend.analysis.findings.run import RULES, speech_for
 from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.analysis.findings.verdict import Verdict
 from inspector.backend.analysis.plan.model import ROW, Plan
@@ -165,6 +164,8 @@ def _assessed(member: Member, finder: Finder | None, settings: CheckSettings, li
 def _summarise(
     transcript: Corrected, settings: CheckSettings, listen: bool, warnings: list[str]
 ) -> tuple[Summary, Planned]:
+    from inspector.backend.analysis.findings.run import speech_for
+
     transcript = with_recording(transcript)
     note = ""
     # An empty transcript has no times either, but all of its speech is missing.
@@ -219,6 +220,8 @@ def _place(member: Member, folder: Path) -> Path:
 @lru_cache(maxsize=8)
 def _basis(settings: CheckSettings) -> str:
     """What every summary depends on, beside its own files."""
+    from inspector.backend.analysis.findings.run import RULES
+
     parts = [VERSION, EDITION, RULES, ROW.descr, sorted(settings.skip), *settings[1:]]
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 

@@ -19,7 +19,6 @@ from inspector.backend.fit.report_files import is_report
 from inspector.backend.fit.training_text import SampleFile, TrainingText
 from inspector.backend.formats.overview import WHAT_WE_READ
 from inspector.backend.formats.source_file import SourceFile
-from inspector.backend.formats.training_labels import read_labels, refuse_list_of_recordings
 from inspector.backend.storage.chosen_reading import speech_tier_names
 from inspector.backend.storage.open_review import OpenRequest
 from inspector.backend.storage.reading_choice import NO_CHOICE, ReadingChoice
@@ -243,6 +242,7 @@ def _spoken(read: _Read) -> list[tuple[str, str]]:
 
 def _read(each: _Input, finder: Finder) -> _Read:
     from inspector.backend.formats.registry import read_draft  # slow to import
+    from inspector.backend.formats.training_labels import read_labels, refuse_list_of_recordings
 
     request = each.member.request
     if is_review(request.path) or finder.find(request.path).copies:

@@ -1,7 +1,5 @@
 """How much of a recording the timeline shows at first."""
 
-import numpy as np
-
 from inspector.backend.display.lanes import Lanes
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import SECOND
@@ -25,4 +23,5 @@ def readable_length(transcript: Transcript, lanes: Lanes) -> int:
     ]
     if not time_per_letter:
         return LONGEST
-    return int(np.clip(np.quantile(time_per_letter, _CUT_SHORT) * _LETTERS_ACROSS, SHORTEST, LONGEST))
+    tightest = sorted(time_per_letter)[int(_CUT_SHORT * len(time_per_letter))]
+    return int(min(max(tightest * _LETTERS_ACROSS, SHORTEST), LONGEST))

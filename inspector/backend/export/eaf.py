@@ -17,7 +17,6 @@ from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.project_eaf import add_tiers, read_project_eaf
 from inspector.backend.export.repair import MILLISECOND
 from inspector.backend.export.safe_text import NOT_IN_XML, pictured
-from inspector.backend.export.template import filled_template
 from inspector.backend.export.tier_layout import OutTier, lay_out, with_distinct_names
 from inspector.backend.formats.exchange.eaf import Eaf, clock_origin_us
 from inspector.backend.storage.review_file.names import link_to
@@ -80,6 +79,8 @@ def _own_document(source: Eaf, transcript: Transcript, path: Path, repairs: list
 
 def _project_document(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> str:
     """Another EAF with the transcript's tiers after its own, or a template with the transcript in it."""
+    from inspector.backend.export.template import filled_template
+
     project = read_project_eaf(Path(options.template or options.add_to or ""))
     if options.template:
         tiers = filled_template(project, transcript, options)

@@ -10,7 +10,6 @@ from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.reading_copy import Line, Turn, notes_under, shown_tiers, turns
 from inspector.backend.export.repair import MILLISECOND, repair
 from inspector.backend.export.safe_text import NOT_IN_XML, one_line, pictured
-from inspector.backend.formats.exchange.subtitles import MARKUP_OPENING, WORD_JOINER
 from inspector.backend.text.characters import is_right_to_left
 from inspector.backend.text.wording import counted
 from inspector.backend.transcript.model import Transcript
@@ -20,6 +19,8 @@ def _cues(
     transcript: Transcript, separator: str, options: ExportOptions, repairs: list[str]
 ) -> Iterator[tuple[str, str, str | None]]:
     """The timing line and the text of each cue, and its speaker unless the text names them."""
+    from inspector.backend.formats.exchange.subtitles import WORD_JOINER
+
     tiers = shown_tiers(transcript, options, repairs)
     tracks = repair(transcript, MILLISECOND, repairs, list_words=False)
     cues = [(*item, track.speaker) for track in tracks for item in track.segments.items()]
@@ -51,6 +52,8 @@ def _note_lost_speakers(transcript: Transcript, format: str, repairs: list[str])
 
 def write_srt(transcript: Transcript, path: Path, options: ExportOptions, repairs: list[str]) -> bytes:
     """SRT subtitles, with a cue for each segment."""
+    from inspector.backend.formats.exchange.subtitles import MARKUP_OPENING, WORD_JOINER
+
     blocks = []
     guarded = 0
     for number, (timing, text, _) in enumerate(_cues(transcript, ",", options, repairs), 1):

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.folders import home_folder
 from inspector.backend.base.new_folder import remove_abandoned
-from inspector.backend.corpus.dataset.build import write_dataset
 from inspector.backend.corpus.dataset.options import DatasetOptions
 from inspector.backend.corpus.dataset.report import REPORT_NAME, DatasetReport
 from inspector.backend.corpus.dataset.sources import Opened, Source, sources_of
@@ -90,6 +89,8 @@ class DatasetExporter(QObject):
 
     def write(self, folder: Path, whole_corpus: bool, options: DatasetOptions) -> None:
         """Start writing into a new folder. It can be cancelled like any long work."""
+        from inspector.backend.corpus.dataset.build import write_dataset
+
         self.options = options
         self._text_input.finish()
         self._save_status.flush()
@@ -155,4 +156,6 @@ class DatasetExporter(QObject):
 
 def _write_corpus(corpus: Corpus, folder: Path, options: DatasetOptions) -> DatasetReport:
     """In the worker, since finding the sources looks at the disk."""
+    from inspector.backend.corpus.dataset.build import write_dataset
+
     return write_dataset(list(sources_of(corpus)), folder, options, readable_path)

@@ -13,9 +13,8 @@ from inspector.backend.analysis.agenda.spans import Span, equal_to
 from inspector.backend.analysis.findings.dismissals import dismiss
 from inspector.backend.analysis.findings.fixes import apply_fix
 from inspector.backend.analysis.findings.labels import isolated, place_of, tally, title_of
-from inspector.backend.analysis.findings.model import Finding
+from inspector.backend.analysis.findings.model import Finding, rank
 from inspector.backend.analysis.findings.packed import PackedFindings
-from inspector.backend.analysis.findings.run import rank
 from inspector.backend.analysis.findings.typing_spans import is_worth_cutting, spans_to_type
 from inspector.backend.analysis.findings.verdict import Verdict
 from inspector.backend.corrections.entries import Change

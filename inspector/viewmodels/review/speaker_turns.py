@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.edits.turns import apply_turns
-from inspector.backend.formats.exchange.rttm import read_turns
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.turns import Turns
 from inspector.viewmodels.common.jobs import Jobs, Queue
@@ -46,6 +45,8 @@ class SpeakerTurns(QObject):
         self._notices.post("turns", Notice("info", (text,), (button,), "review"))
 
     def apply(self, path: Path, encoding: str | None = None) -> None:
+        from inspector.backend.formats.exchange.rttm import read_turns
+
         self._notices.dismiss("turns", "error", "done")
         if not self._review.file:
             return

@@ -8,7 +8,6 @@ from typing import Any
 from PySide6.QtCore import QIdentityProxyModel, QObject, Qt, QTimer, Signal
 
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.corpus.training_text import read_training_text, training_text_of
 from inspector.backend.fit import report
 from inspector.backend.fit.options import FitOptions
 from inspector.backend.fit.report import FitReport
@@ -139,6 +138,8 @@ class Fitter(QObject):
         ids_from: TokenizerSpec | None = None,
     ) -> None:
         """Take the sample from transcripts, manifests, texts or folders."""
+        from inspector.backend.corpus.training_text import read_training_text
+
         self._jobs.submit(
             Queue.BATCH,
             "fit sample",
@@ -154,6 +155,8 @@ class Fitter(QObject):
 
     def load_review(self, review: OpenReview) -> None:
         """Take the sample from the transcript that is open."""
+        from inspector.backend.corpus.training_text import training_text_of
+
         saved = review.saved
         arguments = review.transcript, saved.source.sha256, saved.path if review.is_saved else None
         tokenizer = review.transcript.choice

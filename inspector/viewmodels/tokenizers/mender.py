@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.folders import home_folder
 from inspector.backend.fit.measure import Fit
-from inspector.backend.mending.sources import corpus_alphabet
 from inspector.backend.tasks.mend import MendRequest, mend
 from inspector.backend.text.characters import code_point, visible
 from inspector.backend.tokenizer.explain.summary import TokenizerSummary
@@ -88,6 +87,8 @@ class Mender(QObject):
 
     def begin(self) -> bool:
         """Start from what is on Fit, with the tokenizer that loses most. False if Fit has no verdict."""
+        from inspector.backend.mending.sources import corpus_alphabet
+
         fitter = self._fitter
         loaded = self._choice.loaded
         rows = [loaded.row_of(spec.source) for spec in fitter.shown_specs]

@@ -15,7 +15,6 @@ from inspector.viewmodels.review.letters import Letters
 from inspector.viewmodels.review.text_input import TextInput
 from inspector.views.common.theme import scaled_font
 from inspector.views.common.widgets import row, without_mnemonics
-from inspector.views.review.ipa_chart import IpaChart
 from inspector.views.review.typing_field import TypingField
 
 _ON_THE_BAR = 9  # as many as have a key
@@ -43,6 +42,8 @@ class LetterPalette(QWidget):
         self._show_own()
 
     def show_all(self) -> None:
+        from inspector.views.review.ipa_chart import IpaChart
+
         popup = IpaChart(self._letters, self)
         popup.chosen.connect(self._insert)
         corner = self.mapToGlobal(self.rect().topRight()) - popup.rect().bottomRight()

@@ -15,7 +15,6 @@ from inspector.viewmodels.common.table import plain_tip
 from inspector.views.common import dialogs
 from inspector.views.common.theme import icon
 from inspector.views.common.widgets import action_button, label, row
-from inspector.views.review.spectrogram_form import SpectrogramForm
 from inspector.views.shell.actions import Actions
 from inspector.views.shell.command_ids import CommandId, SubmenuId
 
@@ -91,6 +90,8 @@ class PlaybackBar(QWidget):
 
     def adjust_spectrogram(self) -> None:
         """In the lower corner, clear of the picture that it changes."""
+        from inspector.views.review.spectrogram_form import SpectrogramForm
+
         form = SpectrogramForm(self._sound.spectrogram, self._sound.pitch)
         dialogs.show_widget(self, self.tr("Spectrogram and pitch"), form, (600, 0))
         dialog = form.window()

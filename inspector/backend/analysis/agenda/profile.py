@@ -10,7 +10,7 @@ from inspector.backend.analysis.plan.model import Plan
 from inspector.backend.transcript.tiers import SECOND, Floats, Times
 
 _DENSE = 0.5  # errors a second; a file with fewer everywhere is drawn pale
-_PEAK = 98  # the percentile that is drawn at full strength, so that one bad place does not hide the rest
+_PEAK = 0.98  # the quantile that is drawn at full strength, so that one bad place does not hide the rest
 
 
 class ErrorProfile(NamedTuple):
@@ -27,7 +27,8 @@ class ErrorProfile(NamedTuple):
             return np.zeros(max(len(edges) - 1, 0))
         errors = np.diff(np.interp(edges, self.times[first:stop], self.so_far[first:stop]))
         rates = errors * SECOND / np.maximum(np.diff(edges), 1)
-        strengths: Floats = np.clip(rates / max(np.percentile(rates, _PEAK), _DENSE), 0, 1)
+        peak = np.sort(rates)[int(_PEAK * (len(rates) - 1))]  # np.quantile would import numpy.ma at the first frame
+        strengths: Floats = np.clip(rates / max(peak, _DENSE), 0, 1)
         return strengths
 
 

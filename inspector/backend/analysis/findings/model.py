@@ -55,3 +55,10 @@ class Finding:
     def to_dict(self) -> dict[str, Any]:
         """The finding as `token-inspector check --json` prints it."""
         return {name: getattr(self, name) for name in ("kind", "severity", "start", "end", "reason", "recording")}
+
+
+def rank(finding: Finding) -> tuple[int, float, str, int, int, str]:
+    """The key that sorts the queue: by severity, then by weight, then by place."""
+    place = finding.words.start if finding.start_us is None else finding.start_us
+    severity = SEVERITIES.index(finding.severity)
+    return severity, -finding.weight, finding.recording or "", place, finding.end_us or 0, finding.kind

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from inspector.backend.analysis.findings.labels import isolated, place_of, tally, title_of
 from inspector.backend.analysis.findings.model import SEVERITIES, Finding
 from inspector.backend.analysis.findings.packed import PackedFindings, pack
-from inspector.backend.analysis.findings.run import findings_in
 from inspector.backend.analysis.findings.settings import KINDS, CheckSettings
 from inspector.backend.analysis.findings.timeline_svg import timeline_svg
 from inspector.backend.analysis.findings.verdict import verdict_of
@@ -125,6 +124,8 @@ def report_on(
     path: Path, transcript: Transcript, speech: Mapping[int, Speech], settings: CheckSettings, others: Sequence[Finding]
 ) -> None:
     """Check one transcript, and save its report."""
+    from inspector.backend.analysis.findings.run import findings_in
+
     check_target(path, [transcript.path, transcript.original.path])
     findings = findings_in(transcript, speech, settings, others)
     save_report(path, [section_of(transcript.path.name, transcript, speech, findings)], settings)

@@ -16,7 +16,7 @@ from inspector.backend.analysis.findings.checks import (
 )
 from inspector.backend.analysis.findings.dismissals import not_dismissed
 from inspector.backend.analysis.findings.evidence import Evidence
-from inspector.backend.analysis.findings.model import SEVERITIES, Finding
+from inspector.backend.analysis.findings.model import Finding, rank
 from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.audio.find_recording import origin_us, recording_named
 from inspector.backend.audio.speech import Speech, find_speech
@@ -98,13 +98,6 @@ def findings_from(evidence: Evidence, others: Iterable[Finding] = ()) -> list[Fi
     found += (each for each in others if each.kind not in settings.skip)
     found = failed.without_symptoms(evidence, found)
     return sorted(not_dismissed(evidence.transcript, found), key=rank)
-
-
-def rank(finding: Finding) -> tuple[int, float, str, int, int, str]:
-    """The key that sorts the queue: by severity, then by weight, then by place."""
-    place = finding.words.start if finding.start_us is None else finding.start_us
-    severity = SEVERITIES.index(finding.severity)
-    return severity, -finding.weight, finding.recording or "", place, finding.end_us or 0, finding.kind
 
 
 def speech_for(transcript: Transcript, audio: Path) -> dict[int, Speech]:

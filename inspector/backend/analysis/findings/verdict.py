@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from inspector.backend.analysis.findings.checks.failed import decoding_of
 from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.words import checked_segments
 from inspector.backend.transcript.model import Transcript
@@ -48,6 +47,8 @@ def verdict_of(transcript: Transcript, findings: Iterable[Finding]) -> Verdict |
     where nothing is left to check, or there is nothing to judge by: without scores, fluent nonsense looks like good
     text, so the findings can condemn a file but cannot clear it.
     """
+    from inspector.backend.analysis.findings.checks.failed import decoding_of
+
     original = transcript.original
     decoding = decoding_of(original)
     is_lost = decoding.failed[original.words.segment]

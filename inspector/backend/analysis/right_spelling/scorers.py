@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from inspector.backend.analysis.right_spelling.question import Question, WrittenToken
 from inspector.backend.ctc.texts import log_probability
-from inspector.backend.formats.engines.ctc_logits import open_logits
 from inspector.backend.tokenizer.spelling import spelt
 from inspector.backend.transcript.build.words import letters
 
@@ -28,6 +27,8 @@ Scorer = Callable[[Question], Chances | None]
 
 def by_logits(question: Question) -> Chances | None:
     """Each spelling summed over all the ways in which the frames of its stretch can give it."""
+    from inspector.backend.formats.engines.ctc_logits import open_logits
+
     if not question.logits or not question.stretch:
         return None
     logits = open_logits(question.logits)

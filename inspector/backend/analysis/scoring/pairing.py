@@ -9,7 +9,6 @@ import numpy as np
 
 from inspector.backend.analysis.scoring.orthography import folded
 from inspector.backend.base.errors import InspectorError
-from inspector.backend.formats.exchange.nist import unscored_in
 from inspector.backend.text.wording import counted, listed
 from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.model import Transcript
@@ -135,6 +134,8 @@ def _as_one(side: Transcript, other: Transcript, warnings: list[str]) -> Indexes
 
 def _unscored(reference: Transcript, hypothesis: Transcript, groups: list[Indexes], warnings: list[str]) -> Mask:
     """The hypothesis's words whose middle lies in a stretch that the reference marks as not to be scored."""
+    from inspector.backend.formats.exchange.nist import unscored_in
+
     words = hypothesis.words
     segments = hypothesis.segments
     found = np.zeros(len(hypothesis.words), bool)

@@ -2,7 +2,6 @@
 
 import difflib
 import re
-import tomllib
 import unicodedata
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -68,6 +67,8 @@ class Reader:
         )
 
     def _parsed(self) -> dict[str, Any]:
+        import tomllib
+
         try:
             return tomllib.loads(self._text)
         except tomllib.TOMLDecodeError as error:

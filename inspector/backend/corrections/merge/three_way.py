@@ -11,7 +11,6 @@ from inspector.backend.corrections.merge.conflicts import with_new
 from inspector.backend.corrections.merge.linking import groups
 from inspector.backend.corrections.merge.passages import Passage, passages, plain_entries
 from inspector.backend.corrections.merge.placing import Replacement, placed
-from inspector.backend.corrections.merge.stretch import Stretch
 
 T = TypeVar("T", bound=Hashable)
 
@@ -63,6 +62,8 @@ def merge_passages(
     transcript: Corrected, base: list[Passage], mine: list[Passage], theirs: list[Passage], theirs_win: bool = False
 ) -> tuple[Change, list[Conflict]]:
     """The change to my segments, and the conflicts in which they stay as they are."""
+    from inspector.backend.corrections.merge.stretch import Stretch
+
     replacements = []
     conflicts = []
     follows = -1

@@ -10,10 +10,8 @@ import numpy as np
 
 from inspector.backend.export.in_place.notes import NotePlanner
 from inspector.backend.export.in_place.outside import with_outside_tiers
-from inspector.backend.export.in_place.own_tiers import OwnTierPlanner
 from inspector.backend.export.in_place.plan import DoesNotFitError, Plan, PlannedTier
 from inspector.backend.export.in_place.speech import SpeechPlanner
-from inspector.backend.export.in_place.stale import stale_messages
 from inspector.backend.export.in_place.timed_words import add_timed_words
 from inspector.backend.export.repair import SpeakerTrack, overlap_messages, repair
 from inspector.backend.text.wording import counted, listed
@@ -31,6 +29,8 @@ def planned_tiers(transcript: Transcript, resolution: int, repairs: list[str]) -
 
 
 def _corrected_tiers(transcript: Transcript, resolution: int, repairs: list[str]) -> list[PlannedTier]:
+    from inspector.backend.export.in_place.stale import stale_messages
+
     source = transcript.original
     if not transcript.is_touched and source.source_document is not None:
         return Plan(source.tiers).tiers
@@ -84,6 +84,8 @@ def _rewritten(transcript: Transcript, links: TierLinks, resolution: int) -> Pla
 
 
 def _in_own_tiers(transcript: Transcript, links: TierLinks, resolution: int) -> Plan:
+    from inspector.backend.export.in_place.own_tiers import OwnTierPlanner
+
     source = transcript.original
     if _has_drifted(source, links):
         raise DoesNotFitError("the segments were corrected apart from them before")

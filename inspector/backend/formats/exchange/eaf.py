@@ -16,7 +16,6 @@ from defusedxml import DefusedXmlException, ElementTree
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import MAX_TIERS, check_count, too_deep
 from inspector.backend.base.media_files import rank
-from inspector.backend.formats.exchange.annotation_tiers import draft_from_tiers
 from inspector.backend.formats.exchange.source_tier import Item, SourceTier
 from inspector.backend.formats.source_file import SourceFile
 from inspector.backend.formats.xml_tree import is_too_deep
@@ -57,6 +56,8 @@ def recognises(source: SourceFile) -> bool:
 
 
 def read(source: SourceFile) -> Draft:
+    from inspector.backend.formats.exchange.annotation_tiers import draft_from_tiers
+
     xml = _DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), source.text)
     try:
         root = ElementTree.fromstring(xml, forbid_dtd=True)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.limits import MAX_ROWS, MAX_TIERS, check_count, check_time
-from inspector.backend.formats.exchange.annotation_tiers import draft_from_tiers
 from inspector.backend.formats.exchange.source_tier import Item, SourceTier
 from inspector.backend.formats.exchange.trigraphs import from_trigraphs
 from inspector.backend.formats.source_file import SourceFile
@@ -104,6 +103,8 @@ class _Values:
 
 
 def read(source: SourceFile) -> Draft:
+    from inspector.backend.formats.exchange.annotation_tiers import draft_from_tiers
+
     values = _Values(source)
     grid = Grid(values.time(), values.time(), [])
     grid.tiers.extend(_tiers_by_time(values, source.name) if values.is_chronological else _tiers_in_turn(values))

@@ -35,14 +35,14 @@ _CHARACTERS = {entry[:2]: "".join(chr(int(code, 16)) for code in entry[3:].split
     f"{mark} ": mark for mark in "%#^_"
 }  # without the backslash, these would set a style
 _BACKSLASH = r"\bs"
-_TRIGRAPH = re.compile(rf"\\({'|'.join(map(re.escape, _CHARACTERS))})")
+_TRIGRAPH = rf"\\({'|'.join(map(re.escape, _CHARACTERS))})"  # slow to compile, and seldom needed
 
 
 def from_trigraphs(label: str) -> str:
     """A label as Praat shows it. A backslash that starts no trigraph stays."""
-    return _TRIGRAPH.sub(lambda match: _CHARACTERS[match[1]], label) if "\\" in label else label
+    return re.sub(_TRIGRAPH, lambda match: _CHARACTERS[match[1]], label) if "\\" in label else label
 
 
 def as_label(text: str) -> str:
     """The label that Praat shows as this text. Only a backslash that would start a trigraph needs changing."""
-    return _TRIGRAPH.sub(lambda match: _BACKSLASH + match[1], text) if "\\" in text else text
+    return re.sub(_TRIGRAPH, lambda match: _BACKSLASH + match[1], text) if "\\" in text else text

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from inspector.backend.base import progress
 from inspector.backend.text.characters import hex_bytes, readable, visible
 from inspector.backend.text.facts import Fact, character_facts
-from inspector.backend.text.writing_systems import script_of
 from inspector.backend.tokenizer.base import PieceKind, Tokenizer
 from inspector.backend.tokenizer.loading import TokenizerSpec
 from inspector.backend.tokenizer.whisper_layouts import WINDOW_STEPS
@@ -90,6 +89,8 @@ class Vocabulary:
 @lru_cache(maxsize=2)
 def vocabulary_of(tokenizer: Tokenizer) -> Vocabulary:
     """Every piece of a tokenizer, in the order of the ids."""
+    from inspector.backend.text.writing_systems import script_of
+
     progress.report(f"Listing the pieces of {tokenizer.name}")
     ids = sorted({*tokenizer.get_vocab().values(), *_unlisted_ids(tokenizer)})
     kinds = list(map(tokenizer.piece_kind, ids))

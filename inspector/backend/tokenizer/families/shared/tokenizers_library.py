@@ -7,8 +7,6 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, lru_cache
 from typing import Any
 
-import tokenizers
-
 from inspector.backend.base.errors import InspectorError, TokenizerForeignError
 from inspector.backend.base.limits import MAX_ID, check_encodable_size, check_ids
 from inspector.backend.text.characters import is_whole
@@ -31,6 +29,8 @@ BYTE_PIECE = re.compile(r"<0x([0-9A-F]{2})>")
 @lru_cache(maxsize=4)
 def _parse(text: str, split_special_tokens: bool) -> Any:
     """Shared, so that changing an option does not parse megabytes again."""
+    import tokenizers
+
     library = tokenizers.Tokenizer.from_str(text)
     library.no_truncation()
     library.no_padding()
