@@ -54,7 +54,7 @@ def run(folder: Path) -> Iterator[Figure]:
         return
     demo = ["--demo", "--screenshot", folder / "window.png"]
     ours, bare = side_by_side([*OURS, *demo], python(BARE_WINDOW, demo[-1]), repeats=7)
-    yield Figure(f"the demo ({ours[0]:.2f} s) over an empty window", ours[0] / bare[0], "×", 6.5)
+    yield Figure(f"the demo ({ours[0]:.2f} s) over an empty window", ours[0] / bare[0], "×", 5.5)
     if FROZEN.exists():
         frozen, ours = side_by_side([FROZEN, *demo], [*OURS, *demo], repeats=5)
         yield Figure(f"the frozen demo ({frozen[0]:.2f} s) over the installed one", frozen[0] / ours[0], "×", 1.5)
@@ -68,6 +68,6 @@ def run(folder: Path) -> Iterator[Figure]:
 
     short, long = (write_whisper_dump(folder / f"{hours}.json", hours) for hours in (10, 100))
     ours, bare, tenth = side_by_side([*OURS, "show", long], python(BARE_JSON, long), [*OURS, "show", short])
-    yield Figure(f"show 100 hours ({ours[0]:.2f} s) over json.load", ours[0] / bare[0], "×", 1.2)
+    yield Figure(f"show 100 hours ({ours[0]:.2f} s) over json.load", ours[0] / bare[0], "×", 1.0)
     yield Figure(f"its memory ({ours[1]:.0f} MB) over json.load's", ours[1] / bare[1], "×", 0.6)
     yield Figure("show 100 hours over 10 hours", ours[0] / tenth[0], "×", 11)
