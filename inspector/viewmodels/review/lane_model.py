@@ -90,7 +90,10 @@ class LaneModel(QAbstractListModel):
                 self.tr("Tokens"),
                 self.tr("The recogniser's pieces of words. A longer line under one means more sure."),
             ),
-            "marks": (self.tr("Marks"), self.tr("Timestamp and special tokens. A flag starts a window of Whisper's.")),
+            "marks": (
+                self.tr("Timestamps"),
+                self.tr("Timestamp and special tokens. A flag starts a window of Whisper's."),
+            ),
         }[lane.role]
 
     def _shows(self, row: int) -> bool:
