@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from inspector.backend.alignment.letter_kinds import ends_phrase, kinds_in
 from inspector.backend.alignment.sound_costs import Costs
+from inspector.backend.base.sums import sums_before
 from inspector.backend.transcript.tiers import Floats
 
 _UNEVEN = 2.5  # the cost of a letter that is about three times as long as usual
@@ -41,10 +42,10 @@ def word_frames(texts: Sequence[str], costs: Costs) -> list[tuple[int, int]] | N
     letters = sum(map(len, words))
     if letters > count:
         return None
-    spoken = _totals(costs.speech + 0.02)  # a little for silence too, so that it never stands still
+    spoken = sums_before(costs.speech + 0.02)  # a little for silence too, so that it never stands still
     stretch, final_stretch = _length_costs(float(np.clip(spoken[-1] / letters, 1, _SLOWEST)))
-    letter_totals = [_totals(row) for row in costs.letter]
-    pause_totals = _totals(costs.pause)
+    letter_totals = [sums_before(row) for row in costs.letter]
+    pause_totals = sums_before(costs.pause)
 
     front = _Front(0, np.zeros(1))
     steps = []
@@ -83,10 +84,6 @@ def _length_costs(usual: float) -> tuple[Floats, Floats]:
     share = np.arange(int(_LONGEST * usual) + 1) / usual
     costs = _UNEVEN * np.log((share + 0.3) / 1.3) ** 2
     return costs, np.where(share > 1, costs / 2, costs)
-
-
-def _totals(values: Floats) -> Floats:
-    return np.concatenate(([0], np.cumsum(values)))
 
 
 def _letter(front: _Front, totals: Floats, stretch: Floats) -> tuple[_Front, _Step]:

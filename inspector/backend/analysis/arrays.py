@@ -14,11 +14,6 @@ def looked_up(column: NDArray[Any], rows: NDArray[Any], missing: Any = NO_ROW) -
     return values
 
 
-def sums_before(values: NDArray[Any]) -> NDArray[Any]:
-    """Running totals from 0, so that `values[a:b]` adds up to `sums[b] - sums[a]`."""
-    return np.concatenate(([0], np.cumsum(values)))
-
-
 def nearest_places(mask: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """For each place, the last true one up to it, or else -1, and the first true one from it on, or else the length."""
     places = np.arange(len(mask))

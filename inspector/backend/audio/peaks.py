@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.backend.audio.samples import AudioSource, Samples, one_channel
+from inspector.backend.base.sums import sums_before
 from inspector.backend.transcript.tiers import Mask
 
 _BINS_PER_SECOND = 100
@@ -76,7 +77,7 @@ class Peaks:
         known = np.flatnonzero(~np.isnan(low))
         if len(known):
             low, high = (np.interp(np.arange(len(low)), known, each[known]).astype(np.float32) for each in (low, high))
-        unread = np.append(0, np.cumsum(self._pages != _READ))
+        unread = sums_before(self._pages != _READ)
         rough = sounding & (unread[-(-bins[1:] // _PAGE)] > unread[bins[:-1] // _PAGE])
         return np.where(sounding, np.nan_to_num(low), 0), np.where(sounding, np.nan_to_num(high), 0), rough
 

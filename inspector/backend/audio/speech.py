@@ -16,6 +16,7 @@ from inspector.backend.audio.samples import AudioInfo, DecodingNeededError, prob
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.base.files import make_folder, write_atomically
 from inspector.backend.base.folders import cache_folder
+from inspector.backend.base.sums import sums_before
 from inspector.backend.transcript.tiers import Mask, Times
 
 _SUFFIX = ".v5"  # another number once the same sound would give other stretches
@@ -63,7 +64,7 @@ class Stretches:
 
     @cached_property
     def _totals(self) -> Times:
-        return np.concatenate(([0], np.cumsum(self.end - self.start)))
+        return sums_before(self.end - self.start)
 
     def before(self, time: Any) -> Any:
         if not len(self):
@@ -175,7 +176,7 @@ def _table(frames: Frames) -> Times:
 def _heard(chances: Values, shortest: int) -> Stretches:
     """The frames of speech by these chances."""
     first, stop = runs_of(chances >= _GOES_ON).T
-    sure = np.concatenate(([0], np.cumsum(chances >= _STARTS)))
+    sure = sums_before(chances >= _STARTS)
     kept = sure[stop] > sure[first]
     found = _at_least(Stretches.of(first[kept], stop[kept], _SHORTEST_PAUSE - 1), shortest)
     return Stretches(found.start - 1, found.end)  # the detector answers a frame late

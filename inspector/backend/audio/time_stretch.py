@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from inspector.backend.audio.samples import Samples, one_channel
+from inspector.backend.base.sums import sums_before
 
 _HOP_S = 0.015
 _REACH_S = 0.008  # each way, so that a whole period is searched down to 63 Hz
@@ -59,6 +60,6 @@ def _most_alike(piece: Samples, around: Samples) -> int:
     offered = one_channel(around, None)
     if not wanted.any():
         return (len(offered) - len(wanted)) // 2
-    energy = np.append(0, np.cumsum(offered.astype(float) ** 2))
+    energy = sums_before(offered.astype(float) ** 2)
     loudness = np.sqrt(energy[len(wanted) :] - energy[: -len(wanted)] + 1e-12)
     return int(np.argmax(np.correlate(offered, wanted) / loudness))

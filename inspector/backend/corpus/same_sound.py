@@ -49,7 +49,7 @@ def repeats(coverages: Sequence[Coverage | None]) -> dict[int, int]:
     for place, each in enumerate(coverages):
         if each:
             by_recording.setdefault(each.recording, {})[place] = each
-    found = {}
+    found: dict[int, int] = {}
     for own in by_recording.values():
         # A folder's only recording is tried for all its transcripts. If some have its name, it is not the others'.
         places = [place for place, each in own.items() if each.is_named_after_it] or list(own)

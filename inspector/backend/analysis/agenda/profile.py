@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.analysis.arrays import sums_before
 from inspector.backend.analysis.plan.model import Plan
+from inspector.backend.base.sums import sums_before
 from inspector.backend.transcript.tiers import SECOND, Floats, Times
 
 _DENSE = 0.5  # errors a second; a file with fewer everywhere is drawn pale

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import regex
 
-from inspector.backend.analysis.arrays import runs, sums_before
+from inspector.backend.analysis.arrays import runs
 from inspector.backend.analysis.findings.labels import quoted
 from inspector.backend.analysis.findings.lengths import Characters, spoken_length
 from inspector.backend.analysis.findings.model import Finding, Fix, Severity
 from inspector.backend.analysis.findings.settings import CheckSettings
 from inspector.backend.analysis.words import checked_segments
 from inspector.backend.audio.speech import Speech, Stretches
+from inspector.backend.base.sums import sums_before
 from inspector.backend.corrections.entries import Dismissal
 from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.model import Transcript

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.analysis.arrays import nearest_places, sums_before
+from inspector.backend.analysis.arrays import nearest_places
 from inspector.backend.analysis.plan.expected import Expected
 from inspector.backend.analysis.plan.model import CAUSES, ROW, SHORTEST
 from inspector.backend.audio.speech import Stretches
+from inspector.backend.base.sums import sums_before
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Mask, Times
 
 Rows = NDArray[np.intp]

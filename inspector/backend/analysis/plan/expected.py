@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.analysis.arrays import looked_up, sums_before
+from inspector.backend.analysis.arrays import looked_up
 from inspector.backend.analysis.findings.dismissals import dismissals_in
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.plan.model import CAUSES, Cause
 from inspector.backend.analysis.words import checked_segments, window_score
 from inspector.backend.audio.speech import Stretches
+from inspector.backend.base.sums import sums_before
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Mask, Times, Timing
 
 # The chance that a word is wrong.

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.analysis.arrays import looked_up, nearest_places, sums_before
+from inspector.backend.analysis.arrays import looked_up, nearest_places
 from inspector.backend.analysis.scoring.alignment import Verdict
 from inspector.backend.analysis.scoring.comparison import HYPOTHESIS, REFERENCE, Comparison, other_side
 from inspector.backend.analysis.words import places_in_recording
+from inspector.backend.base.sums import sums_before
 from inspector.backend.display.lanes import Lane, lane_of
 from inspector.backend.text.characters import GRAPHEME, UNSPACED
 from inspector.backend.transcript.build.words import join_words

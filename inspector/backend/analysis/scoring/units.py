@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.backend.analysis.arrays import sums_before
 from inspector.backend.analysis.scoring.alternatives import best_options, first_options
 from inspector.backend.analysis.scoring.markup import ScoredWords, mark_quotations, mend_graphemes, read_alternations
 from inspector.backend.analysis.scoring.orthography import APOSTROPHES, cut, folded
 from inspector.backend.analysis.scoring.pairing import Kept, Pairing, pair
+from inspector.backend.base.sums import sums_before
 from inspector.backend.text.characters import GRAPHEME, UNSPACED
 from inspector.backend.transcript.build.draft import Pool
 from inspector.backend.transcript.model import Transcript

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inspector.backend.base.errors import InspectorError
+from inspector.backend.base.sums import sums_before
 from inspector.backend.text.characters import inside_character
 from inspector.backend.tokenizer.base import TEXT_KINDS, PieceKind, Template, as_ids
 from inspector.backend.tokenizer.families.shared import byte_bpe
@@ -153,7 +154,7 @@ class WhisperTokenizer(LibraryTokenizer):
         data = b"".join(spelt)
         text = data.decode("utf-8", "replace")
         inside = np.append(inside_character(data), False)
-        byte_edges = np.concatenate(([0], np.cumsum(np.fromiter(map(len, spelt), np.int64, len(ids)))))
+        byte_edges = sums_before(np.fromiter(map(len, spelt), np.int64, len(ids)))
         whole = ~inside[byte_edges]
         token_edges = np.flatnonzero(whole)
         text_edges = (np.cumsum(~inside) - 1)[byte_edges[whole]]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
+from inspector.backend.base.sums import sums_before
 from inspector.backend.transcript.build.draft import Rows
 from inspector.backend.transcript.tiers import NO_ROW, Indexes, Mask
 
@@ -37,7 +38,7 @@ class Spelling:
 
     def __init__(self, rows: Rows, spellings: Sequence[bytes], segments: int) -> None:
         self.lengths = np.fromiter(map(len, spellings), np.int64, len(spellings))[rows.label]
-        self.edges = np.concatenate(([0], np.cumsum(self.lengths)))
+        self.edges = sums_before(self.lengths)
         self.row_edges = rows.edges(segments)
         self.segment_edges: NDArray[np.int64] = self.edges[self.row_edges]
         # In slices, because bytes.join spends 80 bytes on each item.

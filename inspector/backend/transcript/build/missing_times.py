@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from inspector.backend.base.sums import sums_before
 from inspector.backend.text.characters import nfc
 from inspector.backend.transcript.build.draft import Rows
 from inspector.backend.transcript.tiers import NO_ROW, Floats, Indexes, Mask
@@ -108,7 +109,7 @@ def _interpolate(rows: Rows, weights: NDArray[np.int64], parent_of: Indexes, lac
     known = np.flatnonzero(~np.isnan(points))
     if len(known) in (0, len(points)):
         return
-    weight_before_row = np.concatenate(([0], np.cumsum(weights)))
+    weight_before_row = sums_before(weights)
 
     def row_of(point: NDArray[np.intp]) -> NDArray[np.intp]:
         return point // 2

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.backend.analysis.arrays import looked_up, ranges, sums_before
+from inspector.backend.analysis.arrays import looked_up, ranges
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import duration
 from inspector.backend.analysis.findings.model import Finding
 from inspector.backend.analysis.words import window_score
+from inspector.backend.base.sums import sums_before
 from inspector.backend.transcript.model import Transcript
 from inspector.backend.transcript.tiers import NO_ROW, SECOND, Floats, Mask
 

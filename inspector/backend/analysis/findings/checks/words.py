@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 import regex
 
-from inspector.backend.analysis.arrays import ranges, sums_before
+from inspector.backend.analysis.arrays import ranges
 from inspector.backend.analysis.findings.evidence import Evidence
 from inspector.backend.analysis.findings.labels import quoted
 from inspector.backend.analysis.findings.model import Finding, Severity
+from inspector.backend.base.sums import sums_before
 from inspector.backend.text.alphabet import BETWEEN_ITEMS, SPELLS, Alphabet, folded
 from inspector.backend.text.characters import UNSPACED
 from inspector.backend.text.wording import listed
