@@ -9,7 +9,7 @@ import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pkgutil import resolve_name
 from typing import Any
@@ -32,6 +32,7 @@ class Worker:
         self._process: BaseProcess | None = None
         self._connection: Any = None
         self._killed = False
+        self._has_greeted = False
 
     def start(self, preparation: str | None = None) -> None:
         """Start the process unless it is running. `preparation`, as `module:function`, runs before any call."""
@@ -43,11 +44,13 @@ class Worker:
             theirs.close()
             self._process = process
             self._killed = False
+            self._has_greeted = False
 
     def call(self, function: Callable[..., Any], args: tuple[Any, ...], listener: progress.Listener) -> Any:
         """The result of `function(*args)` in the process. Its errors are raised here, as `InspectorError`."""
         self.start()
         try:
+            self._await_greeting()
             _send(self._connection, (function, args))
             while (reply := _receive(self._connection))[0] == "progress":
                 listener(*reply[1])
@@ -59,6 +62,14 @@ class Worker:
         if reply[0] == "failed":
             raise reply[1]
         return reply[1]
+
+    def _await_greeting(self) -> None:
+        """On Windows, a process that ends before it has taken over its end of the pipe leaves that open for ever."""
+        if self._process and not self._has_greeted:
+            wait([self._connection, self._process.sentinel])
+            if not self._connection.poll():
+                raise EOFError
+            self._has_greeted = self._connection.recv()
 
     def kill(self) -> None:
         """May be called from any thread. The call in progress then fails."""
@@ -111,6 +122,8 @@ def _serve(connection: Connection, gentle: bool, preparation: str | None) -> Non
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.set_threshold(20_000)  # as for a command: imports and readers make many objects and few cycles
+    with suppress(OSError):  # the window may have closed already
+        connection.send(True)
     if preparation:
         with suppress(Exception):  # the call that needs the same thing will fail too, and tell the user
             resolve_name(preparation)()
