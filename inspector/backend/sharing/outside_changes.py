@@ -12,9 +12,11 @@ from inspector.backend.corrections.entries import Entry
 from inspector.backend.corrections.merge.linking import groups
 from inspector.backend.corrections.merge.passages import Passage, is_timed
 from inspector.backend.sharing.returned import Returned, returned
+from inspector.backend.sharing.versions import overruled_words
 from inspector.backend.sharing.work import Work
-from inspector.backend.text.wording import counted, listed
+from inspector.backend.text.wording import clock, counted, listed
 from inspector.backend.transcript.tier_names import STATUS
+from inspector.backend.transcript.tiers import SECOND
 
 _KINDS = (
     "the text of {}",
@@ -59,6 +61,9 @@ def unmerged_changes(work: Work, path: Path) -> OutsideChange | None:
 def changes_in(file: Returned) -> list[str]:
     """A phrase for each kind of change to an export."""
     phrases = differences(file.old, file.new)
+    if overruled := overruled_words(file.base, file.now):
+        places = listed((clock((each.start_us or 0) / SECOND) for each in overruled), 3)
+        phrases.append(f"the tier of words at {places} (which disagrees with the utterance, and is left out)")
     added = [name for name in file.new_note_tiers if name != STATUS]
     added += [tier.name for tier in file.changed_tiers if tier.name not in file.base.other_tiers]
     changed = [tier.name for tier in file.changed_tiers if tier.name in file.base.other_tiers]
@@ -86,7 +91,7 @@ def differences(old: list[Passage], new: list[Passage]) -> list[str]:
 def _kinds(old: Entry, new: Entry) -> Iterator[str]:
     if old.text != new.text:
         yield _TEXT
-    if (old.start_us, old.end_us) != (new.start_us, new.end_us) or (old.text == new.text and _is_retimed(old, new)):
+    if (old.start_us, old.end_us) != (new.start_us, new.end_us) or _is_retimed(old, new):
         yield _TIMES
     if old.speaker != new.speaker:
         yield _SPEAKER
@@ -100,4 +105,8 @@ def _is_retimed(old: Entry, new: Entry) -> bool:
     if old.words == new.words:
         return False
     spans = {(word.start_us, word.end_us) for word in old.words}
-    return any(is_timed(word) and (word.start_us, word.end_us) not in spans for word in new.words)
+    moved = [word for word in new.words if is_timed(word) and (word.start_us, word.end_us) not in spans]
+    if old.text == new.text:
+        return bool(moved)
+    texts = {word.text for word in old.words}  # a word that was typed has new times as a matter of course
+    return any(word.timing == "edited" and word.text in texts for word in moved)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 
 from inspector.backend.corrections.edits.text import storable
 from inspector.backend.corrections.entries import Entry, EntryWord, Export, ExportedSegment, Label
@@ -12,14 +13,25 @@ from inspector.backend.corrections.merge.units import units_of, words_of
 from inspector.backend.transcript.build.words import join_words
 from inspector.backend.transcript.tier_names import STATUS
 
+_span = attrgetter("start_us", "end_us")
+# By what an old segment is known again, the surest first.
+_SIGNS = (attrgetter("text", "start_us", "end_us"), _span, *map(attrgetter, ("text", "start_us", "end_us")))
+
 
 def versions(old: Export, new: Export, author: str | None = None) -> tuple[list[Passage], list[Passage]]:
     """The segments of an export as it was and as it is. A tier that is gone as a whole counts as unchanged."""
-    texts = _with_word_edits(old.segments, new.segments)
+    edited = _with_word_edits(old.segments, new.segments)
+    texts = [text or segment.text for text, segment in zip(edited, new.segments, strict=True)]
     tiers = set(new.note_tiers)
     before = [Passage(_entry(segment, segment.text, tiers, None)) for segment in old.segments]
     after = [Passage(_entry(segment, text, tiers, author)) for segment, text in zip(new.segments, texts, strict=True)]
     return [each for each in before if each.entry.text], [each for each in after if each.entry.text]
+
+
+def overruled_words(old: Export, new: Export) -> list[ExportedSegment]:
+    """The segments whose tier of words was retyped in a way that does not go with their own text, which counts."""
+    texts = _with_word_edits(old.segments, new.segments)
+    return [segment for text, segment in zip(texts, new.segments, strict=True) if text is None]
 
 
 def distance(one: Export, other: Export) -> int:
@@ -64,21 +76,20 @@ def _words(text: str, labels: Sequence[Label]) -> tuple[EntryWord, ...]:
     return tuple(words_of(new))
 
 
-def _with_word_edits(old: Sequence[ExportedSegment], new: Sequence[ExportedSegment]) -> list[str]:
-    """The text of each new segment. Where only its tier of words was edited, it has those edits."""
-    same_place = {(each.tier, each.text, each.start_us, each.end_us): each for each in old}
-    same_text = {(each.tier, each.text): each for each in old}
-    texts = []
+def _with_word_edits(old: Sequence[ExportedSegment], new: Sequence[ExportedSegment]) -> list[str | None]:
+    """The text of each new segment, with the edits to its tier of words. None where the two clash."""
+    tables = [(key, {(each.tier, key(each)): each for each in old}) for key in _SIGNS]
+    texts: list[str | None] = []
     for segment in new:
-        before = same_place.get((segment.tier, segment.text, segment.start_us, segment.end_us))
-        moved = same_text.get((segment.tier, segment.text))
+        alike = filter(None, (table.get((segment.tier, key(segment))) for key, table in tables))
         # A boundary that is moved takes words in or leaves them out, and they are not edited by that.
-        if not before and moved and _is_retyped_in_place(moved, segment):
-            before = moved
-        text = None
+        before = next(
+            (each for each in alike if _span(each) == _span(segment) or _is_retyped_in_place(each, segment)), None
+        )
         if before and before.words and segment.words and segment.tier:
-            text = merged_text(_spelt(before), segment.text, _spelt(segment))
-        texts.append(text or segment.text)
+            texts.append(merged_text(_spelt(before), segment.text, _spelt(segment)) if segment.text else "")
+        else:
+            texts.append(segment.text)
     return texts
 
 

@@ -62,7 +62,7 @@ class Speech:
                     return None
                 traced += settled
             elif region.is_my_edit:
-                traced += map(self._of_mine, region.mine)
+                traced += self._my_version(region)
             elif region.is_their_edit:
                 traced += self._their_version(region.mine, region.theirs)
             else:
@@ -72,6 +72,22 @@ class Speech:
         if self._vouched:
             traced = list(self._apart_from_vouched(traced, inserted))
         return _cut(traced, [self._is_cut(*pair) for pair in pairwise(traced)])
+
+    def with_text_of(self, side: Side) -> Part:
+        """Where each version has one segment: the text of one side, with both sides' times for the words."""
+        traced: list[Traced] = []
+        for region in regions(len(self._base), self._my_diff, self._their_diff):
+            if not (region.is_my_edit or region.is_their_edit):
+                traced += map(self._kept, region.base, region.mine, region.theirs)
+            elif side == Side.MINE:
+                traced += self._my_version(region)
+            else:
+                traced += self._their_version(region.mine, region.theirs)
+        own = self._mine if side == Side.MINE else self._theirs
+        return [
+            Traced(item.unit._replace(gap=unit.gap), item.origin, [0, 0, 0])
+            for item, unit in zip(traced, own, strict=True)
+        ]
 
     def only(self, side: Side) -> list[Part]:
         """The segments of one side, as it has them."""
@@ -105,6 +121,19 @@ class Speech:
             if not theirs and not are_alike(text_of(base), text_of(mine)):  # these are not the words that they deleted
                 return [self._of_mine(at) for at in region.mine]
         return list(self._their_version(region.mine, region.theirs))
+
+    def _my_version(self, region: Region) -> Iterator[Traced]:
+        """Our units. A word that we retyped takes the edges that they moved."""
+        if len(region.base) == len(region.mine) == len(region.theirs) == 1 and not region.is_their_edit:
+            traced = self._of_mine(region.mine.start)
+            units = self._base[region.base.start], traced.unit, self._theirs[region.theirs.start]
+            if all(len(unit.words) == unit.size == 1 for unit in units):
+                base, mine, theirs = (unit.words[0] for unit in units)
+                if _edges(theirs) != _edges(base) and theirs.timing == "edited":
+                    traced = traced._replace(unit=traced.unit._replace(words=(self._retimed(base, mine, theirs),)))
+            yield traced
+        else:
+            yield from map(self._of_mine, region.mine)
 
     def _their_version(self, mine: range, theirs: range) -> Iterator[Traced]:
         """Their units, with our own words for those that we have too, since ours may have tokens."""

@@ -59,11 +59,17 @@ class Stretch:
         parts = speech.merged()
         if parts is not None and (self._theirs_win or not self._drops_marks(parts)):
             return self._passages(parts, speech.word_times_clash)
-        their_way = self._passages(speech.only(Side.THEIRS), keeping=Side.THEIRS)
+        their_way = self._way_of(Side.THEIRS, speech, is_single)
         self.conflicts.clear()
-        my_way = self._passages(speech.only(Side.MINE), keeping=Side.MINE)
+        my_way = self._way_of(Side.MINE, speech, is_single)
         self._note_text_conflict(my_way, their_way)
         return my_way
+
+    def _way_of(self, side: Side, speech: Speech, is_single: bool) -> list[Passage]:
+        """One side of a conflict over the text. It shows no times, so choosing it must not throw the other's away."""
+        if is_single:
+            return self._passages([speech.with_text_of(side)], speech.word_times_clash)
+        return self._passages(speech.only(side), keeping=side)
 
     def _one_sided(self) -> list[Passage]:
         """A side has no segment here: one has inserted it, or one has deleted what the other has changed."""
