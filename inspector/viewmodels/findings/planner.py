@@ -87,7 +87,7 @@ class Planner(QObject):
         if not whole:
             return self.tr("Nothing is left to hear")
         share = self._shares.share_of_errors(self.sitting.errors_heard)
-        text = self.tr("{} of {} done · holds {:.0%} of expected errors")
+        text = self.tr("{} of {} done · holds about {:.0%} of errors")
         return text.format(clock(spent / SECOND, 0), clock(whole / SECOND, 0), share)
 
     @property
@@ -121,15 +121,17 @@ class Planner(QObject):
         self._use(None)
 
     def next_stop(self) -> tuple[str, Stop] | None:
-        """The open transcript is finished first, since opening another for each stretch would take too long."""
+        """All serious findings come first. Among equals the open transcript does, since opening another takes time."""
         name = self.open_name
         if name is not None and name in self._unheard and self._findings.checker.is_checking:
             self._unheard[name] = without_checked(self._unheard[name], self._review.transcript)
             self._choose()
         if self._shares.best is None:
             return None
-        if name is None or not len(self.ahead_in(name)):
-            name = self._names[self._shares.best]
+        best = self._names[self._shares.best]
+        own = Agenda() if name is None else self.ahead_in(name)
+        if name is None or not len(own.serious if len(self.ahead_in(best).serious) else own):
+            name = best
         return name, next(iter(self.ahead_in(name)))
 
     def ahead_in(self, name: str) -> Agenda:
