@@ -119,6 +119,37 @@ def test_a_corpus_is_planned_as_one_and_walked_from_file_to_file(user, tmp_path)
     assert bar.basis.text().startswith("This file has no scores")
 
 
+def rows_in_sight(user):
+    view = user.window.review.transcript
+    last = view.rowAt(view.viewport().height() - 1)
+    return range(view.rowAt(0), last + 1 if last >= 0 else view.model().rowCount())
+
+
+def test_a_corpus_plan_visits_every_files_serious_findings_first_and_the_text_follows(user, tmp_path):
+    folder = tmp_path / "field"
+    folder.mkdir()
+    for name in ("one", "two"):
+        lines = [segment(f"{name} ka{at} lo{at} mi{at}", 4 * at, 4 * at + 2, 0.6) for at in range(60)]
+        dump(folder, *lines, segment(LOOP, 240, 247), name=f"{name}.json")
+    user.drop(folder)
+    plan_for(user, "1")
+    visited = []
+    for _ in range(2):
+        user.press(NEXT)
+        queue(user)
+        visited.append((user.session.review.transcript.original.path.name, user.session.findings.current.kind))
+        assert 60 in rows_in_sight(user)
+    assert sorted(visited) == [("one.json", "loop"), ("two.json", "loop")]
+
+    user.session.navigation.show("corpus")
+    user.session.corpus.open_file(1 - user.session.corpus.open_row)
+    queue(user)
+    assert 60 in rows_in_sight(user)
+    user.window.resize(1280, 560)
+    user.wait()
+    assert 60 in rows_in_sight(user)
+
+
 def test_failed_and_skipped_stretches_are_typed_piece_by_piece(user, tmp_path):
     first = "quando la sera scende sopra tutte le vecchie case del"
     last = "mentre lontano suonano ancora le campane della piccola chiesa bianca"

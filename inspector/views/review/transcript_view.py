@@ -29,6 +29,7 @@ class TranscriptView(Table):
         self.field = TypingField(text_input, keymap, self.viewport())
         self._on_selection = False  # the button went down on what was already selected
         self._words_followed = range(0)
+        self._kept_row: int | None = None  # the last that was brought into sight, until the user scrolls
         self.setItemDelegate(self.delegate)
         self.horizontalHeader().hide()
         self.setViewportMargins(0, 3, 0, 0)
@@ -44,12 +45,14 @@ class TranscriptView(Table):
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalScrollBar().setSingleStep(self.fontMetrics().height() * 3 // 2)  # not by rows, however tall
         self.verticalScrollBar().valueChanged.connect(self._measure_visible)
+        self.verticalScrollBar().actionTriggered.connect(self._let_go)
         self.horizontalHeader().sectionResized.connect(self._measure_visible)
         model.modelReset.connect(self._measure_visible)
         model.dataChanged.connect(self._measure_visible)
         model.heard_changed.connect(self._follow_sound)
         self.review.returned.connect(self._return_to, Qt.ConnectionType.QueuedConnection)  # once the file is shown
         self.review.opened.connect(self._on_opened)
+        self.review.opened.connect(self._follow, Qt.ConnectionType.QueuedConnection)  # if opened at a finding
         self.review.selection_changed.connect(self._follow)
         self.field.document().documentLayout().documentSizeChanged.connect(self._measure_visible)
         THEME.changed.connect(self._measure_visible)
@@ -127,6 +130,8 @@ class TranscriptView(Table):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if self._kept_row is not None and self._kept_row < self.segments.size():
+            self._reveal(self._kept_row)  # the pictures of the sound come late, and take room from the text
         self._measure_visible()
 
     def _block_at(self, point: QPoint) -> tuple[Block | None, QPoint]:
@@ -145,8 +150,12 @@ class TranscriptView(Table):
         """The times stand on the side where the lines start."""
         direction = Qt.LayoutDirection
         self.setLayoutDirection(direction.RightToLeft if self.segments.runs_right_to_left else direction.LeftToRight)
+        self._let_go()
         self.scrollToTop()
         self._measure_visible()
+
+    def _let_go(self) -> None:
+        self._kept_row = None
 
     def _start_typing(self, anchor: int, caret: int) -> None:
         if (block := self._typed_block()) and block.field:
@@ -196,6 +205,7 @@ class TranscriptView(Table):
         """Bring a row into sight or, if it is too tall for that, its line with the caret or with this word."""
         if not self.segments.is_current:
             return
+        self._kept_row = row
         self.setRowHeight(row, self.delegate.height(row))
         index = self.segments.index(row, TEXT)
         sight = self.viewport().rect()
@@ -237,6 +247,7 @@ class TranscriptView(Table):
                 self._reveal(row, word)
 
     def _put_at_top(self, row: int) -> None:
+        self._kept_row = row
         for each in range(max(row - 12, 0), min(row + 12, self.segments.rowCount())):
             self.setRowHeight(each, self.delegate.height(each))
         self.updateGeometries()
