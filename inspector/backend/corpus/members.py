@@ -65,7 +65,8 @@ def is_read_as_listed(member: Member, review: OpenReview, finder: Finder) -> boo
 
 
 def _stamp(group: Group, request: OpenRequest, finder: Finder) -> str:
-    files = [(path.name, found[:2]) for path in group.files if (found := fingerprint(path))]
+    """A journal that has gone since it was listed still counts, or the corrections would pass for none."""
+    files = [(path.name, (found := fingerprint(path)) and found[:2]) for path in group.files]
     choices = request.choice, request.preferred, finder.choices.of(group.path)
     return ascii([request.tokenizer, choices, group.places, files, request.store.recordings().all_of(group.path)])
 

@@ -99,8 +99,10 @@ class Catalogue:
             file_names = []
             with suppress(OSError, ValueError):
                 file_names = os.listdir(folder)  # noqa: PTH208 (a Path for each of 100,000 files is slow)
-        paths = [folder / name for name in sorted(file_names) if names.stem_of_copy(name) and not name.startswith("._")]
-        return cls(filter(None, map(copy_at, paths)))
+        paths = {folder / name for name in file_names if names.stem_of_copy(name) and not name.startswith("._")}
+        # The first journal gives way to a review file at once, which may have happened since the names were listed.
+        paths |= {path.with_suffix(".json") for path in paths if names.is_journal_name(path)}
+        return cls(filter(None, map(copy_at, sorted(paths, key=str))))
 
     def copies_of(self, source: SourceId) -> list[Copy]:
         """Those that name the source, those that are named after it, and those whose source was renamed to it."""

@@ -15,6 +15,7 @@ from inspector.backend.corpus.survey import survey
 from inspector.backend.corrections.edits.text import retype
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import FORMATS
+from inspector.backend.storage.catalogue import Catalogue
 from inspector.backend.storage.open_review import OpenRequest, open_review
 from inspector.backend.storage.store import Store
 from inspector.backend.tasks.compare_file import Other, Request, set_beside
@@ -232,3 +233,18 @@ def test_an_open_review_goes_back_to_its_stick_unless_that_was_worked_on(source,
     assert (writer.state.path == place) != is_changed_meanwhile
     on_stick = inspector.open_transcript(place).segments.text(0)
     assert on_stick == ("a colleague's" if is_changed_meanwhile else "while away")
+
+
+def test_a_listing_finds_the_review_file_that_has_just_taken_the_place_of_a_journal(tmp_path):
+    with inspector.open_review(written(tmp_path, "notes.txt", "a\n")) as review:
+        review.set_text(0, "b")
+    catalogue = Catalogue.of_folder(tmp_path, ["notes.txt", "notes.review.journal"])
+    assert [copy.path.name for copy in catalogue.copies] == ["notes.review.json"]
+
+
+def test_a_journal_that_goes_while_its_folder_is_listed_does_not_pass_for_no_corrections(source, monkeypatch):
+    request = OpenRequest(source.parent)
+    [untouched] = open_corpus(request).members
+    gone = untouched.group._replace(reviews=(source.with_suffix(".review.journal"),))
+    monkeypatch.setattr("inspector.backend.corpus.members.list_folder", lambda *_, **__: [gone])
+    assert open_corpus(request).members[0].stamp != untouched.stamp
