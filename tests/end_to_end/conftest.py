@@ -3,7 +3,7 @@ import sys
 import pytest
 from PySide6 import __version_info__
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFont, QKeySequence
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 
 from inspector.app import Launch, build_window
@@ -143,6 +143,13 @@ class User:
     @property
     def selected(self):
         return self.session.review.selected_text()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def usual_font(qapp):
+    """Off screen on Windows, Qt would take the first font in the folder, whose lines may be much taller."""
+    if sys.platform == "win32":
+        qapp.setFont(QFont(["Segoe UI", "Noto Sans"], 9))
 
 
 @pytest.fixture
