@@ -172,20 +172,22 @@ CHECKS: tuple[Callable[[Trial], None], ...] = (
 )
 
 
+def passes(check: Callable[..., None], *arguments: object) -> bool:
+    """Runs one check, and prints how it went."""
+    name, began = check.__name__.replace("_", " "), time.monotonic()
+    try:
+        check(*arguments)
+    except (SmokeError, OSError, LookupError, ValueError, subprocess.TimeoutExpired) as error:
+        message = str(error).encode("ascii", "backslashreplace").decode()  # the console may have a code page
+        print(f"FAILED  {name}: {message}", flush=True)
+        return False
+    print(f"ok      {name} ({time.monotonic() - began:.1f} s)", flush=True)
+    return True
+
+
 def run_checks(trial: Trial) -> int:
     """Returns how many failed."""
-    failures = 0
-    for check in CHECKS:
-        name, began = check.__name__.replace("_", " "), time.monotonic()
-        try:
-            check(trial)
-        except (SmokeError, OSError, LookupError, ValueError, subprocess.TimeoutExpired) as error:
-            failures += 1
-            message = str(error).encode("ascii", "backslashreplace").decode()  # the console may have a code page
-            print(f"FAILED  {name}: {message}", flush=True)
-        else:
-            print(f"ok      {name} ({time.monotonic() - began:.1f} s)", flush=True)
-    return failures
+    return sum(not passes(check, trial) for check in CHECKS)
 
 
 def bare_environment(home: str) -> dict[str, str]:

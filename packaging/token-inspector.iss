@@ -11,7 +11,8 @@ AppVersion={#Version}
 AppMutex=TokenInspectorIsRunning
 ; Installs for the current user, so it needs no administrator.
 PrivilegesRequired=lowest
-DefaultDirName={autopf}\{#Title}
+; The same folder as {userpf}, which Wine 8 does not know.
+DefaultDirName={localappdata}\Programs\{#Title}
 DisableProgramGroupPage=yes
 ArchitecturesAllowed=x64compatible
 ArchitecturesInstallIn64BitMode=x64compatible

@@ -1,9 +1,10 @@
 """Tries the Windows version on Linux: dev.py's own commands, run by a Windows Python under Wine.
 
-python3 packaging/dev.py wine                                            all four steps
-python3 packaging/dev.py wine setup | test | freeze | smoke [arguments]  one of them
+python3 packaging/dev.py wine                                                      every step
+python3 packaging/dev.py wine setup | test | freeze | smoke | install [arguments]  one of them
 
 Everything is kept in build/wine. It needs micromamba, and Debian's wine, wine64, binutils-mingw-w64-x86-64 and xvfb.
+The installer is built and tried only if INNO_SETUP names the folder that holds ISCC.exe. That needs wine32 too.
 """
 
 import filecmp
@@ -12,9 +13,10 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from layout import ROOT
+from layout import COMMAND, ROOT, TITLE
 
 HOME = ROOT / "build" / "wine"
 DRIVE = HOME / "prefix" / "drive_c"
@@ -22,6 +24,7 @@ SYSTEM = DRIVE / "windows" / "system32"
 PROJECT = DRIVE / "project"  # a copy, so that Windows has its own .venv, build and dist
 _IS_SET_UP = HOME / "is-set-up"
 
+_INNO_SETUP = os.environ.get("INNO_SETUP")
 _BINUTILS = "x86_64-w64-mingw32-"
 _TOOLS = ("wine", "micromamba", "xvfb-run", f"{_BINUTILS}ld")
 _FONTS = ("Charis*.ttf", "DejaVuSans*.ttf", "NotoSans-*.ttf", "NotoSansArabic-Regular.ttf", "NotoSansCJK-Regular.ttc")
@@ -31,7 +34,7 @@ _ENVIRONMENT = {
     "WINEPREFIX": str(DRIVE.parent),
     "WINEDEBUG": "-all",
     "WINEDLLOVERRIDES": "mscoree=;mshtml=;winemenubuilder.exe=d;winedbg.exe=d",  # each would open a dialog or a menu
-    "WINEPATH": r"C:\python;C:\python\Library\bin",
+    "WINEPATH": r"C:\python;C:\python\Library\bin;C:\inno",
     "LC_ALL": "C.UTF-8",  # how Wine spells file names on Linux. The code page is 1252 all the same
     "KMP_AFFINITY": "disabled",  # CTranslate2's OpenMP aborts when Wine cannot list the processors' NUMA nodes
     "PIP_COMPILE": "no",  # it takes minutes under Wine, and most modules are never imported
@@ -128,6 +131,14 @@ def copy_tokenizers() -> None:
             _copy(file, DRIVE / "hub" / file.relative_to(cache))
 
 
+def copy_inno_setup(folder: Path) -> None:
+    if not (folder / "ISCC.exe").is_file():
+        sys.exit(f"INNO_SETUP names {folder}, which has no ISCC.exe.")
+    if not (DRIVE / "windows" / "syswow64" / "kernel32.dll").exists():
+        sys.exit("Inno Setup is a 32-bit program. Install wine32, and delete build/wine.")
+    shutil.copytree(folder, DRIVE / "inno", dirs_exist_ok=True)
+
+
 def fetch_wheels() -> None:
     """Linux's pip fetches them, so that nothing under Wine needs the network."""
     pins = ROOT / "packaging" / "constraints.txt"
@@ -176,24 +187,48 @@ def set_up() -> None:
     fetch_wheels()
     copy_tokenizers()
     copy_project()
+    if _INNO_SETUP:
+        copy_inno_setup(Path(_INNO_SETUP))
 
 
-def dev(step: str, *arguments: str) -> int:
+def python(*arguments: str, with_screen: bool = True) -> int:
+    return wine(r"C:\python\python.exe", *arguments, folder=PROJECT, with_screen=with_screen)
+
+
+def test(*arguments: str) -> int:
     """The tests draw off screen. The frozen program opens real windows."""
-    return wine(
-        r"C:\python\python.exe", "packaging/dev.py", step, *arguments, folder=PROJECT, with_screen=step != "test"
-    )
+    return python("packaging/dev.py", "test", *arguments, with_screen=False)
+
+
+def freeze(*arguments: str) -> int:
+    """It includes the smoke test."""
+    return python("packaging/dev.py", "freeze", *arguments, *([] if _INNO_SETUP else ["--no-installers"]))
+
+
+def smoke(*arguments: str) -> int:
+    return python("packaging/dev.py", "smoke", *arguments)
+
+
+def install() -> int:
+    """The trial wants an account that has never had the program."""
+    for folder in (COMMAND, f"Programs/{TITLE}"):
+        for left in DRIVE.glob(f"users/*/AppData/Local/{folder}"):
+            shutil.rmtree(left)
+    return python("packaging/installer_trial.py")
 
 
 def main(step: str = "", *arguments: str) -> int:
-    if step not in ("", "setup", "test", "freeze", "smoke") or sys.platform != "linux":
+    steps: dict[str, Callable[..., int]] = {each.__name__: each for each in (test, freeze, smoke, install)}
+    if step not in ("", "setup", *steps) or sys.platform != "linux":
         sys.exit(__doc__)
     set_up()
     if step == "setup":
         return 0
     if step:
-        return dev(step, *arguments)
-    return max(dev("test"), dev("freeze", "--no-installers"))  # a freeze ends with the smoke test
+        return steps[step](*arguments)
+    tested, frozen = test(), freeze()
+    installed = install() if _INNO_SETUP and not frozen else 0
+    return tested or frozen or installed
 
 
 if __name__ == "__main__":
