@@ -45,6 +45,8 @@ class Queue(Enum):
 _THREADED = (Queue.PICTURES, Queue.PLAYING, Queue.VIDEO, Queue.LISTING)
 # Their processes yield to others, and end once idle.
 _OCCASIONAL = (Queue.DECODING, Queue.SPEECH, Queue.SURVEY, Queue.MENDING, Queue.ALIGNING)
+# These yield too, since typing sets them to work, and with two cores they would hold up the next key.
+_FOLLOWING_EDITS = (Queue.SEARCH, Queue.FINDINGS, Queue.CORPUS)
 _LINGER_S = 2.0
 _PROGRESS_MS = 40
 
@@ -63,7 +65,7 @@ class _InThread(Worker):
 def _worker_for(queue: Queue) -> Worker:
     if queue in _THREADED:
         return _InThread()
-    return started_or_new() if queue is Queue.BATCH else Worker(gentle=queue in _OCCASIONAL)
+    return started_or_new() if queue is Queue.BATCH else Worker(gentle=queue in _OCCASIONAL + _FOLLOWING_EDITS)
 
 
 @dataclass(eq=False)
