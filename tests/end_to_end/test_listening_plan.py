@@ -150,6 +150,18 @@ def test_a_corpus_plan_visits_every_files_serious_findings_first_and_the_text_fo
     assert 60 in rows_in_sight(user)
 
 
+def test_a_skipped_stretch_after_the_last_text_is_selected_whole_when_the_plan_opens_its_file(user, tmp_path):
+    folder = tmp_path / "field"
+    folder.mkdir()
+    dump(folder, segment(FIRST, 0, 3.6))
+    spliced(folder, sound(), silence(3), sound())
+    user.drop(folder)
+    plan_for(user, "1")
+    user.press(NEXT)
+    assert queue(user)[0] == "no_text"
+    assert user.session.review.span == user.session.findings.items.span(0)
+
+
 def test_failed_and_skipped_stretches_are_typed_piece_by_piece(user, tmp_path):
     first = "quando la sera scende sopra tutte le vecchie case del"
     last = "mentre lontano suonano ancora le campane della piccola chiesa bianca"

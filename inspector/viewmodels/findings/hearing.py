@@ -73,7 +73,10 @@ class Hearing(QObject):
     def _on_sound(self) -> None:
         self._forget()
         if self._waiting and self._sound.recording:
-            self._play(*self._waiting)
+            start, end, context = self._waiting
+            if not self._review.selection:  # the timeline only now reaches past the last text
+                self._review.select_stretch(start, end)
+            self.present(start, end, context)
 
     def _forget(self) -> None:
         self._played = Stretches.none()
