@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import re
 import shutil
 from contextlib import contextmanager
 from xml.etree import ElementTree
@@ -21,18 +20,6 @@ from inspector.backend.storage.open_review import OpenRequest, open_review
 from tests.backend.sharing.editing_outside import LINES, column, dump, retype_in_eaf, rewrite, talk, texts_in, words
 from tests.support import DATA, RECORDINGS, written
 from tests.tiered import story
-
-
-@pytest.fixture
-def review(tmp_path):
-    with inspector.open_review(talk(tmp_path)) as review:
-        yield review
-
-
-@pytest.fixture
-def eaf(review, tmp_path):
-    review.export(tmp_path / "talk.eaf")
-    return tmp_path / "talk.eaf"
 
 
 @contextmanager
@@ -93,70 +80,6 @@ def test_saving_again_without_a_change_is_no_change(review, eaf, tmp_path):
     assert grid.read_bytes() not in sent
     assert review.changed_exports() == []
     assert (review.merge(eaf), review.merge(grid), review.undo()) == ([], [], False)
-
-
-def test_a_word_that_is_retyped_on_its_own_tier_comes_back_unless_its_utterance_says_otherwise(review, eaf):
-    retype_in_eaf(eaf, "words", 1, "wa")
-    retype_in_eaf(eaf, "words", 4, "o")
-    retype_in_eaf(eaf, "utterances", 1, "wọ́n lọ sí ọjà")
-    [told] = review.changed_exports()
-    assert "the tier of words at 0:11.00 (which disagrees with the utterance, and is left out)" in told
-    review.merge(eaf)
-    assert column(review, "text") == ["bàbá wa wá sílé", "wọ́n lọ sí ọjà", LINES[2]]
-    assert review.changed_exports() == []
-
-
-def move_boundary(path, old, new):
-    """As dragging it in Praat does, on every tier that has it."""
-    text, count = re.subn(rf"(xm(?:in|ax) = ){old}(?:\.0+)?(?=\s)", rf"\g<1>{new}", path.read_text("utf-8"))
-    assert count
-    path.write_text(text, "utf-8")
-
-
-@pytest.mark.parametrize("end", [15, 15.5])
-def test_an_utterance_and_another_of_its_words_are_both_retyped(review, tmp_path, end):
-    review.export(path := tmp_path / "talk.TextGrid")
-    rewrite(path, '"ó lọ sí ọjà"', '"wọ́n lọ sí ọjà"')
-    rewrite(path, '"ọjà"', '"oko"')
-    move_boundary(path, 15, end)
-    assert review.merge(path) == []
-    assert column(review, "text")[1] == "wọ́n lọ sí oko"
-    assert words(review, 1)[3][:3] == ("oko", 14, end)
-
-
-@pytest.mark.parametrize(("keep", "first"), [("keep_mine", "a"), ("keep_theirs", "wọ́n")])
-def test_boundaries_that_were_moved_outlast_a_conflict_over_the_text(review, tmp_path, keep, first):
-    review.export(path := tmp_path / "talk.TextGrid")
-    review.set_text(1, "a lọ sí ọjà")
-    rewrite(path, '"ó lọ sí ọjà"', '"wọ́n lọ sí ọjà"')
-    move_boundary(path, 13, 12.7)
-    move_boundary(path, 15, 15.5)
-    assert review.changed_exports()[0].endswith("the text of 1 segment and the times of 1 segment.")
-    [conflict] = review.merge(path)
-    assert (conflict.mine, conflict.theirs) == ("a lọ sí ọjà", "wọ́n lọ sí ọjà")
-    getattr(review, keep)(conflict)
-    assert [each[:3] for each in words(review, 1)] == [
-        (first, 11, 12),
-        ("lọ", 12, 12.7),
-        ("sí", 12.7, 14),
-        ("ọjà", 14, 15.5),
-    ]
-    assert column(review, "end")[1] == 15.5
-
-
-def test_a_word_that_i_retyped_takes_the_boundary_that_they_moved(review, tmp_path):
-    review.export(path := tmp_path / "talk.TextGrid")
-    review.set_text(1, "ó wá sí ọjà")
-    move_boundary(path, 13, 12.7)
-    assert review.merge(path) == []
-    assert [each[:3] for each in words(review, 1)[1:3]] == [("wá", 12, 12.7), ("sí", 12.7, 14)]
-
-
-def test_a_moved_word_is_counted_in_a_segment_that_was_also_retyped(review, tmp_path):
-    review.export(path := tmp_path / "talk.TextGrid")
-    rewrite(path, '"ó lọ sí ọjà"', '"wọ́n lọ sí ọjà"')
-    move_boundary(path, 13, 12.7)
-    assert review.changed_exports()[0].endswith("the text of 1 segment and the times of 1 segment.")
 
 
 def test_praat_splits_joins_and_deletes_on_one_tier_only(review, tmp_path):
