@@ -78,6 +78,8 @@ def test_a_runaway_regular_expression_gives_way_to_the_next_search(user, tmp_pat
 def test_when_the_drive_goes_the_work_is_kept_elsewhere(user, corrected):
     user.session.save_status.flush()
     user.qtbot.waitUntil(lambda: user.session.save_status.state.phase == "saved", timeout=30_000)
+    journal = corrected.with_suffix(".review.journal")  # it goes once the review file is whole
+    user.qtbot.waitUntil(lambda: not journal.exists(), timeout=30_000)
     shutil.rmtree(corrected.parent)
     user.click_item(1, "two")
     user.press("Del", "Ctrl+S")
