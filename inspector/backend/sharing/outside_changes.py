@@ -12,7 +12,6 @@ from inspector.backend.corrections.entries import Entry
 from inspector.backend.corrections.merge.linking import groups
 from inspector.backend.corrections.merge.passages import Passage, is_timed
 from inspector.backend.sharing.returned import Returned, returned
-from inspector.backend.sharing.versions import overruled_words
 from inspector.backend.sharing.work import Work
 from inspector.backend.text.wording import clock, counted, listed
 from inspector.backend.transcript.tier_names import STATUS
@@ -61,8 +60,8 @@ def unmerged_changes(work: Work, path: Path) -> OutsideChange | None:
 def changes_in(file: Returned) -> list[str]:
     """A phrase for each kind of change to an export."""
     phrases = differences(file.old, file.new)
-    if overruled := overruled_words(file.base, file.now):
-        places = listed((clock((each.start_us or 0) / SECOND) for each in overruled), 3)
+    if file.overruled:
+        places = listed((clock((each.start_us or 0) / SECOND) for each in file.overruled), 3)
         phrases.append(f"the tier of words at {places} (which disagrees with the utterance, and is left out)")
     added = [name for name in file.new_note_tiers if name != STATUS]
     added += [tier.name for tier in file.changed_tiers if tier.name not in file.base.other_tiers]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from inspector.backend.base.errors import InspectorError
 from inspector.backend.corrections.corrected import Corrected
-from inspector.backend.corrections.entries import Export, OutsideTier, Snapshot
+from inspector.backend.corrections.entries import Export, ExportedSegment, OutsideTier, Snapshot
 from inspector.backend.corrections.merge.passages import Passage
 from inspector.backend.export.options import ExportOptions
 from inspector.backend.export.registry import FORMATS, export
@@ -34,6 +34,7 @@ class Returned(NamedTuple):
     old: list[Passage]
     new: list[Passage]
     changed_tiers: tuple[OutsideTier, ...]  # new ones too, of those that are neither speech nor notes
+    overruled: list[ExportedSegment]  # where the tier of words disagrees with the utterance
 
     @property
     def removed_tiers(self) -> list[str]:
@@ -50,7 +51,7 @@ def returned(work: Work, path: Path, author: str | None = None, encoding: str | 
     last = last and as_read(work, last)
     now, tiers = read_back(work, path, last or added_export_like(work, path), encoding)
     base = _base(work, path, now, last)
-    old, new = versions(base, now, author)
+    old, new, overruled = versions(base, now, author)
     if not (share_times(old, new) or share_text(old, new)):
         raise InspectorError(f"{path.name} is not an export of {work.name}: their texts and times are different.")
     if any(each.tier for each in base.segments) and not any(each.tier for each in now.segments):
@@ -63,9 +64,9 @@ def returned(work: Work, path: Path, author: str | None = None, encoding: str | 
         )
     changed = tuple(tier for tier in tiers if now.other_tiers[tier.name] != base.other_tiers.get(tier.name))
     recording = base.options.get("recording")
-    return Returned(
-        base, now, in_our_recordings(work, old, path, recording), in_our_recordings(work, new, path, recording), changed
-    )
+    old = in_our_recordings(work, old, path, recording)
+    new = in_our_recordings(work, new, path, recording)
+    return Returned(base, now, old, new, changed, overruled)
 
 
 def in_our_recordings(work: Work, passages: list[Passage], path: Path, only: object = None) -> list[Passage]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
+from typing import NamedTuple
 
 from inspector.backend.corrections.edits.text import storable
 from inspector.backend.corrections.entries import Entry, EntryWord, Export, ExportedSegment, Label
@@ -18,20 +19,26 @@ _span = attrgetter("start_us", "end_us")
 _SIGNS = (attrgetter("text", "start_us", "end_us"), _span, *map(attrgetter, ("text", "start_us", "end_us")))
 
 
-def versions(old: Export, new: Export, author: str | None = None) -> tuple[list[Passage], list[Passage]]:
-    """The segments of an export as it was and as it is. A tier that is gone as a whole counts as unchanged."""
+class Versions(NamedTuple):
+    """The segments of an export as it was and as it is."""
+
+    old: list[Passage]
+    new: list[Passage]
+    overruled: list[ExportedSegment]  # their tier of words was retyped against their own text, which counts
+
+
+def versions(old: Export, new: Export, author: str | None = None) -> Versions:
+    """Both versions of an export. A tier that is gone as a whole counts as unchanged."""
     edited = _with_word_edits(old.segments, new.segments)
     texts = [text or segment.text for text, segment in zip(edited, new.segments, strict=True)]
     tiers = set(new.note_tiers)
     before = [Passage(_entry(segment, segment.text, tiers, None)) for segment in old.segments]
     after = [Passage(_entry(segment, text, tiers, author)) for segment, text in zip(new.segments, texts, strict=True)]
-    return [each for each in before if each.entry.text], [each for each in after if each.entry.text]
-
-
-def overruled_words(old: Export, new: Export) -> list[ExportedSegment]:
-    """The segments whose tier of words was retyped in a way that does not go with their own text, which counts."""
-    texts = _with_word_edits(old.segments, new.segments)
-    return [segment for text, segment in zip(texts, new.segments, strict=True) if text is None]
+    return Versions(
+        old=[each for each in before if each.entry.text],
+        new=[each for each in after if each.entry.text],
+        overruled=[segment for text, segment in zip(edited, new.segments, strict=True) if text is None],
+    )
 
 
 def distance(one: Export, other: Export) -> int:
