@@ -130,7 +130,8 @@ class Planner(QObject):
             return None
         best = self._names[self._shares.best]
         own = Agenda() if name is None else self.ahead_in(name)
-        if name is None or not len(own.serious if len(self.ahead_in(best).serious) else own):
+        is_worse_elsewhere = len(self.ahead_in(best).serious) and not len(own.serious)
+        if name is None or not len(own) or is_worse_elsewhere:
             name = best
         return name, next(iter(self.ahead_in(name)))
 
